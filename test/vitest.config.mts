@@ -1,0 +1,33 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const minutes = 60_000;
+
+/** Files of these tiers share one cluster and two cores, so they run one after another. */
+function clusterTier(name: string, include: string, testTimeout: number) {
+  return {
+    test: {
+      name,
+      root,
+      include: [include],
+      fileParallelism: false,
+      maxConcurrency: 20,
+      testTimeout,
+      hookTimeout: 5 * minutes,
+    },
+  };
+}
+
+export default defineConfig({
+  test: {
+    root,
+    projects: [
+      { test: { name: 'unit', root, include: ['test/unit/**/*.test.ts'] } },
+      clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes),
+      clusterTier('lab', 'test/lab/*.test.ts', 5 * minutes),
+      clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes),
+      clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes),
+    ],
+  },
+});
