@@ -1,0 +1,40 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+
+export interface Hierarchy {
+  /** As the kernel lists them: `memory`, `cpu,cpuacct`, `name=systemd`. */
+  controllers: string;
+  /** This process's cgroup. */
+  folder: string;
+}
+
+/** The mounted cgroup v1 hierarchies. Empty under cgroup v2. */
+export function ownHierarchies(): Hierarchy[] {
+  const mounts = readFileSync('/proc/self/mountinfo', 'utf8')
+    .split('\n')
+    .filter((line) => line.includes(' - cgroup '))
+    .map((line) => line.split(' '))
+    .map((fields) => ({ root: fields[3] ?? '', point: fields[4] ?? '', options: fields.at(-1)?.split(',') ?? [] }));
+  const memberships = readFileSync('/proc/self/cgroup', 'utf8').matchAll(/^\d+:([^:]+):(.*)$/gm);
+  return [...memberships].flatMap(([, controllers = '', path = '']) => {
+    const mount = mounts.find(({ options }) => controllers.split(',').every((name) => options.includes(name)));
+    return mount ? [{ controllers, folder: join(mount.point, relative(mount.root, path)) }] : [];
+  });
+}
+
+export function createCgroup(folder: string): void {
+  mkdirSync(folder);
+  // A new cpuset has no CPU and no memory node, and accepts no process until it has.
+  for (const file of ['cpuset.cpus', 'cpuset.mems']) {
+    if (existsSync(join(folder, file))) writeFileSync(join(folder, file), readFileSync(join(dirname(folder), file)));
+  }
+}
+
+/** Removes a cgroup and those below it. Throws while a process is left in any. */
+export function removeCgroup(folder: string): void {
+  if (!existsSync(folder)) return;
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) removeCgroup(join(folder, entry.name));
+  }
+  rmdirSync(folder);
+}

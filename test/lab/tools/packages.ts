@@ -1,0 +1,72 @@
+/** Everything that the lab downloads. Changing a bundle makes the next run unpack it afresh. */
+
+export interface CondaBundle {
+  name: string;
+  conda: string[];
+}
+
+export interface DebianBundle {
+  name: string;
+  suite: string;
+  /** The shared libraries that these depend on are unpacked with them, except the C library. */
+  debian: string[];
+  /** Commands to offer: a path in the packages, then any first arguments. */
+  programs: Record<string, string>;
+}
+
+export type Bundle = CondaBundle | DebianBundle;
+
+export const kubernetesVersion = '1.34.3';
+
+export const kubernetes: CondaBundle = {
+  name: 'kubernetes',
+  conda: [...['server', 'node', 'client'].map((part) => `kubernetes-${part}=${kubernetesVersion}`), 'coredns'],
+};
+
+/** The API server needs etcd 3.5.13 or later, which neither Debian 12 nor conda-forge has. */
+export const etcd: DebianBundle = {
+  name: 'etcd',
+  suite: 'trixie',
+  debian: ['etcd-server'],
+  programs: { etcd: 'usr/bin/etcd' },
+};
+
+/** From Debian 12, whose programs also run on newer systems' C libraries. */
+export const networkTools: DebianBundle = {
+  name: 'network',
+  suite: 'bookworm',
+  debian: ['iproute2', 'iptables'],
+  programs: {
+    ip: 'bin/ip',
+    ...Object.fromEntries(
+      ['iptables', 'ip6tables']
+        .flatMap((family) => [family, `${family}-save`, `${family}-restore`])
+        .map((command) => [command, `usr/sbin/xtables-nft-multi ${command}`]),
+    ),
+  },
+};
+
+export const containerTools: DebianBundle = {
+  name: 'containers',
+  suite: 'bookworm',
+  debian: ['containerd', 'runc', 'containernetworking-plugins', 'busybox-static', 'docker-registry'],
+  programs: {
+    containerd: 'usr/bin/containerd',
+    'containerd-shim-runc-v2': 'usr/bin/containerd-shim-runc-v2',
+    ctr: 'usr/bin/ctr',
+    runc: 'usr/sbin/runc',
+    'docker-registry': 'usr/bin/docker-registry',
+  },
+};
+
+export const codeServerVersion = process.env.WATCHGLASS_CODE_SERVER_VERSION || '4.114.0';
+
+export const codeServer: CondaBundle = { name: 'code-server', conda: [`code-server=${codeServerVersion}`] };
+
+/** What each kind of lab has on its PATH. */
+export const labBundles = {
+  'control-plane': [kubernetes, etcd, networkTools],
+  full: [kubernetes, etcd, networkTools, containerTools],
+} satisfies Record<string, Bundle[]>;
+
+export const chromiumPackages = ['chromium', 'fonts-dejavu-core', 'fonts-liberation'];
