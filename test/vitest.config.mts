@@ -1,8 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const minutes = 60_000;
+
+// Lets the test files of one run share what is slow to make, such as the .vsix.
+process.env.WATCHGLASS_TEST_RUN = randomUUID();
 
 /** Files of these tiers share one cluster and two cores, so they run one after another. */
 function clusterTier(name: string, include: string, testTimeout: number) {

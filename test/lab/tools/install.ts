@@ -71,7 +71,7 @@ async function unpackConda(bundle: CondaBundle, folder: string): Promise<void> {
   const root = join(cacheDir, 'micromamba');
   const channel = ['--override-channels', '-c', 'conda-forge'];
   await run('micromamba', ['create', '--yes', '--quiet', '-r', root, '-p', folder, ...channel, ...bundle.conda], {
-    // Keeps downloads in our cache, and the folder off the user's list of environments.
-    env: { ...process.env, CONDA_PKGS_DIRS: join(root, 'pkgs'), MAMBA_REGISTER_ENVS: 'false' },
+    // Keeps the downloads in our cache too.
+    env: { ...process.env, CONDA_PKGS_DIRS: join(root, 'pkgs') },
   });
 }

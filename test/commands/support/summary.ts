@@ -1,0 +1,45 @@
+export interface Outcome {
+  name: string;
+  passed: number;
+  failed: number;
+  skipped: number;
+  seconds: number;
+  /** Why it could not run, or what went wrong beyond single tests. */
+  note?: string;
+}
+
+export type Counts = Omit<Outcome, 'name' | 'seconds'>;
+
+export const none = { passed: 0, failed: 0, skipped: 0 };
+
+export const underCi = /^(true|1)$/i.test(process.env.CI ?? '');
+
+export function announce(lines: string[]): void {
+  const rule = '!'.repeat(100);
+  console.log(['', rule, ...lines.map((line) => `!! ${line}`), rule, ''].join('\n'));
+}
+
+function countsText({ passed, failed, skipped }: Counts): string {
+  return `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`;
+}
+
+function withSkipsFailed(outcome: Outcome): Outcome {
+  if (outcome.skipped === 0) return outcome;
+  const note = [`${outcome.skipped} skipped, which under CI is a failure.`, outcome.note].join(' ').trim();
+  return { ...outcome, failed: outcome.failed + outcome.skipped, skipped: 0, note };
+}
+
+/** Prints a line for each step, then the totals, and gives the exit code. */
+export function printSummary(outcomes: Outcome[]): number {
+  const total = { ...none };
+  console.log('\nSummary');
+  for (const outcome of underCi ? outcomes.map(withSkipsFailed) : outcomes) {
+    const verdict = outcome.failed > 0 ? 'FAILED' : outcome.passed === 0 ? 'SKIPPED' : 'ok';
+    const time = `${Math.round(outcome.seconds)} s`.padStart(6);
+    console.log(`  ${outcome.name.padEnd(10)} ${verdict.padEnd(8)} ${time}  ${countsText(outcome)}`);
+    if (outcome.note) console.log(`      ${outcome.note}`);
+    for (const key of ['passed', 'failed', 'skipped'] as const) total[key] += outcome[key];
+  }
+  console.log(`\n${countsText(total)}`);
+  return total.failed > 0 ? 1 : 0;
+}

@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { checkout } from '../../lab/system/paths';
+import { waitFor } from '../../lab/wait';
+import { type SessionOptions, startBrowserSession } from './browser-session';
+
+export { packagedVsix } from './vsix';
+
+const themes = {
+  light: { name: 'Default Light Modern', cssClass: 'vs' },
+  dark: { name: 'Default Dark Modern', cssClass: 'vs-dark' },
+  'high-contrast': { name: 'Default High Contrast', cssClass: 'hc-black' },
+};
+
+export type Theme = keyof typeof themes;
+
+export interface EditorOptions extends SessionOptions {
+  vsix: string;
+  kubeconfig: string;
+  theme?: Theme;
+}
+
+export interface Editor {
+  page: Page;
+  /** Runs a command from the palette, by its whole title: `Watchglass: Diagnose Rollout`. */
+  runCommand(title: string): Promise<void>;
+  /** Chooses the first row of the open quick pick that shows this text. */
+  pick(text: string | RegExp): Promise<void>;
+  /** The content of the webview that is showing. */
+  webview(): FrameLocator;
+  setTheme(theme: Theme): Promise<void>;
+  /** Writes test-output/screenshots/NAME.png, and gives its path. */
+  screenshot(name: string): Promise<string>;
+  close(): Promise<void>;
+}
+
+/** Installs the .vsix in code-server, and opens the workbench in Chromium. */
+export async function openEditor(options: EditorOptions): Promise<Editor> {
+  const { theme = 'dark', kubeconfig } = options;
+  const settingsFor = (chosen: Theme) => ({ ...options.settings, 'workbench.colorTheme': themes[chosen].name });
+  const { page, url, profile, close } = await startBrowserSession({
+    ...options,
+    settings: settingsFor(theme),
+    env: { KUBECONFIG: kubeconfig, ...options.env },
+  });
+  // The theme's own class tells it from the plain colours that are shown while it loads.
+  const themeShows = (chosen: Theme) =>
+    page.locator(`.monaco-workbench.${themes[chosen].cssClass}[class*="theme-defaults"]`).waitFor({ timeout: 90_000 });
+  try {
+    await page.goto(url, { timeout: 90_000 });
+    await themeShows(theme);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return {
+    page,
+    close,
+    runCommand: (title) => runCommand(page, title),
+    pick: (text) => quickPickRows(page).filter({ hasText: text }).first().click(),
+    webview: () => page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('#active-frame'),
+    async setTheme(chosen) {
+      profile.writeSettings(settingsFor(chosen));
+      await themeShows(chosen);
+    },
+    async screenshot(name) {
+      const path = join(checkout, 'test-output/screenshots', `${name}.png`);
+      await page.screenshot({ path, animations: 'disabled' });
+      return path;
+    },
+  };
+}
+
+function quickPickRows(page: Page): Locator {
+  return page.locator('.quick-input-widget .monaco-list-row:visible');
+}
+
+async function runCommand(page: Page, title: string): Promise<void> {
+  const input = page.locator('.quick-input-widget .quick-input-box input');
+  const exactTitle = new RegExp(`^${title.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`);
+  const row = quickPickRows(page).filter({ has: page.locator('.label-name', { hasText: exactTitle }) });
+  // The palette lists what existed when it opened, and an extension's commands arrive some time after the window.
+  await waitFor(`the palette to offer "${title}"`, async () => {
+    if (await input.isVisible()) await page.keyboard.press('Escape');
+    await page.keyboard.press('F1');
+    await input.fill(`>${title}`, { timeout: 3000 });
+    await row.first().waitFor({ timeout: 3000 });
+    return true;
+  });
+  await row.first().click();
+}

@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, renameSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { checkout } from '../../lab/system/paths';
+
+/** The extension as users get it. Test files run in separate processes, and share it through the run's ID. */
+export function packagedVsix(): string {
+  const base = join(tmpdir(), `watchglass-${process.env.WATCHGLASS_TEST_RUN ?? process.pid}`);
+  if (!existsSync(`${base}.vsix`)) {
+    execFileSync('npm', ['run', 'package', '--', '--out', `${base}.partial.vsix`], { cwd: checkout, stdio: 'pipe' });
+    renameSync(`${base}.partial.vsix`, `${base}.vsix`);
+  }
+  return `${base}.vsix`;
+}
