@@ -1,0 +1,102 @@
+import { ApiClient } from '../cluster/client';
+import { NoClusterError, resolveEndpoint, type ClusterChoice, type Endpoint } from '../cluster/kubeconfig';
+import { readRecording, writeRecording } from '../cluster/recording-file';
+import type { Recording } from '../cluster/recording-format';
+import { Diagnosis } from '../core/engine/diagnose';
+import type { Scope } from '../core/engine/scope';
+import { World } from '../core/engine/world';
+import type { Report } from '../core/model/finding';
+import { InputError } from '../core/model/input-error';
+import type { ObjectRef } from '../core/model/ref';
+import { objectOf } from '../core/objects/json';
+import { observationsOf, redactRecording } from './recorded';
+import { emptyRecording, takeSnapshot, type Snapshot } from './snapshot';
+
+export interface DiagnoseRequest extends ClusterChoice {
+  target?: Omit<ObjectRef, 'namespace'>;
+  namespace?: string;
+  allNamespaces?: boolean;
+  /** Read this file and no cluster. */
+  recording?: string;
+  save?: string;
+}
+
+export interface DiagnoseResult {
+  world: World;
+  scope: Scope;
+  report: Report;
+}
+
+/** One diagnosis, of a cluster or of a recording. */
+export async function diagnose(request: DiagnoseRequest): Promise<DiagnoseResult> {
+  const { diagnosis, recording, scope } = request.recording
+    ? await fromRecording(request.recording, request)
+    : await fromCluster(request);
+  const report = diagnosis.report(scope);
+  // A cluster that could not be read is the finding, and cannot be asked what exists.
+  if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope);
+  if (request.save) await writeRecording(request.save, { ...recording, scope });
+  return { world: diagnosis.world, scope, report };
+}
+
+type Scoped = Snapshot & { scope: Scope };
+
+async function fromCluster(request: DiagnoseRequest): Promise<Scoped> {
+  let endpoint: Endpoint;
+  try {
+    endpoint = resolveEndpoint(request);
+  } catch (error) {
+    if (!(error instanceof NoClusterError)) throw error;
+    return replay({ ...emptyRecording({}), clientErrors: [{ url: '', text: error.message }] }, {});
+  }
+  const scope = scopeIn(request.allNamespaces ? undefined : (request.namespace ?? endpoint.namespace), request);
+  const client = new ApiClient(endpoint);
+  try {
+    return { ...(await takeSnapshot(client, scope, request.save !== undefined)), scope };
+  } finally {
+    client.disconnect();
+  }
+}
+
+async function fromRecording(file: string, request: DiagnoseRequest): Promise<Scoped> {
+  const recording = redactRecording(await readRecording(file));
+  const held = recording.scope.namespace;
+  if (held && request.namespace && request.namespace !== held) {
+    throw new InputError(`Recording ${file} holds only namespace ${held}`);
+  }
+  const isAsSaved = !request.target && !request.namespace && !request.allNamespaces;
+  const namespace = request.namespace ?? held ?? (request.target && onlyNamespaceOf(request.target, recording));
+  return replay(recording, isAsSaved ? recording.scope : scopeIn(namespace, request));
+}
+
+function replay(recording: Recording, scope: Scope): Scoped {
+  return { diagnosis: new Diagnosis(new World(observationsOf(recording))), recording, scope };
+}
+
+function scopeIn(namespace: string | undefined, { target }: DiagnoseRequest): Scope {
+  return { namespace, target: target && { kind: target.kind, namespace, name: target.name } };
+}
+
+function onlyNamespaceOf({ kind, name }: ObjectRef, { objects }: Recording): string {
+  const namespaces = objects
+    .filter((object) => object.kind === kind && objectOf(object.metadata).name === name)
+    .map(({ metadata }) => String(objectOf(metadata).namespace));
+  const [only, another] = namespaces;
+  if (only === undefined) throw new InputError(`The recording has no ${kind} "${name}"`);
+  if (another !== undefined)
+    throw new InputError(`${kind} "${name}" is in ${namespaces.join(' and ')}; choose with -n`);
+  return only;
+}
+
+/** A slip in a name must not come back as "no problems". */
+function requireScope(world: World, { namespace, target }: Scope): void {
+  if (namespace && world.covers('Namespace') && !world.object({ kind: 'Namespace', name: namespace })) {
+    throw new InputError(`There is no namespace "${namespace}"`);
+  }
+  if (!target || world.object(target) || world.podsOf(target).length > 0) return;
+  throw new InputError(
+    world.covers(target.kind, namespace)
+      ? `There is no ${target.kind} "${target.name}" in namespace ${namespace}`
+      : `Found no pods of ${target.kind} "${target.name}" in namespace ${namespace}, and its kind could not be listed`,
+  );
+}

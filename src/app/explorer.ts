@@ -1,0 +1,183 @@
+import { listContexts, NoClusterError, resolveEndpoint } from '../cluster/kubeconfig';
+import { InputError, messageOf } from '../core/model/input-error';
+import type { Origin } from '../core/model/origin';
+import type { ObjectRef } from '../core/model/ref';
+import { ROOT_ID, type RolloutChoice, type Row, type TreeFilter } from '../protocol/tree';
+import type { ContextChoice, DocumentView, SourceSpec, WorkerCalls, WorkerEvent } from '../protocol/worker';
+import { LiveSource } from './live-source';
+import { openRecording } from './recorded-source';
+import type { Source } from './source';
+import { Assessment } from './views/assessment';
+import { documentOf } from './views/document';
+import { unopenedRows } from './views/notices';
+import { rolloutChoices, summaryOf } from './views/overview';
+import { diagnosisView } from './views/panel';
+import { TreeView } from './views/tree';
+
+/** Changes are gathered for this long, or for longer if working them out is slow. */
+const BATCH_MS = 100;
+/** Most clusters load within this, and their tree then opens once, in its final order. */
+const FIRST_PAINT_MS = 700;
+
+/** What the editor looks at: one source, and the views of it that are on screen. Sends only what has changed. */
+export class Explorer implements WorkerCalls {
+  private assessment?: Assessment;
+  /** Why there is no source. */
+  private unopened?: { label: string; why: string; rows: Row[] };
+  private filter: TreeFilter = { text: '', problemsOnly: false };
+  private target?: ObjectRef;
+  /** As JSON, by parent id. */
+  private readonly sentRows = new Map<string, string>();
+  private readonly sentViews = new Map<WorkerEvent['type'], string>();
+  private timer?: NodeJS.Timeout;
+  private lastCostMs = 0;
+  private openedAt = 0;
+  private opens = 0;
+  private waiting: (() => void)[] = [];
+
+  constructor(private readonly emit: (event: WorkerEvent) => void) {}
+
+  async open(spec: SourceSpec): Promise<void> {
+    const turn = ++this.opens;
+    const source = spec.type === 'recording' ? await openRecording(spec.file, spec.label) : this.connect(spec);
+    if (turn !== this.opens) return source?.close();
+    this.assessment?.source.close();
+    this.assessment = source && new Assessment(source);
+    this.openedAt = performance.now();
+    this.publish();
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    this.assessment?.source.close();
+    this.assessment = undefined;
+  }
+
+  rows(parentId: string): Row[] {
+    const rows = this.rowsOf(parentId);
+    this.sentRows.set(parentId, JSON.stringify(rows));
+    return rows;
+  }
+
+  setFilter(filter: TreeFilter): void {
+    this.filter = filter;
+    this.publish();
+  }
+
+  follow(target: ObjectRef | undefined): void {
+    this.target = target;
+    this.sentViews.delete('diagnosis');
+    this.publish();
+  }
+
+  async rollouts(): Promise<RolloutChoice[]> {
+    const assessment = await this.loaded();
+    const choices = rolloutChoices(assessment);
+    const [fault] = assessment.accessFaults;
+    if (fault && choices.length === 0) throw new InputError(fault.summary);
+    return assessment.contact.state === 'lost' ? choices.map((choice) => ({ ...choice, health: 'unknown' })) : choices;
+  }
+
+  async namespaces(): Promise<string[]> {
+    const { world, topLevel, source } = await this.loaded();
+    const listed = world.observations.facts.flatMap(({ type, ref }) => (type === 'namespace' ? [ref.name] : []));
+    return [...new Set([...listed, ...topLevel.keys(), ...source.namespaces])].sort();
+  }
+
+  contexts(kubeconfig: string | undefined): ContextChoice[] {
+    return listContexts(kubeconfig);
+  }
+
+  async document(origin: Origin): Promise<DocumentView> {
+    return documentOf(await this.loaded(), origin);
+  }
+
+  private connect(spec: Extract<SourceSpec, { type: 'cluster' }>): Source | undefined {
+    try {
+      return new LiveSource(resolveEndpoint(spec), spec.namespaces, () => this.schedule());
+    } catch (error) {
+      const hasContexts = /context/i.test(messageOf(error));
+      const label = hasContexts
+        ? 'No usable context'
+        : error instanceof NoClusterError
+          ? 'No kubeconfig'
+          : 'Unreadable kubeconfig';
+      this.unopened = { label, why: messageOf(error), rows: unopenedRows(label, messageOf(error), hasContexts) };
+      return undefined;
+    }
+  }
+
+  private async loaded(): Promise<Assessment> {
+    while (this.assessment?.contact.state === 'loading')
+      await new Promise<void>((resolve) => this.waiting.push(resolve));
+    if (!this.assessment) throw new InputError(this.unopened?.why ?? 'Nothing is open');
+    return this.assessment;
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(
+      () => {
+        this.timer = undefined;
+        this.reassess();
+      },
+      Math.max(BATCH_MS, this.lastCostMs * 2),
+    );
+  }
+
+  private reassess(): void {
+    const source = this.assessment?.source;
+    if (!source) return;
+    const started = performance.now();
+    if (source.contact().state === 'loading' && started - this.openedAt < FIRST_PAINT_MS) return this.schedule();
+    this.assessment = new Assessment(source);
+    this.publish();
+    this.lastCostMs = performance.now() - started;
+  }
+
+  private publish(): void {
+    this.publishRows();
+    for (const resolve of this.waiting.splice(0)) resolve();
+    const { assessment, target, unopened } = this;
+    if (!assessment) {
+      if (!unopened) return;
+      this.emitIfNew({
+        type: 'summary',
+        summary: { label: unopened.label, state: 'lost', failing: 0, blind: true, detail: unopened.why },
+      });
+      return;
+    }
+    this.emitIfNew({ type: 'summary', summary: summaryOf(assessment) });
+    if (target) this.emitIfNew({ type: 'diagnosis', view: diagnosisView(assessment, target) });
+    const { diagnosis, source } = assessment;
+    if (assessment.contact.state === 'live')
+      source.want([...(target ? diagnosis.needs({ target }) : []), ...diagnosis.needs({})]);
+  }
+
+  /** Walks down from the root, so that rows which are gone take their subscriptions with them. */
+  private publishRows(): void {
+    const changes: { parentId: string; rows: Row[] }[] = [];
+    const forgotten = new Set(this.sentRows.keys());
+    const visit = (parentId: string): void => {
+      if (!forgotten.delete(parentId)) return;
+      const before = this.sentRows.get(parentId);
+      const rows = this.rows(parentId);
+      if (this.sentRows.get(parentId) !== before) changes.push({ parentId, rows });
+      for (const row of rows) visit(row.id);
+    };
+    visit(ROOT_ID);
+    for (const parentId of forgotten) this.sentRows.delete(parentId);
+    if (changes.length > 0) this.emit({ type: 'rows', changes });
+  }
+
+  private rowsOf(parentId: string): Row[] {
+    if (this.assessment) return new TreeView(this.assessment, this.filter).children(parentId);
+    return parentId === ROOT_ID ? (this.unopened?.rows ?? []) : [];
+  }
+
+  private emitIfNew(event: WorkerEvent): void {
+    const json = JSON.stringify(event);
+    if (this.sentViews.get(event.type) === json) return;
+    this.sentViews.set(event.type, json);
+    this.emit(event);
+  }
+}

@@ -1,0 +1,179 @@
+import { fetchAnswer } from '../cluster/answers';
+import { ApiClient } from '../cluster/client';
+import { collectionsFor, coverageOf, isFatal, resourcePath } from '../cluster/collection';
+import { isDenied, type RequestError } from '../cluster/errors';
+import { runHeartbeat, type Beat } from '../cluster/heartbeat';
+import type { Endpoint } from '../cluster/kubeconfig';
+import { FactStore } from '../cluster/store';
+import { WatchLoop } from '../cluster/watch-loop';
+import { InputError } from '../core/model/input-error';
+import { kindInfo } from '../core/model/kinds';
+import type { Need, Observations } from '../core/model/observations';
+import type { ObjectRef } from '../core/model/ref';
+import type { JsonObject } from '../core/objects/json';
+import { Redactor } from '../core/secrets/redactor';
+import { AnswerCache } from './answer-cache';
+import type { Contact, Source } from './source';
+
+/** The promise is 15 s; the rest is for drawing it. */
+const STALE_AFTER_MS = 14_000;
+/** One failed reconnect can be a load balancer's hiccup. */
+const FAILURES_WHEN_LOST = 2;
+
+interface Watch {
+  loop: WatchLoop;
+  store: FactStore;
+  started: boolean;
+}
+
+/** A cluster, kept current by watches. */
+export class LiveSource implements Source {
+  readonly label: string;
+  readonly homeNamespace: string;
+
+  private readonly client: ApiClient;
+  private readonly redactor = new Redactor();
+  private readonly answers: AnswerCache;
+  private readonly closed = new AbortController();
+  private watches: Watch[] = [];
+  private lastBeat?: Beat;
+  private staleTimer?: NodeJS.Timeout;
+
+  constructor(
+    endpoint: Endpoint,
+    public namespaces: readonly string[],
+    private readonly onChange: () => void,
+  ) {
+    this.label = endpoint.context;
+    this.homeNamespace = endpoint.namespace;
+    this.client = new ApiClient(endpoint);
+    this.answers = new AnswerCache((need) => fetchAnswer(this.client, this.redactor, need), onChange);
+    this.watch(namespaces);
+    void runHeartbeat(this.client, this.closed.signal, (beat) => this.onBeat(beat));
+  }
+
+  contact(): Contact {
+    const loops = this.watches.map(({ loop }) => loop);
+    const confirmedAt = this.confirmedAt();
+    const isFailing = loops.some(
+      (loop) => this.fatalError(loop) && !isRefused(loop) && (loop.failures >= FAILURES_WHEN_LOST || !loop.confirmedAt),
+    );
+    if (isFailing || Date.now() - (confirmedAt ?? Infinity) >= STALE_AFTER_MS) return { state: 'lost', confirmedAt };
+    return { state: loops.every(isSettled) ? 'live' : 'loading' };
+  }
+
+  observations(): Observations {
+    const loops = this.watches.map(({ loop }) => loop);
+    const contact = this.contact();
+    const isLost = contact.state === 'lost';
+    const errors = loops.flatMap((loop) => (isLost || isRefused(loop) ? (this.fatalError(loop) ?? []) : []));
+    if (isLost && this.lastBeat?.error) errors.push(this.lastBeat.error);
+    // Time stops with the data, or every crash loop would seem to have passed while we were away.
+    const behindMs = isLost && contact.confirmedAt ? Date.now() - contact.confirmedAt : 0;
+    return {
+      now: this.client.now() - behindMs,
+      context: this.label,
+      facts: this.watches.flatMap(({ store }) => [...store.values()]),
+      messages: errors.map((error) => error.asMessage()),
+      coverage: loops
+        .filter(isSettled)
+        .map((loop) => coverageOf(loop.collection, isReadable(loop) ? undefined : loop.error)),
+      answers: this.answers.answers(),
+      unanswered: this.answers.unanswered(),
+      streams: loops.flatMap(({ streams }) => streams),
+    };
+  }
+
+  want(needs: readonly Need[]): void {
+    if (this.contact().state === 'live') this.answers.want(needs);
+  }
+
+  async object(ref: ObjectRef): Promise<JsonObject> {
+    const kind = kindInfo(ref.kind);
+    if (!kind) throw new InputError(`Watchglass does not read ${ref.kind} objects`);
+    return this.redactor.object(await this.client.json(resourcePath(kind, ref.namespace, ref.name)));
+  }
+
+  close(): void {
+    this.closed.abort();
+    clearTimeout(this.staleTimer);
+    for (const { loop } of this.watches) loop.stop();
+    this.client.disconnect();
+  }
+
+  private watch(namespaces: readonly string[]): void {
+    for (const { loop } of this.watches) loop.stop();
+    this.namespaces = namespaces;
+    this.watches = collectionsFor(namespaces).map((collection) => {
+      const store = new FactStore(this.redactor);
+      return { store, started: false, loop: new WatchLoop(this.client, collection, store, () => this.onLoopChange()) };
+    });
+    this.startWatches();
+  }
+
+  /** Events wait for the specs, whose secrets the redactor must know before it meets them in a message. */
+  private startWatches(): void {
+    const isEvents = ({ loop }: Watch): boolean => loop.collection.kind.kind === 'Event';
+    for (const watch of this.watches) {
+      if (watch.started || (isEvents(watch) && !this.watches.every((each) => isEvents(each) || isSettled(each.loop))))
+        continue;
+      watch.started = true;
+      void watch.loop.run();
+    }
+  }
+
+  private onLoopChange(): void {
+    if (this.closed.signal.aborted) return;
+    const pods = this.watches.find(({ loop }) => loop.collection.kind.kind === 'Pod')?.loop;
+    // Most users may read only their own namespace.
+    if (this.namespaces.length === 0 && pods && isRefused(pods)) this.watch([this.homeNamespace]);
+    else this.startWatches();
+    this.onChange();
+  }
+
+  private onBeat(beat: Beat): void {
+    const previous = this.lastBeat;
+    this.lastBeat = beat;
+    if (!beat.error) {
+      // After an outage or a sleep, a connection that looks open may be dead, and a back-off need not be sat out.
+      const wasAway = previous && (previous.error || beat.sentAt - previous.sentAt > STALE_AFTER_MS);
+      if (wasAway) this.reconnect();
+      else for (const { loop } of this.watches) loop.confirm(beat.sentAt);
+    }
+    clearTimeout(this.staleTimer);
+    const staleInMs = (this.confirmedAt() ?? 0) + STALE_AFTER_MS - Date.now();
+    if (staleInMs > 0) this.staleTimer = setTimeout(this.onChange, staleInMs + 10);
+    // Rules that depend on the time get their tick from this too.
+    this.onChange();
+  }
+
+  private reconnect(): void {
+    for (const { loop } of this.watches) if (!isRefused(loop)) loop.reconnect();
+    this.client.disconnect();
+  }
+
+  /** The view is as old as the oldest of the watches that rows are drawn from. */
+  private confirmedAt(): number | undefined {
+    const times = this.watches.flatMap(({ loop }) => {
+      const { kind, group } = loop.collection.kind;
+      return (kind === 'Pod' || group !== '') && !isRefused(loop) ? (loop.confirmedAt ?? []) : [];
+    });
+    return times.length > 0 ? Math.min(...times) : undefined;
+  }
+
+  private fatalError({ collection, error }: WatchLoop): RequestError | undefined {
+    return error && isFatal(collection, error) ? error : undefined;
+  }
+}
+
+function isSettled({ confirmedAt, error }: WatchLoop): boolean {
+  return confirmedAt !== undefined || error !== undefined;
+}
+
+function isRefused({ error }: WatchLoop): boolean {
+  return !!error && isDenied(error);
+}
+
+function isReadable(loop: WatchLoop): boolean {
+  return loop.confirmedAt !== undefined && !isRefused(loop);
+}

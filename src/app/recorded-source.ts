@@ -1,0 +1,32 @@
+import { readRecording } from '../cluster/recording-file';
+import type { Recording } from '../cluster/recording-format';
+import { InputError } from '../core/model/input-error';
+import { sameRef } from '../core/model/ref';
+import { refOf } from '../core/objects/metadata';
+import { fullName } from '../core/report/words';
+import { observationsOf, redactRecording } from './recorded';
+import type { Source } from './source';
+
+export async function openRecording(file: string, label: string): Promise<Source> {
+  return recordedSource(redactRecording(await readRecording(file)), label);
+}
+
+export function recordedSource(recording: Recording, label: string): Source {
+  const observations = observationsOf(recording);
+  const { namespace } = recording.scope;
+  return {
+    label,
+    homeNamespace: namespace,
+    namespaces: namespace ? [namespace] : [],
+    contact: () => ({ state: 'recorded', at: Date.parse(recording.savedAt) }),
+    observations: () => observations,
+    // All the answers that there will ever be are in the file, and it holds nothing open.
+    want: () => {},
+    close: () => {},
+    object: async (ref) => {
+      const object = recording.objects.find((each) => sameRef(refOf(each), ref));
+      if (!object) throw new InputError(`The recording does not hold ${fullName(ref)}`);
+      return object;
+    },
+  };
+}

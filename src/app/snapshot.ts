@@ -1,0 +1,120 @@
+import { fetchAnswer, whyUnanswered } from '../cluster/answers';
+import type { ApiClient } from '../cluster/client';
+import { collectionsFor, coverageOf, isFatal, type Collection } from '../cluster/collection';
+import { RequestError } from '../cluster/errors';
+import { listPages } from '../cluster/list';
+import { FORMAT, VERSION, type Recording } from '../cluster/recording-format';
+import { Diagnosis } from '../core/engine/diagnose';
+import type { Scope } from '../core/engine/scope';
+import { World } from '../core/engine/world';
+import type { Facts } from '../core/model/facts';
+import { topicKey, type Need } from '../core/model/observations';
+import { summarize } from '../core/objects/summarize';
+import { Redactor } from '../core/secrets/redactor';
+import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
+import { observationsOf } from './recorded';
+
+/** An answer can raise a further need, but chains are short. */
+const MAX_ROUNDS = 3;
+
+export interface Snapshot {
+  diagnosis: Diagnosis;
+  /** Holds the objects only if they were to be kept. */
+  recording: Recording;
+}
+
+export function emptyRecording(scope: Scope, context?: string): Recording {
+  return {
+    format: FORMAT,
+    version: VERSION,
+    savedAt: new Date().toISOString(),
+    context,
+    scope,
+    coverage: [],
+    objects: [],
+    answers: [],
+    unanswered: [],
+    clientErrors: [],
+    streams: [],
+  };
+}
+
+/** Reads a scope once, and whatever more the rules ask for. */
+export function takeSnapshot(client: ApiClient, scope: Scope, keepObjects: boolean): Promise<Snapshot> {
+  return new SnapshotReader(client, scope, keepObjects).read();
+}
+
+class SnapshotReader {
+  private readonly redactor = new Redactor();
+  private readonly facts: Facts[] = [];
+  private readonly asked = new Set<string>();
+  private readonly recording: Recording;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly scope: Scope,
+    private readonly keepObjects: boolean,
+  ) {
+    this.recording = emptyRecording(scope, client.endpoint.context);
+  }
+
+  async read(): Promise<Snapshot> {
+    const { namespace } = this.scope;
+    const collections = collectionsFor(namespace ? [namespace] : []).map((each) =>
+      namespace && each.kind.kind === 'Namespace' ? { ...each, fieldSelector: `metadata.name=${namespace}` } : each,
+    );
+    const isEvents = ({ kind }: Collection): boolean => kind.kind === 'Event';
+    await Promise.all(collections.filter((each) => !isEvents(each)).map((each) => this.list(each)));
+    // The redactor has seen the specs by now. A server that answered nothing is not worth another wait.
+    if (this.recording.coverage.some(({ state }) => state !== 'failed')) {
+      await Promise.all(collections.filter(isEvents).map((each) => this.list(each)));
+    }
+    this.recording.savedAt = new Date(this.client.now()).toISOString();
+    this.recording.coverage.sort((a, b) => a.kind.localeCompare(b.kind));
+
+    for (let round = 0; ; round++) {
+      const diagnosis = new Diagnosis(new World(observationsOf(this.recording, this.facts)));
+      const needs = diagnosis.needs(this.scope).filter((need) => !this.asked.has(topicKey(need)));
+      if (needs.length === 0 || round === MAX_ROUNDS) return { diagnosis, recording: this.recording };
+      await Promise.all(Array.from({ length: MAX_NEEDS_AT_ONCE }, () => this.answerEach(needs)));
+    }
+  }
+
+  private async list(collection: Collection): Promise<void> {
+    try {
+      for await (const { objects } of listPages(this.client, collection)) {
+        for (const object of objects) {
+          const facts = summarize(this.redactor.object(object));
+          if (facts) this.facts.push(facts);
+          if (this.keepObjects) this.recording.objects.push(object);
+        }
+      }
+      this.recording.coverage.push(coverageOf(collection));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.recording.coverage.push(coverageOf(collection, error));
+      if (isFatal(collection, error)) {
+        // The pods' failure tells it best, and comes first.
+        const told = { url: error.url, text: error.asMessage().text };
+        this.recording.clientErrors[collection.kind.kind === 'Pod' ? 'unshift' : 'push'](told);
+      }
+    }
+  }
+
+  /** Takes from a queue that it shares with its like. */
+  private async answerEach(queue: Need[]): Promise<void> {
+    for (let need = queue.shift(); need; need = queue.shift()) {
+      const topic = topicKey(need);
+      this.asked.add(topic);
+      if (this.asked.size > MAX_NEEDS) {
+        this.recording.unanswered.push({ topic, why: OVER_BUDGET });
+        continue;
+      }
+      try {
+        this.recording.answers.push(await fetchAnswer(this.client, this.redactor, need));
+      } catch (error) {
+        this.recording.unanswered.push({ topic, why: whyUnanswered(need, error) });
+      }
+    }
+  }
+}

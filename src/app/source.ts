@@ -1,0 +1,27 @@
+import type { Need, Observations } from '../core/model/observations';
+import type { ObjectRef } from '../core/model/ref';
+import type { JsonObject } from '../core/objects/json';
+
+/** How far what a source shows can be trusted to be so now. */
+export type Contact =
+  | { state: 'loading' }
+  | { state: 'live' }
+  /** `confirmedAt` is absent if the cluster was never read. */
+  | { state: 'lost'; confirmedAt?: number }
+  | { state: 'recorded'; at: number };
+
+/** What the sidebar and the panel look at: a cluster that is being watched, or a recording. */
+export interface Source {
+  readonly label: string;
+  /** Open at first sight. */
+  readonly homeNamespace?: string;
+  /** Empty when all are read. */
+  readonly namespaces: readonly string[];
+  contact(): Contact;
+  observations(): Observations;
+  /** Answers turn up in later observations. The most pressing need comes first. */
+  want(needs: readonly Need[]): void;
+  /** The whole object, redacted. */
+  object(ref: ObjectRef): Promise<JsonObject>;
+  close(): void;
+}

@@ -1,0 +1,145 @@
+import { Diagnosis } from '../../core/engine/diagnose';
+import { append, World } from '../../core/engine/world';
+import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../core/model/facts';
+import { isProblem, type Finding } from '../../core/model/finding';
+import type { Health } from '../../core/model/health';
+import { refKey, type ObjectRef } from '../../core/model/ref';
+import { briefImpact } from '../../core/report/impact';
+import { progressWords } from '../../core/report/progress';
+import { counted } from '../../core/report/words';
+import { isUnfinished, rolloutState } from '../../core/rollout/state';
+import type { Contact, Source } from '../source';
+
+/** How one object is doing. */
+export interface Standing {
+  health: Health;
+  /** The cause first, then the impact. */
+  words: string;
+  /** The root cause, if it has a problem. */
+  root?: Finding;
+}
+
+/** One look at a source: the diagnosis, and the standing of each object in it. */
+export class Assessment {
+  readonly world: World;
+  readonly diagnosis: Diagnosis;
+  readonly contact: Contact;
+  /** Faults in reaching or reading the cluster. */
+  readonly accessFaults: readonly Finding[];
+  /** Rollouts, and pods that have no owner, by namespace. A CronJob stands for its Jobs. */
+  readonly topLevel = new Map<string, ObjectRef[]>();
+
+  private readonly byId: ReadonlyMap<string, Finding>;
+  private readonly bySubject = new Map<string, Finding[]>();
+  private readonly byPod = new Map<string, Finding[]>();
+  private readonly standings = new Map<string, Standing>();
+
+  constructor(readonly source: Source) {
+    this.contact = source.contact();
+    this.world = new World(source.observations());
+    this.diagnosis = new Diagnosis(this.world);
+    const { findings } = this.diagnosis;
+    this.accessFaults = findings.filter((finding) => !finding.subject && isProblem(finding));
+    this.byId = new Map(findings.map((finding) => [finding.id, finding]));
+    // Half a cluster would be diagnosed wrongly: a probe's kill is a crash until the events are in.
+    for (const finding of this.contact.state === 'loading' ? [] : findings) {
+      if (finding.subject) append(this.bySubject, refKey(finding.subject), finding);
+      for (const pod of finding.pods) append(this.byPod, refKey(pod), finding);
+    }
+    this.indexTopLevel();
+  }
+
+  of(ref: ObjectRef): Standing {
+    const key = refKey(ref);
+    const standing = this.standings.get(key) ?? this.assess(ref);
+    this.standings.set(key, standing);
+    return standing;
+  }
+
+  ofContainer(pod: PodFacts, container: ContainerFacts): Standing {
+    const findings = (this.byPod.get(refKey(pod.ref)) ?? []).filter((each) => each.container === container.name);
+    const { state, ready, restarts } = container;
+    const impact = restarts > 0 ? counted(restarts, 'restart') : '';
+    if (state?.type === 'terminated')
+      return this.standing(findings, 'idle', `exited with code ${state.exitCode}`, impact);
+    if (state?.type !== 'running') return this.standing(findings, 'progressing', 'not started', impact);
+    return this.standing(findings, ready ? 'healthy' : 'progressing', ready ? 'running' : 'not ready', impact);
+  }
+
+  private assess(ref: ObjectRef): Standing {
+    const pod = this.world.pod(ref);
+    if (pod) return this.assessPod(pod);
+    const workload = this.world.workload(ref);
+    const findings = this.bySubject.get(refKey(ref)) ?? [];
+    if (!workload) {
+      // An owner that we do not watch, or may not: all that we know of it is its pods.
+      const pods = this.world.podsOf(ref);
+      return this.standing(
+        findings,
+        'unknown',
+        '',
+        `${pods.filter(({ ready }) => ready).length}/${pods.length} pods ready`,
+      );
+    }
+    const ofJobs = this.world.jobsOf(ref).flatMap((job) => this.bySubject.get(refKey(job.ref)) ?? []);
+    const [health, words] = this.calmStanding(workload);
+    return this.standing([...findings, ...ofJobs], health, words, briefImpact(this.world, workload));
+  }
+
+  private calmStanding(workload: WorkloadFacts): [Health, string] {
+    const { kind, paused, desired, existing, updated, ref } = workload;
+    const { type } = rolloutState(workload);
+    if (!this.world.covers('Pod', ref.namespace)) return ['unknown', ''];
+    if (workload.deletedAt !== undefined) return ['idle', 'being deleted'];
+    if (kind === 'Job' || kind === 'CronJob') return [type === 'running' && !paused ? 'progressing' : 'idle', ''];
+    if (!isUnfinished(workload)) return [desired === 0 ? 'idle' : 'healthy', ''];
+    if (paused) return ['idle', 'paused'];
+    if (type === 'unobserved') return ['progressing', progressWords(workload)];
+    return ['progressing', updated < existing ? 'rolling out' : 'waiting for pods'];
+  }
+
+  private assessPod(pod: PodFacts): Standing {
+    const own = this.byPod.get(refKey(pod.ref)) ?? [];
+    const restarts = pod.containers.reduce((total, container) => total + container.restarts, 0);
+    return this.standing(own, ...calmPod(pod), restarts > 0 ? counted(restarts, 'restart') : '');
+  }
+
+  /** `health` and `words` apply when no finding does. */
+  private standing(findings: readonly Finding[], health: Health, words: string, impact: string): Standing {
+    const problem = findings.find(isProblem);
+    const root = problem && this.rootOf(problem);
+    const calm = this.contact.state === 'loading' ? 'unknown' : health;
+    return {
+      health: root ? (findings.some(({ severity }) => severity === 'error') ? 'error' : 'warning') : calm,
+      words: [(root ?? findings[0])?.brief ?? words, impact].filter(Boolean).join(' · '),
+      root,
+    };
+  }
+
+  private rootOf(finding: Finding): Finding {
+    const cause = this.byId.get(finding.causedBy ?? '');
+    return cause ? this.rootOf(cause) : finding;
+  }
+
+  private indexTopLevel(): void {
+    const { world } = this;
+    const seen = new Set<string>();
+    for (const ref of [
+      ...world.workloads.map((each) => each.ref),
+      ...world.pods.map((pod) => world.rolloutOf(pod.ref)),
+    ]) {
+      const isUnderCronJob = ref.kind === 'Job' && world.workload(world.workload(ref)?.owner)?.kind === 'CronJob';
+      if (!isUnderCronJob && !seen.has(refKey(ref))) append(this.topLevel, ref.namespace ?? '', ref);
+      seen.add(refKey(ref));
+    }
+  }
+}
+
+function calmPod(pod: PodFacts): [Health, string] {
+  if (pod.deletedAt !== undefined) return ['idle', 'terminating'];
+  if (pod.phase === 'Succeeded') return ['idle', 'completed'];
+  if (pod.phase === 'Failed') return ['idle', pod.reason?.toLowerCase() ?? 'failed'];
+  if (pod.ready) return ['healthy', 'ready'];
+  if (pod.phase === 'Running') return ['progressing', 'not ready'];
+  return ['progressing', pod.node ? 'starting' : 'waiting for a node'];
+}

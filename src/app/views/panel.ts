@@ -1,0 +1,115 @@
+import type { World } from '../../core/engine/world';
+import { isProblem, type Evidence, type Finding } from '../../core/model/finding';
+import type { Health } from '../../core/model/health';
+import type { Origin } from '../../core/model/origin';
+import { sameRef, type ObjectRef } from '../../core/model/ref';
+import { chainsOf, fixesOf } from '../../core/report/chains';
+import { fullImpact } from '../../core/report/impact';
+import { rolloutLine } from '../../core/report/progress';
+import { capitalized, counted, shellLine } from '../../core/report/words';
+import { latestStep } from '../../core/rollout/revisions';
+import type { DiagnosisView, EvidenceView, FindingView } from '../../protocol/panel';
+import type { Contact } from '../source';
+import type { Assessment } from './assessment';
+import { clockTime } from './clock';
+
+export function diagnosisView(assessment: Assessment, target: ObjectRef): DiagnosisView {
+  const { world, contact, source } = assessment;
+  const report = contact.state === 'loading' ? { findings: [], gaps: [] } : assessment.diagnosis.report({ target });
+  const chains = chainsOf(report.findings);
+  const root = report.findings.find(isProblem);
+  const workload = world.workload(world.rolloutOf(target));
+  const { health, verdict } = verdictOf(assessment, target, root);
+  const step = health === 'healthy' ? undefined : latestStep(world, workload);
+  return {
+    target,
+    source: source.label,
+    freshness: { state: contact.state, text: freshnessText(contact) },
+    health,
+    verdict,
+    impact: workload ? `${contact.state === 'lost' ? 'When last confirmed: ' : ''}${fullImpact(world, workload)}` : '',
+    rolloutLine: workload && rolloutLine(workload),
+    fixes: fixesOf(root ? (chains[0] ?? []) : []).map(({ title, detail, command }) => ({
+      id: title,
+      title,
+      detail,
+      command: command && shellLine(command),
+    })),
+    chains: chains.map((chain) => chain.map((finding) => findingView(world, finding, target))),
+    changes: step?.changes.length
+      ? { title: `What changed from revision ${step.from.number} to ${step.to.number}`, items: step.changes }
+      : undefined,
+    gaps: [...report.gaps],
+  };
+}
+
+function verdictOf(
+  assessment: Assessment,
+  target: ObjectRef,
+  root: Finding | undefined,
+): { health: Health; verdict: string } {
+  const { world, contact } = assessment;
+  if (contact.state === 'loading') return { health: 'unknown', verdict: 'Reading the cluster…' };
+  if (root && !root.subject) return { health: 'unknown', verdict: root.summary };
+  if (contact.state === 'lost')
+    return { health: 'unknown', verdict: 'The cluster does not answer, so this may be out of date.' };
+  if (root) return { health: root.severity === 'error' ? 'error' : 'warning', verdict: root.summary };
+  if (!world.object(target) && world.podsOf(target).length === 0) {
+    const why = world.covers(target.kind, target.namespace) ? 'no longer exists' : 'is outside what is being read';
+    return { health: 'unknown', verdict: `${target.kind} ${target.name} ${why}.` };
+  }
+  const { health, words } = assessment.of(target);
+  if (health === 'healthy') return { health, verdict: `${target.name} is healthy.` };
+  if (health === 'unknown') return { health, verdict: `No fault found in what could be read: ${words}.` };
+  return { health, verdict: `${capitalized(words)}. No fault found${health === 'progressing' ? ' so far' : ''}.` };
+}
+
+function freshnessText(contact: Contact): string {
+  switch (contact.state) {
+    case 'loading':
+      return 'Loading';
+    case 'live':
+      return 'Live';
+    case 'lost':
+      return contact.confirmedAt ? `Disconnected · last confirmed ${clockTime(contact.confirmedAt)}` : 'Not connected';
+    case 'recorded':
+      return `Recorded ${clockTime(contact.at)}`;
+  }
+}
+
+function findingView(world: World, finding: Finding, target: ObjectRef): FindingView {
+  const { id, cause, severity, certainty, summary, subject, pods, since, toSettle } = finding;
+  const where = [
+    subject && !sameRef(subject, target) && subject.kind !== 'Pod' ? `${subject.kind} ${subject.name}` : '',
+    pods.length > 1 ? counted(pods.length, 'pod') : (pods[0]?.name ?? ''),
+    since === undefined ? '' : `since ${clockTime(since)}`,
+  ];
+  return {
+    id,
+    cause,
+    severity,
+    certainty,
+    summary,
+    where: where.filter(Boolean).join(' · '),
+    evidence: finding.evidence.map((evidence, index) => evidenceView(world, evidence, `${id}#${index}`)),
+    toSettle,
+  };
+}
+
+function evidenceView(world: World, { text, origin }: Evidence, id: string): EvidenceView {
+  const canOpen = origin?.type === 'field' || (origin?.type === 'log' && !!world.log(origin.pod, origin.container));
+  return { id, text, from: origin && originLabel(origin), origin: canOpen ? origin : undefined };
+}
+
+function originLabel(origin: Origin): string {
+  switch (origin.type) {
+    case 'field':
+      return origin.object.kind === 'Event' ? 'event' : `${origin.object.kind} ${origin.path[0] ?? ''}`;
+    case 'log':
+      return 'log';
+    case 'text':
+      return `line ${origin.line}`;
+    case 'request':
+      return 'request';
+  }
+}

@@ -1,0 +1,109 @@
+import type { PodFacts } from '../core/model/facts';
+import { messageOf } from '../core/model/input-error';
+import type { Answer, Need } from '../core/model/observations';
+import type { ObjectRef } from '../core/model/ref';
+import { listOf, objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../core/objects/json';
+import { summarize } from '../core/objects/summarize';
+import { clipped } from '../core/report/words';
+import type { Redactor } from '../core/secrets/redactor';
+import type { ApiClient } from './client';
+import { resourcePath, withQuery } from './collection';
+import { isDenied, RequestError } from './errors';
+import { listPages } from './list';
+
+const LOG_LINES = 500;
+const LOG_BYTES = 2 ** 20;
+const LOG_LINE_LENGTH = 2000;
+const PODS = { kind: 'Pod', group: '', plural: 'pods', namespaced: true };
+
+/** An answer as a recording keeps it: objects, not summaries. */
+export type RawAnswer =
+  Exclude<Answer, { type: 'node-pods' }> | { type: 'node-pods'; node: string; pods: JsonObject[] };
+
+export function summarizeAnswer(raw: RawAnswer): Answer {
+  if (raw.type !== 'node-pods') return raw;
+  return { ...raw, pods: raw.pods.map(summarize).filter((facts): facts is PodFacts => facts?.type === 'pod') };
+}
+
+export async function fetchAnswer(client: ApiClient, redactor: Redactor, need: Need): Promise<RawAnswer> {
+  switch (need.type) {
+    case 'log': {
+      const text = redactor.text(await fetchLog(client, need.pod, need.container, need.previous), need.pod.namespace);
+      const lines = text === '' ? [] : text.replace(/\n$/, '').split(/\r?\n/);
+      return {
+        type: 'log',
+        pod: need.pod,
+        container: need.container,
+        lines: lines.map((line) => clipped(line, LOG_LINE_LENGTH)),
+      };
+    }
+    case 'secret-names':
+      return { ...need, names: await fetchSecretNames(client, need.namespace) };
+    case 'node-pods': {
+      const pods: JsonObject[] = [];
+      for await (const page of listPages(client, { kind: PODS, fieldSelector: `spec.nodeName=${need.node}` })) {
+        pods.push(...page.objects.map(placeOnNode));
+      }
+      return { ...need, pods };
+    }
+  }
+}
+
+export function whyUnanswered(need: Need, error: unknown): string {
+  const why = error instanceof RequestError && isDenied(error) ? 'forbidden' : messageOf(error);
+  switch (need.type) {
+    case 'log':
+      return `Could not read the log of ${need.pod.name}/${need.container}: ${why}`;
+    case 'secret-names':
+      return `Could not list the names of Secrets in ${need.namespace}: ${why}`;
+    case 'node-pods':
+      return `Could not list the pods on node ${need.node}: ${why}`;
+  }
+}
+
+async function fetchLog(client: ApiClient, pod: ObjectRef, container: string, previous: boolean): Promise<string> {
+  const path = `${resourcePath(PODS, pod.namespace, pod.name)}/log`;
+  const query = { container, previous, tailLines: LOG_LINES, limitBytes: LOG_BYTES };
+  const text = await client.text(withQuery(path, query), { accept: '*/*' });
+  // The kubelet has sent its 200 by the time that it finds the container gone.
+  if (/^(?:unable to retrieve container logs|failed to try resolving symlinks)/.test(text)) {
+    throw new Error('the node no longer has it');
+  }
+  return text;
+}
+
+/** As a table without objects: even a Secret's metadata can hold its values, in an annotation. */
+async function fetchSecretNames(client: ApiClient, namespace: string): Promise<string[]> {
+  const path = withQuery(resourcePath({ group: '', plural: 'secrets' }, namespace), {
+    includeObject: 'None',
+    limit: 5000,
+  });
+  const table = await client.json(path, { accept: 'application/json;as=Table;v=v1;g=meta.k8s.io' });
+  if (table.kind !== 'Table') throw new Error('the server does not list names alone');
+  if (stringOf(objectOf(table.metadata).continue)) throw new Error('there are more than 5,000');
+  return stringsOf(objectsOf(table.rows).map(({ cells }) => listOf(cells)[0]));
+}
+
+/** These pods may be other teams', so only their address and their share of the node are kept. */
+function placeOnNode({ kind, metadata, spec, status }: JsonObject): JsonObject {
+  const pick = (source: unknown, ...keys: string[]): JsonObject =>
+    Object.fromEntries(Object.entries(objectOf(source)).filter(([key]) => keys.includes(key)));
+  const each = (list: unknown, ...keys: string[]): JsonObject[] => listOf(list).map((item) => pick(item, ...keys));
+  const { containers, initContainers } = objectOf(spec);
+  return {
+    kind,
+    metadata: {
+      ...pick(metadata, 'name', 'namespace', 'deletionTimestamp'),
+      labels: pick(objectOf(metadata).labels, 'pod-template-hash', 'controller-revision-hash'),
+    },
+    spec: {
+      ...pick(spec, 'nodeName', 'hostNetwork'),
+      containers: each(containers, 'resources'),
+      initContainers: each(initContainers, 'resources', 'restartPolicy'),
+    },
+    status: {
+      ...pick(status, 'phase', 'podIP', 'podIPs', 'hostIP'),
+      conditions: each(objectOf(status).conditions, 'type', 'status'),
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import type { Message } from '../core/model/facts';
+import { messageOf } from '../core/model/input-error';
+import { objectOf, stringOf } from '../core/objects/json';
+import { maskShapes } from '../core/secrets/shapes';
+
+/** A request that failed, with the server's or the network's own words. */
+export class RequestError extends Error {
+  constructor(
+    readonly url: string,
+    detail: string,
+    readonly status?: number,
+    readonly code?: string,
+  ) {
+    super(maskShapes(detail, () => '[redacted]'));
+  }
+
+  static ofStatus(url: string, status: number, body: string): RequestError {
+    return new RequestError(url, `HTTP ${status}: ${statusMessage(body)}`, status);
+  }
+
+  static from(url: string, error: unknown): RequestError {
+    if (error instanceof RequestError) return error;
+    // A name with several addresses fails once for each, under an empty message.
+    const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
+    const code = stringOf(objectOf(cause).code);
+    const text = messageOf(cause).trim();
+    return new RequestError(url, code && !text.includes(code) ? `${text} (${code})` : text, undefined, code);
+  }
+
+  asMessage(): Message {
+    return clientMessage(this.url, `${this.url}: ${this.message}`);
+  }
+}
+
+export function clientMessage(url: string, text: string): Message {
+  return { source: 'client', text, origin: { type: 'request', url } };
+}
+
+function statusMessage(body: string): string {
+  try {
+    return stringOf(objectOf(JSON.parse(body)).message) ?? body.slice(0, 200);
+  } catch {
+    // A proxy's error page.
+    const words = body.slice(0, 2000).replace(/<[^<>]*>/g, ' ');
+    return words.replace(/\s+/g, ' ').trim().slice(0, 200);
+  }
+}
+
+export function isDenied(error: RequestError): boolean {
+  return error.status === 403;
+}
+
+/** The server has compacted that resourceVersion or continue token away. */
+export function isExpired(error: RequestError): boolean {
+  return error.status === 410;
+}
+
+/** This server's cache is behind the one that gave us the resourceVersion, or etcd was restored. */
+export function isVersionTooNew(error: RequestError): boolean {
+  return /too large resource version/i.test(error.message);
+}

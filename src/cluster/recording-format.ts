@@ -1,0 +1,73 @@
+// Format 1. A recording holds Kubernetes objects and not our summaries of them, so that later rules can read more
+// from an old file. Fields may be added as optional; any other change needs a new version and a migration.
+import * as v from 'valibot';
+import { STREAM_ENDINGS } from '../core/model/stream';
+import { isObject, type JsonObject } from '../core/objects/json';
+
+export const FORMAT = 'watchglass-recording';
+export const VERSION = 1;
+
+const kubernetesObject = v.custom<JsonObject>(isObject, 'Expected an object');
+const ref = v.object({ kind: v.string(), namespace: v.optional(v.string()), name: v.string() });
+const milliseconds = v.optional(v.number());
+
+const stream = v.object({
+  name: v.string(),
+  protocol: v.picklist(['http/1.1', 'h2']),
+  startedAt: v.number(),
+  timeoutSeconds: v.number(),
+  connectMs: milliseconds,
+  tlsMs: milliseconds,
+  headersMs: milliseconds,
+  marks: v.array(v.object({ type: v.picklist(['event', 'bookmark']), atMs: v.number() })),
+  events: v.number(),
+  ending: v.optional(
+    v.object({
+      how: v.picklist(STREAM_ENDINGS),
+      atMs: v.number(),
+      status: v.optional(v.number()),
+      detail: v.optional(v.string()),
+    }),
+  ),
+});
+
+export const recordingSchema = v.object({
+  format: v.literal(FORMAT),
+  version: v.literal(VERSION),
+  savedAt: v.pipe(
+    v.string(),
+    v.check((text) => Number.isFinite(Date.parse(text)), 'Expected a time'),
+  ),
+  context: v.optional(v.string()),
+  scope: v.object({ namespace: v.optional(v.string()), target: v.optional(ref) }),
+  coverage: v.array(
+    v.object({
+      kind: v.string(),
+      namespace: v.optional(v.string()),
+      state: v.picklist(['complete', 'denied', 'failed']),
+      why: v.optional(v.string()),
+    }),
+  ),
+  objects: v.array(kubernetesObject),
+  answers: v.array(
+    v.variant('type', [
+      v.object({
+        type: v.literal('log'),
+        pod: ref,
+        container: v.string(),
+        lines: v.pipe(v.array(v.string()), v.readonly()),
+      }),
+      v.object({
+        type: v.literal('secret-names'),
+        namespace: v.string(),
+        names: v.pipe(v.array(v.string()), v.readonly()),
+      }),
+      v.object({ type: v.literal('node-pods'), node: v.string(), pods: v.array(kubernetesObject) }),
+    ]),
+  ),
+  unanswered: v.array(v.object({ topic: v.string(), why: v.string() })),
+  clientErrors: v.array(v.object({ url: v.string(), text: v.string() })),
+  streams: v.array(stream),
+});
+
+export type Recording = v.InferOutput<typeof recordingSchema>;

@@ -1,0 +1,46 @@
+import type { Facts } from '../core/model/facts';
+import { refKey } from '../core/model/ref';
+import type { JsonObject } from '../core/objects/json';
+import { refOf } from '../core/objects/metadata';
+import { summarize } from '../core/objects/summarize';
+import type { Redactor } from '../core/secrets/redactor';
+import type { WatchSink } from './watch-loop';
+
+/** The summaries of one collection's objects. */
+export class FactStore implements WatchSink {
+  private current = new Map<string, Facts>();
+  private everListed = false;
+
+  constructor(private readonly redactor: Redactor) {}
+
+  values(): Iterable<Facts> {
+    return this.current.values();
+  }
+
+  relist(): ReturnType<WatchSink['relist']> {
+    const next = new Map<string, Facts>();
+    // With nothing to show yet, pages appear as they arrive.
+    if (!this.everListed) this.current = next;
+    return {
+      add: (objects) => objects.forEach((object) => this.put(next, object)),
+      commit: () => {
+        this.current = next;
+        this.everListed = true;
+      },
+    };
+  }
+
+  upsert(object: JsonObject): void {
+    this.put(this.current, object);
+  }
+
+  remove(object: JsonObject): void {
+    const ref = refOf(object);
+    if (ref) this.current.delete(refKey(ref));
+  }
+
+  private put(map: Map<string, Facts>, object: JsonObject): void {
+    const facts = summarize(this.redactor.object(object));
+    if (facts) map.set(refKey(facts.ref), facts);
+  }
+}

@@ -1,0 +1,55 @@
+import type { Finding, Report } from '../model/finding';
+import { topicKey, type Need } from '../model/observations';
+import { refKey, sameRef, type ObjectRef } from '../model/ref';
+import { RULES } from '../rules/registry';
+import { gapsOf } from './gaps';
+import { compareText, groupSightings, type Sighting } from './group';
+import { linkCandidates } from './link';
+import { concerns, findingsInScope, type Scope } from './scope';
+import type { World } from './world';
+
+interface Question {
+  need: Need;
+  about: ObjectRef;
+}
+
+/** The outcome of all rules on a world, from which reports of any scope are cut. */
+export class Diagnosis {
+  readonly findings: readonly Finding[];
+  private readonly questions: Question[] = [];
+
+  constructor(readonly world: World) {
+    const sightings: Sighting[] = [];
+    for (const rule of RULES) {
+      for (const detection of rule.detect(world, (need, about) => this.questions.push({ need, about }))) {
+        sightings.push({ rule, detection });
+      }
+    }
+    this.findings = linkCandidates(world, groupSightings(world, sightings));
+  }
+
+  report(scope: Scope): Report {
+    return {
+      findings: findingsInScope(this.world, this.findings, scope),
+      gaps: gapsOf(this.world, scope, new Set(this.needs(scope).map(topicKey))),
+    };
+  }
+
+  /** What the rules asked for. Pods that fail alike cost one log between them, however many they are. */
+  needs(scope: Scope): Need[] {
+    const chosen = new Map<string, Need>();
+    const isTarget = ({ about }: Question): number => Number(sameRef(about, scope.target));
+    const asked = this.questions
+      .filter(({ about }) => concerns(this.world, scope, about))
+      .sort((a, b) => isTarget(b) - isTarget(a) || compareText(a.about.name, b.about.name));
+    for (const { need } of asked) {
+      const key = need.type === 'log' ? this.alikeKey(need.pod, need.container) : topicKey(need);
+      if (!chosen.has(key)) chosen.set(key, need);
+    }
+    return [...chosen.values()];
+  }
+
+  private alikeKey(pod: ObjectRef, container: string): string {
+    return `${refKey(this.world.rolloutOf(pod))}/${this.world.pod(pod)?.revisionHash}/${container}`;
+  }
+}

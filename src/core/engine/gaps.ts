@@ -1,0 +1,18 @@
+import { kindInfo } from '../model/kinds';
+import type { Scope } from './scope';
+import type { World } from './world';
+
+/** What could not be read, of what the scope needed. `topics` are the keys of the needs that it raised. */
+export function gapsOf(world: World, scope: Scope, topics: ReadonlySet<string>): string[] {
+  const namespace = scope.target?.namespace ?? scope.namespace;
+  const { coverage, unanswered } = world.observations;
+  const lists = coverage
+    // No rule reads the list of namespaces.
+    .filter((entry) => entry.state !== 'complete' && entry.kind !== 'Namespace')
+    .filter((entry) => !namespace || !entry.namespace || entry.namespace === namespace)
+    .map((entry) => {
+      const what = kindInfo(entry.kind)?.plural ?? entry.kind;
+      return `Could not list ${what}${entry.namespace ? ` in ${entry.namespace}` : ''}: ${entry.why ?? entry.state}`;
+    });
+  return [...new Set([...lists, ...unanswered.filter(({ topic }) => topics.has(topic)).map(({ why }) => why)])];
+}

@@ -1,0 +1,77 @@
+import { CERTAINTIES, SEVERITIES, type Finding } from '../model/finding';
+import { refKey, type ObjectRef } from '../model/ref';
+import type { Detection, Rule } from './rule';
+import { append, type World } from './world';
+
+export interface Sighting {
+  rule: Rule;
+  detection: Detection;
+}
+
+/** A finding before it is linked. */
+export interface Candidate {
+  rule: Rule;
+  finding: Finding;
+  dependsOn?: readonly ObjectRef[];
+  onlyAsEffect: boolean;
+}
+
+/** Makes one candidate of all the pods of a workload that fail alike. */
+export function groupSightings(world: World, sightings: readonly Sighting[]): Candidate[] {
+  const groups = new Map<string, Sighting[]>();
+  for (const sighting of withoutReplaced(sightings)) {
+    const { subject, container, variant } = sighting.detection;
+    const owner = subject ? refKey(world.rolloutOf(subject)) : '';
+    append(groups, [sighting.rule.cause, owner, container, variant].filter(Boolean).join(':'), sighting);
+  }
+  return [...groups].flatMap(([id, group]) => merge(world, id, group));
+}
+
+function withoutReplaced(sightings: readonly Sighting[]): Sighting[] {
+  const place = (cause: string, { subject, container }: Detection): string =>
+    `${cause}:${subject ? refKey(subject) : ''}:${container ?? ''}`;
+  const replaced = new Set(
+    sightings.flatMap(({ rule, detection }) =>
+      detection.severity === 'info' ? [] : (rule.replaces ?? []).map((cause) => place(cause, detection)),
+    ),
+  );
+  return sightings.filter(({ rule, detection }) => !replaced.has(place(rule.cause, detection)));
+}
+
+function merge(world: World, id: string, group: Sighting[]): Candidate[] {
+  const [best] = group.sort((a, b) => mostTellingFirst(a.detection, b.detection));
+  if (!best) return [];
+  const { subject, variant: _variant, dependsOn, onlyAsEffect = false, ...told } = best.detection;
+  // History must not count among the pods that fail now.
+  const alike = group
+    .map(({ detection }) => detection)
+    .filter(({ severity }) => (severity === 'info') === (told.severity === 'info'));
+  const pods = new Map(alike.flatMap(({ subject: pod }) => (pod?.kind === 'Pod' ? [[pod.name, pod] as const] : [])));
+  const since = alike.reduce((earliest, detection) => Math.min(earliest, detection.since ?? Infinity), Infinity);
+  const finding: Finding = {
+    ...told,
+    id,
+    cause: best.rule.cause,
+    subject: subject && world.rolloutOf(subject),
+    pods: [...pods.values()].sort((a, b) => compareText(a.name, b.name)),
+    since: Number.isFinite(since) ? since : undefined,
+    causedBy: null,
+  };
+  return [{ rule: best.rule, finding, dependsOn, onlyAsEffect }];
+}
+
+function mostTellingFirst(a: Detection, b: Detection): number {
+  const quotesLog = ({ evidence }: Detection): number => Number(evidence.some(({ origin }) => origin?.type === 'log'));
+  return (
+    Number(a.severity === 'info') - Number(b.severity === 'info') ||
+    quotesLog(b) - quotesLog(a) ||
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty) ||
+    compareText(a.subject?.name ?? '', b.subject?.name ?? '')
+  );
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

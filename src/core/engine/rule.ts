@@ -1,0 +1,29 @@
+import type { CauseId, Finding } from '../model/finding';
+import type { Need } from '../model/observations';
+import type { ObjectRef } from '../model/ref';
+import type { World } from './world';
+
+/** One sighting of a cause. The engine merges those that are alike into a finding. */
+export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'pods' | 'causedBy'> {
+  /** The pod, ReplicaSet or workload that shows the fault; null when the input does not say. */
+  subject: ObjectRef | null;
+  /** Keeps apart two faults of one cause in one container, such as two missing Secrets. */
+  variant?: string;
+  /** For a symptom of a whole workload: the pods whose faults can bring it about. */
+  dependsOn?: readonly ObjectRef[];
+  /** Not a fault by itself: reported only if another finding explains it. */
+  onlyAsEffect?: boolean;
+}
+
+/** Asks for more, on behalf of an object. The rule runs again once the answer is in, or without it. */
+export type Ask = (need: Need, about: ObjectRef) => void;
+
+/** A pure function from observations to sightings of one cause. */
+export interface Rule {
+  cause: CauseId;
+  /** What this cause can bring about. A link also needs related subjects. */
+  explains?: readonly CauseId[];
+  /** Vaguer names for the same failure of the same container, which this one makes redundant. */
+  replaces?: readonly CauseId[];
+  detect(world: World, ask: Ask): Iterable<Detection>;
+}

@@ -1,0 +1,153 @@
+import type { Facts, Message, NodeFacts, PodFacts, QuotaFacts, RevisionFacts, WorkloadFacts } from '../model/facts';
+import { logKey, topicKey, type Answer, type Need, type Observations } from '../model/observations';
+import { refKey, type ObjectRef } from '../model/ref';
+
+type FactsOf<T extends Facts['type']> = Extract<Facts, { type: T }>;
+
+/** Observations, indexed for rules and rows. */
+export class World {
+  readonly now: number | undefined;
+  readonly pods: PodFacts[] = [];
+  readonly workloads: WorkloadFacts[] = [];
+  readonly nodes: NodeFacts[] = [];
+  /** Statuses, events and loose text alike. */
+  readonly messages: Message[];
+
+  private readonly byRef = new Map<string, Facts>();
+  private readonly byOwner = new Map<string, Facts[]>();
+  private readonly podsByRollout = new Map<string, PodFacts[]>();
+  private readonly podsByNode = new Map<string, PodFacts[]>();
+  private readonly messagesBySubject = new Map<string, Message[]>();
+  private readonly answers: ReadonlyMap<string, Answer>;
+
+  constructor(readonly observations: Observations) {
+    this.now = observations.now;
+    this.messages = [...observations.messages];
+    this.answers = new Map(observations.answers.map((answer) => [topicKey(answer), answer]));
+    for (const facts of observations.facts) this.index(facts);
+    for (const pod of this.pods) {
+      append(this.podsByRollout, refKey(this.rolloutOf(pod.ref)), pod);
+      if (pod.node) append(this.podsByNode, pod.node, pod);
+    }
+    for (const message of this.messages) {
+      if (message.subject) append(this.messagesBySubject, refKey(message.subject), message);
+    }
+  }
+
+  object(ref: ObjectRef | null | undefined): Facts | undefined {
+    return ref ? this.byRef.get(refKey(ref)) : undefined;
+  }
+
+  pod(ref: ObjectRef | null | undefined): PodFacts | undefined {
+    return narrow(this.object(ref), 'pod');
+  }
+
+  workload(ref: ObjectRef | null | undefined): WorkloadFacts | undefined {
+    return narrow(this.object(ref), 'workload');
+  }
+
+  node(name: string | undefined): NodeFacts | undefined {
+    return name ? narrow(this.object({ kind: 'Node', name }), 'node') : undefined;
+  }
+
+  quota(namespace: string | undefined, name: string): QuotaFacts | undefined {
+    return narrow(this.object({ kind: 'ResourceQuota', namespace, name }), 'quota');
+  }
+
+  /** True only if that kind was listed whole, so that what is not there does not exist. */
+  covers(kind: string, namespace?: string): boolean {
+    return this.observations.coverage.some(
+      (entry) =>
+        entry.kind === kind && entry.state === 'complete' && (!entry.namespace || entry.namespace === namespace),
+    );
+  }
+
+  /** The workload that an object belongs to: a Job for its pods, not the CronJob. Else the object itself. */
+  rolloutOf(ref: ObjectRef): ObjectRef {
+    const facts = this.object(ref);
+    if (facts?.type === 'revision') return facts.owner ?? ref;
+    if (facts?.type !== 'pod' || !facts.owner) return ref;
+    if (facts.owner.kind !== 'ReplicaSet') return facts.owner;
+    const replicaSet = this.object(facts.owner);
+    if (replicaSet) return replicaSet.owner ?? facts.owner;
+    // A Deployment names its ReplicaSets after itself and the pod's hash.
+    const suffix = `-${facts.revisionHash}`;
+    return facts.owner.name.endsWith(suffix)
+      ? { ...facts.owner, kind: 'Deployment', name: facts.owner.name.slice(0, -suffix.length) }
+      : facts.owner;
+  }
+
+  podsOf(rollout: ObjectRef): readonly PodFacts[] {
+    return this.podsByRollout.get(refKey(rollout)) ?? [];
+  }
+
+  /** Newest first. */
+  revisionsOf(deployment: ObjectRef): RevisionFacts[] {
+    return this.owned(deployment, 'revision').sort((a, b) => (b.number ?? 0) - (a.number ?? 0));
+  }
+
+  /** Newest first. */
+  jobsOf(cronJob: ObjectRef): WorkloadFacts[] {
+    return this.owned(cronJob, 'workload').sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0));
+  }
+
+  /** Leaves out what was said of an earlier object of the same name, as a StatefulSet's pods have. */
+  messagesAbout(facts: Facts): Message[] {
+    return (this.messagesBySubject.get(refKey(facts.ref)) ?? []).filter((message) => isAbout(message, facts));
+  }
+
+  /** Every pod of a node, across namespaces, or undefined if that is not known. */
+  allPodsOn(node: string): readonly PodFacts[] | undefined {
+    return this.covers('Pod') ? this.seenPodsOn(node) : this.answer({ type: 'node-pods', node })?.pods;
+  }
+
+  seenPodsOn(node: string): readonly PodFacts[] {
+    return this.podsByNode.get(node) ?? [];
+  }
+
+  log(pod: ObjectRef, container: string): readonly string[] | undefined {
+    const answer = this.answers.get(logKey(pod, container));
+    return answer?.type === 'log' ? answer.lines : undefined;
+  }
+
+  answer<N extends Need>(need: N): Extract<Answer, { type: N['type'] }> | undefined {
+    // A topic's key starts with its type.
+    return this.answers.get(topicKey(need)) as Extract<Answer, { type: N['type'] }> | undefined;
+  }
+
+  /** Undefined when either time is not known. */
+  secondsSince(time: number | undefined): number | undefined {
+    return time === undefined || this.now === undefined ? undefined : (this.now - time) / 1000;
+  }
+
+  private owned<T extends Facts['type']>(owner: ObjectRef, type: T): FactsOf<T>[] {
+    return (this.byOwner.get(refKey(owner)) ?? []).flatMap((facts) => narrow(facts, type) ?? []);
+  }
+
+  private index(facts: Facts): void {
+    if (facts.type === 'event') {
+      this.messages.push(facts.message);
+      return;
+    }
+    this.byRef.set(refKey(facts.ref), facts);
+    this.messages.push(...facts.notes);
+    if (facts.type === 'pod') this.pods.push(facts);
+    else if (facts.owner) append(this.byOwner, refKey(facts.owner), facts);
+    if (facts.type === 'workload') this.workloads.push(facts);
+    if (facts.type === 'node') this.nodes.push(facts);
+  }
+}
+
+export function isAbout(message: Message, facts: Facts): boolean {
+  return !message.subjectUid || !facts.uid || message.subjectUid === facts.uid;
+}
+
+function narrow<T extends Facts['type']>(facts: Facts | undefined, type: T): FactsOf<T> | undefined {
+  return facts?.type === type ? (facts as FactsOf<T>) : undefined;
+}
+
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}

@@ -1,0 +1,172 @@
+// Summaries of Kubernetes objects. A paste shows only part of an object, so `undefined` always means
+// "not known" unless the field's comment says otherwise. Times are milliseconds since the epoch.
+import type { FieldPath, Origin } from './origin';
+import type { ObjectRef } from './ref';
+
+/** A sentence from the cluster or from a client. Rules match these without caring which input held them. */
+export interface Message {
+  source: 'status' | 'event' | 'client' | 'text';
+  text: string;
+  origin: Origin;
+  subject?: ObjectRef;
+  subjectUid?: string;
+  container?: string;
+  reason?: string;
+  firstAt?: number;
+  /** Absent on a status that is rewritten in place, and so is always the newest word. */
+  lastAt?: number;
+  count?: number;
+}
+
+export interface ObjectFacts {
+  ref: ObjectRef;
+  uid?: string;
+  owner?: ObjectRef;
+  createdAt?: number;
+  /** The end of the grace period; absent unless the object is being deleted. */
+  deletedAt?: number;
+  /** What its status complains of. */
+  notes: readonly Message[];
+}
+
+/** Quantities as written: `{ memory: '64Mi' }`. */
+export type Resources = Readonly<Record<string, string>>;
+
+export type ProbeKind = 'liveness' | 'readiness' | 'startup';
+
+export interface Probe {
+  /** `HTTP GET :8080/healthz`, `TCP :5432`. */
+  action: string;
+  initialDelaySeconds: number;
+  periodSeconds: number;
+  failureThreshold: number;
+}
+
+/** One run of a container, now over. */
+export interface Termination {
+  exitCode?: number;
+  reason?: string;
+  message?: string;
+  startedAt?: number;
+  finishedAt?: number;
+}
+
+export type ContainerState =
+  | { type: 'waiting'; reason?: string }
+  | { type: 'running'; startedAt?: number }
+  | ({ type: 'terminated' } & Termination);
+
+export interface ContainerFacts {
+  name: string;
+  role: 'app' | 'init' | 'sidecar';
+  specPath: FieldPath;
+  statusPath: FieldPath;
+  image?: string;
+  requests: Resources;
+  limits: Resources;
+  probes: Partial<Record<ProbeKind, Probe>>;
+  state?: ContainerState;
+  lastTermination?: Termination;
+  ready?: boolean;
+  restarts: number;
+}
+
+export interface SecretUse {
+  name: string;
+  /** `env DB_PASSWORD`, `envFrom`, `volume tls`. */
+  via: string;
+  optional: boolean;
+  path: FieldPath;
+}
+
+export interface PodFacts extends ObjectFacts {
+  type: 'pod';
+  phase?: string;
+  /** Why the whole pod failed, such as `Evicted`. */
+  reason?: string;
+  node?: string;
+  /** Where the scheduler is evicting others to make room for it. */
+  nominatedNode?: string;
+  ips: readonly string[];
+  hostIp?: string;
+  hostNetwork?: boolean;
+  restartPolicy?: string;
+  revisionHash?: string;
+  ready?: boolean;
+  readyChangedAt?: number;
+  containers: readonly ContainerFacts[];
+  secretUses: readonly SecretUse[];
+}
+
+export interface Condition {
+  holds: boolean;
+  reason?: string;
+  message?: string;
+  updatedAt?: number;
+  path: FieldPath;
+}
+
+export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob'] as const;
+export type WorkloadKind = (typeof WORKLOAD_KINDS)[number];
+
+export interface WorkloadFacts extends ObjectFacts {
+  type: 'workload';
+  kind: WorkloadKind;
+  generation: number;
+  observedGeneration: number;
+  /** Paused, or suspended. */
+  paused: boolean;
+  strategy?: string;
+  partition?: number;
+  progressDeadlineSeconds?: number;
+  /** Replicas, nodes or completions. */
+  desired: number;
+  existing: number;
+  updated: number;
+  ready: number;
+  available: number;
+  succeeded: number;
+  /** The revision being rolled out: a Deployment's number, or a StatefulSet's hash. */
+  revision?: string;
+  /** The StatefulSet revision being replaced. */
+  settledRevision?: string;
+  schedule?: string;
+  lastSuccessAt?: number;
+  conditions: Readonly<Partial<Record<string, Condition>>>;
+}
+
+/** A ReplicaSet. */
+export interface RevisionFacts extends ObjectFacts {
+  type: 'revision';
+  number?: number;
+  desired: number;
+  existing: number;
+  ready: number;
+  /** The pod template as JSON: a string is compact, and it is parsed only to say what changed. */
+  template: string;
+}
+
+export interface NodeFacts extends ObjectFacts {
+  type: 'node';
+  podCidrs: readonly string[];
+  allocatable: Resources;
+  /** Cordoned or tainted, so that an ordinary pod may not use it. */
+  restricted: boolean;
+}
+
+export interface QuotaFacts extends ObjectFacts {
+  type: 'quota';
+  hard: Resources;
+  used: Resources;
+}
+
+export interface NamespaceFacts extends ObjectFacts {
+  type: 'namespace';
+}
+
+export interface EventFacts extends ObjectFacts {
+  type: 'event';
+  message: Message;
+}
+
+export type Facts = PodFacts | WorkloadFacts | RevisionFacts | NodeFacts | QuotaFacts | NamespaceFacts | EventFacts;

@@ -1,0 +1,70 @@
+import type { Origin } from './origin';
+import type { ObjectRef } from './ref';
+
+/** `area.name`. Public: users filter on these, so none is ever renamed. */
+export type CauseId = `${string}.${string}`;
+
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const CERTAINTIES = ['confirmed', 'likely', 'possible'] as const;
+export type Certainty = (typeof CERTAINTIES)[number];
+
+export interface Evidence {
+  text: string;
+  /** Absent on what was worked out and not observed. */
+  origin?: Origin;
+}
+
+export interface Fix {
+  title: string;
+  detail?: string;
+  /** One unquoted argv that carries the fix out. Never a command that only looks. */
+  command?: readonly string[];
+}
+
+export interface Finding {
+  /** Stays the same for as long as the fault lasts. */
+  id: string;
+  cause: CauseId;
+  severity: Severity;
+  certainty: Certainty;
+  /** The owning workload, where there is one. */
+  subject: ObjectRef | null;
+  /** The pods that fail alike. */
+  pods: readonly ObjectRef[];
+  container?: string;
+  /** A few words for a narrow row. */
+  brief: string;
+  /** One sentence. */
+  summary: string;
+  causedBy: string | null;
+  /** The proof comes first. */
+  evidence: readonly Evidence[];
+  /** What would settle it, when it is not confirmed or not the root. */
+  toSettle?: string;
+  since?: number;
+  measured?: Readonly<Record<string, number>>;
+  fixes: readonly Fix[];
+}
+
+export interface Report {
+  /** The most likely root cause first, each root followed by its effects. */
+  findings: readonly Finding[];
+  /** What could not be read, and why. */
+  gaps: readonly string[];
+}
+
+export function isProblem(finding: { severity: Severity }): boolean {
+  return finding.severity !== 'info';
+}
+
+/** One difference between two revisions of a pod template. A side is absent where the field was not set. */
+export interface Change {
+  /** `POOL_SIZE`, `image`, `memory limit`. */
+  label: string;
+  area: 'image' | 'env' | 'resources' | 'probe' | 'command' | 'volume' | 'metadata' | 'other';
+  container?: string;
+  before?: string;
+  after?: string;
+}

@@ -1,0 +1,37 @@
+export interface KindInfo {
+  kind: string;
+  /** Empty for the core group. */
+  group: string;
+  plural: string;
+  shortName?: string;
+  namespaced: boolean;
+}
+
+/** Every kind that is listed and watched. Events come last: see `Redactor`. */
+export const KINDS: readonly KindInfo[] = [
+  { kind: 'Pod', group: '', plural: 'pods', shortName: 'po', namespaced: true },
+  { kind: 'Deployment', group: 'apps', plural: 'deployments', shortName: 'deploy', namespaced: true },
+  { kind: 'ReplicaSet', group: 'apps', plural: 'replicasets', shortName: 'rs', namespaced: true },
+  { kind: 'StatefulSet', group: 'apps', plural: 'statefulsets', shortName: 'sts', namespaced: true },
+  { kind: 'DaemonSet', group: 'apps', plural: 'daemonsets', shortName: 'ds', namespaced: true },
+  { kind: 'Job', group: 'batch', plural: 'jobs', namespaced: true },
+  { kind: 'CronJob', group: 'batch', plural: 'cronjobs', shortName: 'cj', namespaced: true },
+  { kind: 'ResourceQuota', group: '', plural: 'resourcequotas', shortName: 'quota', namespaced: true },
+  { kind: 'Node', group: '', plural: 'nodes', shortName: 'no', namespaced: false },
+  { kind: 'Namespace', group: '', plural: 'namespaces', shortName: 'ns', namespaced: false },
+  { kind: 'Event', group: '', plural: 'events', shortName: 'ev', namespaced: true },
+];
+
+export function kindInfo(kind: string): KindInfo | undefined {
+  return KINDS.find((info) => info.kind === kind);
+}
+
+/** Takes every spelling that kubectl does: `deploy`, `Deployments`, `deployment.apps`, `deployments.v1.apps`. */
+export function kindSpelled(spelling: string): KindInfo | undefined {
+  const [name, ...suffix] = spelling.toLowerCase().split('.');
+  return KINDS.find(
+    (info) =>
+      [info.kind.toLowerCase(), info.plural, info.shortName].includes(name) &&
+      ['', info.group, `v1.${info.group}`].includes(suffix.join('.')),
+  );
+}

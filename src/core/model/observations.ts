@@ -1,0 +1,69 @@
+import type { Facts, Message, PodFacts } from './facts';
+import type { ObjectRef } from './ref';
+import type { StreamRecord } from './stream';
+
+/** Whether one kind was listed whole. A kind without an entry is unknown, which is never the same as empty. */
+export interface Coverage {
+  kind: string;
+  /** Absent for the whole cluster. */
+  namespace?: string;
+  state: 'complete' | 'denied' | 'failed';
+  why?: string;
+}
+
+/** Something that is too costly to watch, and is fetched only when a rule asks. */
+export type Need =
+  | { type: 'log'; pod: ObjectRef; container: string; previous: boolean; run: string }
+  | { type: 'secret-names'; namespace: string }
+  | { type: 'node-pods'; node: string };
+
+export type Answer =
+  | { type: 'log'; pod: ObjectRef; container: string; lines: readonly string[] }
+  | { type: 'secret-names'; namespace: string; names: readonly string[] }
+  | { type: 'node-pods'; node: string; pods: readonly PodFacts[] };
+
+/** The same for a need and for its answer. */
+export function topicKey(topic: Need | Answer): string {
+  switch (topic.type) {
+    case 'log':
+      return logKey(topic.pod, topic.container);
+    case 'secret-names':
+      return `secret-names/${topic.namespace}`;
+    case 'node-pods':
+      return `node-pods/${topic.node}`;
+  }
+}
+
+export function logKey(pod: ObjectRef, container: string): string {
+  return `log/${pod.namespace ?? ''}/${pod.name}/${container}`;
+}
+
+/** A need that could not be met. */
+export interface Unanswered {
+  topic: string;
+  why: string;
+}
+
+/** All that the rules may know, whichever input it came from. */
+export interface Observations {
+  /** By the cluster's clock; absent when the input does not say when it was taken. */
+  now?: number;
+  /** The kubeconfig context, for commands to name. */
+  context?: string;
+  facts: readonly Facts[];
+  /** Messages that belong to no object's status or event, such as a client's errors. */
+  messages: readonly Message[];
+  coverage: readonly Coverage[];
+  answers: readonly Answer[];
+  unanswered: readonly Unanswered[];
+  streams: readonly StreamRecord[];
+}
+
+export const NOTHING_OBSERVED: Observations = {
+  facts: [],
+  messages: [],
+  coverage: [],
+  answers: [],
+  unanswered: [],
+  streams: [],
+};

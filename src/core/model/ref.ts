@@ -1,0 +1,18 @@
+export interface ObjectRef {
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
+export function refKey(ref: ObjectRef): string {
+  return `${ref.kind}/${ref.namespace ?? ''}/${ref.name}`;
+}
+
+export function sameRef(a: ObjectRef | null | undefined, b: ObjectRef | null | undefined): boolean {
+  return !!a && !!b && a.name === b.name && a.kind === b.kind && a.namespace === b.namespace;
+}
+
+/** `deployment/web`, as kubectl takes it. */
+export function slashName(ref: ObjectRef): string {
+  return `${ref.kind.toLowerCase()}/${ref.name}`;
+}

@@ -1,0 +1,57 @@
+import type { Condition, Message, ObjectFacts } from '../model/facts';
+import type { ObjectRef } from '../model/ref';
+import { objectOf, objectsOf, stringOf, timeOf, type JsonObject } from './json';
+
+export type Identity = Omit<ObjectFacts, 'notes'>;
+
+export function refOf(raw: JsonObject): ObjectRef | undefined {
+  const metadata = objectOf(raw.metadata);
+  return namedRef(raw.kind, metadata.name, metadata.namespace);
+}
+
+export function namedRef(kindField: unknown, nameField: unknown, namespaceField: unknown): ObjectRef | undefined {
+  const kind = stringOf(kindField);
+  const name = stringOf(nameField);
+  const namespace = stringOf(namespaceField);
+  if (!kind || !name) return undefined;
+  return namespace ? { kind, namespace, name } : { kind, name };
+}
+
+export function identityOf(raw: JsonObject, ref: ObjectRef): Identity {
+  const metadata = objectOf(raw.metadata);
+  const controller = objectsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
+  return {
+    ref,
+    uid: stringOf(metadata.uid),
+    // A static pod names its node as its controller, but the node is no rollout.
+    owner: controller?.kind === 'Node' ? undefined : namedRef(controller?.kind, controller?.name, ref.namespace),
+    createdAt: timeOf(metadata.creationTimestamp),
+    deletedAt: timeOf(metadata.deletionTimestamp),
+  };
+}
+
+export function conditionsOf(raw: JsonObject): Partial<Record<string, Condition>> {
+  const entries = objectsOf(objectOf(raw.status).conditions).map((condition, index): [string, Condition] => [
+    stringOf(condition.type) ?? '',
+    {
+      holds: condition.status === 'True',
+      reason: stringOf(condition.reason),
+      message: stringOf(condition.message),
+      updatedAt: timeOf(condition.lastUpdateTime) ?? timeOf(condition.lastTransitionTime),
+      path: ['status', 'conditions', index],
+    },
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export function conditionNote(identity: Identity, condition: Condition): Message {
+  return {
+    source: 'status',
+    subject: identity.ref,
+    subjectUid: identity.uid,
+    reason: condition.reason,
+    text: condition.message ?? condition.reason ?? '',
+    firstAt: condition.updatedAt,
+    origin: { type: 'field', object: identity.ref, path: condition.path },
+  };
+}

@@ -1,0 +1,159 @@
+import type { ContainerFacts, ContainerState, Message, PodFacts, Probe, SecretUse, Termination } from '../model/facts';
+import type { FieldPath } from '../model/origin';
+import { isObject, numberOf, objectOf, objectsOf, scalarOf, scalarsOf, stringOf, stringsOf, timeOf } from './json';
+import type { JsonObject } from './json';
+import { conditionNote, conditionsOf, type Identity } from './metadata';
+
+const CONTAINER_LISTS = [
+  ['initContainers', 'initContainerStatuses'],
+  ['containers', 'containerStatuses'],
+] as const;
+
+export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
+  const spec = objectOf(raw.spec);
+  const status = objectOf(raw.status);
+  const labels = objectOf(objectOf(raw.metadata).labels);
+  const { PodScheduled: scheduled, Ready: ready } = conditionsOf(raw);
+  const notes = scheduled?.holds === false ? [conditionNote(identity, scheduled)] : [];
+  const containers: ContainerFacts[] = [];
+  const secretUses = volumeSecrets(spec);
+
+  for (const [specList, statusList] of CONTAINER_LISTS) {
+    const statuses = objectsOf(status[statusList]);
+    objectsOf(spec[specList]).forEach((containerSpec, index) => {
+      const statusIndex = statuses.findIndex(({ name }) => name === containerSpec.name);
+      const containerStatus = objectOf(statuses[statusIndex]);
+      const container = summarizeContainer(containerSpec, containerStatus, {
+        specPath: ['spec', specList, index],
+        statusPath: ['status', statusList, statusIndex],
+      });
+      containers.push(container);
+      notes.push(...waitingNote(identity, container, containerStatus));
+      secretUses.push(...envSecrets(containerSpec, container.specPath));
+    });
+  }
+
+  const ips = stringsOf(objectsOf(status.podIPs).map(({ ip }) => ip));
+  return {
+    type: 'pod',
+    ...identity,
+    notes,
+    phase: stringOf(status.phase),
+    reason: stringOf(status.reason),
+    node: stringOf(spec.nodeName),
+    nominatedNode: stringOf(status.nominatedNodeName),
+    ips: ips.length > 0 ? ips : stringsOf([status.podIP]),
+    hostIp: stringOf(status.hostIP),
+    hostNetwork: spec.hostNetwork === true,
+    restartPolicy: stringOf(spec.restartPolicy),
+    revisionHash: stringOf(labels['pod-template-hash']) ?? stringOf(labels['controller-revision-hash']),
+    ready: ready?.holds ?? false,
+    readyChangedAt: ready?.updatedAt,
+    containers,
+    secretUses,
+  };
+}
+
+function summarizeContainer(
+  spec: JsonObject,
+  status: JsonObject,
+  paths: { specPath: FieldPath; statusPath: FieldPath },
+): ContainerFacts {
+  const resources = objectOf(spec.resources);
+  const initRole = spec.restartPolicy === 'Always' ? 'sidecar' : 'init';
+  const last = objectOf(status.lastState).terminated;
+  return {
+    name: stringOf(spec.name) ?? '',
+    role: paths.specPath[1] === 'containers' ? 'app' : initRole,
+    ...paths,
+    image: stringOf(spec.image),
+    requests: scalarsOf(resources.requests),
+    limits: scalarsOf(resources.limits),
+    probes: {
+      liveness: probeOf(spec.livenessProbe),
+      readiness: probeOf(spec.readinessProbe),
+      startup: probeOf(spec.startupProbe),
+    },
+    state: stateOf(objectOf(status.state)),
+    lastTermination: isObject(last) ? terminationOf(last) : undefined,
+    ready: status.ready === true,
+    restarts: numberOf(status.restartCount) ?? 0,
+  };
+}
+
+function stateOf({ waiting, running, terminated }: JsonObject): ContainerState | undefined {
+  if (isObject(waiting)) return { type: 'waiting', reason: stringOf(waiting.reason) };
+  if (isObject(running)) return { type: 'running', startedAt: timeOf(running.startedAt) };
+  return isObject(terminated) ? { type: 'terminated', ...terminationOf(terminated) } : undefined;
+}
+
+function terminationOf(raw: JsonObject): Termination {
+  return {
+    exitCode: numberOf(raw.exitCode),
+    reason: stringOf(raw.reason),
+    message: stringOf(raw.message),
+    startedAt: timeOf(raw.startedAt),
+    finishedAt: timeOf(raw.finishedAt),
+  };
+}
+
+function probeOf(raw: unknown): Probe | undefined {
+  if (!isObject(raw)) return undefined;
+  return {
+    action: probeAction(raw),
+    initialDelaySeconds: numberOf(raw.initialDelaySeconds) ?? 0,
+    periodSeconds: numberOf(raw.periodSeconds) ?? 10,
+    failureThreshold: numberOf(raw.failureThreshold) ?? 3,
+  };
+}
+
+function probeAction({ httpGet, tcpSocket, grpc, exec }: JsonObject): string {
+  const port = (handler: JsonObject): string => `:${scalarOf(handler.port) ?? '?'}`;
+  if (isObject(httpGet))
+    return `${stringOf(httpGet.scheme) ?? 'HTTP'} ${port(httpGet)}${stringOf(httpGet.path) ?? '/'}`;
+  if (isObject(tcpSocket)) return `TCP ${port(tcpSocket)}`;
+  if (isObject(grpc)) return `gRPC ${port(grpc)}`;
+  return `exec ${stringsOf(objectOf(exec).command).join(' ')}`;
+}
+
+function waitingNote({ ref, uid }: Identity, container: ContainerFacts, status: JsonObject): Message[] {
+  const waiting = objectOf(objectOf(status.state).waiting);
+  const text = stringOf(waiting.message);
+  if (!text) return [];
+  return [
+    {
+      source: 'status',
+      subject: ref,
+      subjectUid: uid,
+      container: container.name,
+      reason: stringOf(waiting.reason),
+      text,
+      origin: { type: 'field', object: ref, path: [...container.statusPath, 'state', 'waiting'] },
+    },
+  ];
+}
+
+function secretUse(selector: unknown, via: string, path: FieldPath): SecretUse[] {
+  const fields = objectOf(selector);
+  const name = stringOf(fields.name) ?? stringOf(fields.secretName);
+  return name ? [{ name, via, optional: fields.optional === true, path }] : [];
+}
+
+function envSecrets(container: JsonObject, path: FieldPath): SecretUse[] {
+  return [
+    ...objectsOf(container.env).flatMap(({ name, valueFrom }, index) =>
+      valueFrom ? secretUse(objectOf(valueFrom).secretKeyRef, `env ${stringOf(name)}`, [...path, 'env', index]) : [],
+    ),
+    ...objectsOf(container.envFrom).flatMap(({ secretRef }, index) =>
+      secretUse(secretRef, 'envFrom', [...path, 'envFrom', index]),
+    ),
+  ];
+}
+
+function volumeSecrets(spec: JsonObject): SecretUse[] {
+  return objectsOf(spec.volumes).flatMap((volume, index) =>
+    [volume, ...objectsOf(objectOf(volume.projected).sources)].flatMap(({ secret }) =>
+      secret ? secretUse(secret, `volume ${stringOf(volume.name)}`, ['spec', 'volumes', index]) : [],
+    ),
+  );
+}

@@ -1,0 +1,46 @@
+import { WORKLOAD_KINDS, type Facts, type NodeFacts } from '../model/facts';
+import { summarizeEvent } from './event';
+import { objectOf, objectsOf, scalarsOf, stringsOf, type JsonObject } from './json';
+import { identityOf, refOf, type Identity } from './metadata';
+import { summarizePod } from './pod';
+import { summarizeRevision, summarizeWorkload } from './workload';
+
+/** Reduces an object to what rules and rows read. Undefined for one that nothing reads. */
+export function summarize(raw: JsonObject): Facts | undefined {
+  const ref = refOf(raw);
+  if (!ref) return undefined;
+  const identity = identityOf(raw, ref);
+  switch (ref.kind) {
+    case 'Pod':
+      return summarizePod(raw, identity);
+    case 'Event':
+      return summarizeEvent(raw, identity);
+    case 'ReplicaSet':
+      return summarizeRevision(raw, identity);
+    case 'Node':
+      return summarizeNode(raw, identity);
+    case 'Namespace':
+      return { type: 'namespace', ...identity, notes: [] };
+    case 'ResourceQuota': {
+      const { hard, used } = objectOf(raw.status);
+      return { type: 'quota', ...identity, notes: [], hard: scalarsOf(hard), used: scalarsOf(used) };
+    }
+    default: {
+      const kind = WORKLOAD_KINDS.find((workloadKind) => workloadKind === ref.kind);
+      return kind && summarizeWorkload(raw, identity, kind);
+    }
+  }
+}
+
+function summarizeNode(raw: JsonObject, identity: Identity): NodeFacts {
+  const spec = objectOf(raw.spec);
+  return {
+    type: 'node',
+    ...identity,
+    notes: [],
+    podCidrs: stringsOf(spec.podCIDRs ?? [spec.podCIDR]),
+    allocatable: scalarsOf(objectOf(raw.status).allocatable),
+    restricted:
+      spec.unschedulable === true || objectsOf(spec.taints).some(({ effect }) => effect !== 'PreferNoSchedule'),
+  };
+}

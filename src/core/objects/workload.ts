@@ -1,0 +1,89 @@
+import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../model/facts';
+import { listOf, numberOf, objectOf, stringOf, timeOf, type JsonObject } from './json';
+import { conditionNote, conditionsOf, type Identity } from './metadata';
+
+type Counts = Pick<WorkloadFacts, 'desired' | 'existing' | 'updated' | 'ready' | 'available'>;
+
+export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: WorkloadKind): WorkloadFacts {
+  const spec = objectOf(raw.spec);
+  const status = objectOf(raw.status);
+  const strategy = objectOf(spec.strategy ?? spec.updateStrategy);
+  return {
+    type: 'workload',
+    kind,
+    ...identity,
+    notes: creationNotes(raw, identity),
+    generation: numberOf(objectOf(raw.metadata).generation) ?? 0,
+    observedGeneration: numberOf(status.observedGeneration) ?? 0,
+    paused: spec.paused === true || spec.suspend === true,
+    strategy: stringOf(strategy.type),
+    partition: numberOf(objectOf(strategy.rollingUpdate).partition),
+    progressDeadlineSeconds: numberOf(spec.progressDeadlineSeconds),
+    ...countsOf(kind, spec, status),
+    succeeded: numberOf(status.succeeded) ?? 0,
+    revision: revisionAnnotation(raw) ?? stringOf(status.updateRevision),
+    settledRevision: stringOf(status.currentRevision),
+    schedule: stringOf(spec.schedule),
+    lastSuccessAt: timeOf(status.lastSuccessfulTime),
+    conditions: conditionsOf(raw),
+  };
+}
+
+export function summarizeRevision(raw: JsonObject, identity: Identity): RevisionFacts {
+  const spec = objectOf(raw.spec);
+  const { desired, existing, ready } = replicaCounts(spec, objectOf(raw.status));
+  return {
+    type: 'revision',
+    ...identity,
+    notes: creationNotes(raw, identity),
+    number: numberOf(Number(revisionAnnotation(raw))),
+    desired,
+    existing,
+    ready,
+    template: JSON.stringify(objectOf(spec.template)),
+  };
+}
+
+function countsOf(kind: WorkloadKind, spec: JsonObject, status: JsonObject): Counts {
+  const count = (field: string): number => numberOf(status[field]) ?? 0;
+  switch (kind) {
+    case 'Deployment':
+    case 'StatefulSet':
+      return replicaCounts(spec, status);
+    case 'DaemonSet':
+      return {
+        desired: count('desiredNumberScheduled'),
+        existing: count('currentNumberScheduled'),
+        updated: count('updatedNumberScheduled'),
+        ready: count('numberReady'),
+        available: count('numberAvailable'),
+      };
+    case 'Job':
+      return { ...NO_PODS, desired: numberOf(spec.completions) ?? 1, existing: count('active'), ready: count('ready') };
+    case 'CronJob':
+      return { ...NO_PODS, existing: listOf(status.active).length };
+  }
+}
+
+const NO_PODS: Counts = { desired: 0, existing: 0, updated: 0, ready: 0, available: 0 };
+
+function replicaCounts(spec: JsonObject, status: JsonObject): Counts {
+  return {
+    desired: numberOf(spec.replicas) ?? 1,
+    existing: numberOf(status.replicas) ?? 0,
+    updated: numberOf(status.updatedReplicas) ?? 0,
+    ready: numberOf(status.readyReplicas) ?? 0,
+    available: numberOf(status.availableReplicas) ?? 0,
+  };
+}
+
+function revisionAnnotation(raw: JsonObject): string | undefined {
+  return stringOf(objectOf(objectOf(raw.metadata).annotations)['deployment.kubernetes.io/revision']);
+}
+
+function creationNotes(raw: JsonObject, identity: Identity): Message[] {
+  const { ReplicaFailure: failure, Progressing: progress } = conditionsOf(raw);
+  const refusal = progress?.reason === 'ReplicaSetCreateError' ? progress : failure?.holds && failure;
+  // The controller keeps the first refusal's words, so a later event may know better.
+  return refusal ? [{ ...conditionNote(identity, refusal), lastAt: refusal.updatedAt }] : [];
+}

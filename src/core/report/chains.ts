@@ -1,0 +1,16 @@
+import type { Finding, Fix } from '../model/finding';
+
+/** Splits a report's findings at each root. */
+export function chainsOf(findings: readonly Finding[]): Finding[][] {
+  const chains: Finding[][] = [];
+  for (const finding of findings) {
+    if (finding.causedBy === null) chains.push([]);
+    chains.at(-1)?.push(finding);
+  }
+  return chains;
+}
+
+/** Only the root's: mending a symptom would leave the cause in place. */
+export function fixesOf([root]: readonly Finding[]): readonly Fix[] {
+  return root?.fixes ?? [];
+}

@@ -1,0 +1,57 @@
+import type { World } from '../engine/world';
+import type { PodFacts, RevisionFacts, WorkloadFacts } from '../model/facts';
+import type { Change } from '../model/finding';
+import { sameRef } from '../model/ref';
+import { templateChanges } from './changes';
+
+/** After this long, a finished rollout no longer counts as what changed. */
+const RECENT_ROLLOUT_SECONDS = 3600;
+
+export interface RevisionStep {
+  from: RevisionFacts;
+  to: RevisionFacts;
+  changes: Change[];
+}
+
+/** The pods that the rollout is waiting for. */
+export function currentPods(world: World, workload: WorkloadFacts): readonly PodFacts[] {
+  const pods = world.podsOf(workload.ref);
+  const newest = workload.kind === 'Deployment' ? world.revisionsOf(workload.ref)[0] : undefined;
+  return newest ? pods.filter(({ owner }) => sameRef(owner, newest.ref)) : pods;
+}
+
+/** An earlier revision that still has ready pods. */
+export function servingRevision(world: World, workload: WorkloadFacts): RevisionFacts | undefined {
+  return world
+    .revisionsOf(workload.ref)
+    .slice(1)
+    .sort((a, b) => b.ready - a.ready)
+    .find(({ ready }) => ready > 0);
+}
+
+/** The step from the last good revision to the newest, if it is under way or recent. */
+export function latestStep(world: World, workload: WorkloadFacts | undefined): RevisionStep | undefined {
+  if (workload?.kind !== 'Deployment') return undefined;
+  const [to, previous] = world.revisionsOf(workload.ref);
+  // Without a readiness probe a crashing pod counts as available for a moment, and the old revision is gone.
+  const isRecent = (world.secondsSince(workload.conditions.Progressing?.updatedAt) ?? 0) < RECENT_ROLLOUT_SECONDS;
+  const from = servingRevision(world, workload) ?? (isRecent ? previous : undefined);
+  return from && to && { from, to, changes: changesBetween(from, to) };
+}
+
+/** The latest step, if it brought this pod. */
+export function stepThatBrought(world: World, pod: PodFacts | undefined): RevisionStep | undefined {
+  const step = pod && latestStep(world, world.workload(world.rolloutOf(pod.ref)));
+  return step && sameRef(pod.owner, step.to.ref) ? step : undefined;
+}
+
+// Every failing pod of a revision asks, on every run of the rules.
+const knownChanges = new WeakMap<RevisionFacts, { from: RevisionFacts; changes: Change[] }>();
+
+function changesBetween(from: RevisionFacts, to: RevisionFacts): Change[] {
+  const known = knownChanges.get(to);
+  if (known?.from === from) return known.changes;
+  const changes = templateChanges(from.template, to.template);
+  knownChanges.set(to, { from, changes });
+  return changes;
+}

@@ -1,0 +1,84 @@
+// Events outlive their faults by an hour, and failed pods outlive their replacements. These tell now from history.
+import { isAbout, type World } from '../../engine/world';
+import type { ContainerFacts, Message, PodFacts, WorkloadFacts } from '../../model/facts';
+import { refKey, type ObjectRef } from '../../model/ref';
+
+/** A terminating pod keeps its place on the node and in the quota this long past its grace period. */
+const RELEASE_SECONDS = 30;
+
+/** A pod whose failure would matter now. */
+export function isCurrentPod(world: World, pod: PodFacts): boolean {
+  if (pod.deletedAt !== undefined || pod.phase === 'Succeeded') return false;
+  if (pod.phase !== 'Failed' || !pod.owner) return true;
+  // Other controllers replace a failed pod, and the replacement tells the story.
+  if (pod.owner.kind !== 'Job') return false;
+  const job = world.workload(pod.owner);
+  return !job || !isSettledJob(world, job);
+}
+
+/** It succeeded, or a later run of its CronJob did. */
+export function isSettledJob(world: World, job: WorkloadFacts): boolean {
+  if (job.conditions.Complete?.holds) return true;
+  if (!job.conditions.Failed?.holds || !job.owner) return false;
+  const successes = world.jobsOf(job.owner).filter(({ conditions }) => conditions.Complete?.holds);
+  const lastSuccessAt = Math.max(world.workload(job.owner)?.lastSuccessAt ?? 0, successes[0]?.createdAt ?? 0);
+  return lastSuccessAt > (job.createdAt ?? Infinity);
+}
+
+/** Pods of the same workload are on their way out, so a lack of room may be over in a moment. */
+export function isMakingRoom(world: World, member: ObjectRef): boolean {
+  return world
+    .podsOf(world.rolloutOf(member))
+    .some(({ deletedAt }) => deletedAt !== undefined && (world.secondsSince(deletedAt) ?? 0) < RELEASE_SECONDS);
+}
+
+/** Of the messages that match, the newest about each object and container that still exists. */
+export function latestMessages(world: World, matches: (message: Message) => boolean): Message[] {
+  const latest = new Map<string, Message>();
+  for (const message of world.messages) {
+    if (!matches(message) || !subjectRemains(world, message)) continue;
+    const key = message.subject ? `${refKey(message.subject)}/${message.container ?? ''}` : message.text;
+    const known = latest.get(key);
+    if (!known || (message.lastAt ?? Infinity) >= (known.lastAt ?? Infinity)) latest.set(key, message);
+  }
+  return [...latest.values()];
+}
+
+function subjectRemains(world: World, message: Message): boolean {
+  const { subject } = message;
+  if (!subject) return true;
+  const facts = world.object(subject);
+  if (!facts) return !world.covers(subject.kind, subject.namespace);
+  return isAbout(message, facts) && (facts.type === 'pod' ? isCurrentPod(world, facts) : facts.deletedAt === undefined);
+}
+
+export function containerOf(world: World, message: Message): ContainerFacts | undefined {
+  return world.pod(message.subject)?.containers.find(({ name }) => name === message.container);
+}
+
+/** False once the container has started. True where the input does not show it. */
+export function mayBeWaiting(container: ContainerFacts | undefined, reasons: RegExp): boolean {
+  const state = container?.state;
+  return !state || (state.type === 'waiting' && reasons.test(state.reason ?? ''));
+}
+
+/** Whether a controller that was refused a pod still lacks it. */
+export function stillCannotCreate(world: World, refusal: Message): boolean {
+  const facts = world.object(refusal.subject);
+  if (facts?.type === 'revision') return facts.notes.length > 0;
+  if (facts?.type !== 'workload') return true;
+  if (facts.kind === 'Deployment') return facts.notes.length > 0 && !isMirrored(world, facts);
+  if (facts.kind === 'Job') {
+    return facts.existing === 0 && !facts.paused && !facts.conditions.Complete?.holds && !isSettledJob(world, facts);
+  }
+  const created = facts.kind === 'CronJob' ? world.jobsOf(facts.ref) : world.podsOf(facts.ref);
+  // Times are whole seconds, and a controller creates what fits in the same second as it is refused the rest.
+  const createdSince = created.some(({ createdAt = 0 }) => createdAt > (refusal.lastAt ?? Infinity));
+  return !createdSince && (facts.kind === 'CronJob' ? !facts.paused : facts.existing < facts.desired);
+}
+
+/** A Deployment copies its ReplicaSet's failure, and lags behind it. */
+function isMirrored(world: World, deployment: WorkloadFacts): boolean {
+  const isOwnFailure = deployment.notes.some(({ reason }) => reason === 'ReplicaSetCreateError');
+  return !isOwnFailure && world.revisionsOf(deployment.ref).length > 0;
+}

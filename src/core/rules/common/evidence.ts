@@ -1,0 +1,37 @@
+import type { Message, ObjectFacts } from '../../model/facts';
+import type { Change, Evidence } from '../../model/finding';
+import type { FieldPath } from '../../model/origin';
+import type { ObjectRef } from '../../model/ref';
+import { clipped, oneLine } from '../../report/words';
+import { changeText } from '../../rollout/changes';
+import type { RevisionStep } from '../../rollout/revisions';
+
+const MAX_QUOTE_LENGTH = 600;
+
+export function quote(text: string): string {
+  return clipped(oneLine(text).trim(), MAX_QUOTE_LENGTH);
+}
+
+export function fieldEvidence(facts: ObjectFacts, path: FieldPath, text: string): Evidence {
+  return { text: quote(text), origin: { type: 'field', object: facts.ref, path } };
+}
+
+export function messageEvidence({ text, origin }: Message): Evidence {
+  return { text: quote(text), origin };
+}
+
+export function logEvidence(pod: ObjectRef, container: string, lines: readonly string[], index: number): Evidence {
+  return { text: quote(lines[index] ?? ''), origin: { type: 'log', pod, container, line: index + 1 } };
+}
+
+export function changeEvidence({ from, to }: RevisionStep, change: Change): Evidence {
+  return fieldEvidence(to, ['spec', 'template'], `Revision ${from.number} → ${to.number}: ${changeText(change)}`);
+}
+
+/** The changes of one area of a container, as evidence. */
+export function changesIn(step: RevisionStep | undefined, area: Change['area'], container?: string): Evidence[] {
+  if (!step) return [];
+  return step.changes
+    .filter((change) => change.area === area && (!container || change.container === container))
+    .map((change) => changeEvidence(step, change));
+}

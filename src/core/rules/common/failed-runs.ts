@@ -1,0 +1,92 @@
+import type { Ask } from '../../engine/rule';
+import type { World } from '../../engine/world';
+import type { ContainerFacts, PodFacts, Termination } from '../../model/facts';
+import type { Evidence } from '../../model/finding';
+import type { FieldPath } from '../../model/origin';
+import { counted, duration } from '../../report/words';
+import { isCurrentPod } from './current';
+import { fieldEvidence } from './evidence';
+
+/** The kubelet forgets its back-off after a run this long, and so do we. */
+const STABLE_RUN_SECONDS = 600;
+/** One restart after a run this long is an accident, not yet a loop. */
+const SHORT_RUN_SECONDS = 60;
+
+/** The latest failed run of a container that is failing now. */
+export interface FailedRun extends Termination {
+  pod: PodFacts;
+  container: ContainerFacts;
+  path: FieldPath;
+  seconds?: number;
+  /** It failed only once, or its Job will try again, so it may yet pass. */
+  mayPass: boolean;
+}
+
+const knownRuns = new WeakMap<World, FailedRun[]>();
+
+export function failedRuns(world: World): readonly FailedRun[] {
+  const runs =
+    knownRuns.get(world) ??
+    world.pods.flatMap((pod) =>
+      isCurrentPod(world, pod) ? pod.containers.flatMap((container) => failedRunOf(world, pod, container) ?? []) : [],
+    );
+  knownRuns.set(world, runs);
+  return runs;
+}
+
+export function failedRunOf(world: World, pod: PodFacts, container: ContainerFacts): FailedRun | undefined {
+  const { state, lastTermination, restarts } = container;
+  const run = state?.type === 'terminated' ? state : lastTermination;
+  if (!state || !run || !isFailure(pod, container, run)) return undefined;
+  const seconds = run.startedAt && run.finishedAt ? (run.finishedAt - run.startedAt) / 1000 : undefined;
+  if (state.type === 'running' && !isLooping(world.secondsSince(state.startedAt), seconds, restarts)) return undefined;
+  // Waiting on an image or a Secret is another fault, and the old exit is history.
+  if (state.type === 'waiting' && !/CrashLoop|RunContainerError/.test(state.reason ?? '')) return undefined;
+  const job = pod.owner?.kind === 'Job' ? world.workload(pod.owner) : undefined;
+  const failures = restarts + Number(state.type !== 'running');
+  return {
+    ...run,
+    pod,
+    container,
+    path: [...container.statusPath, state.type === 'terminated' ? 'state' : 'lastState', 'terminated'],
+    seconds,
+    mayPass: pod.phase === 'Failed' ? !!job && !job.conditions.Failed?.holds : failures < 2,
+  };
+}
+
+function isFailure(pod: PodFacts, container: ContainerFacts, run: Termination): boolean {
+  // A reboot or an eviction ended these, not the container.
+  if (run.reason === 'Unknown' || run.reason === 'ContainerStatusUnknown' || pod.reason !== undefined) return false;
+  if (container.role === 'sidecar' && pod.phase === 'Failed') return false;
+  const mustKeepRunning = container.role === 'sidecar' || (container.role === 'app' && pod.restartPolicy === 'Always');
+  return run.exitCode !== 0 || mustKeepRunning;
+}
+
+/** A crash loop is Running for part of each turn. It is over once a run has clearly outlived the last. */
+function isLooping(uptime: number | undefined, lastRunSeconds = 0, restarts: number): boolean {
+  if (uptime === undefined || lastRunSeconds > (restarts < 2 ? SHORT_RUN_SECONDS : STABLE_RUN_SECONDS)) return false;
+  return uptime < lastRunSeconds * 1.5 + 10;
+}
+
+export function exitEvidence(run: FailedRun): Evidence {
+  const { container, exitCode, reason, seconds } = run;
+  const after = seconds === undefined ? '' : ` after ${seconds < 1 ? 'less than 1 s' : duration(seconds)}`;
+  const why = reason && reason !== 'Error' ? ` (${reason})` : '';
+  const text = `Container ${container.name} exited with code ${exitCode ?? '?'}${why}${after}; ${counted(container.restarts, 'restart')}`;
+  return fieldEvidence(run.pod, run.path, text);
+}
+
+/** The failed run's log, asked for if it is not at hand. */
+export function logOf(world: World, ask: Ask, run: FailedRun): readonly string[] | undefined {
+  const { pod, container } = run;
+  const previous = container.state?.type !== 'terminated';
+  ask({ type: 'log', pod: pod.ref, container: container.name, previous, run: `${pod.uid}/${run.finishedAt}` }, pod.ref);
+  return world.log(pod.ref, container.name);
+}
+
+/** When a loop began: at the pod's start if its runs are short, as far as the status can tell. */
+export function failingSince(world: World, run: FailedRun): number | undefined {
+  const { pod, container, finishedAt } = run;
+  const longestLoop = (container.restarts + 1) * ((run.seconds ?? 0) + 330);
+  return (world.secondsSince(pod.createdAt) ?? Infinity) <= longestLoop ? pod.createdAt : finishedAt;
+}

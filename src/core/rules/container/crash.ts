@@ -1,0 +1,92 @@
+import type { Ask, Detection, Rule } from '../../engine/rule';
+import type { World } from '../../engine/world';
+import type { Change, Evidence } from '../../model/finding';
+import { clipped } from '../../report/words';
+import { stepThatBrought } from '../../rollout/revisions';
+import { changeEvidence, fieldEvidence, logEvidence } from '../common/evidence';
+import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../common/failed-runs';
+import { fatalLine } from '../common/fatal-line';
+import { rollBack } from '../common/fixes';
+
+/** A container exits by itself. Quotes the fatal line of the failing run, beside what changed. */
+export const crash: Rule = {
+  cause: 'container.crash',
+  explains: ['rollout.stalled'],
+  detect: (world, ask) => failedRuns(world).map((run) => describeCrash(world, ask, run)),
+};
+
+function describeCrash(world: World, ask: Ask, run: FailedRun): Detection {
+  const { pod, container, exitCode } = run;
+  const lines = logOf(world, ask, run);
+  const words = lastWords(run, lines);
+  const step = stepThatBrought(world, pod);
+  const changes = step?.changes.filter(({ area }) => area !== 'metadata') ?? [];
+  const suspect = suspectOf(changes, container.name, words?.evidence.text);
+  const verb = exitCode === 0 ? 'keeps exiting' : pod.phase === 'Failed' ? 'failed' : 'crashes';
+  const since = suspect ? ` since ${suspect.label} changed` : '';
+  const said = words?.readsAsError ? words.evidence.text : undefined;
+  return {
+    subject: pod.ref,
+    container: container.name,
+    // A single exit is worth a look, but an error would call a rollout stuck that may be about to finish.
+    severity: run.mayPass ? 'warning' : 'error',
+    certainty: 'confirmed',
+    brief: verb + (since || (said ? `: ${clipped(said, 60)}` : ` with exit code ${exitCode}`)),
+    summary: `Container ${container.name} ${verb} with exit code ${exitCode}${since}${said ? `: ${clipped(said, 200)}` : '.'}`,
+    evidence: [
+      ...(words?.readsAsError ? [words.evidence] : []),
+      ...(step && suspect ? [changeEvidence(step, suspect)] : []),
+      exitEvidence(run),
+      ...(words?.readsAsError === false ? [words.evidence] : []),
+    ],
+    toSettle: said ? undefined : whatNext(run, lines),
+    since: failingSince(world, run),
+    measured: exitCode === undefined ? undefined : { exitCode },
+    fixes: [
+      ...rollBack(world, changes.length > 0 ? step : undefined),
+      { title: suspect ? `Correct ${suspect.label}` : 'Mend what makes the program exit', detail: adviceOn(run) },
+    ],
+  };
+}
+
+function lastWords(
+  run: FailedRun,
+  lines: readonly string[] | undefined,
+): { evidence: Evidence; readsAsError: boolean } | undefined {
+  const fatal = lines && fatalLine(lines);
+  const fromLog = fatal && { ...fatal, evidence: logEvidence(run.pod.ref, run.container.name, lines, fatal.index) };
+  if (fromLog?.readsAsError || !run.message) return fromLog;
+  // The runtime's reason for not starting it, or the program's termination message.
+  const written = run.message.split('\n');
+  const text = written[fatalLine(written)?.index ?? 0] ?? '';
+  return { evidence: fieldEvidence(run.pod, [...run.path, 'message'], text), readsAsError: true };
+}
+
+/** The change that the fatal line names or quotes, or else the only change there is. */
+function suspectOf(changes: readonly Change[], container: string, fatal = ''): Change | undefined {
+  const own = changes.filter((change) => change.container === container);
+  const quoted = own.find(
+    ({ area, label, after = '' }) =>
+      (area === 'env' && fatal.includes(label)) || (after.length > 2 && fatal.includes(after)),
+  );
+  return quoted ?? (changes.length === 1 ? own[0] : undefined);
+}
+
+function whatNext({ pod, container }: FailedRun, lines: readonly string[] | undefined): string {
+  if (lines) return `Its log ${lines.length > 0 ? 'names no error' : 'is empty'}. Run it with more verbose logging.`;
+  const previous = pod.phase === 'Failed' ? '' : ' --previous';
+  return `Read the failed run's log: kubectl logs ${pod.ref.name} -c ${container.name}${previous}`;
+}
+
+function adviceOn({ exitCode }: FailedRun): string | undefined {
+  switch (exitCode) {
+    case 0:
+      return 'It finishes without an error, but this workload restarts whatever ends. Keep it in the foreground, or make it a Job.';
+    case 137:
+      return 'Code 137 is SIGKILL. Nothing shows that its memory limit or a probe sent it.';
+    case 139:
+      return 'Code 139 is a segmentation fault.';
+    default:
+      return undefined;
+  }
+}

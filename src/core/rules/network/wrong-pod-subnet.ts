@@ -1,0 +1,147 @@
+import type { Ask, Detection, Rule } from '../../engine/rule';
+import type { World } from '../../engine/world';
+import type { NodeFacts, PodFacts } from '../../model/facts';
+import type { Evidence, Fix } from '../../model/finding';
+import { counted } from '../../report/words';
+import { isCurrentPod } from '../common/current';
+import { fieldEvidence, logEvidence, messageEvidence } from '../common/evidence';
+import { failedRunOf, logOf } from '../common/failed-runs';
+import { kubectl } from '../common/fixes';
+import { isInRange, isNearby, isSameFamily } from './addresses';
+
+const RUNTIME_BRIDGES = [
+  { prefix: '10.85.', range: '10.85.0.0/16', runtime: 'CRI-O' },
+  { prefix: '10.88.', range: '10.88.0.0/16', runtime: 'Podman and containerd' },
+  { prefix: '172.17.', range: '172.17.0.0/16', runtime: 'Docker' },
+];
+const NO_ROUTE = /no route to host|(?:network|host) is unreachable|E(?:HOST|NET)UNREACH|NoRouteToHost/i;
+/** Large clusters own a /14 or more, which may well include a runtime's default range. */
+const WIDEST_POOL_BITS = 12;
+
+interface Stray {
+  pod: PodFacts;
+  ip: string;
+  node?: NodeFacts;
+  podCidr?: string;
+  bridge?: (typeof RUNTIME_BRIDGES)[number];
+}
+
+/**
+ * A pod got its address from another network than the cluster's. Some CNIs ignore podCIDR, so a mismatch alone is
+ * no fault: it takes a runtime's default range, peers that disagree, or a routing error with no peer to vouch for it.
+ */
+export const wrongPodSubnet: Rule = {
+  cause: 'network.wrong-pod-subnet',
+  explains: ['container.crash', 'probe.liveness-kills', 'rollout.stalled'],
+  *detect(world, ask) {
+    const proven: [Stray, readonly PodFacts[]][] = [];
+    for (const pod of world.pods) {
+      const stray = strayOf(world, pod);
+      const peers = stray && disagreeingPeers(world, ask, stray);
+      if (stray && peers) proven.push([stray, peers]);
+    }
+    const strays = new Set(proven.map(([{ pod }]) => pod));
+    for (const [stray, peers] of proven) yield describeStray(world, ask, stray, peers, strays);
+  },
+};
+
+function hasPodAddress(world: World, pod: PodFacts): boolean {
+  const [ip] = pod.ips;
+  return !!ip && !pod.hostNetwork && ip !== pod.hostIp && pod.phase !== 'Failed' && isCurrentPod(world, pod);
+}
+
+function strayOf(world: World, pod: PodFacts): Stray | undefined {
+  const [ip] = pod.ips;
+  if (!ip || !hasPodAddress(world, pod)) return undefined;
+  const node = world.node(pod.node);
+  const podCidr = node?.podCidrs.find((cidr) => isSameFamily(ip, cidr));
+  if (podCidr && isInRange(ip, podCidr)) return undefined;
+  const bridge = RUNTIME_BRIDGES.find(({ prefix }) => ip.startsWith(prefix));
+  // Cloud CNIs take pod addresses from the node's own network, wherever that lies.
+  const isOwnNetwork = [pod.hostIp, podCidr].some((own) => own && isNearby(ip, own));
+  return podCidr || (bridge && !isOwnNetwork)
+    ? { pod, ip, node, podCidr, bridge: isOwnNetwork ? undefined : bridge }
+    : undefined;
+}
+
+/** The node's pods that have a proper address, or undefined if nothing shows that the stray one is at fault. */
+function disagreeingPeers(world: World, ask: Ask, stray: Stray): readonly PodFacts[] | undefined {
+  const { pod, ip, podCidr, bridge } = stray;
+  const isFailing = pod.ready === false || pod.containers.some((container) => failedRunOf(world, pod, container));
+  // Under a CNI that ignores podCIDR every pod comes this far, and must not cost a request.
+  if (pod.node && !world.covers('Pod') && (bridge || isFailing)) ask({ type: 'node-pods', node: pod.node }, pod.ref);
+  const peers = (pod.node ? (world.allPodsOn(pod.node) ?? world.seenPodsOn(pod.node)) : []).filter(
+    (peer) => peer.ref.name !== pod.ref.name && hasPodAddress(world, peer),
+  );
+  const proper = peers.filter(({ ips: [other = ''] }) =>
+    podCidr ? isInRange(other, podCidr) : isSameFamily(ip, other) && !isNearby(ip, other, WIDEST_POOL_BITS),
+  );
+  if (podCidr && bridge) return proper;
+  if (proper.length > 0 && !(podCidr && isNearby(ip, podCidr))) return proper;
+  const isVouchedFor = peers.some(
+    ({ ready, ips: [other = ''] }) => ready && isNearby(ip, other, proper.length > 0 ? 24 : 16),
+  );
+  return isFailing && !isVouchedFor && routingError(world, ask, pod) ? proper : undefined;
+}
+
+function routingError(world: World, ask: Ask, pod: PodFacts): Evidence | undefined {
+  for (const container of pod.containers) {
+    const run = failedRunOf(world, pod, container);
+    const lines = (run && logOf(world, ask, run)) ?? [];
+    const index = lines.findLastIndex((line) => NO_ROUTE.test(line));
+    if (index >= 0) return logEvidence(pod.ref, container.name, lines, index);
+  }
+  const message = pod.ready ? undefined : world.messagesAbout(pod).find(({ text }) => NO_ROUTE.test(text));
+  return message && messageEvidence(message);
+}
+
+function describeStray(
+  world: World,
+  ask: Ask,
+  stray: Stray,
+  peers: readonly PodFacts[],
+  all: Set<PodFacts>,
+): Detection {
+  const { pod, ip, node, podCidr, bridge } = stray;
+  const symptom = routingError(world, ask, pod);
+  const isFailing = !!symptom || pod.containers.some((container) => failedRunOf(world, pod, container));
+  const expected = podCidr ? `node ${pod.node}'s pod range ${podCidr}` : 'the range of its peers';
+  const [peer] = peers;
+  return {
+    subject: pod.ref,
+    severity: isFailing ? 'error' : 'warning',
+    certainty: symptom && (bridge || peer) ? 'confirmed' : 'likely',
+    brief: `wrong pod network (${ip})`,
+    summary: `Pod IP ${ip} is outside ${expected}${bridge ? `: it came from the default bridge of ${bridge.runtime}` : ''}.`,
+    evidence: [
+      fieldEvidence(pod, ['status', 'podIP'], `Pod ${pod.ref.name} has IP ${ip}`),
+      ...(node && podCidr ? [fieldEvidence(node, ['spec', 'podCIDR'], `Node ${pod.node} has podCIDR ${podCidr}`)] : []),
+      ...(symptom ? [symptom] : []),
+      ...(peer ? [{ text: `${counted(peers.length, 'other pod')} on the node got a proper address` }] : []),
+      ...(bridge ? [{ text: `${bridge.range} is the default range of ${bridge.runtime}` }] : []),
+    ],
+    toSettle: symptom ? undefined : 'From inside the pod, try to reach the kubernetes Service.',
+    since: pod.createdAt,
+    fixes: [
+      recreate(world, pod, all),
+      {
+        title: 'Remove the stray CNI config from the node',
+        detail: 'The runtime uses the first file in /etc/cni/net.d. If the stray one is still there, remove it first.',
+      },
+    ],
+  };
+}
+
+function recreate(world: World, pod: PodFacts, strays: Set<PodFacts>): Fix {
+  if (!pod.owner)
+    return { title: 'Recreate the pod', detail: 'It has no owner, so save its manifest before you delete it.' };
+  const names = world
+    .podsOf(world.rolloutOf(pod.ref))
+    .filter((each) => strays.has(each))
+    .map(({ ref }) => ref.name);
+  return {
+    title: names.length === 1 ? 'Recreate the pod' : `Recreate the ${names.length} pods`,
+    detail: 'A pod keeps its address for life; restarts of its containers do not help.',
+    command: kubectl(world, pod.ref, 'delete', 'pod', ...names.sort()),
+  };
+}

@@ -1,0 +1,38 @@
+import type { World } from '../../engine/world';
+import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
+import { isMakingRoom, stillCannotCreate } from '../common/current';
+
+/** Long enough for a volume to be provisioned or a hiccup to pass. */
+const PATIENCE_SECONDS = 30;
+const HARD_WAIT = /Err|BackOff|Invalid/;
+const SET_UP_FAILURE = /^Failed(?:Mount|AttachVolume|CreatePodSandBox)$/;
+
+/** What Kubernetes itself says is keeping a pod from starting, whether or not a rule knows the cause. */
+export function podBlocker(world: World, pod: PodFacts): Message | undefined {
+  const waiting = pod.notes.find(({ container, reason = '' }) => container && HARD_WAIT.test(reason));
+  if (waiting && waiting.reason !== 'CrashLoopBackOff') {
+    const told = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));
+    return (waiting.reason === 'ImagePullBackOff' && told) || waiting;
+  }
+  if (pod.phase !== 'Pending' || (world.secondsSince(pod.createdAt) ?? Infinity) < PATIENCE_SECONDS) return undefined;
+  if (pod.node) {
+    const failures = world.messagesAbout(pod).filter(({ reason = '' }) => SET_UP_FAILURE.test(reason));
+    return pod.ips.length === 0 ? newest(failures) : undefined;
+  }
+  const isAwaitingRoom =
+    !!pod.nominatedNode ||
+    isMakingRoom(world, pod.ref) ||
+    world.messagesAbout(pod).some(({ reason }) => reason === 'TriggeredScaleUp' || reason === 'Nominated');
+  return isAwaitingRoom ? undefined : pod.notes.find(({ reason }) => reason === 'Unschedulable');
+}
+
+/** Why the controller cannot create a pod. Quotas are left to their rule, which knows when one has room again. */
+export function creationBlocker(world: World, workload: WorkloadFacts): Message | undefined {
+  const creator = world.revisionsOf(workload.ref)[0] ?? workload;
+  const refusal = newest(world.messagesAbout(creator).filter(({ reason }) => reason === 'FailedCreate'));
+  return refusal && !/exceeded quota/.test(refusal.text) && stillCannotCreate(world, refusal) ? refusal : undefined;
+}
+
+function newest(messages: Message[]): Message | undefined {
+  return messages.sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0))[0];
+}

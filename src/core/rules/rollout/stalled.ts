@@ -1,0 +1,122 @@
+import type { Detection, Rule } from '../../engine/rule';
+import type { World } from '../../engine/world';
+import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
+import type { Evidence } from '../../model/finding';
+import { progressWords, rolloutLine } from '../../report/progress';
+import { clipped, duration } from '../../report/words';
+import { currentPods, latestStep } from '../../rollout/revisions';
+import { isUnfinished, rolloutState } from '../../rollout/state';
+import { isCurrentPod, isSettledJob } from '../common/current';
+import { fieldEvidence, messageEvidence, quote } from '../common/evidence';
+import { rollBack } from '../common/fixes';
+import { creationBlocker, podBlocker } from './blockers';
+
+/** A Deployment's default deadline, for the kinds that have none. */
+const DEFAULT_DEADLINE_SECONDS = 600;
+const NO_KNOWN_CAUSE = 'No rule names the cause. Read the events of its newest pod, and that pod’s log.';
+
+/** Shows that it is stuck, with no help from another rule. */
+interface Proof {
+  brief: string;
+  evidence: Evidence;
+  since?: number;
+}
+
+/** A rollout is not advancing. A rollout that is merely in progress is reported only as another finding's effect. */
+export const stalled: Rule = {
+  cause: 'rollout.stalled',
+  *detect(world) {
+    for (const workload of world.workloads) {
+      if (isExpectedToAdvance(world, workload)) yield describeWorkload(world, workload);
+    }
+    for (const pod of world.pods) {
+      if (world.workload(world.rolloutOf(pod.ref)) || !isCurrentPod(world, pod)) continue;
+      const proof = proofOf(podBlocker(world, pod));
+      if (proof) yield describeLonePod(pod, proof);
+    }
+  },
+};
+
+function isExpectedToAdvance(world: World, workload: WorkloadFacts): boolean {
+  if (workload.deletedAt !== undefined || workload.kind === 'CronJob' || !isUnfinished(workload)) return false;
+  return workload.kind !== 'Job' || !(workload.paused || isSettledJob(world, workload));
+}
+
+function describeWorkload(world: World, workload: WorkloadFacts): Detection {
+  const pods = currentPods(world, workload).filter((pod) => isCurrentPod(world, pod));
+  const blocker = pods.map((pod) => podBlocker(world, pod)).find(Boolean) ?? creationBlocker(world, workload);
+  const proof = proofOf(blocker) ?? givenUp(workload) ?? overdue(world, workload, pods);
+  const line = rolloutLine(workload);
+  const status = line ? [fieldEvidence(workload, ['status'], line)] : [];
+  const { name } = workload.ref;
+  const jobSummary = `Job ${name} ${rolloutState(workload).type === 'failed' ? 'has failed' : 'is not finishing'}.`;
+  return {
+    subject: workload.ref,
+    dependsOn: pods.map(({ ref }) => ref),
+    onlyAsEffect: !proof,
+    severity: 'error',
+    certainty: 'confirmed',
+    brief: proof?.brief ?? 'stuck',
+    summary:
+      workload.kind === 'Job' ? jobSummary : `The rollout of ${name} is not advancing: ${progressWords(workload)}.`,
+    evidence: proof
+      ? [proof.evidence, ...status]
+      : line
+        ? status
+        : [fieldEvidence(workload, ['status'], `${workload.succeeded} of ${workload.desired} succeeded`)],
+    toSettle: NO_KNOWN_CAUSE,
+    since: proof?.since,
+    fixes: proof ? rollBack(world, latestStep(world, workload)) : [],
+  };
+}
+
+function describeLonePod(pod: PodFacts, { brief, evidence, since }: Proof): Detection {
+  return {
+    subject: pod.ref,
+    severity: 'error',
+    certainty: 'confirmed',
+    brief,
+    summary: `Pod ${pod.ref.name} cannot start.`,
+    evidence: [evidence],
+    toSettle: 'No rule names the cause. Read the pod’s events.',
+    since,
+    fixes: [],
+  };
+}
+
+function proofOf(blocker: Message | undefined): Proof | undefined {
+  if (!blocker) return undefined;
+  const said = blocker.text.replace(/^.*?(?:is forbidden|nodes are available): /, '');
+  return { brief: `stuck: ${clipped(quote(said), 70)}`, evidence: messageEvidence(blocker), since: blocker.firstAt };
+}
+
+function givenUp(workload: WorkloadFacts): Proof | undefined {
+  const { type } = rolloutState(workload);
+  const { Progressing, Failed } = workload.conditions;
+  const condition = type === 'deadline-exceeded' ? Progressing : type === 'failed' ? Failed : undefined;
+  return (
+    condition && {
+      brief: type === 'failed' ? 'gave up' : 'stuck past its deadline',
+      evidence: fieldEvidence(workload, condition.path, `${condition.reason}: ${condition.message ?? ''}`),
+      since: condition.updatedAt,
+    }
+  );
+}
+
+/** Only a Deployment has a deadline, and only until its rollout has finished once. */
+function overdue(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]): Proof | undefined {
+  const deadline = workload.progressDeadlineSeconds ?? DEFAULT_DEADLINE_SECONDS;
+  for (const pod of pods) {
+    const since = pod.readyChangedAt ?? pod.createdAt;
+    const waited = world.secondsSince(since) ?? 0;
+    // A Job's pod may run for hours without ever being ready.
+    if (waited <= deadline || pod.ready !== false || (workload.kind === 'Job' && pod.node)) continue;
+    const evidence = fieldEvidence(
+      pod,
+      ['status', 'conditions'],
+      `Pod ${pod.ref.name} has not been ready for over ${duration(deadline)}`,
+    );
+    return { brief: 'stuck: a pod is not ready', evidence, since };
+  }
+  return undefined;
+}

@@ -1,0 +1,34 @@
+import type { World } from '../../engine/world';
+import type { ContainerFacts, NodeFacts, PodFacts } from '../../model/facts';
+import { parseMilli } from '../../objects/quantity';
+
+/** What the scheduler reserves, in thousandths. Init containers run one at a time, beside the sidecars. */
+export function requestOf(pod: PodFacts, resource: string): number {
+  if (resource === 'pods') return 1000;
+  const requests = (role: ContainerFacts['role']): number[] =>
+    pod.containers.filter((each) => each.role === role).map((each) => parseMilli(each.requests[resource]) ?? 0);
+  return sum(requests('sidecar')) + Math.max(sum(requests('app')), ...requests('init'));
+}
+
+export interface Room {
+  node: NodeFacts;
+  allocatable: number;
+  /** Undefined when the node's pods are not all known. */
+  free?: number;
+  holders: readonly PodFacts[];
+}
+
+export function roomOn(world: World, node: NodeFacts, resource: string): Room {
+  const allocatable = parseMilli(node.allocatable[resource]) ?? 0;
+  const holders = world.allPodsOn(node.ref.name)?.filter(({ phase }) => phase !== 'Succeeded' && phase !== 'Failed');
+  const free = holders && Math.max(0, allocatable - heldBy(holders, resource));
+  return { node, allocatable, free, holders: holders ?? [] };
+}
+
+export function heldBy(pods: readonly PodFacts[], resource: string): number {
+  return sum(pods.map((pod) => requestOf(pod, resource)));
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

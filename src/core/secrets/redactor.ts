@@ -1,0 +1,103 @@
+import { isObject, objectOf, stringOf, type JsonObject } from '../objects/json';
+import { couldBeSecret, isSecretName, maskShapes } from './shapes';
+
+/** Shorter values would match all over a log. */
+const MIN_REPEATED_LENGTH = 4;
+const MAX_REMEMBERED_PER_NAMESPACE = 10_000;
+const MAX_DEPTH = 64;
+const MASK = '[redacted]';
+/** These repeat the whole object, secrets included. */
+const COPY_ANNOTATIONS =
+  /last-applied|original-?configuration|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied/;
+const FREE_TEXT_FIELDS = new Set(['message', 'note', 'path']);
+
+/**
+ * Takes secrets out where data enters, so that no later layer can leak one. It remembers the secret values of each
+ * namespace's pod specs to mask them where a log or an event repeats them, so show it the specs first.
+ */
+export class Redactor {
+  private readonly remembered = new Map<string, Map<string, string>>();
+
+  /** Changes the object in place. */
+  object(raw: JsonObject): JsonObject {
+    const namespace = stringOf(objectOf(raw.metadata).namespace) ?? '';
+    if (raw.kind === 'Secret') {
+      delete raw.data;
+      delete raw.stringData;
+    }
+    // The spec goes first: annotations and the status may repeat its values.
+    this.walk(raw.spec, namespace, 1);
+    const { spec: _spec, ...others } = raw;
+    this.walk(others, namespace, 0);
+    return Object.assign(raw, others);
+  }
+
+  text(text: string, namespace = ''): string {
+    return maskShapes(this.maskRepeats(text, namespace), () => MASK);
+  }
+
+  private maskRepeats(text: string, namespace: string): string {
+    const repeated = [...(this.remembered.get(namespace) ?? [])].filter(
+      ([secret]) => secret.length >= MIN_REPEATED_LENGTH && text.includes(secret),
+    );
+    // Longest first, or a secret that starts with another would keep its tail.
+    repeated.sort(([a], [b]) => b.length - a.length);
+    return repeated.reduce((result, [secret, mask]) => result.replaceAll(secret, mask), text);
+  }
+
+  /** Masks are numbered, so that a changed password still shows as a change. A hash could be guessed. */
+  private remember(secret: string, namespace: string): string {
+    const masks = this.remembered.get(namespace) ?? new Map<string, string>();
+    this.remembered.set(namespace, masks);
+    if (!masks.has(secret) && masks.size < MAX_REMEMBERED_PER_NAMESPACE) {
+      masks.set(secret, `[redacted-${masks.size + 1}]`);
+    }
+    return masks.get(secret) ?? MASK;
+  }
+
+  private named(name: string, value: string, namespace: string): string {
+    if (isSecretName(name) && couldBeSecret(value)) return this.remember(value, namespace);
+    return maskShapes(value, (secret) => this.remember(secret, namespace));
+  }
+
+  private walk(value: unknown, namespace: string, depth: number): void {
+    if (Array.isArray(value)) {
+      if (depth > MAX_DEPTH) value.length = 0;
+      for (const item of value) this.walk(item, namespace, depth + 1);
+    } else if (isObject(value)) {
+      for (const key of Object.keys(value)) {
+        if (key === 'managedFields' || depth > MAX_DEPTH) delete value[key];
+        else this.field(value, key, namespace, depth);
+      }
+    }
+  }
+
+  private field(parent: JsonObject, key: string, namespace: string, depth: number): void {
+    const value = parent[key];
+    if (typeof value === 'string') {
+      if (key === 'value') parent[key] = this.named(stringOf(parent.name) ?? '', value, namespace);
+      else if (FREE_TEXT_FIELDS.has(key)) parent[key] = this.text(value, namespace);
+    } else if ((key === 'command' || key === 'args') && Array.isArray(value)) {
+      parent[key] = value.map((word: unknown, index) => this.argument(word, value[index - 1], namespace));
+    } else if ((key === 'annotations' || key === 'options' || key === 'volumeAttributes') && isObject(value)) {
+      this.settings(value, namespace);
+    } else {
+      this.walk(value, namespace, depth + 1);
+    }
+  }
+
+  private argument(word: unknown, before: unknown, namespace: string): unknown {
+    if (typeof word !== 'string') return word;
+    const isFlagValue = typeof before === 'string' && /^--?[\w-]+$/.test(before) && !word.startsWith('-');
+    return this.named(isFlagValue ? before : '', word, namespace);
+  }
+
+  private settings(settings: JsonObject, namespace: string): void {
+    for (const [key, value] of Object.entries(settings)) {
+      if (COPY_ANNOTATIONS.test(key) || typeof value !== 'string') delete settings[key];
+      // `auth-secret: tls-web` names a Secret; remembering it would mask that name in every event.
+      else if (isSecretName(key.slice(key.indexOf('/') + 1)) && couldBeSecret(value)) settings[key] = MASK;
+      else settings[key] = this.text(value, namespace);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+// What a secret looks like, by its name or by itself. Every quantifier that could backtrack is bounded.
+
+const SECRET_WORD =
+  /pass(?:word|wd|phrase)|(?:^|_)(?:pass|pwd?|auth|authorization|cookie|pat|salt|sig)(?:_|$)|secret|token|credential|(?:api|access|private|signing|encryption|license|account|master|session|client)_?key|(?:^|_)key$/;
+// `TOKEN_TTL` and `SECRET_NAME` are about a secret without being one.
+const ABOUT_A_SECRET =
+  /_(?:name|names|namespace|file|path|dir|url|uri|endpoint|host|port|ref|id|ttl|timeout|seconds|minutes|expiry|expiration|length|size|enabled|required|mode|method|type|header|issuer|audience|provider|user|username)$|(?:max|min|num)_tokens|(?:public|topology|partition|sort|routing|cache|label)_key$/;
+const NO_SECRET = /^(?:true|false|yes|no|on|off|none|null|[01]|\$\(\w+\)|\$\{?\w+\}?|\[redacted[^\]]*\])?$/i;
+
+export function isSecretName(name: string): boolean {
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/[^a-z\d]+/gi, '_')
+    .toLowerCase();
+  return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words);
+}
+
+/** False for switches, and for references to other variables. */
+export function couldBeSecret(value: string): boolean {
+  return !NO_SECRET.test(value);
+}
+
+/** Each has two groups: what stays, and the secret after it. */
+const SHAPES: readonly RegExp[] = [
+  /()(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?)/g,
+  /(:\/\/[^\s:/@]{0,200}:)([^\s/]{1,500})(?=@)/g,
+  /(\b[\w.-]{1,64}:)([^\s:/]{1,200})(?=@(?:tcp|unix)\()/g,
+  /(\b(?:Bearer|Basic) )((?=[\w.~+/-]{0,100}[\d=A-Z])[\w.~+/-]{12,}={0,2})/g,
+  /()(\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*)/g,
+  /()(\b(?:(?:AKIA|ASIA)[A-Z\d]{16}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}))/g,
+  /()(\b(?:[sr]k_(?:live|test)_\w{10,}|sk-[\w-]{20,}|AIza[\w-]{35}|hv[sb]\.[\w-]{20,}|sha256~[\w-]{40,}))/g,
+  /(hooks\.slack\.com\/services\/)([\w/]+)/g,
+];
+
+// `password=x`, `"token": "x"`, `--api-key x`.
+const ASSIGNMENT =
+  /(?<![\w.-])(?:([\w.-]{1,80})(\\?["']?(?:=|: ?| = ))|(--[\w-]{1,80})( ))(?=(\\?"[^"\n]{0,2000}"|'[^'\n]{0,2000}'|[^\s,;&"'{}[\]]{1,2000}))/g;
+
+/** Replaces every secret that shows itself by shape or by the name before it. */
+export function maskShapes(text: string, mask: (secret: string) => string): string {
+  if (text.length < 6) return text;
+  const masked = SHAPES.reduce(
+    (result, shape) =>
+      result.replace(shape, (whole, kept: string, secret: string) =>
+        couldBeSecret(secret) ? kept + mask(secret) : whole,
+      ),
+    text,
+  );
+  return maskAssignments(masked, mask);
+}
+
+function maskAssignments(text: string, mask: (secret: string) => string): string {
+  let result = '';
+  let copied = 0;
+  for (const match of text.matchAll(ASSIGNMENT)) {
+    const [head, key, operator, flag, , written = ''] = match;
+    const quote = /^\\?["']/.exec(written)?.[0] ?? '';
+    const value = written.slice(quote.length, written.length - quote.length);
+    const start = match.index + head.length + quote.length;
+    if (start < copied || !isSecretName(key ?? flag ?? '') || !couldBeSecret(value)) continue;
+    if (flag && value.startsWith('-')) continue;
+    if (operator === ': ' && !quote && isProse(key ?? '', value, text.slice(start + value.length))) continue;
+    result += text.slice(copied, start) + mask(value);
+    copied = start + value.length;
+  }
+  return result + text.slice(copied);
+}
+
+/** `failed to fetch token: connection refused` names a secret but shows none. */
+function isProse(key: string, value: string, rest: string): boolean {
+  if (/^(?:Bearer|Basic)$/.test(value)) return true;
+  const isWord = /^[A-Za-z][a-z]*:?$/.test(value);
+  return isWord && (/^ \S/.test(rest) || !/pass/i.test(key));
+}

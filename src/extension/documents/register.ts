@@ -1,0 +1,50 @@
+import * as vscode from 'vscode';
+import type { Origin } from '../../core/model/origin';
+import { command, objectIn, type ObjectArgument } from '../engine/commands';
+import type { Session } from '../engine/session';
+import { pickRollout } from '../panel/rollout-picker';
+
+const SCHEME = 'watchglass';
+
+/** Read-only documents: an object's YAML, and the log behind a piece of evidence. */
+export function register(session: Session): vscode.Disposable[] {
+  const texts = new Map<string, string>();
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  let source = '';
+
+  async function open(origin: Origin, viewColumn?: vscode.ViewColumn): Promise<void> {
+    const { text, line } = await session.call('document', origin);
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${source.replaceAll('/', '_')}/${pathOf(origin)}` });
+    texts.set(uri.toString(), text);
+    changed.fire(uri);
+    const editor = await vscode.window.showTextDocument(uri, { viewColumn, preview: true });
+    const { range } = editor.document.lineAt(Math.min(line, editor.document.lineCount) - 1);
+    if (line > 1 || origin.type === 'log') editor.selection = new vscode.Selection(range.start, range.end);
+    editor.revealRange(range, vscode.TextEditorRevealType.InCenter);
+  }
+
+  return [
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: (uri) => texts.get(uri.toString()) ?? '# Open it again from the Watchglass sidebar.',
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.delete(uri.toString())),
+    session.onEvent((event) => {
+      if (event.type === 'summary') source = event.summary.label;
+    }),
+    command('openYaml', async (argument: ObjectArgument) => {
+      const object = objectIn(argument) ?? (await pickRollout(session, 'Open YAML'));
+      if (object) await open({ type: 'field', object, path: [] });
+    }),
+    // For the panel, and not in the palette.
+    command('_openEvidence', (origin: Origin) => open(origin, vscode.ViewColumn.Beside)),
+  ];
+}
+
+function pathOf(origin: Origin): string {
+  if (origin.type === 'log') return `${origin.pod.namespace}/${origin.pod.name}.${origin.container}.log`;
+  if (origin.type !== 'field') return 'evidence.txt';
+  const { kind, namespace = 'cluster', name } = origin.object;
+  return `${namespace}/${name}.${kind.toLowerCase()}.yaml`;
+}

@@ -1,0 +1,16 @@
+import * as vscode from 'vscode';
+import * as documents from './documents/register';
+import { Session } from './engine/session';
+import * as panel from './panel/register';
+import * as sidebar from './sidebar/register';
+import * as sources from './sources/register';
+import * as status from './status/register';
+
+/** Starts nothing: the worker, and with it all cluster contact, waits for the view or a command. */
+export function activate(context: vscode.ExtensionContext): void {
+  const session = new Session(context);
+  context.subscriptions.push(session);
+  for (const feature of [sidebar, panel, documents, status, sources]) {
+    context.subscriptions.push(...feature.register(session, context));
+  }
+}

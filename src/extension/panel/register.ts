@@ -1,0 +1,17 @@
+import * as vscode from 'vscode';
+import { command, objectIn, type ObjectArgument } from '../engine/commands';
+import type { Session } from '../engine/session';
+import { DiagnosisPanel } from './panel';
+import { pickRollout } from './rollout-picker';
+
+export function register(session: Session, context: vscode.ExtensionContext): vscode.Disposable[] {
+  const panel = new DiagnosisPanel(session, context.extensionUri);
+  return [
+    panel,
+    session.onEvent((event) => panel.onEvent(event)),
+    command('diagnoseRollout', async (argument: ObjectArgument, options?: { preserveFocus?: boolean }) => {
+      const target = objectIn(argument) ?? (await pickRollout(session, 'Diagnose Rollout'));
+      if (target) await panel.show(target, options?.preserveFocus === true);
+    }),
+  ];
+}

@@ -1,0 +1,94 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/model/input-error';
+import { ROOT_ID, type Row } from '../../protocol/tree';
+import type { Session, SessionEvent } from '../engine/session';
+import { treeItemOf } from './tree-item';
+
+/** VS Code tells nodes apart by identity, so a node lives for as long as its row's id. */
+export interface TreeNode {
+  row: Row;
+  /** Absent until they are first asked for. */
+  children?: TreeNode[];
+}
+
+/** A copy of the rows that the worker has sent. It redraws only those that changed. */
+export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
+  private readonly changed = new vscode.EventEmitter<TreeNode[] | undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  private root: Pick<TreeNode, 'children'> = {};
+  private readonly nodes = new Map<string, TreeNode>();
+
+  constructor(private readonly session: Session) {}
+
+  getTreeItem({ row }: TreeNode): vscode.TreeItem {
+    return treeItemOf(row);
+  }
+
+  async getChildren(node?: TreeNode): Promise<TreeNode[]> {
+    const parent = node ?? this.root;
+    try {
+      if (!parent.children) this.adopt(parent, await this.session.call('rows', node?.row.id ?? ROOT_ID));
+      return parent.children ?? [];
+    } catch (error) {
+      return node ? [] : [{ row: stoppedRow(messageOf(error)) }];
+    }
+  }
+
+  onEvent(event: SessionEvent): void {
+    if (event.type === 'crashed') {
+      this.root = {};
+      this.nodes.clear();
+      this.changed.fire(undefined);
+    }
+    if (event.type !== 'rows') return;
+    const redraw: TreeNode[] = [];
+    let isRootReordered = false;
+    for (const { parentId, rows } of event.changes) {
+      const node = this.nodes.get(parentId);
+      const parent = parentId === ROOT_ID ? this.root : node;
+      if (!parent) continue;
+      const { isReordered, updated } = this.adopt(parent, rows);
+      if (isReordered && !node) isRootReordered = true;
+      redraw.push(...(isReordered && node ? [node] : updated));
+    }
+    if (isRootReordered) this.changed.fire(undefined);
+    else if (redraw.length > 0) this.changed.fire(redraw);
+  }
+
+  private adopt(parent: Pick<TreeNode, 'children'>, rows: Row[]): { isReordered: boolean; updated: TreeNode[] } {
+    const before = parent.children ?? [];
+    const updated: TreeNode[] = [];
+    const children = rows.map((row) => {
+      const node = this.nodes.get(row.id) ?? { row };
+      if (JSON.stringify(node.row) !== JSON.stringify(row)) updated.push(node);
+      node.row = row;
+      this.nodes.set(row.id, node);
+      return node;
+    });
+    const kept = new Set(children);
+    for (const node of before) if (!kept.has(node)) this.forget(node);
+    parent.children = children;
+    return {
+      isReordered: before.length !== children.length || before.some((node, index) => node !== children[index]),
+      updated,
+    };
+  }
+
+  private forget(node: TreeNode): void {
+    this.nodes.delete(node.row.id);
+    node.children?.forEach((child) => this.forget(child));
+  }
+}
+
+function stoppedRow(label: string): Row {
+  return {
+    id: 'stopped',
+    type: 'notice',
+    label,
+    description: 'click to retry',
+    health: 'error',
+    children: 'none',
+    action: 'reconnect',
+  };
+}

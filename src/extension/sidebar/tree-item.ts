@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { isUnhealthy } from '../../core/model/health';
+import type { Row } from '../../protocol/tree';
+import { healthIcon } from '../health-icon';
+import { inertMarkdown } from '../plain-text';
+
+/** Rows with this address are greyed by a file decoration: the only way to colour a tree label. */
+export const STALE_SCHEME = 'watchglass-stale';
+
+const DIAGNOSE = 'watchglass.diagnoseRollout';
+const OPEN_YAML = 'watchglass.openYaml';
+const COLLAPSIBLE = {
+  none: vscode.TreeItemCollapsibleState.None,
+  closed: vscode.TreeItemCollapsibleState.Collapsed,
+  open: vscode.TreeItemCollapsibleState.Expanded,
+};
+
+export function treeItemOf(row: Row): vscode.TreeItem {
+  const item = new vscode.TreeItem(row.label, COLLAPSIBLE[row.children]);
+  item.id = row.id;
+  item.description = row.description;
+  item.contextValue = row.type;
+  item.iconPath = iconOf(row);
+  item.tooltip = tooltipOf(row);
+  const state = row.stale ? 'out of date' : isDiagnosable(row) ? row.health : '';
+  const kind = row.type === 'rollout' ? row.object?.kind : row.type;
+  item.accessibilityInformation = { label: [row.label, kind, state, row.description].filter(Boolean).join(', ') };
+  if (row.stale) item.resourceUri = vscode.Uri.from({ scheme: STALE_SCHEME, path: '/row' });
+  if (row.action) item.command = { command: `watchglass.${row.action}`, title: row.description };
+  else if (isDiagnosable(row) && isUnhealthy(row.health)) {
+    item.command = { command: DIAGNOSE, title: 'Diagnose', arguments: [row.object, { preserveFocus: true }] };
+  }
+  return item;
+}
+
+function isDiagnosable({ type }: Row): boolean {
+  return type === 'rollout' || type === 'pod' || type === 'container';
+}
+
+function iconOf({ type, health, stale, action }: Row): vscode.ThemeIcon {
+  const grey = stale ? new vscode.ThemeColor('disabledForeground') : undefined;
+  if (type === 'cluster') return new vscode.ThemeIcon(stale ? 'debug-disconnect' : 'server-environment', grey);
+  if (type === 'recording') return new vscode.ThemeIcon('history');
+  if (type === 'loading') return new vscode.ThemeIcon('loading~spin');
+  if (type === 'notice' && health === 'idle') return new vscode.ThemeIcon(action === 'openDemo' ? 'play' : 'info');
+  if (type === 'namespace') {
+    return new vscode.ThemeIcon(
+      'symbol-namespace',
+      grey ?? (isUnhealthy(health) ? healthIcon(health).color : undefined),
+    );
+  }
+  if (!stale) return healthIcon(health);
+  // What was broken is still worth knowing; what was healthy can no longer be vouched for.
+  return new vscode.ThemeIcon(healthIcon(isUnhealthy(health) ? health : 'unknown').id, grey);
+}
+
+function tooltipOf(row: Row): vscode.MarkdownString | string {
+  if (!row.hover) return [row.label, row.description].filter(Boolean).join(' · ');
+  const lines = row.hover.lines.map(
+    ({ label, text, quoted }) => `${quoted ? '> ' : ''}${label ? `**${label}:** ` : ''}${inertMarkdown(text)}`,
+  );
+  // encodeURIComponent leaves parentheses, which would end the link.
+  const query = encodeURIComponent(JSON.stringify([row.object])).replace(
+    /[()]/g,
+    (c) => `%${c.charCodeAt(0).toString(16)}`,
+  );
+  const links = isDiagnosable(row)
+    ? [`[Diagnose](command:${DIAGNOSE}?${query}) · [Open YAML](command:${OPEN_YAML}?${query})`]
+    : [];
+  const markdown = new vscode.MarkdownString(
+    [`**${inertMarkdown(row.hover.title)}**`, ...lines, ...links].join('\n\n'),
+  );
+  markdown.isTrusted = { enabledCommands: [DIAGNOSE, OPEN_YAML] };
+  return markdown;
+}

@@ -1,0 +1,57 @@
+import type { CauseId, Certainty, Change, Severity } from '../core/model/finding';
+import type { Health } from '../core/model/health';
+import type { Origin } from '../core/model/origin';
+import type { ObjectRef } from '../core/model/ref';
+
+export interface EvidenceView {
+  id: string;
+  text: string;
+  /** `event`, `log of web-1`; absent on what was inferred. */
+  from?: string;
+  /** Present if it can be opened. */
+  origin?: Origin;
+}
+
+export interface FixView {
+  id: string;
+  title: string;
+  detail?: string;
+  /** Quoted for a shell. */
+  command?: string;
+}
+
+export interface FindingView {
+  id: string;
+  cause: CauseId;
+  severity: Severity;
+  certainty: Certainty;
+  summary: string;
+  /** `2 pods · since 14:02:10`. */
+  where: string;
+  evidence: EvidenceView[];
+  toSettle?: string;
+}
+
+export interface DiagnosisView {
+  target: ObjectRef;
+  /** The context or the recording. */
+  source: string;
+  freshness: { state: 'loading' | 'live' | 'lost' | 'recorded'; text: string };
+  health: Health;
+  verdict: string;
+  impact: string;
+  /** What `kubectl rollout status` would print. */
+  rolloutLine?: string;
+  /** The first is the one to try first. */
+  fixes: FixView[];
+  /** Each runs from a root cause to its last symptom. */
+  chains: FindingView[][];
+  changes?: { title: string; items: Change[] };
+  gaps: string[];
+}
+
+export type ToWebview = { type: 'diagnosis'; view: DiagnosisView };
+
+/** The webview sends ids only: the host looks up what they stand for. */
+export type FromWebview =
+  { type: 'ready' } | { type: 'openEvidence'; id: string } | { type: 'copyFix'; id: string } | { type: 'openTarget' };

@@ -1,0 +1,52 @@
+import type { Health } from '../core/model/health';
+import type { ObjectRef } from '../core/model/ref';
+
+export const ROOT_ID = '';
+
+/** What a notice row does when it is clicked. */
+export type NoticeAction = 'reconnect' | 'chooseContext' | 'chooseNamespaces' | 'clearFilter' | 'showAll' | 'openDemo';
+
+/** Plain text; whoever draws it must keep it so. */
+export interface Hover {
+  title: string;
+  lines: { label?: string; text: string; quoted?: boolean }[];
+}
+
+export interface Row {
+  /** Stays the same for as long as the object exists. */
+  id: string;
+  type: 'cluster' | 'recording' | 'namespace' | 'rollout' | 'pod' | 'container' | 'notice' | 'loading';
+  label: string;
+  description: string;
+  health: Health;
+  /** The row shows what was last confirmed, and may be wrong by now. */
+  stale?: boolean;
+  children: 'none' | 'closed' | 'open';
+  /** For a container, its pod. */
+  object?: ObjectRef;
+  hover?: Hover;
+  action?: NoticeAction;
+}
+
+export interface TreeFilter {
+  text: string;
+  problemsOnly: boolean;
+}
+
+/** For the badge and the status bar. */
+export interface Summary {
+  label: string;
+  state: 'loading' | 'live' | 'lost' | 'recorded';
+  /** Rollouts and lone pods with an error or a warning. */
+  failing: number;
+  /** Something is unreadable, so that no failure does not mean health. */
+  blind: boolean;
+  detail: string;
+}
+
+/** An entry of the Diagnose Rollout quick pick. */
+export interface RolloutChoice {
+  object: ObjectRef;
+  health: Health;
+  description: string;
+}

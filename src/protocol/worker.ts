@@ -1,0 +1,47 @@
+import type { Origin } from '../core/model/origin';
+import type { ObjectRef } from '../core/model/ref';
+import type { DiagnosisView } from './panel';
+import type { RolloutChoice, Row, Summary, TreeFilter } from './tree';
+
+export type SourceSpec =
+  | { type: 'cluster'; kubeconfig?: string; context?: string; namespaces: readonly string[] }
+  | { type: 'recording'; file: string; label: string };
+
+export interface ContextChoice {
+  name: string;
+  namespace: string;
+  server: string;
+  current: boolean;
+}
+
+export interface DocumentView {
+  text: string;
+  /** Of the field or the log line that was asked for, from 1. */
+  line: number;
+}
+
+/** What the extension host can ask of the cluster worker. */
+export interface WorkerCalls {
+  /** Replaces what was open. Rejects, and changes nothing, if a recording cannot be read. */
+  open(spec: SourceSpec): Promise<void>;
+  /** From now on, changes to these rows are sent as events. */
+  rows(parentId: string): Row[];
+  setFilter(filter: TreeFilter): void;
+  /** Changes to this diagnosis are sent as events, until another or none is followed. */
+  follow(target: ObjectRef | undefined): void;
+  /** Waits for the first lists. Broken rollouts come first. */
+  rollouts(): Promise<RolloutChoice[]>;
+  namespaces(): Promise<string[]>;
+  contexts(kubeconfig: string | undefined): ContextChoice[];
+  document(origin: Origin): Promise<DocumentView>;
+}
+
+export type WorkerEvent =
+  | { type: 'rows'; changes: { parentId: string; rows: Row[] }[] }
+  | { type: 'summary'; summary: Summary }
+  | { type: 'diagnosis'; view: DiagnosisView };
+
+export type ToWorker = { id: number; method: keyof WorkerCalls; args: unknown[] };
+
+export type FromWorker =
+  WorkerEvent | { type: 'result'; id: number; value: unknown } | { type: 'failure'; id: number; message: string };

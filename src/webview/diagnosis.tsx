@@ -1,0 +1,69 @@
+import type { JSX } from 'preact';
+import type { DiagnosisView } from '../protocol/panel';
+import { Chain } from './chain';
+import { Changes } from './changes';
+import { Fix } from './fix';
+import { send } from './host';
+import { Icon, StateIcon } from './icon';
+
+const FRESHNESS_ICONS = { loading: 'loading', live: 'pulse', lost: 'debug-disconnect', recorded: 'history' };
+
+export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
+  const { target, source, freshness, health, verdict, impact, rolloutLine, fixes, chains, changes, gaps } = view;
+  const [firstFix, ...otherFixes] = fixes;
+  return (
+    <main class={freshness.state}>
+      <header>
+        <span class="place">
+          {source} <Icon name="chevron-right" /> {target.namespace} <Icon name="chevron-right" />
+          <button class="link" title="Open YAML" onClick={() => send({ type: 'openTarget' })}>
+            {target.kind} {target.name}
+          </button>
+        </span>
+        <span class="freshness">
+          <Icon name={FRESHNESS_ICONS[freshness.state]} /> {freshness.text}
+        </span>
+      </header>
+
+      <div class="verdict" role="status">
+        <StateIcon state={health} />
+        <div>
+          <h1>{verdict}</h1>
+          {impact && <p class="impact">{impact}</p>}
+          {rolloutLine && chains.length === 0 && <p class="quoted muted">{rolloutLine}</p>}
+        </div>
+      </div>
+
+      {firstFix && <Fix fix={firstFix} first />}
+
+      {chains.map((chain, index) => (
+        <section key={chain[0]?.id}>
+          <h2>{index === 0 ? 'Why' : 'Also, and apart from that'}</h2>
+          <Chain chain={chain} />
+        </section>
+      ))}
+
+      {changes && <Changes title={changes.title} items={changes.items} />}
+
+      {otherFixes.length > 0 && (
+        <section>
+          <h2>Other ways out</h2>
+          {otherFixes.map((fix) => (
+            <Fix key={fix.id} fix={fix} />
+          ))}
+        </section>
+      )}
+
+      {gaps.length > 0 && (
+        <section>
+          <h2>What could not be read</h2>
+          <ul class="gaps">
+            {gaps.map((gap) => (
+              <li key={gap}>{gap}</li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </main>
+  );
+}

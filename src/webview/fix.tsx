@@ -1,0 +1,43 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { FixView } from '../protocol/panel';
+import { send } from './host';
+import { Icon } from './icon';
+
+const COPIED_MS = 2000;
+
+export function Fix({ fix, first = false }: { fix: FixView; first?: boolean }): JSX.Element {
+  return (
+    <div class={first ? 'fix first' : 'fix'}>
+      <Icon name="lightbulb" />
+      <div>
+        <p>
+          <strong>{fix.title}</strong> <span class="muted">{fix.detail}</span>
+        </p>
+        {fix.command && (
+          <div class="command">
+            <code>{fix.command}</code>
+            <CopyButton id={fix.id} primary={first} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function CopyButton({ id, primary }: { id: string; primary: boolean }): JSX.Element {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setCopied(false), COPIED_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = (): void => {
+    send({ type: 'copyFix', id });
+    setCopied(true);
+  };
+  return (
+    <button class={primary ? 'button' : 'button secondary'} onClick={copy}>
+      <Icon name={copied ? 'check' : 'copy'} /> {copied ? 'Copied' : 'Copy'}
+    </button>
+  );
+}

@@ -1,0 +1,11 @@
+import { render } from 'preact';
+import type { ToWebview } from '../protocol/panel';
+import { Diagnosis } from './diagnosis';
+import { send } from './host';
+
+const root = document.getElementById('root') ?? document.body;
+
+window.addEventListener('message', ({ data }: MessageEvent<ToWebview>) => {
+  if (data.type === 'diagnosis') render(<Diagnosis view={data.view} />, root);
+});
+send({ type: 'ready' });
