@@ -1,7 +1,7 @@
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { chromiumObstacle, findChromium } from '../../lab/tools/chromium';
 import { cachedCodeServer, type CodeServer, newPassword, startCodeServer } from './code-server';
-import { createProfile, type Profile } from './profile';
+import { createProfile } from './profile';
 
 export interface SessionOptions {
   vsix?: string;
@@ -14,7 +14,6 @@ export interface BrowserSession {
   /** Logged in, and still blank. */
   page: Page;
   url: string;
-  profile: Profile;
   close(this: void): Promise<void>;
 }
 
@@ -23,7 +22,7 @@ export async function startBrowserSession(options: SessionOptions): Promise<Brow
   const { vsix, env, settings = {}, viewport = { width: 1400, height: 900 } } = options;
   const executablePath = findChromium();
   if (!executablePath) throw new Error(chromiumObstacle() ?? 'No Chromium. Install it: npm run lab -- tools');
-  const profile = createProfile();
+  const profile = createProfile(settings);
   let server: CodeServer | undefined;
   let browser: Browser | undefined;
   const close = async () => {
@@ -32,7 +31,6 @@ export async function startBrowserSession(options: SessionOptions): Promise<Brow
     profile.remove();
   };
   try {
-    profile.writeSettings(settings);
     const password = newPassword();
     server = await startCodeServer({ command: await cachedCodeServer(), profile, password, vsix, env });
     // Whatever the workbench might fetch, the browser can resolve nothing but loopback.
@@ -40,7 +38,7 @@ export async function startBrowserSession(options: SessionOptions): Promise<Brow
     browser = await chromium.launch({ executablePath, args });
     const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
     await context.request.post(`${server.url}/login`, { form: { password }, maxRedirects: 0 });
-    return { page: await context.newPage(), url: server.url, profile, close };
+    return { page: await context.newPage(), url: server.url, close };
   } catch (error) {
     await close();
     throw error;

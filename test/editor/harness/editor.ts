@@ -7,9 +7,9 @@ import { type SessionOptions, startBrowserSession } from './browser-session';
 export { packagedVsix } from './vsix';
 
 const themes = {
-  light: { name: 'Default Light Modern', cssClass: 'vs' },
-  dark: { name: 'Default Dark Modern', cssClass: 'vs-dark' },
-  'high-contrast': { name: 'Default High Contrast', cssClass: 'hc-black' },
+  light: { name: 'Default Light Modern', label: 'Light Modern', cssClass: 'vs' },
+  dark: { name: 'Default Dark Modern', label: 'Dark Modern', cssClass: 'vs-dark' },
+  'high-contrast': { name: 'Default High Contrast', label: 'Dark High Contrast', cssClass: 'hc-black' },
 };
 
 export type Theme = keyof typeof themes;
@@ -37,10 +37,9 @@ export interface Editor {
 /** Installs the .vsix in code-server, and opens the workbench in Chromium. */
 export async function openEditor(options: EditorOptions): Promise<Editor> {
   const { theme = 'dark', kubeconfig } = options;
-  const settingsFor = (chosen: Theme) => ({ ...options.settings, 'workbench.colorTheme': themes[chosen].name });
-  const { page, url, profile, close } = await startBrowserSession({
+  const { page, url, close } = await startBrowserSession({
     ...options,
-    settings: settingsFor(theme),
+    settings: { ...options.settings, 'workbench.colorTheme': themes[theme].name },
     env: { KUBECONFIG: kubeconfig, ...options.env },
   });
   // The theme's own class tells it from the plain colours that are shown while it loads.
@@ -53,14 +52,17 @@ export async function openEditor(options: EditorOptions): Promise<Editor> {
     await close();
     throw error;
   }
+  const pick = (text: string | RegExp) => quickPickRows(page).filter({ hasText: text }).first().click();
   return {
     page,
     close,
     runCommand: (title) => runCommand(page, title),
-    pick: (text) => quickPickRows(page).filter({ hasText: text }).first().click(),
+    pick,
     webview: () => page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('#active-frame'),
     async setTheme(chosen) {
-      profile.writeSettings(settingsFor(chosen));
+      await runCommand(page, 'Preferences: Color Theme');
+      await page.getByPlaceholder('Select Color Theme').fill(themes[chosen].label);
+      await pick(themes[chosen].label);
       await themeShows(chosen);
     },
     async screenshot(name) {

@@ -7,7 +7,6 @@ export interface Profile {
   folder: string;
   /** The options that make desktop VS Code or code-server use it. */
   args: string[];
-  writeSettings(settings: Record<string, unknown>): void;
   remove(): void;
 }
 
@@ -19,16 +18,13 @@ const baseSettings = {
   'telemetry.telemetryLevel': 'off',
 };
 
-export function createProfile(): Profile {
+export function createProfile(settings: Record<string, unknown> = {}): Profile {
   const folder = mkdtempSync(join(tmpdir(), 'wg-editor-'));
   mkdirSync(join(folder, 'data/User'), { recursive: true });
-  const profile: Profile = {
+  writeFileSync(join(folder, 'data/User/settings.json'), JSON.stringify({ ...baseSettings, ...settings }));
+  return {
     folder,
     args: [`--user-data-dir=${join(folder, 'data')}`, `--extensions-dir=${join(folder, 'extensions')}`],
-    writeSettings: (settings) =>
-      writeFileSync(join(folder, 'data/User/settings.json'), JSON.stringify({ ...baseSettings, ...settings })),
     remove: () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
   };
-  profile.writeSettings({});
-  return profile;
 }

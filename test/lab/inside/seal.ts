@@ -19,7 +19,7 @@ export const kubeletSysctls = {
 
 const mount = (...args: string[]) => run('mount', ['--no-mtab', ...args]);
 
-/** Kubernetes wants a default route. This one enters a cable whose other end is also inside, and has no address. */
+/** The node's address is on a cable whose other end is also inside. There is no default route. */
 export async function sealNetwork(): Promise<void> {
   const commands = [
     'link set lo up',
@@ -27,7 +27,8 @@ export async function sealNetwork(): Promise<void> {
     `address add ${network.nodeIp}/24 dev uplink`,
     'link set uplink up',
     'link set dead-end up',
-    'route add default dev uplink',
+    // A packet needs some route before kube-proxy's rules get to redirect it.
+    `route add ${network.serviceCidr} dev uplink`,
   ];
   await run('ip', ['-batch', '-'], { input: `${commands.join('\n')}\n` });
 }
