@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { attachLab } from '../lab/lab';
+import { type Editor, openEditor, packagedVsix } from './harness/editor';
+import { sidebarOf } from './sidebar';
+
+const soon = { timeout: 30_000, interval: 200 };
+let editor: Editor;
+let sidebar: ReturnType<typeof sidebarOf>;
+const rollouts = async () => (await sidebar.spoken()).filter((row) => /, (Deployment|\w+Set|\w*Job|pod),/.test(row));
+const names = async () => (await rollouts()).map((row) => row.split(',')[0]);
+
+beforeAll(async () => {
+  editor = await openEditor({
+    vsix: await packagedVsix(),
+    kubeconfig: join(attachLab().stateDir, 'no-such-kubeconfig'),
+  });
+  await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  sidebar = sidebarOf(editor);
+});
+afterAll(() => editor?.close());
+
+test('without a kubeconfig, the sidebar says so and offers the demo', async () => {
+  await sidebar.open();
+  await expect
+    .poll(sidebar.spoken, soon)
+    .toEqual([expect.stringMatching(/^No kubeconfig/), expect.stringMatching(/^Open the demo/)]);
+  await sidebar.row('Open the demo').click();
+  await expect.poll(rollouts, soon).toContain('worker, Deployment, error, quota full · 0/2 updated');
+  expect((await sidebar.spoken())[0]).toMatch(/^Demo, recording, recorded /);
+});
+
+test('unhealthy rows come first', async () => {
+  const shop = (await names()).slice(-11);
+  expect(shop.slice(0, 6)).toEqual(['checkout', 'payments', 'search', 'storefront', 'thumbnails', 'cache']);
+});
+
+test('one click on a red row gives the cause, in each theme', async () => {
+  await sidebar.row('checkout').click();
+  await expect.poll(() => editor.webview().locator('h1').innerText(), soon).toContain('POOL_SIZE');
+  const backgrounds = new Set();
+  for (const theme of ['light', 'high-contrast', 'dark'] as const) {
+    await editor.setTheme(theme);
+    await editor.webview().locator(`body.vscode-${theme}`).waitFor();
+    backgrounds.add(
+      await editor
+        .webview()
+        .locator('.fix.first')
+        .evaluate((box) => getComputedStyle(box).backgroundColor),
+    );
+    await editor.screenshot(`demo-${theme}`);
+  }
+  expect(backgrounds.size).toBe(3);
+});
+
+test('the panel shows a chain of three, and comes back after being hidden', async () => {
+  await sidebar.row('cert-issuer').click();
+  const causes = () => editor.webview().locator('.cause').allInnerTexts();
+  await expect.poll(causes, soon).toEqual(['network.wrong-pod-subnet', 'container.crash', 'rollout.stalled']);
+  await editor.screenshot('demo-chain');
+  await editor.runCommand('File: New Untitled Text File');
+  await editor.runCommand('View: Close Editor');
+  await expect.poll(causes, soon).toHaveLength(3);
+});
+
+test('the hover gives the cause, the proof, the impact and the last exit', async () => {
+  await sidebar.row('thumbnails').hover();
+  const hover = () => editor.page.locator('.monaco-hover:visible').innerText();
+  await expect
+    .poll(hover, soon)
+    .toMatch(/memory limit of 32Mi[^]*OOMKilled[^]*Impact:[^]*Since:[^]*Last exit: code 137[^]*Diagnose/);
+  await editor.screenshot('demo-hover');
+});
+
+test('a rollout opens to its pods and their containers', async () => {
+  await sidebar.row('storefront').locator('.monaco-tl-twistie').click();
+  await sidebar
+    .row(/^storefront-/)
+    .locator('.monaco-tl-twistie')
+    .click();
+  await expect.poll(sidebar.spoken, soon).toContain('app, container, error, image not found: storefront:2.4.1');
+  await sidebar.row('storefront').locator('.monaco-tl-twistie').click();
+});
+
+test('Show Problems Only and Filter narrow the tree', async () => {
+  await editor.runCommand('Watchglass: Show Problems Only');
+  await expect.poll(names, soon).not.toContain('catalog');
+  await editor.runCommand('Watchglass: Filter');
+  await editor.page.getByText('Show only rollouts whose').waitFor();
+  await editor.page.keyboard.type('memory\n');
+  await expect.poll(names, soon).toEqual(['thumbnails']);
+  await editor.runCommand('Watchglass: Clear Filter');
+  await editor.runCommand('Watchglass: Show All');
+  await expect.poll(names, soon).toContain('catalog');
+});
+
+test('a row copies its name, and opens its YAML read-only with secrets masked', async () => {
+  const choose = async (item: string) => {
+    await sidebar.row('checkout').click({ button: 'right' });
+    // A menu ignores clicks for its first moments.
+    await editor.page.getByRole('menuitem', { name: item }).click({ delay: 300 });
+  };
+  await choose('Copy Name');
+  await expect.poll(() => editor.page.evaluate(() => navigator.clipboard.readText()), soon).toBe('checkout');
+  await choose('Open YAML');
+  const lines = editor.page.locator('.editor-instance .view-lines');
+  await expect.poll(() => lines.innerText(), soon).toMatch(/kind:\sDeployment/);
+  await lines.click();
+  await editor.page.keyboard.type('x');
+  await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
+  await editor.page.keyboard.press('Control+A');
+  await editor.page.keyboard.press('Control+C');
+  await expect
+    .poll(() => editor.page.evaluate(() => navigator.clipboard.readText()), soon)
+    .toMatch(/name: DB_PASSWORD\s+value: "\[redacted/);
+});

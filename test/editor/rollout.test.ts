@@ -1,0 +1,85 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { attachLab } from '../lab/lab';
+import { checkout, PASSWORD } from '../lab/scenarios/crash';
+import { Stage } from '../lab/scenarios/support/stage';
+import { reader } from '../support/users';
+import { type Editor, openEditor, packagedVsix } from './harness/editor';
+import { sidebarOf } from './sidebar';
+
+const lab = attachLab();
+const soon = { timeout: 90_000, interval: 200 };
+
+describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with default settings', () => {
+  let stage: Stage;
+  let editor: Editor;
+  let sidebar: ReturnType<typeof sidebarOf>;
+  const spokenRow = async () => (await sidebar.spoken()).find((row) => row.startsWith('checkout,'));
+  const verdict = () => editor.webview().locator('h1').innerText();
+
+  beforeAll(async () => {
+    stage = await Stage.create(lab, 'shop');
+    await stage.rollOut(checkout('10'));
+    const kubeconfig = await reader(lab, { user: 'on-call', namespace: 'shop', resources: ['*'], everywhere: true });
+    editor = await openEditor({ vsix: await packagedVsix(), kubeconfig });
+    await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    sidebar = sidebarOf(editor);
+  });
+  afterAll(async () => {
+    await editor?.close();
+    await lab.deleteNamespace('shop');
+  });
+
+  test('a healthy Deployment shows as healthy', async () => {
+    await sidebar.open();
+    await expect.poll(spokenRow, soon).toBe('checkout, Deployment, healthy, 2/2 ready');
+    await expect.poll(() => sidebar.status.innerText(), soon).toContain('lab: no problems');
+  });
+
+  test('its row changes by itself when it breaks', async () => {
+    await stage.apply(checkout('1O'));
+    await expect
+      .poll(spokenRow, soon)
+      .toBe('checkout, Deployment, error, crashes since POOL_SIZE changed · rev 1 serving 2/2');
+    await expect.poll(() => sidebar.badge.innerText(), soon).toBe('1');
+    expect(await sidebar.status.innerText()).toContain('lab: 1 failing');
+  });
+
+  test('Diagnose Rollout offers it first, and names the cause with evidence', async () => {
+    await editor.runCommand('Watchglass: Diagnose Rollout');
+    const first = editor.page.locator('.quick-input-widget .monaco-list-row:visible').first();
+    await expect.poll(() => first.innerText(), soon).toMatch(/^checkout\s*shop · Deployment · crashes/);
+    await editor.page.keyboard.press('Enter');
+
+    await expect.poll(verdict, soon).toMatch(/since POOL_SIZE changed: FATAL config: cannot parse "1O" as an integer/);
+    const panel = editor.webview();
+    await expect
+      .poll(() => panel.locator('.cause').allInnerTexts(), soon)
+      .toEqual(['container.crash', 'rollout.stalled']);
+    expect(await panel.locator('.impact').innerText()).toContain('Revision 1 still serves with 2 of 2 pods');
+    expect(await panel.locator('.changes').innerText()).toMatch(/POOL_SIZE\s+10 → 1O/);
+    await editor.screenshot('rollout-broken');
+  });
+
+  test('evidence opens the log at the fatal line, with the password masked', async () => {
+    await editor.webview().getByRole('button', { name: 'log', exact: true }).click();
+    const shown = async () =>
+      (await editor.page.locator('.editor-instance .view-lines').innerText()).replaceAll('\u00a0', ' ');
+    await expect.poll(shown, soon).toContain('checkout/[redacted-1]');
+    expect(await shown()).not.toContain(PASSWORD);
+    await expect.poll(() => editor.page.locator('.statusbar').innerText(), soon).toContain('Ln 2,');
+  });
+
+  test('the command copied from the panel repairs it, and the row and the panel recover', async () => {
+    await editor.webview().getByRole('button', { name: 'Copy' }).first().click();
+    const clipboard = () => editor.page.evaluate(() => navigator.clipboard.readText());
+    await expect
+      .poll(clipboard, soon)
+      .toBe('kubectl --context lab -n shop rollout undo deployment/checkout --to-revision=1');
+    await lab.kubectl((await clipboard()).split(' ').slice(1));
+
+    await expect.poll(spokenRow, soon).toBe('checkout, Deployment, healthy, 2/2 ready');
+    await expect.poll(verdict, soon).toBe('checkout is healthy.');
+    expect(await sidebar.badge.count()).toBe(0);
+    await editor.screenshot('rollout-recovered');
+  });
+});

@@ -1,0 +1,22 @@
+import type { Editor } from './harness/editor';
+
+/** The Watchglass sidebar, as a user sees it. */
+export function sidebarOf({ page }: Editor) {
+  const rows = page.locator('.part.sidebar .monaco-list-row');
+  return {
+    open: () =>
+      page
+        .locator('.activitybar')
+        .getByLabel(/^Watchglass/)
+        .first()
+        .click(),
+    row: (label: string | RegExp) =>
+      rows.filter({ has: page.locator('.label-name').getByText(label, { exact: true }) }).first(),
+    /** As a screen reader says them: `web, Deployment, healthy, 2/2 ready`. */
+    spoken: () => rows.evaluateAll((each) => each.map((row) => row.getAttribute('aria-label') ?? '')),
+    badge: page
+      .locator('.activitybar .action-item', { has: page.getByLabel(/^Watchglass/) })
+      .locator('.badge-content:visible'),
+    status: page.locator('.statusbar-item[id$="watchglass.status"]'),
+  };
+}

@@ -1,0 +1,65 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, test } from 'vitest';
+import { diagnoseJson, outline } from '../support/cli';
+import { attachLab } from './lab';
+import { scenarios } from './scenarios/all';
+import { PASSWORD } from './scenarios/crash';
+import { SECRET_VALUE } from './scenarios/missing-secret';
+import { awaitFindings } from './scenarios/support/scenario';
+import { Stage } from './scenarios/support/stage';
+import { waitFor } from './wait';
+
+const lab = attachLab();
+const all = Object.entries(scenarios);
+
+beforeAll(async () => {
+  await Promise.all(all.map(([name]) => lab.namespace(name)));
+  for (const [name, scenario] of all) if (scenario.exclusive) await scenario.setUp(new Stage(lab, name));
+});
+afterAll(() => Promise.all(all.map(([name]) => lab.deleteNamespace(name))));
+
+describe('a scenario gives its findings, live and from its recording', () => {
+  test.concurrent.for(all)('%s', async ([name, scenario], { expect }) => {
+    const stage = new Stage(lab, name);
+    if (!scenario.exclusive) await scenario.setUp(stage);
+    const file = join(lab.stateDir, `${name}.json`);
+    const live = await awaitFindings(stage, scenario, { args: ['--save', file] });
+
+    expect(outline(live.findings)).toEqual(scenario.findings);
+    expect(live.gaps).toEqual([]);
+    expect(live.code).toBe(scenario.findings.length > 0 ? 1 : 0);
+    expect(await diagnoseJson('--recording', file)).toEqual(live);
+    const written = JSON.stringify(live) + (await readFile(file, 'utf8'));
+    for (const secret of [PASSWORD, SECRET_VALUE, btoa(SECRET_VALUE)]) expect(written).not.toContain(secret);
+  });
+});
+
+describe('the first command of each root cause mends it', () => {
+  test.concurrent.for(all.filter(([, { mendedByCommand }]) => mendedByCommand))(
+    '%s',
+    async ([name, scenario], { expect }) => {
+      const stage = new Stage(lab, name);
+      const { findings } = await awaitFindings(stage, scenario);
+      for (const root of findings.filter(({ causedBy }: any) => !causedBy)) {
+        const [program, ...args] = root.fixes.find(({ command }: any) => command).command;
+        expect([program, ...args.slice(0, 4)]).toEqual(['kubectl', '--context', 'lab', '-n', name]);
+        await lab.kubectl(args);
+      }
+      await waitFor(
+        `${name} to recover`,
+        async () => {
+          const { items } = await stage.get('deployments');
+          const statuses = await Promise.all(
+            items.map(({ metadata }: any) => stage.rolloutStatus(`deploy/${metadata.name}`)),
+          );
+          return (
+            statuses.every((line) => line.includes('successfully')) &&
+            (await diagnoseJson('-n', name)).findings.length === 0
+          );
+        },
+        { timeoutMs: 200_000, intervalMs: 2000 },
+      );
+    },
+  );
+});

@@ -1,0 +1,29 @@
+import { crash } from './crash';
+import { failedJob } from './failed-job';
+import { healthy } from './healthy';
+import { imageNotFound } from './image-not-found';
+import { insufficientResources } from './insufficient-resources';
+import { livenessKills } from './liveness-kills';
+import { missingSecret } from './missing-secret';
+import { missingSecretVolume } from './missing-secret-volume';
+import { oomKilled } from './oom-killed';
+import { pastDeadline } from './past-deadline';
+import { quota } from './quota';
+import type { Scenario } from './support/scenario';
+import { wrongPodSubnet } from './wrong-pod-subnet';
+
+/** By the name of the namespace that each is tested in. */
+export const scenarios: Record<string, Scenario> = {
+  crash,
+  'failed-job': failedJob,
+  healthy,
+  'image-not-found': imageNotFound,
+  'insufficient-resources': insufficientResources,
+  'liveness-kills': livenessKills,
+  'missing-secret': missingSecret,
+  'missing-secret-volume': missingSecretVolume,
+  'oom-killed': oomKilled,
+  'past-deadline': pastDeadline,
+  quota,
+  'wrong-pod-subnet': wrongPodSubnet,
+};

@@ -1,0 +1,16 @@
+import { deployment, HTTP_PROBE } from '../../support/manifests';
+import type { Scenario } from './support/scenario';
+
+/** Nothing fails outright, so the symptom is all there is to report. */
+export const pastDeadline: Scenario = {
+  setUp: (stage) =>
+    stage.apply(
+      deployment('warmup', {
+        run: 'exec sleep 86400',
+        container: { readinessProbe: HTTP_PROBE },
+        spec: { progressDeadlineSeconds: 10 },
+      }),
+    ),
+  findings: ['error rollout.stalled Deployment/warmup'],
+  says: [/ProgressDeadlineExceeded/],
+};

@@ -1,0 +1,38 @@
+import { isDeepStrictEqual } from 'node:util';
+import { diagnoseJson, outline } from '../../../support/cli';
+import { waitFor } from '../../wait';
+import type { Stage } from './stage';
+
+export interface Scenario {
+  setUp(stage: Stage): Promise<void>;
+  /** The whole report, as `outline` writes it. */
+  findings: string[];
+  /** Each must match the first finding's summary or evidence. */
+  says?: RegExp[];
+  /** Running each root's first command must leave the namespace healthy. */
+  mendedByCommand?: boolean;
+  /** Its set-up changes the node, so no other pod may start meanwhile. */
+  exclusive?: boolean;
+  /** Its namespace in the demo and in `npm run lab`. Without one it is only a test. */
+  demoNamespace?: string;
+}
+
+export function wordsOf(finding: any): string {
+  return [finding?.summary, ...(finding?.evidence ?? []).map(({ text }: any) => text)].join('\n');
+}
+
+/** Waits for the scenario's findings. Other scenarios may share the namespace unless `alone`. */
+export function awaitFindings({ namespace }: Stage, scenario: Scenario, { alone = true, args = [] as string[] } = {}) {
+  const subjects = new Set(scenario.findings.map((line) => line.split('/').at(-1)));
+  const check = async () => {
+    const report = await diagnoseJson('-n', namespace, ...args);
+    const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
+    const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
+    if (isDeepStrictEqual(outline(own), scenario.findings) && hasSaidAll) return report;
+    throw new Error(`the report was:\n${outline(own).join('\n')}\n${wordsOf(own[0])}`);
+  };
+  return waitFor(`${scenario.findings.join('; ') || 'silence'} in ${namespace}`, check, {
+    timeoutMs: 150_000,
+    intervalMs: 2500,
+  });
+}
