@@ -36,7 +36,10 @@ export async function runToEnd(command: () => Promise<number>): Promise<never> {
       });
     }
   });
-  // Nor must a closed pipe, as in `npm test | head`.
+  // npm passes SIGTERM only to the shell that it runs us in, and some shells die of it without passing it on.
+  const shell = process.ppid;
+  if (process.env.npm_lifecycle_event) setInterval(() => process.ppid !== shell && process.emit('SIGHUP'), 500).unref();
+  // A closed pipe, as in `npm test | head`, must not cut the clean-up short either.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const report = (error: unknown) => {

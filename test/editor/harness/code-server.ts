@@ -90,6 +90,8 @@ function serverEnvironment({ profile, env }: CodeServerOptions): NodeJS.ProcessE
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !overrides.test(name))),
     // Its own logs go here, whatever the user data folder is.
     XDG_DATA_HOME: profile.folder,
+    // So do the sockets that it leaves behind. On macOS their paths would get too long.
+    ...(process.platform === 'linux' && { TMPDIR: profile.folder }),
     EXTENSIONS_GALLERY: '{}',
     // Otherwise it asks a login shell for the environment, and the shell's KUBECONFIG wins over ours.
     VSCODE_CLI: '1',
