@@ -32,16 +32,19 @@ async function startGuest(options: string[], script: string) {
   return { owner, ended, lab: readDescription(stateDirOf(name)) };
 }
 
-function filesUnder(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path));
+/** Counters, and the links of pods that other tests left terminating, change by themselves. */
+const restless = /^(veth|ns_last_pid|stat_refresh|stable_secret|binfmt_misc|perf_event_max_sample_rate)/;
+
+function settingsUnder(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => !restless.test(name))
+    .map((name) => join(folder, name))
+    .flatMap((path) => (statSync(path).isDirectory() ? settingsUnder(path) : [path]))
+    .filter((path) => (statSync(path).mode & 0o600) === 0o600);
 }
 
 function sysctls(): Record<string, string> {
-  // Counters, and the links of pods that other tests left terminating, change by themselves.
-  const restless = /ns_last_pid|stat_refresh|\/veth|stable_secret|binfmt_misc|perf_event_max_sample_rate/;
-  const settings = ['vm', 'kernel', 'fs', 'net']
-    .flatMap((area) => filesUnder(`/proc/sys/${area}`))
-    .filter((path) => !restless.test(path) && (statSync(path).mode & 0o600) === 0o600 && statSync(path).isFile());
+  const settings = ['vm', 'kernel', 'fs', 'net'].flatMap((area) => settingsUnder(`/proc/sys/${area}`));
   return Object.fromEntries(settings.map((path) => [path, readFileSync(path, 'utf8')]));
 }
 
