@@ -6,7 +6,7 @@ import type { ObjectRef } from '../core/model/ref';
 export interface EvidenceView {
   id: string;
   text: string;
-  /** `event`, `log of web-1`; absent on what was inferred. */
+  /** `Event`, `Log`; absent on what was inferred. */
   from?: string;
   /** Present if it can be opened. */
   origin?: Origin;

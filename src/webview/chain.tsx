@@ -4,7 +4,7 @@ import { send } from './host';
 import { StateIcon } from './icon';
 
 /** From the root cause down to the last symptom. */
-export function Chain({ chain }: { chain: FindingView[] }): JSX.Element {
+export function Chain({ chain, verdict }: { chain: FindingView[]; verdict: string }): JSX.Element {
   return (
     <ol class="chain">
       {chain.map((finding, index) => (
@@ -16,7 +16,7 @@ export function Chain({ chain }: { chain: FindingView[] }): JSX.Element {
               <span class="cause">{finding.cause}</span>
               <span>{[finding.certainty, finding.where].filter(Boolean).join(' · ')}</span>
             </p>
-            <h3>{finding.summary}</h3>
+            {finding.summary !== verdict && <h3>{finding.summary}</h3>}
             <ul class="evidence">
               {finding.evidence.map((evidence) => (
                 <Evidence key={evidence.id} evidence={evidence} />
@@ -38,7 +38,7 @@ function Evidence({ evidence: { id, text, from, origin } }: { evidence: Evidence
           {from}
         </button>
       ) : (
-        <span class="from muted">{from ?? 'inferred'}</span>
+        <span class="from muted">{from ?? 'Inferred'}</span>
       )}
       <span class={from ? 'quoted' : ''}>{text}</span>
     </li>

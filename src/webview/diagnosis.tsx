@@ -15,7 +15,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
     <main class={freshness.state}>
       <header>
         <span class="place">
-          {source} <Icon name="chevron-right" /> {target.namespace} <Icon name="chevron-right" />
+          {source} <Icon name="chevron-right" /> {target.namespace} <Icon name="chevron-right" />{' '}
           <button class="link" title="Open YAML" onClick={() => send({ type: 'openTarget' })}>
             {target.kind} {target.name}
           </button>
@@ -39,7 +39,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
       {chains.map((chain, index) => (
         <section key={chain[0]?.id}>
           <h2>{index === 0 ? 'Why' : 'Also, and apart from that'}</h2>
-          <Chain chain={chain} />
+          <Chain chain={chain} verdict={verdict} />
         </section>
       ))}
 
@@ -47,7 +47,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
 
       {otherFixes.length > 0 && (
         <section>
-          <h2>Other ways out</h2>
+          <h2>Other steps</h2>
           {otherFixes.map((fix) => (
             <Fix key={fix.id} fix={fix} />
           ))}

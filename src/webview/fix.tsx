@@ -11,9 +11,8 @@ export function Fix({ fix, first = false }: { fix: FixView; first?: boolean }): 
     <div class={first ? 'fix first' : 'fix'}>
       <Icon name="lightbulb" />
       <div>
-        <p>
-          <strong>{fix.title}</strong> <span class="muted">{fix.detail}</span>
-        </p>
+        <h3>{fix.title}</h3>
+        {fix.detail && <p class="muted">{fix.detail}</p>}
         {fix.command && (
           <div class="command">
             <code>{fix.command}</code>

@@ -61,7 +61,7 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
   });
 
   test('evidence opens the log at the fatal line, with the password masked', async () => {
-    await editor.webview().getByRole('button', { name: 'log', exact: true }).click();
+    await editor.webview().getByRole('button', { name: 'Log', exact: true }).click();
     const shown = async () =>
       (await editor.page.locator('.editor-instance .view-lines').innerText()).replaceAll('\u00a0', ' ');
     await expect.poll(shown, soon).toContain('checkout/[redacted-1]');

@@ -21,7 +21,7 @@ export async function reader(
     metadata: { name: user, ...(everywhere ? {} : { namespace }) },
   };
   await lab.apply(
-    { ...common, kind, rules: [{ apiGroups: ['', 'apps', 'batch'], resources, verbs }] },
+    { ...common, kind, rules: [{ apiGroups: ['*'], resources, verbs }] },
     {
       ...common,
       kind: `${kind}Binding`,

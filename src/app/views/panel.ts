@@ -104,12 +104,12 @@ function evidenceView(world: World, { text, origin }: Evidence, id: string): Evi
 function originLabel(origin: Origin): string {
   switch (origin.type) {
     case 'field':
-      return origin.object.kind === 'Event' ? 'event' : `${origin.object.kind} ${origin.path[0] ?? ''}`;
+      return origin.object.kind;
     case 'log':
-      return 'log';
+      return 'Log';
     case 'text':
-      return `line ${origin.line}`;
+      return `Line ${origin.line}`;
     case 'request':
-      return 'request';
+      return 'Request';
   }
 }

@@ -1,5 +1,5 @@
 import { CERTAINTIES, SEVERITIES, type Finding } from '../model/finding';
-import { refKey, type ObjectRef } from '../model/ref';
+import { refKey } from '../model/ref';
 import type { Detection, Rule } from './rule';
 import { append, type World } from './world';
 
@@ -9,11 +9,9 @@ export interface Sighting {
 }
 
 /** A finding before it is linked. */
-export interface Candidate {
+export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' | 'canBeExcused' | 'evidenceAsEffect'> {
   rule: Rule;
   finding: Finding;
-  dependsOn?: readonly ObjectRef[];
-  onlyAsEffect: boolean;
 }
 
 /** Makes one candidate of all the pods of a workload that fail alike. */
@@ -41,7 +39,15 @@ function withoutReplaced(sightings: readonly Sighting[]): Sighting[] {
 function merge(world: World, id: string, group: Sighting[]): Candidate[] {
   const [best] = group.sort((a, b) => mostTellingFirst(a.detection, b.detection));
   if (!best) return [];
-  const { subject, variant: _variant, dependsOn, onlyAsEffect = false, ...told } = best.detection;
+  const {
+    subject,
+    variant: _variant,
+    dependsOn,
+    onlyAsEffect,
+    canBeExcused,
+    evidenceAsEffect,
+    ...told
+  } = best.detection;
   // History must not count among the pods that fail now.
   const alike = group
     .map(({ detection }) => detection)
@@ -57,7 +63,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
     since: Number.isFinite(since) ? since : undefined,
     causedBy: null,
   };
-  return [{ rule: best.rule, finding, dependsOn, onlyAsEffect }];
+  return [{ rule: best.rule, finding, dependsOn, onlyAsEffect, canBeExcused, evidenceAsEffect }];
 }
 
 function mostTellingFirst(a: Detection, b: Detection): number {

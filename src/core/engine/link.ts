@@ -11,23 +11,25 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
   }
   const findings = candidates.flatMap((effect) => {
     const { subject } = effect.finding;
-    const cause = nearestCause(effect, subject ? (bySubject.get(refKey(subject)) ?? []) : []);
-    if (!cause) return effect.onlyAsEffect ? [] : [effect.finding];
+    const related = (subject ? (bySubject.get(refKey(subject)) ?? []) : []).filter((each) => explains(each, effect));
+    const cause = nearest(related.filter(({ finding }) => finding.severity === 'error'));
+    const isExcused = effect.canBeExcused && related.some(({ finding }) => finding.severity === 'info');
+    if (!cause) return effect.onlyAsEffect || isExcused ? [] : [effect.finding];
     // What would settle a symptom is moot once its cause is known.
-    return [{ ...effect.finding, causedBy: cause.finding.id, toSettle: undefined }];
+    const evidence = effect.evidenceAsEffect ?? effect.finding.evidence;
+    return [{ ...effect.finding, evidence, causedBy: cause.finding.id, toSettle: undefined }];
   });
   return rootsFirst(world, findings);
 }
 
-function nearestCause(effect: Candidate, related: readonly Candidate[]): Candidate | undefined {
-  const causes = related.filter((cause) => explains(cause, effect));
+function nearest(causes: readonly Candidate[]): Candidate | undefined {
   return causes
     .filter((cause) => !causes.some((nearer) => explains(cause, nearer)))
     .sort((a, b) => surestFirst(a.finding, b.finding))[0];
 }
 
 function explains({ rule, finding: cause }: Candidate, effect: Candidate): boolean {
-  if (cause.severity !== 'error' || !rule.explains?.includes(effect.finding.cause)) return false;
+  if (!rule.explains?.includes(effect.finding.cause)) return false;
   // A cause without pods, such as a quota, is about the whole workload.
   if (cause.pods.length === 0) return true;
   const affected = new Set((effect.dependsOn ?? effect.finding.pods).map(({ name }) => name));

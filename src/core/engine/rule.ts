@@ -13,6 +13,10 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   dependsOn?: readonly ObjectRef[];
   /** Not a fault by itself: reported only if another finding explains it. */
   onlyAsEffect?: boolean;
+  /** Its proof is a complaint, which lapses if an `info` finding says that the cause is gone or going. */
+  canBeExcused?: boolean;
+  /** Stands in for `evidence` once a cause is linked, which tells the rest better. */
+  evidenceAsEffect?: Finding['evidence'];
 }
 
 /** Asks for more, on behalf of an object. The rule runs again once the answer is in, or without it. */

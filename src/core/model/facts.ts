@@ -128,8 +128,9 @@ export interface WorkloadFacts extends ObjectFacts {
   succeeded: number;
   /** The revision being rolled out: a Deployment's number, or a StatefulSet's hash. */
   revision?: string;
-  /** The StatefulSet revision being replaced. */
+  /** The StatefulSet revision being replaced, and its number of pods. */
   settledRevision?: string;
+  settled: number;
   schedule?: string;
   lastSuccessAt?: number;
   conditions: Readonly<Partial<Record<string, Condition>>>;

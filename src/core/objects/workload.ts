@@ -23,6 +23,7 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
     succeeded: numberOf(status.succeeded) ?? 0,
     revision: revisionAnnotation(raw) ?? stringOf(status.updateRevision),
     settledRevision: stringOf(status.currentRevision),
+    settled: numberOf(status.currentReplicas) ?? 0,
     schedule: stringOf(spec.schedule),
     lastSuccessAt: timeOf(status.lastSuccessfulTime),
     conditions: conditionsOf(raw),

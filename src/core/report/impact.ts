@@ -10,7 +10,7 @@ export function briefImpact(world: World, workload: WorkloadFacts): string {
   const state = rolloutState(workload);
   if (workload.kind === 'CronJob') {
     if (workload.paused) return 'suspended';
-    return existing > 0 ? `${existing} running` : (workload.schedule ?? '');
+    return existing > 0 ? `${existing} running` : `runs at ${workload.schedule}`;
   }
   if (workload.kind === 'Job') {
     if (state.type === 'complete') return 'completed';

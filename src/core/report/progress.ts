@@ -29,7 +29,7 @@ function replicatedLine(kind: 'deployment' | 'daemon set', name: string, state: 
   }
 }
 
-function statefulSetLine({ partition, updated, revision }: WorkloadFacts, state: RolloutState): string {
+function statefulSetLine({ partition, updated, settled, revision }: WorkloadFacts, state: RolloutState): string {
   if (state.type === 'unobserved') return 'Waiting for statefulset spec update to be observed...';
   if (state.type === 'starting') return `Waiting for ${state.of - state.ready} pods to be ready...`;
   if (partition !== undefined) {
@@ -39,7 +39,7 @@ function statefulSetLine({ partition, updated, revision }: WorkloadFacts, state:
   }
   return state.type === 'updating'
     ? `waiting for statefulset rolling update to complete ${updated} pods at revision ${revision}...`
-    : `statefulset rolling update complete ${updated} pods at revision ${revision}...`;
+    : `statefulset rolling update complete ${settled} pods at revision ${revision}...`;
 }
 
 /** Where a rollout stands, in a few words. */

@@ -35,7 +35,8 @@ export function latestStep(world: World, workload: WorkloadFacts | undefined): R
   const [to, previous] = world.revisionsOf(workload.ref);
   // Without a readiness probe a crashing pod counts as available for a moment, and the old revision is gone.
   const isRecent = (world.secondsSince(workload.conditions.Progressing?.updatedAt) ?? 0) < RECENT_ROLLOUT_SECONDS;
-  const from = servingRevision(world, workload) ?? (isRecent ? previous : undefined);
+  const isFailingToo = previous && previous.desired > 0 && previous.existing > 0;
+  const from = servingRevision(world, workload) ?? (isRecent && !isFailingToo ? previous : undefined);
   return from && to && { from, to, changes: changesBetween(from, to) };
 }
 

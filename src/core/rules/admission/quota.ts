@@ -77,9 +77,7 @@ function exceeded(world: World, message: Message): Telling | undefined {
     fixes: [
       ...rollBack(world, changes.length > 0 ? step : undefined),
       raise(world, message, name, shortfalls),
-      ...(old
-        ? [{ title: 'Or replace pods without a surge', detail: 'Set maxSurge to 0 and maxUnavailable to 1.' }]
-        : []),
+      ...(old ? [{ title: 'Replace pods without a surge', detail: 'Set maxSurge to 0 and maxUnavailable to 1.' }] : []),
     ],
   };
 }

@@ -56,7 +56,7 @@ function describeMiss(world: World, ask: Ask, message: Message, pod: PodFacts | 
   return {
     ...sighting,
     severity: 'error',
-    brief: `Secret ${name} is missing`,
+    brief: `missing Secret ${name}`,
     summary: `Secret "${name}" does not exist${namespace ? ` in ${namespace}` : ''}${nearest ? `; the nearest name is "${nearest}"` : ''}.`,
     evidence: [
       messageEvidence(message),

@@ -2,6 +2,7 @@ import type { Detection, Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
 import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
+import { fullImpact } from '../../report/impact';
 import { progressWords, rolloutLine } from '../../report/progress';
 import { clipped, duration } from '../../report/words';
 import { currentPods, latestStep } from '../../rollout/revisions';
@@ -46,24 +47,22 @@ function describeWorkload(world: World, workload: WorkloadFacts): Detection {
   const pods = currentPods(world, workload).filter((pod) => isCurrentPod(world, pod));
   const blocker = pods.map((pod) => podBlocker(world, pod)).find(Boolean) ?? creationBlocker(world, workload);
   const proof = proofOf(blocker) ?? givenUp(workload) ?? overdue(world, workload, pods);
-  const line = rolloutLine(workload);
-  const status = line ? [fieldEvidence(workload, ['status'], line)] : [];
+  const line = rolloutLine(workload) ?? fullImpact(world, workload);
+  const status = [fieldEvidence(workload, ['status'], line)];
   const { name } = workload.ref;
   const jobSummary = `Job ${name} ${rolloutState(workload).type === 'failed' ? 'has failed' : 'is not finishing'}.`;
   return {
     subject: workload.ref,
     dependsOn: pods.map(({ ref }) => ref),
     onlyAsEffect: !proof,
+    canBeExcused: !givenUp(workload),
     severity: 'error',
     certainty: 'confirmed',
     brief: proof?.brief ?? 'stuck',
     summary:
       workload.kind === 'Job' ? jobSummary : `The rollout of ${name} is not advancing: ${progressWords(workload)}.`,
-    evidence: proof
-      ? [proof.evidence, ...status]
-      : line
-        ? status
-        : [fieldEvidence(workload, ['status'], `${workload.succeeded} of ${workload.desired} succeeded`)],
+    evidence: proof ? [proof.evidence, ...status] : status,
+    evidenceAsEffect: blocker && status,
     toSettle: NO_KNOWN_CAUSE,
     since: proof?.since,
     fixes: proof ? rollBack(world, latestStep(world, workload)) : [],
@@ -73,6 +72,7 @@ function describeWorkload(world: World, workload: WorkloadFacts): Detection {
 function describeLonePod(pod: PodFacts, { brief, evidence, since }: Proof): Detection {
   return {
     subject: pod.ref,
+    canBeExcused: true,
     severity: 'error',
     certainty: 'confirmed',
     brief,

@@ -1,0 +1,105 @@
+import { readFileSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { attachLab } from '../lab/lab';
+import { Stage } from '../lab/scenarios/support/stage';
+import { waitFor } from '../lab/wait';
+import { deployment, quota } from '../support/manifests';
+import { startRelay } from '../support/relay';
+import { reader } from '../support/users';
+import { type Editor, openEditor, packagedVsix } from './harness/editor';
+import { sidebarOf } from './sidebar';
+
+const lab = attachLab();
+const soon = { timeout: 40_000, interval: 200 };
+const MARKUP = '<img src=x onerror=alert(1)> [click](command:workbench.action.quit) $(zap)';
+let stage: Stage;
+let editor: Editor;
+let sidebar: ReturnType<typeof sidebarOf>;
+let relay: Awaited<ReturnType<typeof startRelay>>;
+let kubeconfigs: string[];
+let written: string[];
+const spoken = async () => (await sidebar.spoken()).join('\n');
+
+beforeAll(async () => {
+  stage = await Stage.create(lab, 'team-a');
+  await lab.namespace('team-b');
+  await stage.apply(quota('none', { pods: '0' }));
+  await waitFor('the quota to count', async () => (await stage.get('quota', 'none')).status?.used);
+  relay = await startRelay(lab.server);
+  kubeconfigs = [
+    await reader(lab, { user: 'member', namespace: 'team-a', resources: ['*'], server: relay.url }),
+    await lab.userKubeconfig({ user: 'admin', groups: ['system:masters'], context: 'everything', namespace: 'team-b' }),
+  ];
+  written = kubeconfigs.map((file) => readFileSync(file, 'utf8'));
+  editor = await openEditor({ vsix: await packagedVsix(), kubeconfig: kubeconfigs.join(delimiter) });
+  sidebar = sidebarOf(editor);
+});
+afterAll(async () => {
+  await editor?.close();
+  relay?.close();
+  await Promise.all(['team-a', 'team-b'].map((name) => lab.deleteNamespace(name)));
+});
+
+test('the cluster is not contacted before the view is opened', async () => {
+  // This proves that the extension is active, and needs only the kubeconfig.
+  await editor.runCommand('Watchglass: Choose Context');
+  await editor.page.locator('.quick-input-widget').getByText('everything').waitFor();
+  await editor.page.keyboard.press('Escape');
+  expect(relay.connections()).toBe(0);
+});
+
+test('a user with rights in one namespace gets that one, and is told that it is empty', async () => {
+  await sidebar.open();
+  await expect
+    .poll(sidebar.spoken, soon)
+    .toEqual(['lab, cluster, team-a', 'team-a, namespace', 'No workloads, notice, click to choose namespaces']);
+});
+
+test('a stuck rollout is marked at once, and markup from the cluster stays text', async () => {
+  await stage.apply(deployment('web'));
+  await expect.poll(spoken, soon).toContain('web, Deployment, error, quota full · 0/1 ready');
+  await stage.apply(deployment('web', { env: { BANNER: MARKUP } }));
+  await sidebar.row('web').click();
+  await expect.poll(() => editor.webview().locator('main').innerText(), soon).toContain(MARKUP);
+  expect(await editor.webview().locator('img, a').count()).toBe(0);
+});
+
+test('with traffic dropped it greys and says since when, then catches up by itself', async () => {
+  relay.drop();
+  await expect
+    .poll(spoken, soon)
+    .toMatch(/^lab, cluster, out of date, last confirmed \d\d:\d\d:\d\d\nDisconnected: no answer/);
+  expect(await spoken()).toContain('web, Deployment, out of date');
+  await expect.poll(() => sidebar.status.innerText(), soon).toContain('disconnected');
+  await expect
+    .poll(() => editor.webview().locator('.freshness').innerText(), soon)
+    .toContain('Disconnected · last confirmed');
+  await editor.screenshot('disconnected');
+
+  await stage.apply(deployment('meanwhile', { replicas: 0 }));
+  relay.restore();
+  await expect.poll(spoken, soon).toContain('meanwhile, Deployment, idle, scaled to 0');
+  await expect.poll(spoken, soon).not.toContain('out of date');
+});
+
+test('a namespace that the user may not read says so', async () => {
+  await editor.runCommand('Watchglass: Choose Namespaces');
+  await editor.page.getByPlaceholder('Tick namespaces').fill('team-b');
+  await editor.page.locator('.quick-input-widget .monaco-list-row', { hasText: 'team-b' }).waitFor();
+  await editor.page.keyboard.press('Enter');
+  await expect
+    .poll(sidebar.spoken, soon)
+    .toEqual(['lab, cluster, team-b', 'Forbidden: may not list pods, notice, click to choose namespaces']);
+  await expect.poll(() => sidebar.status.innerText(), soon).toContain('cannot read');
+  await editor.screenshot('forbidden');
+});
+
+test('another context can be chosen, and no kubeconfig is written', async () => {
+  await editor.runCommand('Watchglass: Choose Context');
+  await editor.pick('everything');
+  await expect
+    .poll(spoken, soon)
+    .toMatch(/^everything, cluster, all namespaces\n[^]*team-a, namespace, 1 of 2 failing/);
+  expect(kubeconfigs.map((file) => readFileSync(file, 'utf8'))).toEqual(written);
+});

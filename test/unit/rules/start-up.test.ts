@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import * as k from '../support/world';
+
+describe('image.not-found', () => {
+  const backingOff = k.pod('a', k.waiting('ImagePullBackOff', 'Back-off pulling image "corp/api:7"'));
+  const answer = (text: string, options = {}) =>
+    k.event(backingOff, 'Failed', `Failed to pull image "corp/api:7": ${text}`, { container: 'main', ...options });
+
+  // The runtimes' own wordings: containerd, Docker, CRI-O, and Harbor behind Docker.
+  test.each([
+    'rpc error: code = NotFound desc = failed to resolve reference "docker.io/corp/api:7": docker.io/corp/api:7: not found',
+    'Error response from daemon: manifest for corp/api:7 not found: manifest unknown: manifest unknown',
+    'reading manifest 7 in quay.io/corp/api: name unknown: repository name not known to registry',
+    'Error response from daemon: unknown: artifact corp/api:7 not found',
+  ])('takes the answer %s', (text) => {
+    const { outline, first } = k.diagnose([...k.stuck(), backingOff, answer(text)]);
+    expect(outline).toEqual(k.stalling('image.not-found'));
+    expect(first.brief).toBe('image not found: api:7');
+  });
+
+  test.each([
+    'pull access denied, repository does not exist or may require authorization',
+    'rpc error: code = NotFound desc = no match for platform in manifest: not found',
+    'dial tcp: lookup registry.example: no such host',
+    'toomanyrequests: You have reached your pull rate limit',
+  ])('leaves "%s" as a stall that quotes it', (text) => {
+    const { outline, evidence } = k.diagnose([
+      ...k.stuck(),
+      backingOff,
+      answer('manifest unknown', { at: 900 }),
+      answer(text),
+    ]);
+    expect(outline).toEqual(['error rollout.stalled Deployment/api']);
+    expect(evidence?.[0]).toContain(text);
+  });
+
+  test('is history once the container runs', () => {
+    expect(k.diagnose([...k.settled(), k.pod('a', k.running()), answer('manifest unknown')]).outline).toEqual([]);
+  });
+});
+
+describe('config.missing-secret', () => {
+  const blocked = k.pod('a', k.waiting('CreateContainerConfigError', 'secret "db-login" not found'));
+  const withNames = (...names: string[]) => ({ answers: [{ type: 'secret-names', namespace: k.NS, names } as const] });
+
+  test('offers the nearest name, and no far one', () => {
+    const near = k.diagnose([...k.stuck(), blocked], withNames('tls', 'db-logins'));
+    expect(near.outline).toEqual(k.stalling('config.missing-secret'));
+    expect(near.first.summary).toBe('Secret "db-login" does not exist in prod; the nearest name is "db-logins".');
+    expect(k.diagnose([...k.stuck(), blocked], withNames('tls')).first.summary).toBe(
+      'Secret "db-login" does not exist in prod.',
+    );
+  });
+
+  test('is only a wait once the Secret exists', () => {
+    expect(k.diagnose([...k.stuck(), blocked], withNames('db-login')).outline).toEqual([
+      'info config.missing-secret Deployment/api',
+    ]);
+  });
+
+  test('a missing key or ConfigMap is not this', () => {
+    for (const text of ["couldn't find key user in Secret prod/db-login", 'configmap "db-login" not found']) {
+      const { outline } = k.diagnose([...k.stuck(), k.pod('a', k.waiting('CreateContainerConfigError', text))]);
+      expect(outline).toEqual(['error rollout.stalled Deployment/api']);
+    }
+  });
+
+  test('a failed mount is history once the pod runs, or is gone', () => {
+    const pod = k.pod('a', k.running());
+    const failure = k.event(pod, 'FailedMount', 'MountVolume.SetUp failed for volume "v" : secret "tls" not found');
+    expect(k.diagnose([...k.settled(), pod, failure]).outline).toEqual([]);
+    expect(k.diagnose([...k.settled(), failure]).outline).toEqual([]);
+  });
+});
+
+describe('rollout.stalled by itself', () => {
+  const unready = (seconds: number) =>
+    k.pod(
+      'a',
+      { ...k.running(), ready: false },
+      { status: { conditions: [{ type: 'Ready', status: 'False', lastTransitionTime: k.ago(seconds) }] } },
+    );
+
+  test('a slow start is silent until the deadline', () => {
+    expect(k.diagnose([...k.stuck(), unready(500)]).outline).toEqual([]);
+    expect(k.diagnose([...k.stuck(), unready(700)]).outline).toEqual(['error rollout.stalled Deployment/api']);
+  });
+
+  test('quotes a refusal that no rule knows', () => {
+    const message = 'pods "api-r2-" is forbidden: error looking up service account prod/api';
+    const refused = k.replicaSet(
+      2,
+      0,
+      {},
+      { conditions: [{ type: 'ReplicaFailure', status: 'True', reason: 'FailedCreate', message }] },
+    );
+    const { outline, first } = k.diagnose([k.deployment({ replicas: 0, updatedReplicas: 0 }), refused]);
+    expect(outline).toEqual(['error rollout.stalled Deployment/api']);
+    expect(first.brief).toBe('stuck: error looking up service account prod/api');
+  });
+});
+
+describe('a bare line of text feeds the same rules', () => {
+  test.each([
+    ['image.not-found', 'Failed to pull image "a/b:1": manifest unknown'],
+    ['config.missing-secret', 'Error: secrets "tls" not found'],
+    ['probe.liveness-kills', 'Container web failed liveness probe, will be restarted'],
+    ['schedule.insufficient-resources', '0/3 nodes are available: 3 Insufficient memory.'],
+    ['admission.quota', 'pods "a" is forbidden: exceeded quota: q, requested: pods=1, used: pods=4, limited: pods=4'],
+  ])('%s', (cause, line) => {
+    const { outline, first } = k.diagnoseLine(line);
+    expect(outline).toEqual([`error ${cause}`]);
+    expect(first.evidence).toEqual([{ text: line, origin: { type: 'text', line: 12 } }]);
+  });
+});
