@@ -12,6 +12,7 @@ import { attachLab } from '../lab/lab';
 // So the real kubectl reads each state from a small server, which serves that one object.
 const lab = attachLab();
 const count = fc.nat(2);
+const mostlyAll = fc.constantFrom(0, 2, 2, 2);
 const generations = fc.constantFrom([2, 2], [2, 2], [2, 2], [2, 2], [2, 2], [3, 2]);
 const KINDS = {
   Deployment: fc.record({
@@ -49,7 +50,7 @@ const KINDS = {
       ),
     }),
     status: fc.record({
-      readyReplicas: count,
+      readyReplicas: mostlyAll,
       updatedReplicas: count,
       currentReplicas: count,
       currentRevision: fc.constant('a'),

@@ -32,7 +32,7 @@ beforeAll(async () => {
     await lab.userKubeconfig({ user: 'admin', groups: ['system:masters'], context: 'everything', namespace: 'team-b' }),
   ];
   written = kubeconfigs.map((file) => readFileSync(file, 'utf8'));
-  editor = await openEditor({ vsix: await packagedVsix(), kubeconfig: kubeconfigs.join(delimiter) });
+  editor = await openEditor({ vsix: packagedVsix(), kubeconfig: kubeconfigs.join(delimiter) });
   sidebar = sidebarOf(editor);
 });
 afterAll(async () => {
@@ -60,6 +60,7 @@ test('a stuck rollout is marked at once, and markup from the cluster stays text'
   await stage.apply(deployment('web'));
   await expect.poll(spoken, soon).toContain('web, Deployment, error, quota full · 0/1 ready');
   await stage.apply(deployment('web', { env: { BANNER: MARKUP } }));
+  // The row is being redrawn for that change just now.
   await sidebar.row('web').click();
   await expect.poll(() => editor.webview().locator('main').innerText(), soon).toContain(MARKUP);
   expect(await editor.webview().locator('img, a').count()).toBe(0);

@@ -12,7 +12,7 @@ const names = async () => (await rollouts()).map((row) => row.split(',')[0]);
 
 beforeAll(async () => {
   editor = await openEditor({
-    vsix: await packagedVsix(),
+    vsix: packagedVsix(),
     kubeconfig: join(attachLab().stateDir, 'no-such-kubeconfig'),
   });
   await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -20,7 +20,7 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     stage = await Stage.create(lab, 'shop');
     await stage.rollOut(checkout('10'));
     const kubeconfig = await reader(lab, { user: 'on-call', namespace: 'shop', resources: ['*'], everywhere: true });
-    editor = await openEditor({ vsix: await packagedVsix(), kubeconfig });
+    editor = await openEditor({ vsix: packagedVsix(), kubeconfig });
     await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     sidebar = sidebarOf(editor);
   });

@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
+import { isUnhealthy } from '../../core/model/health';
 import { messageOf } from '../../core/model/input-error';
 import { ROOT_ID, type Row } from '../../protocol/tree';
 import type { Session, SessionEvent } from '../engine/session';
-import { treeItemOf } from './tree-item';
+import { isDiagnosable, treeItemOf } from './tree-item';
 
 /** VS Code tells nodes apart by identity, so a node lives for as long as its row's id. */
 export interface TreeNode {
   row: Row;
   /** Absent until they are first asked for. */
   children?: TreeNode[];
+  clickCommand?: vscode.Disposable;
 }
 
 /** A copy of the rows that the worker has sent. It redraws only those that changed. */
@@ -21,8 +23,22 @@ export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
 
   constructor(private readonly session: Session) {}
 
-  getTreeItem({ row }: TreeNode): vscode.TreeItem {
-    return treeItemOf(row);
+  getTreeItem(node: TreeNode): vscode.TreeItem {
+    const { row } = node;
+    const item = treeItemOf(row);
+    if (!isDiagnosable(row) || !isUnhealthy(row.health)) return item;
+    // VS Code forgets a command's arguments when it redraws a row, so a click on a row that is changing would fail.
+    const command = `watchglass._diagnoseRow:${row.id}`;
+    node.clickCommand ??= vscode.commands.registerCommand(command, () =>
+      vscode.commands.executeCommand('watchglass.diagnoseRollout', row.object, { preserveFocus: true }),
+    );
+    item.command = { command, title: 'Diagnose' };
+    return item;
+  }
+
+  dispose(): void {
+    for (const node of this.nodes.values()) this.forget(node);
+    this.root = {};
   }
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
@@ -37,8 +53,7 @@ export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
 
   onEvent(event: SessionEvent): void {
     if (event.type === 'crashed') {
-      this.root = {};
-      this.nodes.clear();
+      this.dispose();
       this.changed.fire(undefined);
     }
     if (event.type !== 'rows') return;
@@ -77,6 +92,7 @@ export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
 
   private forget(node: TreeNode): void {
     this.nodes.delete(node.row.id);
+    node.clickCommand?.dispose();
     node.children?.forEach((child) => this.forget(child));
   }
 }

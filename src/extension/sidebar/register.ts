@@ -28,6 +28,7 @@ export function register(session: Session): vscode.Disposable[] {
 
   return [
     view,
+    tree,
     session.onEvent((event) => {
       tree.onEvent(event);
       if (event.type === 'crashed') void reportingErrors(() => setFilter({}));

@@ -27,13 +27,10 @@ export function treeItemOf(row: Row): vscode.TreeItem {
   item.accessibilityInformation = { label: [row.label, kind, state, row.description].filter(Boolean).join(', ') };
   if (row.stale) item.resourceUri = vscode.Uri.from({ scheme: STALE_SCHEME, path: '/row' });
   if (row.action) item.command = { command: `watchglass.${row.action}`, title: row.description };
-  else if (isDiagnosable(row) && isUnhealthy(row.health)) {
-    item.command = { command: DIAGNOSE, title: 'Diagnose', arguments: [row.object, { preserveFocus: true }] };
-  }
   return item;
 }
 
-function isDiagnosable({ type }: Row): boolean {
+export function isDiagnosable({ type }: Row): boolean {
   return type === 'rollout' || type === 'pod' || type === 'container';
 }
 
