@@ -10,7 +10,7 @@ import { flags, startDaemon } from './daemon';
 
 export async function startControlPlane(lab: Lab, description: LabDescription): Promise<void> {
   const { pki } = stateFiles(lab.stateDir);
-  startEtcd(lab, description);
+  startDaemon(lab, 'etcd', 'etcd', etcdFlags(description));
   await createCertificates(description);
   startDaemon(lab, 'apiserver', 'kube-apiserver', apiServerFlags(description, description.ports.api));
   await waitFor('the API server', () => lab.kubectl(['get', '--raw', '/readyz'], { timeoutMs: 5000 }), {
@@ -41,25 +41,20 @@ export async function startControlPlane(lab: Lab, description: LabDescription): 
   );
 }
 
-const etcdUrl = ({ ports }: LabDescription) => `http://127.0.0.1:${ports.etcd}`;
+export const etcdUrl = ({ ports }: LabDescription) => `http://127.0.0.1:${ports.etcd}`;
 
-function startEtcd(lab: Lab, description: LabDescription): void {
+export function etcdFlags(description: LabDescription): string[] {
   const peerUrl = `http://127.0.0.1:${description.ports.etcdPeer}`;
-  startDaemon(
-    lab,
-    'etcd',
-    'etcd',
-    flags({
-      'data-dir': join(lab.stateDir, 'etcd'),
-      'listen-client-urls': etcdUrl(description),
-      'advertise-client-urls': etcdUrl(description),
-      'listen-peer-urls': peerUrl,
-      'initial-advertise-peer-urls': peerUrl,
-      'initial-cluster': `default=${peerUrl}`,
-      // The data is thrown away with the lab.
-      'unsafe-no-fsync': true,
-    }),
-  );
+  return flags({
+    'data-dir': join(description.stateDir, 'etcd'),
+    'listen-client-urls': etcdUrl(description),
+    'advertise-client-urls': etcdUrl(description),
+    'listen-peer-urls': peerUrl,
+    'initial-advertise-peer-urls': peerUrl,
+    'initial-cluster': `default=${peerUrl}`,
+    // The data is thrown away with the lab.
+    'unsafe-no-fsync': true,
+  });
 }
 
 async function createCertificates(description: LabDescription): Promise<void> {

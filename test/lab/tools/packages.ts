@@ -59,14 +59,22 @@ export const containerTools: DebianBundle = {
   },
 };
 
+/** What tests put between a client and the API server, and openssl for the proxies' certificate. */
+export const routeTools: DebianBundle = {
+  name: 'routes',
+  suite: 'bookworm',
+  debian: ['nginx', 'haproxy', 'nftables', 'openssl'],
+  programs: { nginx: 'usr/sbin/nginx', haproxy: 'usr/sbin/haproxy', nft: 'usr/sbin/nft', openssl: 'usr/bin/openssl' },
+};
+
 export const codeServerVersion = process.env.WATCHGLASS_CODE_SERVER_VERSION || '4.114.0';
 
 export const codeServer: CondaBundle = { name: 'code-server', conda: [`code-server=${codeServerVersion}`] };
 
 /** What each kind of lab has on its PATH. */
 export const labBundles = {
-  'control-plane': [kubernetes, etcd, networkTools],
-  full: [kubernetes, etcd, networkTools, containerTools],
+  'control-plane': [kubernetes, etcd, networkTools, routeTools],
+  full: [kubernetes, etcd, networkTools, routeTools, containerTools],
 } satisfies Record<string, Bundle[]>;
 
 export const chromiumPackages = ['chromium', 'fonts-dejavu-core', 'fonts-liberation'];
