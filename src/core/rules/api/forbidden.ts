@@ -2,7 +2,7 @@ import type { Rule } from '../../engine/rule';
 import { clientErrors } from './client-errors';
 
 const SIGNATURE =
-  /User "([^"]+)" cannot (\w+) resource "([^"]+)"(?: in API group "[^"]*")?(?: in the namespace "([^"]+)")?|HTTP 403\b/;
+  /HTTP 403\b(?:.{0,400}?User "([^"]+)" cannot (\w+) resource "([^"]+)"(?: in API group "[^"]*")?(?: in the namespace "([^"]+)")?)?/;
 
 /** The user is known, and lacks a right. */
 export const forbidden: Rule = {
