@@ -1,5 +1,7 @@
 import { parseArgs } from 'node:util';
 import { findLab, stopLab } from '../lab/host/lifecycle';
+import { install } from '../lab/tools/install';
+import { routeTools } from '../lab/tools/packages';
 import { runInLab, startOwnLab } from './support/own-lab';
 import { prepareEditor } from './support/run-steps';
 import { showLab } from './support/show-lab';
@@ -10,7 +12,7 @@ const usage = `Usage:
   npm run lab -- exec [--name N] -- COMMAND...                   run a command inside it
   npm run lab -- down [--name N]                                 end it
   npm run lab -- run [--name N] [--control-plane] -- COMMAND...  start a lab, run a command inside, and end it
-  npm run lab -- tools                                           fetch the editor and browser for editor tests`;
+  npm run lab -- tools                                           fetch the editor, browser and proxies for tests`;
 
 export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
@@ -35,6 +37,7 @@ export async function main(args: string[]): Promise<number> {
     console.error((await stopLab(lasting)) ? `Lab ${lasting} is down.` : `No lab named ${lasting} is up.`);
     return 0;
   } else if (action === 'tools') {
+    await install([routeTools]);
     await prepareEditor();
     return 0;
   }
