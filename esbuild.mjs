@@ -8,7 +8,11 @@ const node = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
 await Promise.all([
   build({
     ...node,
-    entryPoints: { extension: 'src/extension/main.ts', worker: 'src/worker/cluster.ts' },
+    entryPoints: {
+      extension: 'src/extension/main.ts',
+      worker: 'src/worker/cluster.ts',
+      prober: 'src/worker/prober.ts',
+    },
     external: ['vscode'],
   }),
   build({

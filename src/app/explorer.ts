@@ -2,7 +2,7 @@ import { listContexts, NoClusterError, resolveEndpoint } from '../cluster/kubeco
 import { InputError, messageOf } from '../core/model/input-error';
 import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
-import { ROOT_ID, type RolloutChoice, type Row, type TreeFilter } from '../protocol/tree';
+import { ROOT_ID, STREAMS_ID, type RolloutChoice, type Row, type TreeFilter } from '../protocol/tree';
 import type { ContextChoice, DocumentView, SourceSpec, WorkerCalls, WorkerEvent } from '../protocol/worker';
 import { LiveSource } from './live-source';
 import { openRecording } from './recorded-source';
@@ -12,6 +12,8 @@ import { documentOf } from './views/document';
 import { unopenedRows } from './views/notices';
 import { rolloutChoices, summaryOf } from './views/overview';
 import { diagnosisView } from './views/panel';
+import { streamRows } from './views/streams';
+import { timingView } from './views/timing';
 import { TreeView } from './views/tree';
 
 /** Changes are gathered for this long, or for longer if working them out is slow. */
@@ -26,6 +28,7 @@ export class Explorer implements WorkerCalls {
   private unopened?: { label: string; why: string; rows: Row[] };
   private filter: TreeFilter = { text: '', problemsOnly: false };
   private target?: ObjectRef;
+  private streams?: { route?: string };
   /** As JSON, by parent id. */
   private readonly sentRows = new Map<string, string>();
   private readonly sentViews = new Map<WorkerEvent['type'], string>();
@@ -67,6 +70,13 @@ export class Explorer implements WorkerCalls {
   follow(target: ObjectRef | undefined): void {
     this.target = target;
     this.sentViews.delete('diagnosis');
+    if (target?.namespace) this.assessment?.source.checkDelivery(target.namespace);
+    this.publish();
+  }
+
+  followStreams(subject: { route?: string } | undefined): void {
+    this.streams = subject;
+    this.sentViews.delete('timing');
     this.publish();
   }
 
@@ -149,6 +159,10 @@ export class Explorer implements WorkerCalls {
     this.emitIfNew({ type: 'summary', summary: summaryOf(assessment) });
     if (target) this.emitIfNew({ type: 'diagnosis', view: diagnosisView(assessment, target) });
     const { diagnosis, source } = assessment;
+    if (this.streams) {
+      const route = this.streams.route ?? diagnosis.world.observations.context ?? '';
+      this.emitIfNew({ type: 'timing', view: timingView(diagnosis, [route], assessment.contact.state !== 'recorded') });
+    }
     if (assessment.contact.state === 'live')
       source.want([...(target ? diagnosis.needs({ target }) : []), ...diagnosis.needs({})]);
   }
@@ -165,11 +179,13 @@ export class Explorer implements WorkerCalls {
       for (const row of rows) visit(row.id);
     };
     visit(ROOT_ID);
+    visit(STREAMS_ID);
     for (const parentId of forgotten) this.sentRows.delete(parentId);
     if (changes.length > 0) this.emit({ type: 'rows', changes });
   }
 
   private rowsOf(parentId: string): Row[] {
+    if (this.assessment && parentId === STREAMS_ID) return streamRows(this.assessment);
     if (this.assessment) return new TreeView(this.assessment, this.filter).children(parentId);
     return parentId === ROOT_ID ? (this.unopened?.rows ?? []) : [];
   }

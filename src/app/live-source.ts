@@ -1,24 +1,28 @@
 import { fetchAnswer } from '../cluster/answers';
 import { ApiClient } from '../cluster/client';
-import { collectionsFor, coverageOf, isFatal, resourcePath } from '../cluster/collection';
+import { collectionName, collectionsFor, coverageOf, isFatal, resourcePath } from '../cluster/collection';
 import { isDenied, type RequestError } from '../cluster/errors';
 import { runHeartbeat, type Beat } from '../cluster/heartbeat';
 import type { Endpoint } from '../cluster/kubeconfig';
+import { pace } from '../cluster/pacing';
 import { FactStore } from '../cluster/store';
 import { WatchLoop } from '../cluster/watch-loop';
 import { InputError } from '../core/model/input-error';
 import { kindInfo } from '../core/model/kinds';
 import type { Need, Observations } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
+import type { ProbeRecord } from '../core/model/stream';
 import type { JsonObject } from '../core/objects/json';
 import { Redactor } from '../core/secrets/redactor';
 import { AnswerCache } from './answer-cache';
-import type { Contact, Source } from './source';
+import { startProbe } from './probe/run';
+import type { Contact, Source, WatchState } from './source';
 
 /** The promise is 15 s; the rest is for drawing it. */
 const STALE_AFTER_MS = 14_000;
 /** One failed reconnect can be a load balancer's hiccup. */
 const FAILURES_WHEN_LOST = 2;
+const DELIVERY_CHECK_LASTS_MS = 60_000;
 
 interface Watch {
   loop: WatchLoop;
@@ -38,6 +42,7 @@ export class LiveSource implements Source {
   private watches: Watch[] = [];
   private lastBeat?: Beat;
   private staleTimer?: NodeJS.Timeout;
+  private deliveryCheck?: ProbeRecord;
 
   constructor(
     endpoint: Endpoint,
@@ -73,6 +78,7 @@ export class LiveSource implements Source {
     return {
       now: this.client.now() - behindMs,
       context: this.label,
+      kubeconfig: this.client.endpoint.kubeconfig,
       facts: this.watches.flatMap(({ store }) => [...store.values()]),
       messages: errors.map((error) => error.asMessage()),
       coverage: loops
@@ -80,12 +86,31 @@ export class LiveSource implements Source {
         .map((loop) => coverageOf(loop.collection, isReadable(loop) ? undefined : loop.error)),
       answers: this.answers.answers(),
       unanswered: this.answers.unanswered(),
+      probes: this.deliveryCheck ? [this.deliveryCheck] : [],
       streams: loops.flatMap(({ streams }) => streams),
     };
   }
 
   want(needs: readonly Need[]): void {
     if (this.contact().state === 'live') this.answers.want(needs);
+  }
+
+  watchStates(): WatchState[] {
+    return this.watches.map(({ loop }) => ({
+      name: collectionName(loop.collection),
+      reconnects: Math.max(0, loop.reconnects),
+      isBrief: loop.isBrief,
+      refusal: isRefused(loop) ? 'forbidden' : loop.error?.message,
+      latest: loop.streams.at(-1),
+    }));
+  }
+
+  /** Our own watches speak HTTP/1.1, and cannot see what kubectl meets on HTTP/2. */
+  checkDelivery(namespace: string): void {
+    if (Date.now() - (this.deliveryCheck?.startedAt ?? 0) < DELIVERY_CHECK_LASTS_MS) return;
+    const { record, done } = startProbe(this.client, { namespace, durationSeconds: 0, signal: this.closed.signal });
+    this.deliveryCheck = record;
+    void done.then(this.onChange);
   }
 
   async object(ref: ObjectRef): Promise<JsonObject> {
@@ -128,6 +153,7 @@ export class LiveSource implements Source {
     // Most users may read only their own namespace.
     if (this.namespaces.length === 0 && pods && isRefused(pods)) this.watch([this.homeNamespace]);
     else this.startWatches();
+    pace(this.watches.map(({ loop }) => loop));
     this.onChange();
   }
 

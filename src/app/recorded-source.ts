@@ -22,6 +22,8 @@ export function recordedSource(recording: Recording, label: string): Source {
     observations: () => observations,
     // All the answers that there will ever be are in the file, and it holds nothing open.
     want: () => {},
+    checkDelivery: () => {},
+    watchStates: () => [],
     close: () => {},
     object: async (ref) => {
       const object = recording.objects.find((each) => sameRef(refOf(each), ref));

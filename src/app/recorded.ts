@@ -31,5 +31,6 @@ export function observationsOf(recording: Recording, facts?: readonly Facts[]): 
     answers: recording.answers.map(summarizeAnswer),
     unanswered: recording.unanswered,
     streams: recording.streams,
+    probes: recording.probes,
   };
 }

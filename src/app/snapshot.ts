@@ -8,10 +8,12 @@ import { Diagnosis } from '../core/engine/diagnose';
 import type { Scope } from '../core/engine/scope';
 import { World } from '../core/engine/world';
 import type { Facts } from '../core/model/facts';
+import { isProblem } from '../core/model/finding';
 import { topicKey, type Need } from '../core/model/observations';
 import { summarize } from '../core/objects/summarize';
 import { Redactor } from '../core/secrets/redactor';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
+import { startProbe } from './probe/run';
 import { observationsOf } from './recorded';
 
 /** An answer can raise a further need, but chains are short. */
@@ -36,6 +38,7 @@ export function emptyRecording(scope: Scope, context?: string): Recording {
     unanswered: [],
     clientErrors: [],
     streams: [],
+    probes: [],
   };
 }
 
@@ -49,6 +52,7 @@ class SnapshotReader {
   private readonly facts: Facts[] = [];
   private readonly asked = new Set<string>();
   private readonly recording: Recording;
+  private targetRefusal?: Recording['clientErrors'][number];
 
   constructor(
     private readonly client: ApiClient,
@@ -63,21 +67,39 @@ class SnapshotReader {
     const collections = collectionsFor(namespace ? [namespace] : []).map((each) =>
       namespace && each.kind.kind === 'Namespace' ? { ...each, fieldSelector: `metadata.name=${namespace}` } : each,
     );
+    const { target } = this.scope;
+    // Is the rollout stuck, or only the view of it?
+    const check = target && namespace ? startProbe(this.client, { namespace, durationSeconds: 0 }) : undefined;
     const isEvents = ({ kind }: Collection): boolean => kind.kind === 'Event';
     await Promise.all(collections.filter((each) => !isEvents(each)).map((each) => this.list(each)));
     // The redactor has seen the specs by now. A server that answered nothing is not worth another wait.
     if (this.recording.coverage.some(({ state }) => state !== 'failed')) {
       await Promise.all(collections.filter(isEvents).map((each) => this.list(each)));
     }
+    await check?.done;
+    if (check) this.recording.probes.push(check.record);
     this.recording.savedAt = new Date(this.client.now()).toISOString();
     this.recording.coverage.sort((a, b) => a.kind.localeCompare(b.kind));
 
     for (let round = 0; ; round++) {
-      const diagnosis = new Diagnosis(new World(observationsOf(this.recording, this.facts)));
+      const diagnosis = this.diagnose();
       const needs = diagnosis.needs(this.scope).filter((need) => !this.asked.has(topicKey(need)));
-      if (needs.length === 0 || round === MAX_ROUNDS) return { diagnosis, recording: this.recording };
+      if (needs.length === 0 || round === MAX_ROUNDS)
+        return { diagnosis: this.vouchedFor(diagnosis), recording: this.recording };
       await Promise.all(Array.from({ length: MAX_NEEDS_AT_ONCE }, () => this.answerEach(needs)));
     }
+  }
+
+  private diagnose(): Diagnosis {
+    const { kubeconfig } = this.client.endpoint;
+    return new Diagnosis(new World({ ...observationsOf(this.recording, this.facts), kubeconfig }));
+  }
+
+  /** Healthy pods do not make a healthy rollout, so a target that we may not read cannot pass. */
+  private vouchedFor(diagnosis: Diagnosis): Diagnosis {
+    if (!this.targetRefusal || diagnosis.report(this.scope).findings.some(isProblem)) return diagnosis;
+    this.recording.clientErrors.push(this.targetRefusal);
+    return this.diagnose();
   }
 
   private async list(collection: Collection): Promise<void> {
@@ -93,11 +115,11 @@ class SnapshotReader {
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       this.recording.coverage.push(coverageOf(collection, error));
-      if (isFatal(collection, error)) {
-        // The pods' failure tells it best, and comes first.
-        const told = { url: error.url, text: error.asMessage().text };
+      const told = { url: error.url, text: error.asMessage().text };
+      if (collection.kind.kind === this.scope.target?.kind) this.targetRefusal = told;
+      // The pods' failure tells it best, and comes first.
+      if (isFatal(collection, error))
         this.recording.clientErrors[collection.kind.kind === 'Pod' ? 'unshift' : 'push'](told);
-      }
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Need, Observations } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
+import type { StreamRecord } from '../core/model/stream';
 import type { JsonObject } from '../core/objects/json';
 
 /** How far what a source shows can be trusted to be so now. */
@@ -9,6 +10,16 @@ export type Contact =
   /** `confirmedAt` is absent if the cluster was never read. */
   | { state: 'lost'; confirmedAt?: number }
   | { state: 'recorded'; at: number };
+
+export interface WatchState {
+  name: string;
+  reconnects: number;
+  /** It is kept short, because the route holds events back. */
+  isBrief: boolean;
+  /** Why it is not open. */
+  refusal?: string;
+  latest?: StreamRecord;
+}
 
 /** What the sidebar and the panel look at: a cluster that is being watched, or a recording. */
 export interface Source {
@@ -21,6 +32,9 @@ export interface Source {
   observations(): Observations;
   /** Answers turn up in later observations. The most pressing need comes first. */
   want(needs: readonly Need[]): void;
+  watchStates(): WatchState[];
+  /** Tests, briefly, whether watches are delivered at once. The result turns up in later observations. */
+  checkDelivery(namespace: string): void;
   /** The whole object, redacted. */
   object(ref: ObjectRef): Promise<JsonObject>;
   close(): void;

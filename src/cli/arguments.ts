@@ -1,36 +1,22 @@
 import { parseArgs } from 'node:util';
 import type { DiagnoseRequest } from '../app/diagnose';
+import type { ProbeRequest } from '../app/probe/probe';
+import type { StatusRequest } from '../app/rollout-status';
 import { WORKLOAD_KINDS } from '../core/model/facts';
 import { InputError, messageOf } from '../core/model/input-error';
-import { kindSpelled } from '../core/model/kinds';
-
-export const USAGE = `Says why a Kubernetes rollout is stuck or a pod is failing. It only reads.
-
-Usage:
-  watchglass diagnose [KIND/NAME] [-n NAMESPACE | -A] [--recording FILE] [--save FILE]
-
-Options:
-  -n, --namespace NAME   the context's namespace by default
-  -A, --all-namespaces
-      --recording FILE   diagnose a saved recording, with no cluster
-      --save FILE        also save a recording; gzipped if FILE ends in .gz
-      --kubeconfig FILE
-      --context NAME
-      --json             print the report as JSON
-  -h, --help
-      --version
-
-Examples:
-  watchglass diagnose deploy/web -n shop
-  watchglass diagnose -A --save incident.json.gz
-
-Exit codes: 0 nothing wrong; 1 an error or a warning was found; 2 wrong usage or unreadable input.`;
+import { PROBE_SECONDS } from '../core/model/stream';
+import { parseDuration, parseNamespace, parseTarget } from './values';
 
 const OPTIONS = {
   namespace: { type: 'string', short: 'n' },
   'all-namespaces': { type: 'boolean', short: 'A' },
   recording: { type: 'string' },
   save: { type: 'string' },
+  duration: { type: 'string' },
+  compare: { type: 'string' },
+  timeout: { type: 'string' },
+  watch: { type: 'string' },
+  revision: { type: 'string' },
   kubeconfig: { type: 'string' },
   context: { type: 'string' },
   json: { type: 'boolean' },
@@ -38,56 +24,90 @@ const OPTIONS = {
   version: { type: 'boolean' },
 } as const;
 
-const TARGET_KINDS: readonly string[] = [...WORKLOAD_KINDS, 'ReplicaSet', 'Pod'];
+type Parsed = ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>>;
+type Values = Parsed['values'];
+
+const COMMON_FLAGS = ['namespace', 'kubeconfig', 'context', 'json'];
+const OWN_FLAGS = {
+  diagnose: ['all-namespaces', 'recording', 'save'],
+  probe: ['duration', 'compare', 'save'],
+  'rollout status': ['timeout', 'watch', 'revision'],
+};
 
 export type Invocation =
-  { command: 'help' | 'version' } | { command: 'diagnose'; request: DiagnoseRequest; json: boolean };
+  | { command: 'help' }
+  | { command: 'version' }
+  | { command: 'diagnose'; request: DiagnoseRequest; json: boolean }
+  | { command: 'probe'; request: ProbeRequest; json: boolean }
+  | { command: 'rollout status'; request: StatusRequest; json: boolean };
 
 export function parseInvocation(args: string[]): Invocation {
   const { values, positionals } = parseOptions(args);
-  const [command, ...operands] = positionals;
+  const words = positionals[0] === 'rollout' ? 2 : 1;
+  const command = positionals.slice(0, words).join(' ');
+  const operands = positionals.slice(words);
   if (values.help || command === 'help') return { command: 'help' };
   if (values.version) return { command: 'version' };
-  if (command !== 'diagnose') {
+  if (command !== 'diagnose' && command !== 'probe' && command !== 'rollout status') {
     throw new InputError(`${command ? `Unknown command "${command}"` : 'No command given'}; try watchglass --help`);
   }
-  const { recording, save, kubeconfig, context, 'all-namespaces': allNamespaces } = values;
-  // kubectl takes -n=shop too.
-  const namespace = values.namespace?.replace(/^=/, '');
-  const target = parseTarget(operands);
-  const empty = Object.entries(values).find(([, value]) => value === '');
-  if (empty) throw new InputError(`--${empty[0]} needs a value`);
-  if (namespace !== undefined && !/^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(namespace)) {
-    throw new InputError(`"${namespace}" is not a namespace name`);
+  for (const [flag, value] of Object.entries(values)) {
+    if (![...COMMON_FLAGS, ...OWN_FLAGS[command]].includes(flag))
+      throw new InputError(`${command} does not take --${flag}`);
+    if (value === '') throw new InputError(`--${flag} needs a value`);
   }
-  if (allNamespaces && namespace) throw new InputError('Give -n or -A, not both');
-  if (allNamespaces && target) throw new InputError('A name needs its namespace: give -n in place of -A');
-  return {
-    command,
-    json: values.json ?? false,
-    request: { target, namespace, allNamespaces, recording, save, kubeconfig, context },
-  };
+  const { kubeconfig, context, json = false } = values;
+  const common = { kubeconfig, context, namespace: parseNamespace(values.namespace) };
+  switch (command) {
+    case 'diagnose':
+      return { command, json, request: { ...common, ...diagnoseRequest(values, operands) } };
+    case 'probe':
+      return { command, json, request: { ...common, ...probeRequest(values, operands) } };
+    case 'rollout status':
+      return { command, json, request: { ...common, ...statusRequest(values, operands) } };
+  }
 }
 
-function parseOptions(
-  args: string[],
-): ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>> {
+function parseOptions(args: string[]): Parsed {
+  // kubectl's switches take an optional value, which Node's parser has no form for.
+  const spelledOut = args.map((arg) =>
+    arg.replace(/^(?:-w|--watch)(?:=(.*))?$/, (_, value = 'true') => `--watch=${String(value)}`),
+  );
   try {
-    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    return parseArgs({ args: spelledOut, options: OPTIONS, allowPositionals: true });
   } catch (error) {
     throw new InputError(`${messageOf(error).split(/\.\s/)[0]}; try watchglass --help`);
   }
 }
 
-/** `deploy/web`, or `deploy web`. */
-function parseTarget(operands: readonly string[]): DiagnoseRequest['target'] {
-  if (operands.length === 0) return undefined;
-  const [spelling = '', name, ...extra] = operands.join('/').split('/');
-  if (!name || extra.length > 0)
-    throw new InputError(`Expected one KIND/NAME, such as deploy/web, not "${operands.join(' ')}"`);
-  const kind = kindSpelled(spelling)?.kind;
-  if (!kind || !TARGET_KINDS.includes(kind)) {
-    throw new InputError(`Cannot diagnose kind "${spelling}"; it takes ${TARGET_KINDS.join(', ').toLowerCase()}`);
-  }
-  return { kind, name };
+function diagnoseRequest(
+  { recording, save, namespace, 'all-namespaces': allNamespaces }: Values,
+  operands: string[],
+): DiagnoseRequest {
+  const target =
+    operands.length > 0 ? parseTarget(operands, 'diagnose', [...WORKLOAD_KINDS, 'ReplicaSet', 'Pod']) : undefined;
+  if (allNamespaces && namespace) throw new InputError('Give -n or -A, not both');
+  if (allNamespaces && target) throw new InputError('A name needs its namespace: give -n in place of -A');
+  return { target, allNamespaces, recording, save };
+}
+
+function probeRequest({ duration, compare, save }: Values, operands: string[]): ProbeRequest {
+  if (operands.length > 0) throw new InputError(`probe takes no name, and was given "${operands.join(' ')}"`);
+  const { least, usual, most } = PROBE_SECONDS;
+  const durationSeconds = duration === undefined ? usual : Math.ceil(parseDuration('duration', duration) / 1000);
+  if (durationSeconds < least || durationSeconds > most)
+    throw new InputError(`--duration must be from ${least}s to ${most / 60}m`);
+  return { durationSeconds, compare, save };
+}
+
+function statusRequest({ timeout = '0', watch = 'true', revision = '0' }: Values, operands: string[]): StatusRequest {
+  const target = parseTarget(operands, 'wait for', ['Deployment', 'StatefulSet', 'DaemonSet']);
+  if (!/^(?:true|false|1|0)$/i.test(watch)) throw new InputError(`--watch takes true or false, not "${watch}"`);
+  if (!/^\d+$/.test(revision)) throw new InputError(`--revision takes a number, not "${revision}"`);
+  return {
+    target,
+    timeoutMs: parseDuration('timeout', timeout),
+    watch: /true|1/i.test(watch),
+    revision: Number(revision),
+  };
 }

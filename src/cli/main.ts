@@ -1,25 +1,25 @@
-import { diagnose } from '../app/diagnose';
-import { isProblem } from '../core/model/finding';
 import { InputError, messageOf } from '../core/model/input-error';
-import { reportJson } from '../core/report/json';
-import { reportText } from '../core/report/text';
 import { oneLine } from '../core/report/words';
-import { parseInvocation, USAGE } from './arguments';
+import { parseInvocation } from './arguments';
+import { EXIT, runDiagnose, runProbe, runStatus } from './commands';
+import { USAGE } from './usage';
 
 /** Set by the build. */
 declare const WATCHGLASS_VERSION: string;
 
-const EXIT = { clear: 0, findings: 1, badInput: 2 };
-
 async function run(args: string[]): Promise<number> {
   const invocation = parseInvocation(args);
-  if (invocation.command !== 'diagnose') {
-    console.log(invocation.command === 'help' ? USAGE : WATCHGLASS_VERSION);
-    return EXIT.clear;
+  switch (invocation.command) {
+    case 'diagnose':
+      return runDiagnose(invocation.request, invocation.json);
+    case 'probe':
+      return runProbe(invocation.request, invocation.json);
+    case 'rollout status':
+      return runStatus(invocation.request, invocation.json);
+    default:
+      console.log(invocation.command === 'help' ? USAGE : WATCHGLASS_VERSION);
+      return EXIT.clear;
   }
-  const { world, scope, report } = await diagnose(invocation.request);
-  console.log(invocation.json ? JSON.stringify(reportJson(report), null, 2) : reportText(world, scope, report));
-  return report.findings.some(isProblem) ? EXIT.findings : EXIT.clear;
 }
 
 function fail(error: unknown): number {

@@ -1,5 +1,6 @@
 import type { PodFacts } from '../core/model/facts';
 import { messageOf } from '../core/model/input-error';
+import { PODS } from '../core/model/kinds';
 import type { Answer, Need } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
 import { listOf, objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../core/objects/json';
@@ -14,7 +15,6 @@ import { listPages } from './list';
 const LOG_LINES = 500;
 const LOG_BYTES = 2 ** 20;
 const LOG_LINE_LENGTH = 2000;
-const PODS = { kind: 'Pod', group: '', plural: 'pods', namespaced: true };
 
 /** An answer as a recording keeps it: objects, not summaries. */
 export type RawAnswer =
@@ -64,7 +64,7 @@ export function whyUnanswered(need: Need, error: unknown): string {
 async function fetchLog(client: ApiClient, pod: ObjectRef, container: string, previous: boolean): Promise<string> {
   const path = `${resourcePath(PODS, pod.namespace, pod.name)}/log`;
   const query = { container, previous, tailLines: LOG_LINES, limitBytes: LOG_BYTES };
-  const text = await client.text(withQuery(path, query), { accept: '*/*' });
+  const text = await client.text(withQuery(path, query), { headers: { accept: '*/*' } });
   // The kubelet has sent its 200 by the time that it finds the container gone.
   if (/^(?:unable to retrieve container logs|failed to try resolving symlinks)/.test(text)) {
     throw new Error('the node no longer has it');
@@ -78,7 +78,7 @@ async function fetchSecretNames(client: ApiClient, namespace: string): Promise<s
     includeObject: 'None',
     limit: 5000,
   });
-  const table = await client.json(path, { accept: 'application/json;as=Table;v=v1;g=meta.k8s.io' });
+  const table = await client.json(path, { headers: { accept: 'application/json;as=Table;v=v1;g=meta.k8s.io' } });
   if (table.kind !== 'Table') throw new Error('the server does not list names alone');
   if (stringOf(objectOf(table.metadata).continue)) throw new Error('there are more than 5,000');
   return stringsOf(objectsOf(table.rows).map(({ cells }) => listOf(cells)[0]));

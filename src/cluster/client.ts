@@ -1,38 +1,41 @@
 import http from 'node:http';
 import https from 'node:https';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { isObject, objectOf, type JsonObject } from '../core/objects/json';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+import { isObject, type JsonObject } from '../core/objects/json';
 import { Credentials } from './credentials';
 import { RequestError } from './errors';
+import { getOverHttp1 } from './http1';
+import { getOverHttp2 } from './http2';
 import type { Endpoint } from './kubeconfig';
+import { silenceError, type Reply, type RequestSettings } from './request';
 
+const HEADERS = { accept: 'application/json', 'accept-encoding': 'gzip', 'user-agent': 'watchglass' };
 const ANSWER_WITHIN_MS = 15_000;
 const MAX_REPLY_BYTES = 256 * 2 ** 20;
 const MAX_ERROR_BYTES = 2 ** 20;
 /** The Date header has whole seconds, so less than this is noise. */
 const MIN_CLOCK_SKEW_MS = 3000;
 
-export interface RequestSettings {
-  signal?: AbortSignal;
-  accept?: string;
-  /** How long the headers, and then each chunk of a whole reply, may take. */
-  answerWithinMs?: number;
-  onPhase?: (phase: 'connect' | 'tls') => void;
-}
-
 /** GET requests to one API server, over connections of its own. It has no way to write. */
 export class ApiClient {
-  private readonly agent: http.Agent;
+  private readonly pooled: http.Agent;
+  private readonly unpooled: http.Agent;
   private clockSkewMs = 0;
 
   constructor(
     readonly endpoint: Endpoint,
     private readonly credentials = new Credentials(endpoint),
   ) {
-    // TCP keep-alives hold a NAT's entry open under a quiet watch.
-    const pooling = { keepAlive: true, keepAliveMsecs: 15_000, maxFreeSockets: 4 };
-    this.agent = endpoint.server.protocol === 'https:' ? new https.Agent(pooling) : new http.Agent(pooling);
+    const Agent = endpoint.server.protocol === 'https:' ? https.Agent : http.Agent;
+    this.pooled = new Agent({ keepAlive: true, maxFreeSockets: 4 });
+    // A resumed TLS session would not show the certificate.
+    this.unpooled = new Agent({ maxCachedSessions: 0 } as https.AgentOptions);
+  }
+
+  /** client-node's proxy agents speak only HTTP/1.1, and plain HTTP has no way to agree on HTTP/2. */
+  get canUseHttp2(): boolean {
+    return this.endpoint.server.protocol === 'https:' && !this.endpoint.config.getCurrentCluster()?.proxyUrl;
   }
 
   /** The same login, on other connections. */
@@ -54,11 +57,14 @@ export class ApiClient {
   async open(path: string, settings: RequestSettings = {}): Promise<Readable> {
     const url = this.urlOf(path);
     try {
-      const response = await this.send(path, await this.credentials.get(), settings);
-      this.noteClock(response.headers.date);
+      const reply = await this.send(path, await this.credentials.get(), settings);
+      const { status, headers } = reply;
+      this.noteClock(headers.date);
+      settings.onReply?.(reply);
+      const gunzip = { finishFlush: constants.Z_SYNC_FLUSH };
       const body =
-        response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
-      const status = response.statusCode ?? 0;
+        headers['content-encoding'] === 'gzip' ? pipeline(reply.body, createGunzip(gunzip), () => {}) : reply.body;
+      if (status === 101) return Readable.from([]);
       if (status >= 200 && status < 300) return body;
       throw RequestError.ofStatus(url, status, await readAll(body, MAX_ERROR_BYTES, settings).catch(() => ''));
     } catch (error) {
@@ -79,67 +85,32 @@ export class ApiClient {
     return reply;
   }
 
-  /** Drops every connection. The client can still be used. */
+  /** Drops the connections that are kept for reuse. The client can still be used. */
   disconnect(): void {
-    this.agent.destroy();
+    this.pooled.destroy();
   }
 
   private fullPath(path: string): string {
     return this.endpoint.server.pathname.replace(/\/$/, '') + path;
   }
 
-  private send(path: string, login: https.RequestOptions, settings: RequestSettings): Promise<http.IncomingMessage> {
+  private send(path: string, login: https.RequestOptions, settings: RequestSettings): Promise<Reply> {
     const { server, config } = this.endpoint;
-    const { signal, accept = 'application/json', answerWithinMs = ANSWER_WITHIN_MS, onPhase } = settings;
-    return new Promise((resolve, reject) => {
-      const request = (server.protocol === 'https:' ? https : http).get(server, {
-        ...login,
-        path: this.fullPath(path),
-        agent: config.getCurrentCluster()?.proxyUrl ? login.agent : this.agent,
-        headers: {
-          ...(login.headers as http.OutgoingHttpHeaders),
-          accept,
-          'user-agent': 'watchglass',
-          ...compression(path),
-        },
-        signal,
-      });
-      const timer = setTimeout(() => request.destroy(silenceError(answerWithinMs)), answerWithinMs);
-      let answered = false;
-      request.on('socket', (socket) => {
-        if (!socket.connecting || !onPhase) return;
-        socket.once('connect', () => onPhase('connect')).once('secureConnect', () => onPhase('tls'));
-      });
-      request.on('response', (response) => {
-        answered = true;
-        clearTimeout(timer);
-        // Only the request hears of a TCP reset; the response would report a mere "aborted".
-        request.on('error', (error) => response.destroy(error));
-        resolve(response);
-      });
-      request.on('error', (error) => {
-        clearTimeout(timer);
-        if (answered) return;
-        // The server may close an idle connection just as we reuse it.
-        if (request.reusedSocket && objectOf(error).code === 'ECONNRESET') resolve(this.send(path, login, settings));
-        else reject(error);
-      });
-    });
+    const ownAgent = settings.ownConnection ? this.unpooled : this.pooled;
+    const options = {
+      ...login,
+      path: this.fullPath(path),
+      agent: config.getCurrentCluster()?.proxyUrl ? login.agent : ownAgent,
+      headers: { ...HEADERS, ...(login.headers as http.OutgoingHttpHeaders), ...settings.headers },
+    };
+    const get = settings.protocol === 'h2' ? getOverHttp2 : getOverHttp1;
+    return get(server, options, { ...settings, answerWithinMs: settings.answerWithinMs ?? ANSWER_WITHIN_MS });
   }
 
   private noteClock(date: string | undefined): void {
     const skew = Date.parse(date ?? '') + 500 - Date.now();
     if (Number.isFinite(skew)) this.clockSkewMs = Math.abs(skew) < MIN_CLOCK_SKEW_MS ? 0 : skew;
   }
-}
-
-/** A proxy that compresses a watch holds its events back. */
-function compression(path: string): http.OutgoingHttpHeaders {
-  return path.includes('watch=true') ? {} : { 'accept-encoding': 'gzip' };
-}
-
-function silenceError(ms: number): Error {
-  return new Error(`no answer within ${ms / 1000} s`);
 }
 
 async function readAll(body: Readable, maxBytes: number, settings: RequestSettings): Promise<string> {

@@ -2,6 +2,7 @@ import type { Message } from '../core/model/facts';
 import { messageOf } from '../core/model/input-error';
 import { objectOf, stringOf } from '../core/objects/json';
 import { maskShapes } from '../core/secrets/shapes';
+import { NO_ANSWER } from './request';
 
 /** A request that failed, with the server's or the network's own words. */
 export class RequestError extends Error {
@@ -24,7 +25,12 @@ export class RequestError extends Error {
     const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
     const code = stringOf(objectOf(cause).code);
     const text = messageOf(cause).trim();
-    return new RequestError(url, code && !text.includes(code) ? `${text} (${code})` : text, undefined, code);
+    return new RequestError(
+      url,
+      code && !text.includes(code) && code !== NO_ANSWER ? `${text} (${code})` : text,
+      undefined,
+      code,
+    );
   }
 
   asMessage(): Message {
@@ -40,6 +46,9 @@ function statusMessage(body: string): string {
   try {
     return stringOf(objectOf(JSON.parse(body)).message) ?? body.slice(0, 200);
   } catch {
+    // A health check lists what failed, after much that passed.
+    const failed = body.match(/^\[-\].*/gm);
+    if (failed) return failed.join(' ').slice(0, 400);
     // A proxy's error page.
     const words = body.slice(0, 2000).replace(/<[^<>]*>/g, ' ');
     return words.replace(/\s+/g, ' ').trim().slice(0, 200);

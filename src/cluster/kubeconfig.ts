@@ -27,6 +27,8 @@ export interface Endpoint {
   context: string;
   namespace: string;
   server: URL;
+  /** The file that the user named, if any. */
+  kubeconfig?: string;
   /** Holds only this context's cluster and user. */
   config: KubeConfig;
 }
@@ -65,7 +67,13 @@ export function resolveEndpoint(choice: ClusterChoice): Endpoint {
     // Without a user it would not apply the cluster's CA either.
     merged.getUser(context.user) ?? { name: 'anonymous' },
   );
-  return { context: name, namespace: context.namespace ?? 'default', server, config };
+  return {
+    context: name,
+    namespace: context.namespace ?? 'default',
+    server,
+    config,
+    kubeconfig: choice.kubeconfig && resolve(choice.kubeconfig),
+  };
 }
 
 /** By kubectl's rules, which client-node's differ from: absent files are skipped, and the first of a name wins. */

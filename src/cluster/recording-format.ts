@@ -1,7 +1,7 @@
 // Format 1. A recording holds Kubernetes objects and not our summaries of them, so that later rules can read more
 // from an old file. Fields may be added as optional; any other change needs a new version and a migration.
 import * as v from 'valibot';
-import { STREAM_ENDINGS } from '../core/model/stream';
+import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../core/model/stream';
 import { isObject, type JsonObject } from '../core/objects/json';
 
 export const FORMAT = 'watchglass-recording';
@@ -12,14 +12,18 @@ const ref = v.object({ kind: v.string(), namespace: v.optional(v.string()), name
 const milliseconds = v.optional(v.number());
 
 const stream = v.object({
+  id: v.string(),
   name: v.string(),
-  protocol: v.picklist(['http/1.1', 'h2']),
+  test: v.optional(v.picklist(STREAM_TESTS)),
+  protocol: v.picklist(PROTOCOLS),
   startedAt: v.number(),
   timeoutSeconds: v.number(),
   connectMs: milliseconds,
   tlsMs: milliseconds,
+  sentMs: milliseconds,
   headersMs: milliseconds,
-  marks: v.array(v.object({ type: v.picklist(['event', 'bookmark']), atMs: v.number() })),
+  lagMs: milliseconds,
+  marks: v.array(v.object({ type: v.picklist(MARK_TYPES), atMs: v.number() })),
   events: v.number(),
   ending: v.optional(
     v.object({
@@ -29,6 +33,37 @@ const stream = v.object({
       detail: v.optional(v.string()),
     }),
   ),
+});
+
+const optionalText = v.optional(v.string());
+
+const route = v.object({
+  server: v.string(),
+  address: optionalText,
+  dnsMs: milliseconds,
+  connectMs: milliseconds,
+  tlsMs: milliseconds,
+  tlsVersion: optionalText,
+  roundTripMs: v.number(),
+  protocols: v.array(v.picklist(PROTOCOLS)),
+  certificate: v.optional(v.object({ subject: v.string(), issuer: v.string(), expires: v.string() })),
+  headers: v.record(v.string(), v.string()),
+  h2Settings: optionalText,
+});
+
+const probe = v.object({
+  context: v.string(),
+  namespace: v.string(),
+  startedAt: v.number(),
+  durationSeconds: v.number(),
+  state: v.picklist(['running', 'finished', 'cancelled']),
+  comparedWith: optionalText,
+  route: v.optional(route),
+  failure: optionalText,
+  checks: v.array(
+    v.object({ name: v.picklist(CHECK_NAMES), status: v.optional(v.number()), ms: v.number(), detail: optionalText }),
+  ),
+  streams: v.array(stream),
 });
 
 export const recordingSchema = v.object({
@@ -68,6 +103,7 @@ export const recordingSchema = v.object({
   unanswered: v.array(v.object({ topic: v.string(), why: v.string() })),
   clientErrors: v.array(v.object({ url: v.string(), text: v.string() })),
   streams: v.array(stream),
+  probes: v.optional(v.array(probe), []),
 });
 
 export type Recording = v.InferOutput<typeof recordingSchema>;

@@ -34,6 +34,9 @@ const TUNING: WatchTuning = {
   deniedRetryMs: 60_000,
   pollMs: 10_000,
 };
+/** A healthy server answers at once, even if it has no event to send. */
+const HEADERS_WITHIN_MS = 5000;
+const BRIEF_SECONDS = 3;
 const KEPT_STREAMS = 12;
 /** A stream that ends sooner than this counts as a failure, or a server that closes at once would have us spin. */
 const MIN_USEFUL_MS = 1000;
@@ -49,6 +52,9 @@ export class WatchLoop {
   /** Why the latest attempt failed, until one succeeds. */
   error?: RequestError;
   failures = 0;
+  reconnects = -1;
+  /** Keeps each watch short, for a route that delivers nothing until a stream ends. */
+  isBrief = false;
 
   private isOpen = false;
   private stopped = false;
@@ -117,8 +123,9 @@ export class WatchLoop {
     let resourceVersion = from;
     const { record, done } = openWatch(this.client, {
       collection: this.collection,
-      resourceVersion,
-      timeoutSeconds: Math.round(between(...this.tuning.timeoutSeconds)),
+      query: { allowWatchBookmarks: true, resourceVersion },
+      timeoutSeconds: this.isBrief ? BRIEF_SECONDS : Math.round(between(...this.tuning.timeoutSeconds)),
+      settings: { answerWithinMs: this.isBrief ? undefined : HEADERS_WITHIN_MS },
       overdueMs: this.tuning.overdueMs,
       signal,
       onOpen: () => {
@@ -130,6 +137,7 @@ export class WatchLoop {
         resourceVersion = stringOf(objectOf(event.object.metadata).resourceVersion) ?? resourceVersion;
       },
     });
+    this.reconnects++;
     this.streams.push(record);
     if (this.streams.length > KEPT_STREAMS) this.streams.shift();
     const error = await done;

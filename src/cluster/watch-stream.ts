@@ -1,12 +1,17 @@
-import type { StreamEnding, StreamRecord } from '../core/model/stream';
+import { randomUUID } from 'node:crypto';
+import type { StreamEnding, StreamMark, StreamRecord, StreamTest } from '../core/model/stream';
 import { numberOf, objectOf, stringOf, type JsonObject } from '../core/objects/json';
 import { parseObject, type ApiClient } from './client';
-import { collectionName, collectionPath, type Collection } from './collection';
+import { collectionName, collectionPath, type Collection, type Query } from './collection';
 import { RequestError } from './errors';
+import { PING_UNANSWERED } from './http2';
 import { LineSplitter } from './lines';
+import type { RequestSettings } from './request';
 
 /** Marks kept from each end of a stream. */
 const KEPT_MARKS = 25;
+/** If we were paused, the end may be waiting to be read. */
+const LAST_LOOK_MS = 200;
 
 export interface WatchEvent {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
@@ -15,13 +20,15 @@ export interface WatchEvent {
 
 export interface WatchRequest {
   collection: Collection;
-  resourceVersion: string;
+  query: Query;
   timeoutSeconds: number;
   /** How long after `timeoutSeconds` we stop waiting for the server's end. */
   overdueMs: number;
   signal: AbortSignal;
-  onOpen(): void;
-  onEvent(event: WatchEvent): void;
+  test?: StreamTest;
+  settings?: Pick<RequestSettings, 'protocol' | 'headers' | 'pingWithinMs' | 'answerWithinMs'>;
+  onOpen?(): void;
+  onEvent?(event: WatchEvent): void;
 }
 
 export interface WatchStream {
@@ -31,49 +38,67 @@ export interface WatchStream {
   done: Promise<RequestError | undefined>;
 }
 
-/** One watch request, with its timings and how it ended. */
+/** One watch request on a connection of its own, with its timings and how it ended. */
 export function openWatch(client: ApiClient, request: WatchRequest): WatchStream {
-  const { collection, resourceVersion, timeoutSeconds, signal } = request;
-  const path = collectionPath(collection, { watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds });
+  const { collection, query, timeoutSeconds, signal, test, settings } = request;
+  const path = collectionPath(collection, { watch: true, ...query, timeoutSeconds });
   const url = client.urlOf(path);
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started);
   const record: StreamRecord = {
+    id: randomUUID(),
     name: collectionName(collection),
-    protocol: 'http/1.1',
+    test,
+    protocol: settings?.protocol ?? 'http/1.1',
     startedAt: Date.now(),
     timeoutSeconds,
     marks: [],
     events: 0,
   };
+  const overdue = new AbortController();
   let deadline: NodeJS.Timeout | undefined;
-  let overdue = false;
+
+  // A dropped connection closes nothing. The server's own end is the one thing that is always due.
+  function expectEnd(): void {
+    clearTimeout(deadline);
+    const giveUp = (): void => void (deadline = setTimeout(() => overdue.abort(), LAST_LOOK_MS));
+    deadline = setTimeout(giveUp, timeoutSeconds * 1000 + request.overdueMs);
+  }
 
   async function read(): Promise<void> {
-    const body = await client.open(path, { signal, onPhase: (phase) => (record[`${phase}Ms`] = elapsed()) });
-    record.headersMs = elapsed();
-    // A dropped connection closes nothing. The server's own end is the one thing that is always due.
-    deadline = setTimeout(
-      () => {
-        overdue = true;
-        body.destroy(new Error(`no answer within ${timeoutSeconds} s: the watch should have ended`));
+    const body = await client.open(path, {
+      ...settings,
+      // Compression makes some proxies hold events back, so only a probe asks for it.
+      headers: { 'accept-encoding': 'identity', ...settings?.headers },
+      signal: AbortSignal.any([signal, overdue.signal]),
+      ownConnection: true,
+      onPhase: (phase) => {
+        if (phase !== 'dns') record[`${phase}Ms`] = elapsed();
+        if (phase === 'sent') expectEnd();
       },
-      timeoutSeconds * 1000 + request.overdueMs,
-    );
-    request.onOpen();
+      onFrame: (frame) => mark(record, frame, elapsed()),
+    });
+    record.headersMs = elapsed();
+    // The server's clock starts when it takes the request from its queue.
+    expectEnd();
+    request.onOpen?.();
     const lines = new LineSplitter();
     for await (const chunk of body as AsyncIterable<Buffer>) {
       for (const line of lines.push(chunk)) {
         const event = parseEvent(url, line);
-        mark(record, event, elapsed());
-        request.onEvent(event);
+        mark(record, event.type === 'BOOKMARK' ? 'bookmark' : 'event', elapsed());
+        request.onEvent?.(event);
       }
     }
   }
 
-  function end(error?: RequestError): RequestError | undefined {
+  function end(thrown?: RequestError): RequestError | undefined {
     clearTimeout(deadline);
-    const how = signal.aborted ? 'cancelled' : overdue ? 'silence' : howItEnded(record, error);
+    const isOverdue = overdue.signal.aborted;
+    const error = isOverdue
+      ? new RequestError(url, `no answer within ${timeoutSeconds} s: the watch should have ended`)
+      : thrown;
+    const how = signal.aborted ? 'cancelled' : isOverdue ? 'silence' : howItEnded(record, error);
     const told = how === 'cancelled' ? undefined : error;
     record.ending = { how, atMs: elapsed(), status: told?.status, detail: told?.message };
     return told;
@@ -100,16 +125,20 @@ function parseEvent(url: string, line: string): WatchEvent {
   throw new RequestError(url, `HTTP ${status}: ${stringOf(message) ?? ''}`, status);
 }
 
-function mark(record: StreamRecord, { type }: WatchEvent, atMs: number): void {
-  if (type !== 'BOOKMARK') record.events++;
+function mark(record: StreamRecord, type: StreamMark['type'], atMs: number): void {
+  if (type === 'event') record.events++;
   if (record.marks.length >= 2 * KEPT_MARKS) record.marks.splice(KEPT_MARKS, 1);
-  record.marks.push({ type: type === 'BOOKMARK' ? 'bookmark' : 'event', atMs });
+  record.marks.push({ type, atMs });
 }
 
 function howItEnded(record: StreamRecord, error: RequestError | undefined): StreamEnding['how'] {
   if (!error) return 'clean';
   if (error.status !== undefined) return 'refused';
-  if (record.headersMs === undefined || error.code !== 'ECONNRESET') return 'failed';
-  // Node reports an orderly close in mid-response as ECONNRESET too, but calls it "aborted".
-  return error.message.startsWith('aborted') ? 'cut' : 'reset';
+  if (record.sentMs === undefined) return 'failed';
+  if (error.code === PING_UNANSWERED || error.code === 'ETIMEDOUT') return 'silence';
+  if (error.code === 'ERR_HTTP2_STREAM_ERROR') return 'stream-reset';
+  if (error.code === 'ERR_HTTP2_SESSION_ERROR') return 'cut';
+  if (error.code !== 'ECONNRESET' && error.code !== 'EPIPE') return 'failed';
+  // Node reports an orderly close in mid-response as ECONNRESET too, under other words.
+  return /^(?:aborted|socket hang up)/.test(error.message) ? 'cut' : 'reset';
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import * as documents from './documents/register';
 import { Session } from './engine/session';
 import * as panel from './panel/register';
+import * as probe from './probe/register';
 import * as sidebar from './sidebar/register';
 import * as sources from './sources/register';
 import * as status from './status/register';
@@ -10,7 +11,7 @@ import * as status from './status/register';
 export function activate(context: vscode.ExtensionContext): void {
   const session = new Session(context);
   context.subscriptions.push(session);
-  for (const feature of [sidebar, panel, documents, status, sources]) {
+  for (const feature of [sidebar, panel, probe, documents, status, sources]) {
     context.subscriptions.push(...feature.register(session, context));
   }
 }

@@ -2,6 +2,8 @@ import type { CauseId, Certainty, Change, Severity } from '../core/model/finding
 import type { Health } from '../core/model/health';
 import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
+import type { FixView } from './fix';
+import type { RouteTiming, TimingView } from './timing';
 
 export interface EvidenceView {
   id: string;
@@ -10,14 +12,6 @@ export interface EvidenceView {
   from?: string;
   /** Present if it can be opened. */
   origin?: Origin;
-}
-
-export interface FixView {
-  id: string;
-  title: string;
-  detail?: string;
-  /** Quoted for a shell. */
-  command?: string;
 }
 
 export interface FindingView {
@@ -47,11 +41,18 @@ export interface DiagnosisView {
   /** Each runs from a root cause to its last symptom. */
   chains: FindingView[][];
   changes?: { title: string; items: Change[] };
+  /** Is the rollout stuck, or only the view of it? */
+  streams?: { answer: string; timing: RouteTiming; canProbe: boolean };
   gaps: string[];
 }
 
-export type ToWebview = { type: 'diagnosis'; view: DiagnosisView };
+export type ToWebview = { type: 'diagnosis'; view: DiagnosisView } | { type: 'timing'; view: TimingView };
 
 /** The webview sends ids only: the host looks up what they stand for. */
 export type FromWebview =
-  { type: 'ready' } | { type: 'openEvidence'; id: string } | { type: 'copyFix'; id: string } | { type: 'openTarget' };
+  | { type: 'ready' }
+  | { type: 'openEvidence'; id: string }
+  | { type: 'copyFix'; id: string }
+  | { type: 'openTarget' }
+  | { type: 'probe'; kind: 'usual' | 'long' | 'compare' }
+  | { type: 'stopProbe' };

@@ -1,7 +1,9 @@
 import type { Health } from '../core/model/health';
 import type { ObjectRef } from '../core/model/ref';
 
+/** The parents of the Cluster view's and the Streams view's top rows. */
 export const ROOT_ID = '';
+export const STREAMS_ID = '|streams';
 
 /** What a notice row does when it is clicked. */
 export type NoticeAction = 'reconnect' | 'chooseContext' | 'chooseNamespaces' | 'clearFilter' | 'showAll' | 'openDemo';
@@ -15,7 +17,7 @@ export interface Hover {
 export interface Row {
   /** Stays the same for as long as the object exists. */
   id: string;
-  type: 'cluster' | 'recording' | 'namespace' | 'rollout' | 'pod' | 'container' | 'notice' | 'loading';
+  type: 'cluster' | 'recording' | 'namespace' | 'rollout' | 'pod' | 'container' | 'stream' | 'notice' | 'loading';
   label: string;
   description: string;
   health: Health;
@@ -24,6 +26,8 @@ export interface Row {
   children: 'none' | 'closed' | 'open';
   /** For a container, its pod. */
   object?: ObjectRef;
+  /** For a stream, the context whose timing it opens. */
+  route?: string;
   hover?: Hover;
   action?: NoticeAction;
 }
@@ -41,6 +45,8 @@ export interface Summary {
   failing: number;
   /** Something is unreadable, so that no failure does not mean health. */
   blind: boolean;
+  /** Watches themselves have a fault. */
+  streamFault?: string;
   detail: string;
 }
 

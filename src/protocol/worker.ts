@@ -1,6 +1,7 @@
 import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
 import type { DiagnosisView } from './panel';
+import type { TimingView } from './timing';
 import type { RolloutChoice, Row, Summary, TreeFilter } from './tree';
 
 export type SourceSpec =
@@ -29,6 +30,8 @@ export interface WorkerCalls {
   setFilter(filter: TreeFilter): void;
   /** Changes to this diagnosis are sent as events, until another or none is followed. */
   follow(target: ObjectRef | undefined): void;
+  /** Likewise for the timing of a route's streams; by default, the open context's. */
+  followStreams(subject: { route?: string } | undefined): void;
   /** Waits for the first lists. Broken rollouts come first. */
   rollouts(): Promise<RolloutChoice[]>;
   namespaces(): Promise<string[]>;
@@ -39,7 +42,8 @@ export interface WorkerCalls {
 export type WorkerEvent =
   | { type: 'rows'; changes: { parentId: string; rows: Row[] }[] }
   | { type: 'summary'; summary: Summary }
-  | { type: 'diagnosis'; view: DiagnosisView };
+  | { type: 'diagnosis'; view: DiagnosisView }
+  | { type: 'timing'; view: TimingView };
 
 export type ToWorker = { id: number; method: keyof WorkerCalls; args: unknown[] };
 

@@ -3,13 +3,16 @@ import type { DiagnosisView } from '../protocol/panel';
 import { Chain } from './chain';
 import { Changes } from './changes';
 import { Fix } from './fix';
+import { Gaps } from './gaps';
 import { send } from './host';
 import { Icon, StateIcon } from './icon';
+import { Route } from './route';
 
 const FRESHNESS_ICONS = { loading: 'loading', live: 'pulse', lost: 'debug-disconnect', recorded: 'history' };
 
 export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
-  const { target, source, freshness, health, verdict, impact, rolloutLine, fixes, chains, changes, gaps } = view;
+  const { target, source, freshness, health, verdict, impact, rolloutLine, fixes, chains, changes, streams, gaps } =
+    view;
   const [firstFix, ...otherFixes] = fixes;
   return (
     <main class={freshness.state}>
@@ -54,16 +57,22 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
         </section>
       )}
 
-      {gaps.length > 0 && (
+      {streams && (
         <section>
-          <h2>What could not be read</h2>
-          <ul class="gaps">
-            {gaps.map((gap) => (
-              <li key={gap}>{gap}</li>
-            ))}
-          </ul>
+          <h2>Is it stuck, or only your view of it?</h2>
+          <p class="answer">
+            {streams.answer}{' '}
+            {streams.canProbe && (
+              <button class="link" onClick={() => send({ type: 'probe', kind: 'usual' })}>
+                Probe watch streams
+              </button>
+            )}
+          </p>
+          <Route route={streams.timing} folded />
         </section>
       )}
+
+      <Gaps title="What could not be read" gaps={gaps} />
     </main>
   );
 }

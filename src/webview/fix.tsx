@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { FixView } from '../protocol/panel';
+import type { FixView } from '../protocol/fix';
 import { send } from './host';
 import { Icon } from './icon';
 
@@ -13,9 +13,9 @@ export function Fix({ fix, first = false }: { fix: FixView; first?: boolean }): 
       <div>
         <h3>{fix.title}</h3>
         {fix.detail && <p class="muted">{fix.detail}</p>}
-        {fix.command && (
+        {fix.toCopy && (
           <div class="command">
-            <code>{fix.command}</code>
+            <code>{fix.toCopy}</code>
             <CopyButton id={fix.id} primary={first} />
           </div>
         )}

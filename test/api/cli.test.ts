@@ -109,6 +109,15 @@ test('with few rights it still diagnoses, and says what it could not read', asyn
   );
 });
 
+test('a target that the user may not read does not pass', async () => {
+  const kubeconfig = await reader(lab, { user: 'pods-only', namespace: 'cli', resources: ['pods'] });
+  const { code, findings } = await diagnoseJson('deploy/web', '--kubeconfig', kubeconfig);
+  expect([code, findings.map(({ summary }: any) => summary)]).toEqual([
+    1,
+    ['User "pods-only" may not list deployments in cli.'],
+  ]);
+});
+
 describe('a cluster that cannot be read is a finding', () => {
   const plugin = (command: string, ...args: string[]) => ({
     exec: { apiVersion: 'client.authentication.k8s.io/v1', command, args },

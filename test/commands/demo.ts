@@ -1,13 +1,4 @@
-import { labObstacles } from '../lab/host/machine';
-import { checkout, typescriptCommand } from '../lab/system/paths';
-import { run } from '../lab/system/run';
-import { runInLab, startOwnLab } from './support/own-lab';
+import { runInNewLab } from './support/in-new-lab';
 
 /** Plays the incidents in a new lab, and saves them as the demo. */
-export async function main(): Promise<number> {
-  const obstacles = labObstacles('full');
-  if (obstacles.length > 0) throw new Error(['The lab cannot run here.', ...obstacles].join('\n  '));
-  await run(process.execPath, ['esbuild.mjs'], { cwd: checkout });
-  const { description } = await startOwnLab({ name: `demo-${process.pid}`, mode: 'full' });
-  return runInLab(description, typescriptCommand('test/commands/support/record-demo-inside.ts'));
-}
+export const main = (): Promise<number> => runInNewLab('full', 'test/commands/support/record-demo-inside.ts');

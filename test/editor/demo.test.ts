@@ -63,6 +63,22 @@ test('the panel shows a chain of three, and comes back after being hidden', asyn
   await expect.poll(causes, soon).toHaveLength(3);
 });
 
+test('a finished rollout behind a stalling proxy is told apart from a stuck one', async () => {
+  await editor.runCommand('Watchglass: Diagnose Rollout');
+  await editor.page.getByPlaceholder('Search by name').fill('catalog');
+  await editor.pick('catalog');
+  await expect.poll(() => editor.webview().locator('h1').innerText(), soon).toBe('catalog is healthy.');
+  expect(await editor.webview().locator('.answer').innerText()).toContain(
+    'Only your view of it is stuck: watches stall on HTTP/2',
+  );
+  await editor.screenshot('demo-only-the-view');
+  await sidebarOf(editor, 'Streams')
+    .row(/^quiet watches are cut at 60/)
+    .click();
+  await expect.poll(() => editor.webview().locator('.tick.found').innerText(), soon).toMatch(/^60/);
+  await editor.screenshot('demo-idle-timeout');
+});
+
 test('the hover gives the cause, the proof, the impact and the last exit', async () => {
   await sidebar.row('thumbnails').hover();
   const hover = () => editor.page.locator('.monaco-hover:visible').innerText();

@@ -5,7 +5,9 @@ import * as vscode from 'vscode';
 /** Other tools and keybindings call these, so none may be renamed. */
 const PUBLIC_COMMANDS =
   `chooseContext chooseNamespaces clearFilter copyName diagnoseRollout filter openDemo openRecording
-  openYaml reconnect showAll showProblemsOnly`.split(/\s+/);
+  openYaml reconnect showAll showProblemsOnly probeStreams probeStreamsLong compareRoutes showStreamTiming`.split(
+    /\s+/,
+  );
 
 export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension('watchglass.watchglass')!;

@@ -1,8 +1,10 @@
 import type { Editor } from './harness/editor';
 
 /** The Watchglass sidebar, as a user sees it. */
-export function sidebarOf({ page }: Editor) {
-  const rows = page.locator('.part.sidebar .monaco-list-row');
+export function sidebarOf({ page }: Editor, view: 'Cluster' | 'Streams' = 'Cluster') {
+  const rows = page
+    .locator('.part.sidebar .pane', { has: page.locator(`h3.title:text-is("${view}")`) })
+    .locator('.monaco-list-row');
   return {
     open: () =>
       page

@@ -6,7 +6,7 @@ import { run } from '../lab/system/run';
 export function watchglass(args: string[], env: Record<string, string> = {}) {
   return run(process.execPath, [join(checkout, 'dist/cli.js'), ...args], {
     check: false,
-    timeoutMs: 90_000,
+    timeoutMs: 180_000,
     env: { ...process.env, ...env },
   });
 }

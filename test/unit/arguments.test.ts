@@ -25,7 +25,20 @@ test.each([
   ['diagnose deploy/web -A', 'needs its namespace'],
   ['diagnose -n ../x', 'not a namespace name'],
   ['diagnose --context=', '--context needs a value'],
+  ['diagnose --duration 5s', 'diagnose does not take --duration'],
+  ['probe --duration 20', 'takes a time such as 90s'],
+  ['probe --duration 2h', 'from 3s to 60m'],
+  ['rollout undo deploy/web', 'Unknown command "rollout undo"'],
+  ['rollout status job/x', 'Cannot wait for kind "job"'],
+  ['rollout status deploy/web --watch=no', 'takes true or false'],
   ['diagnose --wat', "Unknown option '--wat'"],
 ])('"%s" is refused: %s', (line, message) => {
   expect(() => parse(line)).toThrow(message);
+});
+
+test('rollout status takes kubectl’s flags', () => {
+  expect(parse('rollout status deploy web -w --timeout=1m30s --revision 2')).toMatchObject({
+    request: { watch: true, timeoutMs: 90_000, revision: 2 },
+  });
+  expect(parse('rollout status deploy/web -w=false')).toMatchObject({ request: { watch: false, timeoutMs: 0 } });
 });

@@ -51,7 +51,9 @@ test('the order of the objects changes nothing', () => {
   const { findings } = k.diagnose(sample);
   const shuffled = fc.shuffledSubarray(sample, { minLength: sample.length });
   fc.assert(
-    fc.property(shuffled, (objects) => expect(k.diagnose(objects).findings).toEqual(findings)),
+    fc.property(shuffled, (objects) => {
+      expect(k.diagnose(objects).findings).toEqual(findings);
+    }),
     { ...seeded, numRuns: 50 },
   );
 });

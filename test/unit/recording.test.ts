@@ -7,6 +7,7 @@ import { diagnose } from '../../src/app/diagnose';
 import { readRecording } from '../../src/cluster/recording-file';
 import { scenarios } from '../lab/scenarios/all';
 import { PASSWORD } from '../lab/scenarios/crash';
+import { STREAM_INCIDENTS } from '../lab/scenarios/stream-incidents';
 import { outline } from '../support/cli';
 
 const DEMO = 'media/demo.json.gz';
@@ -26,7 +27,9 @@ const outlineOf = async (request: object) => outline((await diagnose(request)).r
 
 test('the demo gives the findings of the scenarios that it was recorded from, and holds no secret', async () => {
   const expected = Object.values(scenarios).flatMap(({ demoNamespace, findings }) => (demoNamespace ? findings : []));
-  expect((await outlineOf({ recording: DEMO })).sort()).toEqual(expected.sort());
+  expect((await outlineOf({ recording: DEMO })).sort()).toEqual(
+    [...expected, ...Object.values(STREAM_INCIDENTS)].sort(),
+  );
   expect(gunzipSync(readFileSync(DEMO)).toString()).not.toContain(PASSWORD);
 });
 

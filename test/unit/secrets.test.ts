@@ -12,6 +12,7 @@ const valueOf = (name: string, value: string) =>
 
 test.each([
   'DB_PASSWORD',
+  'DBPASS',
   'PGPASSWORD',
   'apiKey',
   'AWS_SECRET_ACCESS_KEY',
@@ -34,6 +35,11 @@ test.each([
 
 test.each([
   ['postgres://app:p@ss-1@db/shop', 'postgres://app:[redacted]@db/shop'],
+  ['postgres://app:a/b@db/shop', 'postgres://app:[redacted]@db/shop'],
+  ['https://0123456789abcdef@sentry.example/1', 'https://[redacted]@sentry.example/1'],
+  ['redis-server --requirepass hunter2', 'redis-server --requirepass [redacted]'],
+  ['mysql -h db -pHunter2 shop', 'mysql -h db -p[redacted] shop'],
+  ['curl -u admin:hunter2 x', 'curl -u admin:[redacted] x'],
   ['redis://:s3cret@cache', 'redis://:[redacted]@cache'],
   ['app:s3cret@tcp(db:3306)/shop', 'app:[redacted]@tcp(db:3306)/shop'],
   ['Authorization: Bearer abcDEF123456789xyz', 'Authorization: Bearer [redacted]'],
@@ -49,6 +55,8 @@ test.each([
   'failed to fetch token: connection refused',
   'secret "db-login" not found',
   'password authentication failed for user "app"',
+  'https://example.com:8443/find?mail=a@b.example and ssh://git@host/x',
+  'mkdir -p /data; run -u 1000:1000',
   'Basic authentication is disabled',
   'dial tcp 10.0.0.1:5432: i/o timeout',
 ])('prose is left alone: %s', (text) => expect(new Redactor().text(text)).toBe(text));
@@ -82,4 +90,20 @@ test('a changed secret shows as a change, and redacting twice changes nothing', 
     '[redacted-1]',
   ]);
   expect(new Redactor().object(structuredClone(pods[1]))).toEqual(pods[1]);
+});
+
+test('short flags are judged by their program, word by word', () => {
+  const pod: any = new Redactor().object(
+    podWith({ command: ['mysql'], args: ['-pHunter2', '-u', 'admin:Hunter3', '-P', '3306'] }),
+  );
+  expect(pod.spec.containers[0].args).toEqual(['-p[redacted-1]', '-u', 'admin:[redacted-2]', '-P', '3306']);
+});
+
+test('a password that is also a name is masked in a program’s words, and not in Kubernetes’ own', () => {
+  const redactor = new Redactor();
+  redactor.object(podWith({ env: [{ name: 'POSTGRES_PASSWORD', value: 'postgres' }] }));
+  const said = (reason: string, message: string) =>
+    redactor.object({ metadata: { namespace: 'n' }, reason, message }).message;
+  expect(said('FailedCreate', 'exceeded quota: postgres-quota')).toBe('exceeded quota: postgres-quota');
+  expect(said('Unhealthy', 'login with postgres failed')).toBe('login with [redacted-1] failed');
 });

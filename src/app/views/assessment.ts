@@ -39,7 +39,9 @@ export class Assessment {
     this.world = new World(source.observations());
     this.diagnosis = new Diagnosis(this.world);
     const { findings } = this.diagnosis;
-    this.accessFaults = findings.filter((finding) => !finding.subject && isProblem(finding));
+    this.accessFaults = findings.filter(
+      (finding) => !finding.subject && finding.route === undefined && isProblem(finding),
+    );
     this.byId = new Map(findings.map((finding) => [finding.id, finding]));
     // Half a cluster would be diagnosed wrongly: a probe's kill is a crash until the events are in.
     for (const finding of this.contact.state === 'loading' ? [] : findings) {

@@ -1,4 +1,5 @@
 import { compareText } from '../../core/engine/group';
+import { isProblem } from '../../core/model/finding';
 import { HEALTHS, isUnhealthy } from '../../core/model/health';
 import { refKey } from '../../core/model/ref';
 import { oneLine } from '../../core/report/words';
@@ -32,7 +33,11 @@ export function rolloutChoices(assessment: Assessment): RolloutChoice[] {
 export function summaryOf(assessment: Assessment): Summary {
   const { source, contact, accessFaults, topLevel } = assessment;
   const failing = [...topLevel.values()].flat().filter((ref) => isUnhealthy(assessment.of(ref).health));
+  const streamFault = assessment.diagnosis.findings.find(
+    (finding) => finding.route !== undefined && isProblem(finding),
+  );
   const lines = [
+    ...(streamFault ? [streamFault.summary] : []),
     ...(contact.state === 'lost' && contact.confirmedAt ? [`Last confirmed ${clockTime(contact.confirmedAt)}`] : []),
     ...accessFaults.map(({ summary }) => summary),
     ...failing
@@ -44,6 +49,7 @@ export function summaryOf(assessment: Assessment): Summary {
     state: contact.state,
     failing: failing.length,
     blind: accessFaults.length > 0,
+    streamFault: streamFault?.brief,
     detail: lines.map(oneLine).join('\n'),
   };
 }

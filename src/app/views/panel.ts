@@ -1,23 +1,26 @@
 import type { World } from '../../core/engine/world';
-import { isProblem, type Evidence, type Finding } from '../../core/model/finding';
-import type { Health } from '../../core/model/health';
+import { isOfStreams, isProblem, type Evidence, type Finding } from '../../core/model/finding';
+import { isUnhealthy, type Health } from '../../core/model/health';
 import type { Origin } from '../../core/model/origin';
 import { sameRef, type ObjectRef } from '../../core/model/ref';
-import { chainsOf, fixesOf } from '../../core/report/chains';
+import { chainsOf } from '../../core/report/chains';
 import { fullImpact } from '../../core/report/impact';
 import { rolloutLine } from '../../core/report/progress';
-import { capitalized, counted, shellLine } from '../../core/report/words';
+import { capitalized, counted } from '../../core/report/words';
 import { latestStep } from '../../core/rollout/revisions';
 import type { DiagnosisView, EvidenceView, FindingView } from '../../protocol/panel';
 import type { Contact } from '../source';
 import type { Assessment } from './assessment';
 import { clockTime } from './clock';
+import { fixViews } from './fixes';
+import { routeTiming } from './timing';
 
 export function diagnosisView(assessment: Assessment, target: ObjectRef): DiagnosisView {
   const { world, contact, source } = assessment;
   const report = contact.state === 'loading' ? { findings: [], gaps: [] } : assessment.diagnosis.report({ target });
-  const chains = chainsOf(report.findings);
-  const root = report.findings.find(isProblem);
+  const findings = report.findings.filter((finding) => !isOfStreams(finding));
+  const chains = chainsOf(findings);
+  const root = findings.find(isProblem);
   const workload = world.workload(world.rolloutOf(target));
   const { health, verdict } = verdictOf(assessment, target, root);
   const step = health === 'healthy' ? undefined : latestStep(world, workload);
@@ -29,12 +32,12 @@ export function diagnosisView(assessment: Assessment, target: ObjectRef): Diagno
     verdict,
     impact: workload ? `${contact.state === 'lost' ? 'When last confirmed: ' : ''}${fullImpact(world, workload)}` : '',
     rolloutLine: workload && rolloutLine(workload),
-    fixes: fixesOf(root ? (chains[0] ?? []) : []).map(({ title, detail, command }) => ({
-      id: title,
-      title,
-      detail,
-      command: command && shellLine(command),
-    })),
+    fixes: root ? fixViews(root) : [],
+    streams: streamsOf(
+      assessment,
+      health,
+      report.findings.find((finding) => isOfStreams(finding) && isProblem(finding)),
+    ),
     chains: chains.map((chain) => chain.map((finding) => findingView(world, finding, target))),
     changes: step?.changes.length
       ? { title: `What changed from revision ${step.from.number} to ${step.to.number}`, items: step.changes }
@@ -62,6 +65,33 @@ function verdictOf(
   if (health === 'healthy') return { health, verdict: `${target.name} is healthy.` };
   if (health === 'unknown') return { health, verdict: `No fault found in what could be read: ${words}.` };
   return { health, verdict: `${capitalized(words)}. No fault found${health === 'progressing' ? ' so far' : ''}.` };
+}
+
+function streamsOf(
+  { diagnosis, world, contact }: Assessment,
+  health: Health,
+  fault: Finding | undefined,
+): DiagnosisView['streams'] {
+  const timing = routeTiming(diagnosis, world.observations.context ?? '');
+  if (timing.groups.length === 0) return undefined;
+  const isStuck = isUnhealthy(health);
+  const answers = {
+    faulty:
+      health === 'healthy'
+        ? 'Only your view of it is stuck'
+        : isStuck
+          ? 'It is really stuck, and your view of it lags too'
+          : 'Your view of it lags',
+    sound: isStuck
+      ? 'It is really stuck, and not just your view of it: watches answer at once.'
+      : 'Your view of it is current: watches answer at once.',
+  };
+  const answer = fault
+    ? `${answers.faulty}: ${fault.brief}.`
+    : timing.health === 'healthy' && health !== 'unknown'
+      ? answers.sound
+      : timing.verdict;
+  return { answer, timing, canProbe: contact.state !== 'recorded' };
 }
 
 function freshnessText(contact: Contact): string {
@@ -109,6 +139,8 @@ function originLabel(origin: Origin): string {
       return 'Log';
     case 'text':
       return `Line ${origin.line}`;
+    case 'stream':
+      return 'Stream';
     case 'request':
       return 'Request';
   }

@@ -1,4 +1,5 @@
 import { kindInfo } from '../model/kinds';
+import { probeGaps } from '../report/probe';
 import type { Scope } from './scope';
 import type { World } from './world';
 
@@ -14,5 +15,8 @@ export function gapsOf(world: World, scope: Scope, topics: ReadonlySet<string>):
       const what = kindInfo(entry.kind)?.plural ?? entry.kind;
       return `Could not list ${what}${entry.namespace ? ` in ${entry.namespace}` : ''}: ${entry.why ?? entry.state}`;
     });
-  return [...new Set([...lists, ...unanswered.filter(({ topic }) => topics.has(topic)).map(({ why }) => why)])];
+  const probes = scope.target ? [] : world.observations.probes.flatMap(probeGaps);
+  return [
+    ...new Set([...lists, ...probes, ...unanswered.filter(({ topic }) => topics.has(topic)).map(({ why }) => why)]),
+  ];
 }

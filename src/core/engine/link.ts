@@ -19,7 +19,7 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
     const evidence = effect.evidenceAsEffect ?? effect.finding.evidence;
     return [{ ...effect.finding, evidence, causedBy: cause.finding.id, toSettle: undefined }];
   });
-  return rootsFirst(world, findings);
+  return rootsFirst(world, findings, new Map(candidates.map(({ rule }) => [rule.cause, rule.precedence ?? 0])));
 }
 
 function nearest(causes: readonly Candidate[]): Candidate | undefined {
@@ -40,7 +40,7 @@ function surestFirst(a: Finding, b: Finding): number {
   return CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty) || compareText(a.id, b.id);
 }
 
-function rootsFirst(world: World, findings: readonly Finding[]): Finding[] {
+function rootsFirst(world: World, findings: readonly Finding[], precedence: ReadonlyMap<string, number>): Finding[] {
   const effects = new Map<string | null, Finding[]>();
   for (const finding of findings) append(effects, finding.causedBy, finding);
   const withEffects = (finding: Finding): Finding[] => [
@@ -48,18 +48,19 @@ function rootsFirst(world: World, findings: readonly Finding[]): Finding[] {
     ...(effects.get(finding.id) ?? []).sort(surestFirst).flatMap(withEffects),
   ];
   return (effects.get(null) ?? [])
-    .map((root) => ({ root, rank: rankOf(world, root) }))
+    .map((root) => ({ root, rank: rankOf(world, root, precedence.get(root.cause) ?? 0) }))
     .sort((a, b) => compareRanks(a.rank, b.rank) || surestFirst(a.root, b.root))
     .flatMap(({ root }) => withEffects(root));
 }
 
-/** Lower comes first: graver, then a fault in reaching the cluster, then named over unexplained, then an outage. */
-function rankOf(world: World, root: Finding): number[] {
+/** Lower comes first: a problem, then by the rule's precedence, graver, named over unexplained, an outage. */
+function rankOf(world: World, root: Finding, precedence: number): number[] {
   const workload = world.workload(root.subject);
   const serving = workload && workload.desired > 0 ? Math.min(1, workload.ready / workload.desired) : 1;
   return [
+    Number(root.severity === 'info'),
+    precedence,
     SEVERITIES.indexOf(root.severity),
-    Number(root.subject !== null),
     Number(root.cause === 'rollout.stalled'),
     serving,
   ];

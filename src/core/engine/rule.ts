@@ -29,5 +29,7 @@ export interface Rule {
   explains?: readonly CauseId[];
   /** Vaguer names for the same failure of the same container, which this one makes redundant. */
   replaces?: readonly CauseId[];
+  /** Orders unrelated root causes, lowest first: reaching the cluster is below 0, workloads are 0, streams above. */
+  precedence?: number;
   detect(world: World, ask: Ask): Iterable<Detection>;
 }

@@ -25,9 +25,9 @@ export function findingsInScope(world: World, findings: readonly Finding[], scop
   return findings.filter((finding) => kept.has(finding));
 }
 
-function isInScope(world: World, { subject, pods }: Finding, scope: Scope): boolean {
-  if (!subject) return true;
+function isInScope(world: World, { subject, pods, route }: Finding, scope: Scope): boolean {
   const { target } = scope;
+  if (!subject) return !target || route === undefined || route === world.observations.context;
   if (target?.kind === 'Pod') return sameRef(subject, target) || pods.some((pod) => sameRef(pod, target));
   return concerns(world, scope, subject);
 }

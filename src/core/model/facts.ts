@@ -132,6 +132,8 @@ export interface WorkloadFacts extends ObjectFacts {
   settledRevision?: string;
   settled: number;
   schedule?: string;
+  parallelism?: number;
+  lastScheduleAt?: number;
   lastSuccessAt?: number;
   conditions: Readonly<Partial<Record<string, Condition>>>;
 }

@@ -21,6 +21,8 @@ export interface Fix {
   detail?: string;
   /** One unquoted argv that carries the fix out. Never a command that only looks. */
   command?: readonly string[];
+  /** Lines to copy into a proxy's or a client's configuration. */
+  settings?: string;
 }
 
 export interface Finding {
@@ -34,6 +36,8 @@ export interface Finding {
   /** The pods that fail alike. */
   pods: readonly ObjectRef[];
   container?: string;
+  /** For a fault of watch streams: the context whose route has it. */
+  route?: string;
   /** A few words for a narrow row. */
   brief: string;
   /** One sentence. */
@@ -57,6 +61,11 @@ export interface Report {
 
 export function isProblem(finding: { severity: Severity }): boolean {
   return finding.severity !== 'info';
+}
+
+/** A fault of how the cluster is seen, and not of what runs in it. */
+export function isOfStreams({ cause }: { cause: CauseId }): boolean {
+  return cause.startsWith('stream.');
 }
 
 /** One difference between two revisions of a pod template. A side is absent where the field was not set. */

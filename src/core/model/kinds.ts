@@ -7,9 +7,11 @@ export interface KindInfo {
   namespaced: boolean;
 }
 
+export const PODS: KindInfo = { kind: 'Pod', group: '', plural: 'pods', shortName: 'po', namespaced: true };
+
 /** Every kind that is listed and watched. Events come last: see `Redactor`. */
 export const KINDS: readonly KindInfo[] = [
-  { kind: 'Pod', group: '', plural: 'pods', shortName: 'po', namespaced: true },
+  PODS,
   { kind: 'Deployment', group: 'apps', plural: 'deployments', shortName: 'deploy', namespaced: true },
   { kind: 'ReplicaSet', group: 'apps', plural: 'replicasets', shortName: 'rs', namespaced: true },
   { kind: 'StatefulSet', group: 'apps', plural: 'statefulsets', shortName: 'sts', namespaced: true },

@@ -1,6 +1,6 @@
 import type { Facts, Message, PodFacts } from './facts';
 import type { ObjectRef } from './ref';
-import type { StreamRecord } from './stream';
+import type { ProbeRecord, StreamRecord } from './stream';
 
 /** Whether one kind was listed whole. A kind without an entry is unknown, which is never the same as empty. */
 export interface Coverage {
@@ -50,13 +50,17 @@ export interface Observations {
   now?: number;
   /** The kubeconfig context, for commands to name. */
   context?: string;
+  /** The file that the user named, if any: contexts of one name abound in other files. */
+  kubeconfig?: string;
   facts: readonly Facts[];
   /** Messages that belong to no object's status or event, such as a client's errors. */
   messages: readonly Message[];
   coverage: readonly Coverage[];
   answers: readonly Answer[];
   unanswered: readonly Unanswered[];
+  /** The explorer's own watches. */
   streams: readonly StreamRecord[];
+  probes: readonly ProbeRecord[];
 }
 
 export const NOTHING_OBSERVED: Observations = {
@@ -66,4 +70,5 @@ export const NOTHING_OBSERVED: Observations = {
   answers: [],
   unanswered: [],
   streams: [],
+  probes: [],
 };

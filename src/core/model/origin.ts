@@ -8,4 +8,5 @@ export type Origin =
   | { type: 'field'; object: ObjectRef; path: FieldPath }
   | { type: 'log'; pod: ObjectRef; container: string; line: number }
   | { type: 'text'; line: number }
+  | { type: 'stream'; id: string }
   | { type: 'request'; url: string };

@@ -15,6 +15,13 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
   const labels = objectOf(objectOf(raw.metadata).labels);
   const { PodScheduled: scheduled, Ready: ready } = conditionsOf(raw);
   const notes = scheduled?.holds === false ? [conditionNote(identity, scheduled)] : [];
+  const reason = stringOf(status.reason);
+  // The kubelet refused or evicted it.
+  if (reason && status.phase === 'Failed') {
+    notes.push(
+      conditionNote(identity, { holds: true, reason, message: stringOf(status.message), path: ['status', 'message'] }),
+    );
+  }
   const containers: ContainerFacts[] = [];
   const secretUses = volumeSecrets(spec);
 
@@ -39,7 +46,7 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
     ...identity,
     notes,
     phase: stringOf(status.phase),
-    reason: stringOf(status.reason),
+    reason,
     node: stringOf(spec.nodeName),
     nominatedNode: stringOf(status.nominatedNodeName),
     ips: ips.length > 0 ? ips : stringsOf([status.podIP]),

@@ -25,6 +25,8 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
     settledRevision: stringOf(status.currentRevision),
     settled: numberOf(status.currentReplicas) ?? 0,
     schedule: stringOf(spec.schedule),
+    parallelism: numberOf(spec.parallelism),
+    lastScheduleAt: timeOf(status.lastScheduleTime),
     lastSuccessAt: timeOf(status.lastSuccessfulTime),
     conditions: conditionsOf(raw),
   };

@@ -1,4 +1,4 @@
-import type { Finding, Fix } from '../model/finding';
+import type { Finding } from '../model/finding';
 
 /** Splits a report's findings at each root. */
 export function chainsOf(findings: readonly Finding[]): Finding[][] {
@@ -8,9 +8,4 @@ export function chainsOf(findings: readonly Finding[]): Finding[][] {
     chains.at(-1)?.push(finding);
   }
   return chains;
-}
-
-/** Only the root's: mending a symptom would leave the cause in place. */
-export function fixesOf([root]: readonly Finding[]): readonly Fix[] {
-  return root?.fixes ?? [];
 }

@@ -1,8 +1,11 @@
 import type { Evidence, Finding, Report } from '../model/finding';
+import type { ProbeRecord } from '../model/stream';
+import { probeJson } from './probe';
 
 /** The `--json` contract: fields may be added, and none is ever renamed or removed. */
-export function reportJson({ findings, gaps }: Report): Record<string, unknown> {
-  return { schema: 1, findings: findings.map(findingJson), gaps };
+export function reportJson({ findings, gaps }: Report, probes: readonly ProbeRecord[] = []): Record<string, unknown> {
+  const measured = probes.length > 0 ? probes.map((probe) => probeJson(probe, findings)) : undefined;
+  return { schema: 1, findings: findings.map(findingJson), gaps, probes: measured };
 }
 
 function findingJson(finding: Finding): Record<string, unknown> {
@@ -20,6 +23,7 @@ function findingJson(finding: Finding): Record<string, unknown> {
     fixes,
     pods: finding.pods.length > 0 ? finding.pods.map(({ name }) => name) : undefined,
     container,
+    context: finding.route,
     since: finding.since === undefined ? undefined : new Date(finding.since).toISOString(),
     toSettle,
   };

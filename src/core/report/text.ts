@@ -1,8 +1,10 @@
 import type { Scope } from '../engine/scope';
 import type { World } from '../engine/world';
-import { isProblem, type Finding, type Report } from '../model/finding';
-import { chainsOf, fixesOf } from './chains';
+import { isOfStreams, isProblem, type Finding, type Report } from '../model/finding';
+import type { ProbeRecord } from '../model/stream';
+import { chainsOf } from './chains';
 import { fullImpact } from './impact';
+import { cleanBill, routeSteps } from './probe';
 import { rolloutLine } from './progress';
 import { counted, fullName, oneLine, shellLine } from './words';
 
@@ -10,13 +12,29 @@ import { counted, fullName, oneLine, shellLine } from './words';
 export function reportText(world: World, scope: Scope, { findings, gaps }: Report): string {
   const workload = scope.target && world.workload(world.rolloutOf(scope.target));
   const status = workload && rolloutLine(workload);
+  const { probes, coverage } = world.observations;
+  const isOnlyProbes = coverage.length === 0 && probes.length > 0;
   const blocks = [
+    ...(isOnlyProbes ? probes.map((probe) => routeLines(probe, findings)) : []),
     ...(status ? [[status]] : []),
     ...chainsOf(findings).map((chain) => chainLines(world, chain)),
-    ...(findings.some(isProblem) ? [] : [[allClear(world, scope, gaps.length > 0)]]),
-    ...(gaps.length > 0 ? [['Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
+    ...(isOnlyProbes || findings.some((finding) => isProblem(finding) && !isOfStreams(finding))
+      ? []
+      : [
+          [
+            allClear(world, scope, gaps.length > 0) +
+              (findings.some(isProblem) ? ' Only the view of it through watches is at fault.' : ''),
+          ],
+        ]),
+    ...(gaps.length > 0 ? [[isOnlyProbes ? 'Not tested:' : 'Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
   ];
   return blocks.map((lines) => lines.map(oneLine).join('\n')).join('\n\n');
+}
+
+function routeLines(probe: ProbeRecord, findings: readonly Finding[]): string[] {
+  const bill = cleanBill(probe, findings);
+  const steps = routeSteps(probe).map(([label, text]) => `  ${label.padEnd(12)}${text}`);
+  return [`Route of ${probe.context}${probe.route ? '' : ': not reached'}`, ...steps, ...(bill ? [`  ${bill}`] : [])];
 }
 
 function chainLines(world: World, chain: readonly Finding[]): string[] {
@@ -24,12 +42,12 @@ function chainLines(world: World, chain: readonly Finding[]): string[] {
   if (!root) return [];
   const workload = world.workload(root.subject);
   return [
-    `${root.severity.toUpperCase()}  ${root.subject ? fullName(root.subject) : (world.observations.context ?? 'Cluster')}: ${root.brief}`,
+    `${root.severity.toUpperCase()}  ${root.subject ? fullName(root.subject) : (root.route ?? world.observations.context ?? 'Cluster')}: ${root.brief}`,
     ...chain.flatMap(findingLines),
     ...(workload ? [`  Impact: ${fullImpact(world, workload)}`] : []),
-    ...fixesOf(chain).flatMap(({ title, command }, index) => [
-      `  ${index === 0 ? 'Fix' : 'Or'}: ${title}`,
-      ...(command ? [`      ${shellLine(command)}`] : []),
+    ...root.fixes.flatMap(({ title, detail, command, settings }, index) => [
+      `  ${index === 0 ? 'Fix' : 'Or'}: ${title}${settings && detail ? `. ${detail}` : ''}`,
+      ...(command ? [shellLine(command)] : (settings?.split('\n') ?? [])).map((line) => `      ${line}`),
     ]),
   ];
 }

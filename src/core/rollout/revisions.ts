@@ -2,6 +2,8 @@ import type { World } from '../engine/world';
 import type { PodFacts, RevisionFacts, WorkloadFacts } from '../model/facts';
 import type { Change } from '../model/finding';
 import { sameRef } from '../model/ref';
+import { objectOf } from '../objects/json';
+import { summarizePod } from '../objects/pod';
 import { templateChanges } from './changes';
 
 /** After this long, a finished rollout no longer counts as what changed. */
@@ -20,6 +22,15 @@ export function currentPods(world: World, workload: WorkloadFacts): readonly Pod
   return newest ? pods.filter(({ owner }) => sameRef(owner, newest.ref)) : pods;
 }
 
+/** A pod of the newest revision, or what one would be. */
+export function typicalPod(world: World, workload: WorkloadFacts): PodFacts | undefined {
+  const [newest] = world.revisionsOf(workload.ref);
+  return (
+    currentPods(world, workload)[0] ??
+    (newest && summarizePod(objectOf(JSON.parse(newest.template)), { ref: newest.ref }))
+  );
+}
+
 /** An earlier revision that still has ready pods. */
 export function servingRevision(world: World, workload: WorkloadFacts): RevisionFacts | undefined {
   return world
@@ -32,12 +43,29 @@ export function servingRevision(world: World, workload: WorkloadFacts): Revision
 /** The step from the last good revision to the newest, if it is under way or recent. */
 export function latestStep(world: World, workload: WorkloadFacts | undefined): RevisionStep | undefined {
   if (workload?.kind !== 'Deployment') return undefined;
-  const [to, previous] = world.revisionsOf(workload.ref);
+  const [to, ...earlier] = world.revisionsOf(workload.ref);
   // Without a readiness probe a crashing pod counts as available for a moment, and the old revision is gone.
   const isRecent = (world.secondsSince(workload.conditions.Progressing?.updatedAt) ?? 0) < RECENT_ROLLOUT_SECONDS;
-  const isFailingToo = previous && previous.desired > 0 && previous.existing > 0;
-  const from = servingRevision(world, workload) ?? (isRecent && !isFailingToo ? previous : undefined);
+  const from =
+    servingRevision(world, workload) ?? (isRecent ? earlier.find((each) => !hasFailed(world, each)) : undefined);
   return from && to && { from, to, changes: changesBetween(from, to) };
+}
+
+const FAILURE_REASONS = /^(?:BackOff|Failed|FailedCreate|InspectFailed)$/;
+const complainedOf = new WeakMap<World, Set<string>>();
+
+/** It has pods and none is ready, or events, which outlive its pods, say that they failed. */
+function hasFailed(world: World, { ref, desired, existing }: RevisionFacts): boolean {
+  const names =
+    complainedOf.get(world) ??
+    new Set(
+      world.messages.flatMap(({ subject, reason = '' }) => {
+        if (!subject || !FAILURE_REASONS.test(reason)) return [];
+        return `${subject.namespace}/${subject.kind === 'Pod' ? subject.name.replace(/-[^-]*$/, '') : subject.name}`;
+      }),
+    );
+  complainedOf.set(world, names);
+  return (desired > 0 && existing > 0) || names.has(`${ref.namespace}/${ref.name}`);
 }
 
 /** The latest step, if it brought this pod. */

@@ -1,4 +1,4 @@
-import { isObject, objectOf, stringOf, type JsonObject } from '../objects/json';
+import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../objects/json';
 import { couldBeSecret, isSecretName, maskShapes } from './shapes';
 
 /** Shorter values would match all over a log. */
@@ -9,6 +9,10 @@ const MASK = '[redacted]';
 /** These repeat the whole object, secrets included. */
 const COPY_ANNOTATIONS =
   /last-applied|original-?configuration|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied/;
+/** Events whose message is a program's output. */
+const PROGRAM_EVENTS = /^(?:Unhealthy|ProbeWarning|Failed\w+Hook)$/;
+const PLAIN_WORD = /^[a-z]{1,12}$/;
+const OBJECT_NAME = /^[a-z\d.-]+$/;
 const FREE_TEXT_FIELDS = new Set(['message', 'note', 'path']);
 
 /**
@@ -32,13 +36,25 @@ export class Redactor {
     return Object.assign(raw, others);
   }
 
+  /** A program's output. */
   text(text: string, namespace = ''): string {
-    return maskShapes(this.maskRepeats(text, namespace), () => MASK);
+    return maskShapes(
+      this.maskRepeats(text, namespace, () => true),
+      () => MASK,
+    );
   }
 
-  private maskRepeats(text: string, namespace: string): string {
+  /** In Kubernetes' own words, "postgres" is the name of something even if it is also a password. */
+  private clusterText(text: string, namespace: string): string {
+    const isUsedAsName = (secret: string): boolean =>
+      OBJECT_NAME.test(secret) && (text.includes(`"${secret}`) || text.includes(`quota: ${secret}`));
+    const masked = this.maskRepeats(text, namespace, (secret) => !PLAIN_WORD.test(secret) && !isUsedAsName(secret));
+    return maskShapes(masked, () => MASK);
+  }
+
+  private maskRepeats(text: string, namespace: string, counts: (secret: string) => boolean): string {
     const repeated = [...(this.remembered.get(namespace) ?? [])].filter(
-      ([secret]) => secret.length >= MIN_REPEATED_LENGTH && text.includes(secret),
+      ([secret]) => secret.length >= MIN_REPEATED_LENGTH && text.includes(secret) && counts(secret),
     );
     // Longest first, or a secret that starts with another would keep its tail.
     repeated.sort(([a], [b]) => b.length - a.length);
@@ -76,9 +92,13 @@ export class Redactor {
     const value = parent[key];
     if (typeof value === 'string') {
       if (key === 'value') parent[key] = this.named(stringOf(parent.name) ?? '', value, namespace);
-      else if (FREE_TEXT_FIELDS.has(key)) parent[key] = this.text(value, namespace);
+      else if (FREE_TEXT_FIELDS.has(key)) {
+        const isFromProgram = 'exitCode' in parent || PROGRAM_EVENTS.test(stringOf(parent.reason) ?? '');
+        parent[key] = isFromProgram ? this.text(value, namespace) : this.clusterText(value, namespace);
+      }
     } else if ((key === 'command' || key === 'args') && Array.isArray(value)) {
-      parent[key] = value.map((word: unknown, index) => this.argument(word, value[index - 1], namespace));
+      const program = stringsOf(key === 'args' ? parent.command : value)[0] ?? stringOf(parent.image) ?? '';
+      parent[key] = value.map((word: unknown, index) => this.argument(program, word, value[index - 1], namespace));
     } else if ((key === 'annotations' || key === 'options' || key === 'volumeAttributes') && isObject(value)) {
       this.settings(value, namespace);
     } else {
@@ -86,10 +106,14 @@ export class Redactor {
     }
   }
 
-  private argument(word: unknown, before: unknown, namespace: string): unknown {
+  private argument(program: string, word: unknown, before: unknown, namespace: string): unknown {
     if (typeof word !== 'string') return word;
-    const isFlagValue = typeof before === 'string' && /^--?[\w-]+$/.test(before) && !word.startsWith('-');
-    return this.named(isFlagValue ? before : '', word, namespace);
+    const flag = typeof before === 'string' && /^--?[\w-]+$/.test(before) && !word.startsWith('-') ? before : '';
+    if (isSecretName(flag)) return this.named(flag, word, namespace);
+    // Some flags are secret only for some programs, so the word is judged as on a command line.
+    const start = `${program.replace(/[^\w-]+/g, ' ')} ${flag && `${flag} `}`;
+    const masked = this.named('', start + word, namespace);
+    return masked.startsWith(start) ? masked.slice(start.length) : MASK;
   }
 
   private settings(settings: JsonObject, namespace: string): void {

@@ -1,7 +1,7 @@
 // What a secret looks like, by its name or by itself. Every quantifier that could backtrack is bounded.
 
 const SECRET_WORD =
-  /pass(?:word|wd|phrase)|(?:^|_)(?:pass|pwd?|auth|authorization|cookie|pat|salt|sig)(?:_|$)|secret|token|credential|(?:api|access|private|signing|encryption|license|account|master|session|client)_?key|(?:^|_)key$/;
+  /pass(?:word|wd|phrase)|(?<!by|com|sur|over|multi|proxy_)pass(?:_|$)|masterauth|(?:^|_)(?:pwd?|auth|authorization|cookie|pat|salt|sig)(?:_|$)|secret|token|credential|(?:api|access|private|signing|encryption|license|account|master|session|client)_?key|(?:^|_)key$/;
 // `TOKEN_TTL` and `SECRET_NAME` are about a secret without being one.
 const ABOUT_A_SECRET =
   /_(?:name|names|namespace|file|path|dir|url|uri|endpoint|host|port|ref|id|ttl|timeout|seconds|minutes|expiry|expiration|length|size|enabled|required|mode|method|type|header|issuer|audience|provider|user|username)$|(?:max|min|num)_tokens|(?:public|topology|partition|sort|routing|cache|label)_key$/;
@@ -23,7 +23,11 @@ export function couldBeSecret(value: string): boolean {
 /** Each has two groups: what stays, and the secret after it. */
 const SHAPES: readonly RegExp[] = [
   /()(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?)/g,
-  /(:\/\/[^\s:/@]{0,200}:)([^\s/]{1,500})(?=@)/g,
+  /(:\/\/[^\s:/@]{0,200}:)(?!\d{1,5}[/?])((?:[^\s"'/@]{0,200}[/@]){0,3}?[^\s"'/@]{1,300})(?=@[\w.[\]:-]{1,255}(?:[^@\w.[\]:-]|$))/g,
+  /(:\/\/)([^\s:/@]{10,500})(?=@)/g,
+  /((?:^|\s)(?:-u|--user)[ =]["']?[A-Za-z][^\s:]{0,100}:)(?!\d+\b)([^\s"']{1,200})/g,
+  /(\b(?:mysql|mariadb)\w{0,10}(?: [^\n|;&]{0,300}?)? -p)([^\s"']{1,200})/g,
+  /(\b(?:redis|valkey)-cli(?: [^\n|;&]{0,300}?)? -a )([^\s"']{1,200})/g,
   /(\b[\w.-]{1,64}:)([^\s:/]{1,200})(?=@(?:tcp|unix)\()/g,
   /(\b(?:Bearer|Basic) )((?=[\w.~+/-]{0,100}[\d=A-Z])[\w.~+/-]{12,}={0,2})/g,
   /()(\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*)/g,

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isUnhealthy } from '../../core/model/health';
 import { messageOf } from '../../core/model/input-error';
-import { ROOT_ID, type Row } from '../../protocol/tree';
+import type { Row } from '../../protocol/tree';
 import type { Session, SessionEvent } from '../engine/session';
 import { isDiagnosable, treeItemOf } from './tree-item';
 
@@ -14,25 +14,27 @@ export interface TreeNode {
 }
 
 /** A copy of the rows that the worker has sent. It redraws only those that changed. */
-export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
+export class RowTree implements vscode.TreeDataProvider<TreeNode> {
   private readonly changed = new vscode.EventEmitter<TreeNode[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
 
   private root: Pick<TreeNode, 'children'> = {};
   private readonly nodes = new Map<string, TreeNode>();
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    private readonly rootId: string,
+  ) {}
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     const { row } = node;
     const item = treeItemOf(row);
-    if (!isDiagnosable(row) || !isUnhealthy(row.health)) return item;
+    const click = clickOn(row);
+    if (!click) return item;
     // VS Code forgets a command's arguments when it redraws a row, so a click on a row that is changing would fail.
-    const command = `watchglass._diagnoseRow:${row.id}`;
-    node.clickCommand ??= vscode.commands.registerCommand(command, () =>
-      vscode.commands.executeCommand('watchglass.diagnoseRollout', row.object, { preserveFocus: true }),
-    );
-    item.command = { command, title: 'Diagnose' };
+    const command = `watchglass._click:${row.id}`;
+    node.clickCommand ??= vscode.commands.registerCommand(command, () => vscode.commands.executeCommand(...click));
+    item.command = { command, title: 'Open' };
     return item;
   }
 
@@ -44,7 +46,7 @@ export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     const parent = node ?? this.root;
     try {
-      if (!parent.children) this.adopt(parent, await this.session.call('rows', node?.row.id ?? ROOT_ID));
+      if (!parent.children) this.adopt(parent, await this.session.call('rows', node?.row.id ?? this.rootId));
       return parent.children ?? [];
     } catch (error) {
       return node ? [] : [{ row: stoppedRow(messageOf(error)) }];
@@ -61,7 +63,7 @@ export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
     let isRootReordered = false;
     for (const { parentId, rows } of event.changes) {
       const node = this.nodes.get(parentId);
-      const parent = parentId === ROOT_ID ? this.root : node;
+      const parent = parentId === this.rootId ? this.root : node;
       if (!parent) continue;
       const { isReordered, updated } = this.adopt(parent, rows);
       if (isReordered && !node) isRootReordered = true;
@@ -95,6 +97,13 @@ export class ClusterTree implements vscode.TreeDataProvider<TreeNode> {
     node.clickCommand?.dispose();
     node.children?.forEach((child) => this.forget(child));
   }
+}
+
+function clickOn(row: Row): [command: string, ...args: unknown[]] | undefined {
+  if (row.type === 'stream') return ['watchglass.showStreamTiming', row.route];
+  return isDiagnosable(row) && isUnhealthy(row.health)
+    ? ['watchglass.diagnoseRollout', row.object, { preserveFocus: true }]
+    : undefined;
 }
 
 function stoppedRow(label: string): Row {

@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
 import { counted } from '../../core/report/words';
-import type { TreeFilter } from '../../protocol/tree';
+import { ROOT_ID, STREAMS_ID, type TreeFilter } from '../../protocol/tree';
 import { command, reportingErrors } from '../engine/commands';
 import type { Session } from '../engine/session';
-import { ClusterTree, type TreeNode } from './provider';
+import { RowTree, type TreeNode } from './provider';
 import { STALE_SCHEME } from './tree-item';
 
 export function register(session: Session): vscode.Disposable[] {
-  const tree = new ClusterTree(session);
+  const tree = new RowTree(session, ROOT_ID);
+  const streams = new RowTree(session, STREAMS_ID);
   const view = vscode.window.createTreeView('watchglass.cluster', { treeDataProvider: tree });
+  const streamsView = vscode.window.createTreeView('watchglass.streams', { treeDataProvider: streams });
   let filter: TreeFilter = { text: '', problemsOnly: false };
 
   async function setFilter(change: Partial<TreeFilter>): Promise<void> {
@@ -29,11 +31,15 @@ export function register(session: Session): vscode.Disposable[] {
   return [
     view,
     tree,
+    streams,
+    streamsView,
     session.onEvent((event) => {
       tree.onEvent(event);
+      streams.onEvent(event);
       if (event.type === 'crashed') void reportingErrors(() => setFilter({}));
       if (event.type !== 'summary') return;
-      const { failing, state } = event.summary;
+      const { failing, state, streamFault } = event.summary;
+      streamsView.description = streamFault;
       view.badge =
         failing > 0 && state !== 'lost' ? { value: failing, tooltip: counted(failing, 'failing rollout') } : undefined;
     }),

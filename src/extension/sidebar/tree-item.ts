@@ -22,7 +22,7 @@ export function treeItemOf(row: Row): vscode.TreeItem {
   item.contextValue = row.type;
   item.iconPath = iconOf(row);
   item.tooltip = tooltipOf(row);
-  const state = row.stale ? 'out of date' : isDiagnosable(row) ? row.health : '';
+  const state = row.stale ? 'out of date' : isDiagnosable(row) || row.type === 'stream' ? row.health : '';
   const kind = row.type === 'rollout' ? row.object?.kind : row.type;
   item.accessibilityInformation = { label: [row.label, kind, state, row.description].filter(Boolean).join(', ') };
   if (row.stale) item.resourceUri = vscode.Uri.from({ scheme: STALE_SCHEME, path: '/row' });

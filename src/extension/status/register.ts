@@ -12,23 +12,31 @@ export function register(session: Session): vscode.Disposable[] {
     item,
     session.onEvent((event) => {
       if (event.type !== 'summary') return;
-      const { label, state, failing, blind, detail } = event.summary;
+      const { label, state, failing, blind, streamFault, detail } = event.summary;
       const [icon, words] = statusOf(event.summary);
       item.text = `$(${icon}) ${inertLabel(clipped(label, 30))}: ${words}`;
       item.tooltip = [`Watchglass · ${label}`, detail].filter(Boolean).join('\n');
       item.accessibilityInformation = { label: `Watchglass, ${label}: ${words}` };
       item.command = failing > 0 && state !== 'lost' ? 'watchglass.diagnoseRollout' : 'watchglass.cluster.focus';
-      const background = state === 'lost' || blind ? 'warning' : state === 'live' && failing > 0 ? 'error' : undefined;
+      const background =
+        state === 'lost' || blind
+          ? 'warning'
+          : state === 'live' && failing > 0
+            ? 'error'
+            : state === 'live' && streamFault
+              ? 'warning'
+              : undefined;
       item.backgroundColor = background && new vscode.ThemeColor(`statusBarItem.${background}Background`);
       item.show();
     }),
   ];
 }
 
-function statusOf({ state, failing, blind }: Summary): [icon: string, words: string] {
+function statusOf({ state, failing, blind, streamFault }: Summary): [icon: string, words: string] {
   if (state === 'loading') return ['loading~spin', 'loading'];
   if (state === 'lost') return ['debug-disconnect', 'disconnected'];
   if (failing > 0) return [state === 'recorded' ? 'history' : 'error', `${failing} failing`];
   if (blind) return ['question', 'cannot read'];
+  if (streamFault) return ['warning', streamFault];
   return [state === 'recorded' ? 'history' : 'pass', 'no problems'];
 }

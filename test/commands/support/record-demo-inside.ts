@@ -1,8 +1,9 @@
 // The part of `npm run record-demo` that runs in the lab's network.
-import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readRecording, writeRecording } from '../../../src/cluster/recording-file';
 import { attachLab } from '../../lab/lab';
 import { playIncidents } from '../../lab/scenarios/play';
+import { probeIncidents } from '../../lab/scenarios/stream-incidents';
 import { awaitFindings } from '../../lab/scenarios/support/scenario';
 import { checkout } from '../../lab/system/paths';
 import { waitFor } from '../../lab/wait';
@@ -12,6 +13,7 @@ import { runToEnd } from './shutdown';
 void runToEnd(async () => {
   const lab = attachLab();
   const cast = await playIncidents(lab);
+  const probes = await probeIncidents(lab);
   for (const [stage, scenario] of cast) await awaitFindings(stage, scenario, { alone: false });
   const expected = cast.flatMap(([, { findings }]) => findings).sort();
   const draft = join(lab.stateDir, 'demo.json.gz');
@@ -20,7 +22,7 @@ void runToEnd(async () => {
     const { findings, gaps } = await diagnoseJson('-A', '--save', draft);
     return gaps.length === 0 && outline(findings).sort().join() === expected.join();
   });
-  await copyFile(draft, join(checkout, 'media/demo.json.gz'));
-  console.log(`Saved media/demo.json.gz, with ${expected.length} findings.`);
+  await writeRecording(join(checkout, 'media/demo.json.gz'), { ...(await readRecording(draft)), probes });
+  console.log(`Saved media/demo.json.gz, with ${expected.length + probes.length} findings.`);
   return 0;
 });

@@ -24,6 +24,29 @@ describe('container.oom-killed', () => {
     );
   });
 
+  test('a leak that kills it after each long run is a warning while it is up again', () => {
+    const state = {
+      ...k.running(60),
+      restartCount: 130,
+      lastState: k.exited(137, { reason: 'OOMKilled', at: 61, ran: 700 }),
+    };
+    expect(k.diagnose([...k.settled(), k.pod('a', state)]).outline).toEqual([
+      'warning container.oom-killed Deployment/api',
+    ]);
+  });
+
+  test('a mere restart is not rolled back', () => {
+    const restarted: any = k.replicaSet(2, 0);
+    restarted.spec.template.metadata = { annotations: { restartedAt: 'now' } };
+    const { first } = k.diagnose([
+      k.deployment(),
+      k.replicaSet(1, 1),
+      restarted,
+      killed(k.exited(137, { reason: 'OOMKilled' })),
+    ]);
+    expect(first.fixes.map(({ title }) => title)).toEqual(['Raise the memory limit to 2Gi']);
+  });
+
   test('a kill of last week is history', () => {
     const state = {
       ...k.running(600_000),
@@ -64,6 +87,15 @@ describe('probe.liveness-kills', () => {
     expect(k.diagnose([...k.stuck(), quick, killing(quick, { at: 200 })]).outline).toEqual(
       k.stalling('container.crash'),
     );
+  });
+
+  test('is not blamed for a later run that exits with its own code', () => {
+    const own = killed(k.exited(3, { ran: 12 }));
+    expect(k.diagnose([...k.stuck(), own, killing(own, { at: 200 })]).outline).toEqual(k.stalling('container.crash'));
+  });
+
+  test('is possible for a clean exit right on the probe’s cue, when events cannot be read', () => {
+    expect(certaintyOf([killed(k.exited(0, { ran: 15 }))], { denied: ['Event'] })).toEqual([found, 'possible']);
   });
 
   test('is not blamed on an event about an earlier pod of that name', () => {

@@ -25,11 +25,31 @@ describe('schedule.insufficient-resources', () => {
   });
 
   test('waits for an old pod that is leaving, and for an autoscaler', () => {
-    expect(k.diagnose([...k.stuck(), pending, leaving]).outline).toEqual([]);
+    expect(k.diagnose([...k.stuck(), pending, leaving]).outline).toEqual([
+      'info schedule.insufficient-resources Deployment/api',
+    ]);
     const scaleUp = k.event(pending, 'TriggeredScaleUp', 'pod triggered scale-up');
     expect(k.diagnose([...k.stuck(), pending, scaleUp]).outline).toEqual([
       'info schedule.insufficient-resources Deployment/api',
     ]);
+  });
+
+  test('a rolling update or a Job that advances with little room is only a wait', () => {
+    const old = k.pod('old', k.running(), { revision: 1 });
+    const starting = k.pod('b', { ...k.running(3), ready: false });
+    expect(k.diagnose([...k.stuck(), k.replicaSet(1, 1), old, starting, pending]).outline).toEqual([
+      'info schedule.insufficient-resources Deployment/api',
+    ]);
+    expect(k.diagnose([...k.stuck(), starting, pending]).outline).toEqual(
+      k.stalling('schedule.insufficient-resources'),
+    );
+    const ofJob = { meta: k.ownedBy('Job', 'batch') };
+    const job = [
+      k.object('Job', 'batch', { parallelism: 2 }, { active: 2 }),
+      k.pod('j1', k.running(), ofJob),
+      k.unscheduled('j2', verdict, ofJob),
+    ];
+    expect(k.diagnose(job).outline).toEqual(['info schedule.insufficient-resources Job/batch']);
   });
 
   test('an older shortage does not outrank what the scheduler says now', () => {
@@ -66,13 +86,27 @@ describe('admission.quota', () => {
     expect(first.fixes[0].command?.at(-1)).toBe('{"spec":{"hard":{"limits.cpu":"3300m"}}}');
   });
 
+  test('raises what the later pods would run out of, too', () => {
+    const [deployment, replicaSet] = refused(exceeded) as any[];
+    replicaSet.spec.template.spec.containers[0].resources = { limits: { cpu: '500m', memory: '1Gi' } };
+    const hard = { 'limits.cpu': '2', 'requests.memory': '2Gi', pods: '9', services: '0' };
+    const { first } = k.diagnose([
+      deployment,
+      replicaSet,
+      k.object('ResourceQuota', 'compute', {}, { hard, used: { 'limits.cpu': '1800m' } }),
+    ]);
+    expect(first.fixes[0].title).toBe('Raise quota compute to limits.cpu=3300m and requests.memory=3Gi');
+  });
+
   test('stands on the refusal alone when quotas cannot be read', () => {
     expect(k.diagnose(refused(exceeded), { denied: ['ResourceQuota'] }).outline).toEqual(k.stalling('admission.quota'));
   });
 
-  test('is only a wait once the quota has room, and nothing while an old pod leaves', () => {
+  test('is only a wait once the quota has room, or while an old pod leaves', () => {
     expect(k.diagnose([...refused(exceeded), quota('4')]).outline).toEqual(['info admission.quota Deployment/api']);
-    expect(k.diagnose([...refused(exceeded), quota('2'), leaving]).outline).toEqual([]);
+    expect(k.diagnose([...refused(exceeded), quota('2'), leaving]).outline).toEqual([
+      'info admission.quota Deployment/api',
+    ]);
   });
 
   test.each([

@@ -86,6 +86,29 @@ describe('rollout.stalled by itself', () => {
     expect(k.diagnose([...k.stuck(), unready(700)]).outline).toEqual(['error rollout.stalled Deployment/api']);
   });
 
+  test('reports a lone pod that the kubelet refused, and a CronJob whose failed run is gone', () => {
+    const status = { phase: 'Failed', reason: 'OutOfmemory', message: 'Node did not have enough resource: memory' };
+    expect(k.diagnose([k.pod('p', undefined, { meta: { ownerReferences: [] }, status })]).outline).toEqual([
+      'error rollout.stalled Pod/p',
+    ]);
+    const cronJob = (success: number) =>
+      k.object('CronJob', 'c', {}, { lastScheduleTime: k.ago(60), lastSuccessfulTime: k.ago(success) });
+    expect(k.diagnose([cronJob(500)]).outline).toEqual(['warning rollout.stalled CronJob/c']);
+    expect(k.diagnose([cronJob(50)]).outline).toEqual([]);
+  });
+
+  test('rolls back past a revision that failed too', () => {
+    const retired = (revision: number) => k.replicaSet(revision, 0, { image: `corp/api:${revision}` }, { replicas: 0 });
+    const gone = k.event(k.pod('api-r2-x', undefined), 'Failed', 'Error: ErrImagePull');
+    const blocked = k.pod('a', k.waiting('ErrImagePull', 'manifest unknown'), { revision: 3 });
+    const { first } = k.diagnose([k.deployment(), retired(1), retired(2), k.replicaSet(3, 0), gone, blocked], {
+      kubeconfig: '/etc/kc',
+    });
+    expect(first.fixes[0].command?.join(' ')).toBe(
+      'kubectl --context ctx --kubeconfig /etc/kc -n prod rollout undo deployment/api --to-revision=1',
+    );
+  });
+
   test('quotes a refusal that no rule knows', () => {
     const message = 'pods "api-r2-" is forbidden: error looking up service account prod/api';
     const refused = k.replicaSet(

@@ -1,13 +1,14 @@
 import type { Detection, Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
-import type { Message, QuotaFacts } from '../../model/facts';
+import type { Message, QuotaFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { formatMilli, parseMilli } from '../../objects/quantity';
 import { counted, listed } from '../../report/words';
-import { latestStep, servingRevision } from '../../rollout/revisions';
+import { latestStep, servingRevision, typicalPod } from '../../rollout/revisions';
 import { isMakingRoom, latestMessages, stillCannotCreate } from '../common/current';
 import { changesIn, messageEvidence } from '../common/evidence';
 import { kubectl, rollBack } from '../common/fixes';
+import { requestOf } from '../schedule/capacity';
 
 const EXCEEDED = /exceeded quota: ([^,\s]+), requested: (\S+), used: (\S+), limited: ([^\s"\\]+)/i;
 const UNSPECIFIED = /failed quota: ([^:\s]+): must specify ([^"]{1,300})/i;
@@ -42,16 +43,19 @@ export const quota: Rule = {
 
 function exceeded(world: World, message: Message): Telling | undefined {
   const [, name, ...amounts] = EXCEEDED.exec(message.text) ?? [];
-  if (!name || (message.subject && isMakingRoom(world, message.subject))) return undefined;
+  if (!name) return undefined;
   const live = world.quota(message.subject?.namespace, name);
   const shortfalls = shortfallsOf(amounts, live).filter(({ requested, used, limit }) => used + requested > limit);
   const isGone = !live && world.covers('ResourceQuota', message.subject?.namespace);
-  if (isGone || shortfalls.length === 0) {
+  const hasRoom = isGone || shortfalls.length === 0;
+  if (hasRoom || (message.subject && isMakingRoom(world, message.subject))) {
     return {
       variant: name,
       severity: 'info',
-      brief: 'waiting to retry',
-      summary: `Quota ${name} no longer stands in the way; the controller has not tried again yet.`,
+      brief: hasRoom ? 'waiting to retry' : 'waiting for room',
+      summary: hasRoom
+        ? `Quota ${name} no longer stands in the way; the controller has not tried again yet.`
+        : `Quota ${name} is full for now; the workload will make room as it goes on.`,
       evidence: [messageEvidence(message)],
       fixes: [],
     };
@@ -76,7 +80,7 @@ function exceeded(world: World, message: Message): Telling | undefined {
     ],
     fixes: [
       ...rollBack(world, changes.length > 0 ? step : undefined),
-      raise(world, message, name, shortfalls),
+      raise(world, message, name, [...shortfalls, ...otherNeeds(world, workload, live, shortfalls)]),
       ...(old ? [{ title: 'Replace pods without a surge', detail: 'Set maxSurge to 0 and maxUnavailable to 1.' }] : []),
     ],
   };
@@ -111,10 +115,9 @@ function raise(world: World, { subject }: Message, name: string, shortfalls: rea
   const workload = subject && world.workload(world.rolloutOf(subject));
   // Pods that do not exist yet all need room; an update needs it for one at a time.
   const pods = Math.max(1, workload && workload.kind !== 'Job' ? workload.desired - workload.existing : 1);
-  const hard = shortfalls.map(({ resource, requested, used }) => [
-    resource,
-    exactly(resource, used + requested * pods),
-  ]);
+  const hard = shortfalls
+    .filter(({ requested, used, limit }) => used + requested * pods > limit)
+    .map(({ resource, requested, used }) => [resource, exactly(resource, used + requested * pods)]);
   const patch = JSON.stringify({ spec: { hard: Object.fromEntries(hard) as Record<string, string> } });
   return {
     title: `Raise quota ${name} to ${listed(hard.map((pair) => pair.join('=')))}`,
@@ -123,6 +126,30 @@ function raise(world: World, { subject }: Message, name: string, shortfalls: rea
       ? kubectl(world, subject, 'patch', 'resourcequota', name, '--type=merge', '-p', patch)
       : undefined,
   };
+}
+
+/** The refusal names only what the next pod lacks. Those after it may run out of something else. */
+function otherNeeds(
+  world: World,
+  workload: WorkloadFacts | undefined,
+  live: QuotaFacts | undefined,
+  named: readonly Shortfall[],
+): Shortfall[] {
+  const pod = workload && typicalPod(world, workload);
+  if (!pod || !live) return [];
+  return Object.entries(live.hard)
+    .filter(([resource]) => !named.some((each) => each.resource === resource))
+    .map(([resource, hard]) => ({
+      resource,
+      requested: requestOf(
+        pod,
+        resource.replace(/^(?:requests\.|limits\.|count\/)/, ''),
+        resource.startsWith('limits.') ? 'limits' : 'requests',
+      ),
+      used: parseMilli(live.used[resource]) ?? 0,
+      limit: parseMilli(hard) ?? Infinity,
+    }))
+    .filter(({ requested }) => requested > 0);
 }
 
 /** A rounded quota could still be a few bytes short. */

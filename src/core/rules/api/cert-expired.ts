@@ -7,6 +7,7 @@ const SIGNATURE = /certificate (?:has expired|is not yet valid)|alert certificat
 export const certExpired: Rule = {
   cause: 'api.cert-expired',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, () => ({
       brief: 'certificate expired',

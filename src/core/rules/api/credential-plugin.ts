@@ -7,6 +7,7 @@ const SIGNATURE = /credential plugin (\S+) failed/;
 export const credentialPlugin: Rule = {
   cause: 'api.credential-plugin',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, ([, plugin]) => ({
       brief: 'login plugin failed',

@@ -8,6 +8,7 @@ const SIGNATURE =
 export const forbidden: Rule = {
   cause: 'api.forbidden',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, ([, user, verb, resource, namespace]) => {
       if (!user)

@@ -7,6 +7,7 @@ const SIGNATURE = /no kubeconfig found|no current context/i;
 export const noKubeconfig: Rule = {
   cause: 'api.no-kubeconfig',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, () => ({
       brief: 'no kubeconfig',

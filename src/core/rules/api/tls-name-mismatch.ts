@@ -7,6 +7,7 @@ const SIGNATURE = /does not match certificate's altnames/;
 export const tlsNameMismatch: Rule = {
   cause: 'api.tls-name-mismatch',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, () => ({
       brief: 'certificate is for another name',

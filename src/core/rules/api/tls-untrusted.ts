@@ -8,6 +8,7 @@ const SIGNATURE =
 export const tlsUntrusted: Rule = {
   cause: 'api.tls-untrusted',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, () => ({
       brief: 'certificate not trusted',

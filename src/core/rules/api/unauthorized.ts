@@ -7,6 +7,7 @@ const SIGNATURE = /HTTP 401\b/;
 export const unauthorized: Rule = {
   cause: 'api.unauthorized',
   replaces: ['api.unreachable'],
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, SIGNATURE, () => ({
       brief: 'not logged in',

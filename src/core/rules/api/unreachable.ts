@@ -10,6 +10,7 @@ const WAYS: readonly [RegExp, string, string][] = [
 /** The API server cannot be read. Takes every client error that no other rule names, so that none passes for health. */
 export const unreachable: Rule = {
   cause: 'api.unreachable',
+  precedence: -2,
   detect: (world) =>
     clientErrors(world, /^/, ({ input }) => {
       const [, brief = 'requests fail', how = 'requests to it fail'] = WAYS.find(([sign]) => sign.test(input)) ?? [];

@@ -2,9 +2,12 @@
 import { isAbout, type World } from '../../engine/world';
 import type { ContainerFacts, Message, PodFacts, WorkloadFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
+import { currentPods } from '../../rollout/revisions';
 
 /** A terminating pod keeps its place on the node and in the quota this long past its grace period. */
 const RELEASE_SECONDS = 30;
+/** From a new pod being ready to the controller deleting an old one. */
+const HANDOVER_SECONDS = 5;
 
 /** A pod whose failure would matter now. */
 export function isCurrentPod(world: World, pod: PodFacts): boolean {
@@ -16,20 +19,32 @@ export function isCurrentPod(world: World, pod: PodFacts): boolean {
   return !job || !isSettledJob(world, job);
 }
 
-/** It succeeded, or a later run of its CronJob did. */
+/** It succeeded, or a later run of its CronJob has ended and tells the story. */
 export function isSettledJob(world: World, job: WorkloadFacts): boolean {
   if (job.conditions.Complete?.holds) return true;
   if (!job.conditions.Failed?.holds || !job.owner) return false;
-  const successes = world.jobsOf(job.owner).filter(({ conditions }) => conditions.Complete?.holds);
-  const lastSuccessAt = Math.max(world.workload(job.owner)?.lastSuccessAt ?? 0, successes[0]?.createdAt ?? 0);
-  return lastSuccessAt > (job.createdAt ?? Infinity);
+  const [ended] = world
+    .jobsOf(job.owner)
+    .filter(({ conditions }) => conditions.Complete?.holds || conditions.Failed?.holds);
+  return Math.max(world.workload(job.owner)?.lastSuccessAt ?? 0, ended?.createdAt ?? 0) > (job.createdAt ?? Infinity);
 }
 
-/** Pods of the same workload are on their way out, so a lack of room may be over in a moment. */
+/** The workload will free room by itself: a pod is leaving, or an old one will once a new one is up, or a Job's will finish. */
 export function isMakingRoom(world: World, member: ObjectRef): boolean {
-  return world
-    .podsOf(world.rolloutOf(member))
-    .some(({ deletedAt }) => deletedAt !== undefined && (world.secondsSince(deletedAt) ?? 0) < RELEASE_SECONDS);
+  const rollout = world.rolloutOf(member);
+  const pods = world.podsOf(rollout);
+  if (pods.some(({ deletedAt }) => deletedAt !== undefined && (world.secondsSince(deletedAt) ?? 0) < RELEASE_SECONDS))
+    return true;
+  const workload = world.workload(rollout);
+  if (workload?.kind === 'Job')
+    return pods.some(({ node, phase }) => node && (phase === 'Running' || phase === 'Pending'));
+  const newest = workload ? currentPods(world, workload) : pods;
+  const isOnItsWay = ({ node, ready, readyChangedAt, notes, containers }: PodFacts): boolean =>
+    !!node &&
+    notes.length === 0 &&
+    containers.every(({ restarts }) => restarts === 0) &&
+    (!ready || (world.secondsSince(readyChangedAt) ?? Infinity) < HANDOVER_SECONDS);
+  return newest.length < pods.filter((pod) => isCurrentPod(world, pod)).length && newest.some(isOnItsWay);
 }
 
 /** Of the messages that match, the newest about each object and container that still exists. */
@@ -69,7 +84,8 @@ export function stillCannotCreate(world: World, refusal: Message): boolean {
   if (facts?.type !== 'workload') return true;
   if (facts.kind === 'Deployment') return facts.notes.length > 0 && !isMirrored(world, facts);
   if (facts.kind === 'Job') {
-    return facts.existing === 0 && !facts.paused && !facts.conditions.Complete?.holds && !isSettledJob(world, facts);
+    const wanted = Math.min(facts.parallelism ?? 1, Math.max(1, facts.desired - facts.succeeded));
+    return facts.existing < wanted && !facts.paused && !facts.conditions.Complete?.holds && !isSettledJob(world, facts);
   }
   const created = facts.kind === 'CronJob' ? world.jobsOf(facts.ref) : world.podsOf(facts.ref);
   // Times are whole seconds, and a controller creates what fits in the same second as it is refused the rest.

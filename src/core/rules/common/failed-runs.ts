@@ -20,6 +20,8 @@ export interface FailedRun extends Termination {
   seconds?: number;
   /** It failed only once, or its Job will try again, so it may yet pass. */
   mayPass: boolean;
+  /** It failed after a long run, and is up again for now. */
+  isUpAgain: boolean;
 }
 
 const knownRuns = new WeakMap<World, FailedRun[]>();
@@ -39,7 +41,11 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
   const run = state?.type === 'terminated' ? state : lastTermination;
   if (!state || !run || !isFailure(pod, container, run)) return undefined;
   const seconds = run.startedAt && run.finishedAt ? (run.finishedAt - run.startedAt) / 1000 : undefined;
-  if (state.type === 'running' && !isLooping(world.secondsSince(state.startedAt), seconds, restarts)) return undefined;
+  const uptime = state.type === 'running' ? world.secondsSince(state.startedAt) : 0;
+  const isUpAgain = state.type === 'running' && !isLooping(uptime, seconds, restarts);
+  // A leak kills a container every hour or so, and never makes a loop.
+  const isRecurring = (restarts > 1 || run.reason === 'OOMKilled') && (seconds ?? 0) > SHORT_RUN_SECONDS;
+  if (isUpAgain && !(isRecurring && (uptime ?? Infinity) < STABLE_RUN_SECONDS)) return undefined;
   // Waiting on an image or a Secret is another fault, and the old exit is history.
   if (state.type === 'waiting' && !/CrashLoop|RunContainerError/.test(state.reason ?? '')) return undefined;
   const job = pod.owner?.kind === 'Job' ? world.workload(pod.owner) : undefined;
@@ -50,7 +56,8 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
     container,
     path: [...container.statusPath, state.type === 'terminated' ? 'state' : 'lastState', 'terminated'],
     seconds,
-    mayPass: pod.phase === 'Failed' ? !!job && !job.conditions.Failed?.holds : failures < 2,
+    mayPass: pod.phase === 'Failed' ? !!job && !job.conditions.Failed?.holds : isUpAgain || failures < 2,
+    isUpAgain,
   };
 }
 

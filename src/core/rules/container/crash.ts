@@ -43,7 +43,7 @@ function describeCrash(world: World, ask: Ask, run: FailedRun): Detection {
     since: failingSince(world, run),
     measured: exitCode === undefined ? undefined : { exitCode },
     fixes: [
-      ...rollBack(world, changes.length > 0 ? step : undefined),
+      ...rollBack(world, step),
       { title: suspect ? `Correct ${suspect.label}` : 'Mend what makes the program exit', detail: adviceOn(run) },
     ],
   };

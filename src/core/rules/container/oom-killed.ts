@@ -31,7 +31,7 @@ function describeKill(world: World, run: FailedRun): Detection {
   return {
     subject: pod.ref,
     container: container.name,
-    severity: 'error',
+    severity: run.isUpAgain ? 'warning' : 'error',
     certainty: 'confirmed',
     brief: limit ? `out of memory at ${limit}` : 'out of memory',
     summary: limit

@@ -16,6 +16,8 @@ const FAILED = /\b(liveness|startup) probe failed/i;
 const EVENT_LAG_SECONDS = 900;
 /** What SIGKILL and SIGTERM leave. */
 const SIGNAL_CODES = [137, 143];
+/** What a program that handles SIGTERM leaves, and a Go program that is process 1 and does not. */
+const SHUTDOWN_CODES = [0, 2];
 
 type Kind = 'liveness' | 'startup';
 
@@ -60,17 +62,17 @@ function announcedKill(world: World, message: Message): Kill[] {
   if (isDying) return [{ ...kill, run }];
   if (!run) return [];
   if (saidAt >= (run.startedAt ?? 0)) return [{ ...kill, run }];
-  const mayLag = (world.secondsSince(saidAt) ?? 0) < EVENT_LAG_SECONDS && lastedLongEnough(run, container.probes[kind]);
+  const mayLag = (world.secondsSince(saidAt) ?? 0) < EVENT_LAG_SECONDS && looksKilled(run, container.probes[kind]);
   return mayLag ? [{ ...kill, run, certainty: 'likely' }] : [];
 }
 
 /** No event announces the kill: it was dropped, or events cannot be read. */
 function inferredKill(world: World, run: FailedRun): Kill[] {
   const { pod, container } = run;
-  if (wasOomKilled(run) || !SIGNAL_CODES.includes(run.exitCode ?? 0)) return [];
+  if (wasOomKilled(run)) return [];
   const failure = lastFailure(world, pod, container.name);
   const kind = failure ? kindIn(failure.text) : container.probes.startup ? 'startup' : 'liveness';
-  if (!lastedLongEnough(run, container.probes[kind])) return [];
+  if (!looksKilled(run, container.probes[kind])) return [];
   if (failure) return [{ kind, certainty: 'likely', pod, container, run }];
   return world.covers('Event', pod.ref.namespace) ? [] : [{ kind, certainty: 'possible', pod, container, run }];
 }
@@ -92,8 +94,11 @@ function patience({ initialDelaySeconds, periodSeconds, failureThreshold }: Prob
   return initialDelaySeconds + periodSeconds * (failureThreshold - 1);
 }
 
-function lastedLongEnough(run: FailedRun, probe: Probe | undefined): boolean {
-  return !!probe && run.seconds !== undefined && run.seconds >= Math.max(1, patience(probe) - 1);
+/** It lasted until the probe could give up, and then died of a signal or shut down at just that time. */
+function looksKilled({ seconds, exitCode = -1 }: FailedRun, probe: Probe | undefined): boolean {
+  if (!probe || seconds === undefined || seconds < Math.max(1, patience(probe) - 1)) return false;
+  const isOnCue = seconds <= patience(probe) + 2 * probe.periodSeconds + 5;
+  return SIGNAL_CODES.includes(exitCode) || (isOnCue && SHUTDOWN_CODES.includes(exitCode));
 }
 
 function describeKill(world: World, { kind, certainty, message, pod, container, run }: Kill): Detection {
@@ -108,7 +113,7 @@ function describeKill(world: World, { kind, certainty, message, pod, container, 
   return {
     subject: pod?.ref ?? message?.subject ?? null,
     container: name,
-    severity: 'error',
+    severity: run?.isUpAgain ? 'warning' : 'error',
     certainty,
     brief: `${certainty === 'possible' ? 'perhaps ' : ''}killed by its ${kind} probe`,
     summary: `The ${kind} probe${probe ? ` (${probe.action})` : ''} ${kills} ${name ? `container ${name}` : 'the container'}.`,

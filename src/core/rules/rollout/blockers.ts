@@ -9,6 +9,7 @@ const SET_UP_FAILURE = /^Failed(?:Mount|AttachVolume|CreatePodSandBox)$/;
 
 /** What Kubernetes itself says is keeping a pod from starting, whether or not a rule knows the cause. */
 export function podBlocker(world: World, pod: PodFacts): Message | undefined {
+  if (pod.phase === 'Failed') return pod.owner ? undefined : pod.notes.find(({ reason }) => reason === pod.reason);
   const waiting = pod.notes.find(({ container, reason = '' }) => container && HARD_WAIT.test(reason));
   if (waiting && waiting.reason !== 'CrashLoopBackOff') {
     const told = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));

@@ -15,6 +15,7 @@ import { creationBlocker, podBlocker } from './blockers';
 /** A Deployment's default deadline, for the kinds that have none. */
 const DEFAULT_DEADLINE_SECONDS = 600;
 const NO_KNOWN_CAUSE = 'No rule names the cause. Read the events of its newest pod, and that pod’s log.';
+const PODS_ARE_GONE = 'Its pods are gone, and their logs with them. With restartPolicy: Never, failed pods are kept.';
 
 /** Shows that it is stuck, with no help from another rule. */
 interface Proof {
@@ -29,6 +30,7 @@ export const stalled: Rule = {
   *detect(world) {
     for (const workload of world.workloads) {
       if (isExpectedToAdvance(world, workload)) yield describeWorkload(world, workload);
+      else if (hasLostItsLastRun(world, workload)) yield describeLostRun(workload);
     }
     for (const pod of world.pods) {
       if (world.workload(world.rolloutOf(pod.ref)) || !isCurrentPod(world, pod)) continue;
@@ -63,9 +65,36 @@ function describeWorkload(world: World, workload: WorkloadFacts): Detection {
       workload.kind === 'Job' ? jobSummary : `The rollout of ${name} is not advancing: ${progressWords(workload)}.`,
     evidence: proof ? [proof.evidence, ...status] : status,
     evidenceAsEffect: blocker && status,
-    toSettle: NO_KNOWN_CAUSE,
+    toSettle: workload.kind === 'Job' && pods.length === 0 && !blocker ? PODS_ARE_GONE : NO_KNOWN_CAUSE,
     since: proof?.since,
     fixes: proof ? rollBack(world, latestStep(world, workload)) : [],
+  };
+}
+
+/** A CronJob that keeps no failed Jobs has only its two times to show for a failure. */
+function hasLostItsLastRun(
+  world: World,
+  { ref, paused, existing, lastScheduleAt, lastSuccessAt = 0 }: WorkloadFacts,
+): boolean {
+  if (!lastScheduleAt || paused || existing > 0 || lastSuccessAt >= lastScheduleAt) return false;
+  return (
+    world.covers('Job', ref.namespace) && !world.jobsOf(ref).some(({ createdAt = 0 }) => createdAt >= lastScheduleAt)
+  );
+}
+
+function describeLostRun(cronJob: WorkloadFacts): Detection {
+  return {
+    subject: cronJob.ref,
+    severity: 'warning',
+    certainty: 'likely',
+    brief: 'last run did not succeed',
+    summary: `The last run of ${cronJob.ref.name} did not succeed, and its Job is gone.`,
+    evidence: [
+      fieldEvidence(cronJob, ['status', 'lastScheduleTime'], 'It has had no success since it was last scheduled'),
+    ],
+    toSettle: 'Set failedJobsHistoryLimit above 0, so that the next failure is kept.',
+    since: cronJob.lastScheduleAt,
+    fixes: [],
   };
 }
 
@@ -76,7 +105,7 @@ function describeLonePod(pod: PodFacts, { brief, evidence, since }: Proof): Dete
     severity: 'error',
     certainty: 'confirmed',
     brief,
-    summary: `Pod ${pod.ref.name} cannot start.`,
+    summary: `Pod ${pod.ref.name} ${pod.phase === 'Failed' ? `has failed: ${pod.reason}` : 'cannot start'}.`,
     evidence: [evidence],
     toSettle: 'No rule names the cause. Read the pod’s events.',
     since,

@@ -3,10 +3,12 @@ import type { ContainerFacts, NodeFacts, PodFacts } from '../../model/facts';
 import { parseMilli } from '../../objects/quantity';
 
 /** What the scheduler reserves, in thousandths. Init containers run one at a time, beside the sidecars. */
-export function requestOf(pod: PodFacts, resource: string): number {
+export function requestOf(pod: PodFacts, resource: string, kind: 'requests' | 'limits' = 'requests'): number {
   if (resource === 'pods') return 1000;
   const requests = (role: ContainerFacts['role']): number[] =>
-    pod.containers.filter((each) => each.role === role).map((each) => parseMilli(each.requests[resource]) ?? 0);
+    pod.containers
+      .filter((each) => each.role === role)
+      .map((each) => parseMilli(each[kind][resource] ?? each.limits[resource]) ?? 0);
   return sum(requests('sidecar')) + Math.max(sum(requests('app')), ...requests('init'));
 }
 

@@ -31,7 +31,7 @@ export const insufficientResources: Rule = {
     for (const message of latestMessages(world, ({ text }) => VERDICT.test(text))) {
       const resources = shortagesIn(message.text);
       const pod = world.pod(message.subject);
-      if (resources.length === 0 || (pod && (pod.node || pod.nominatedNode || isMakingRoom(world, pod.ref)))) continue;
+      if (resources.length === 0 || (pod && (pod.node || pod.nominatedNode))) continue;
       const key = pod ? `${refKey(pod.owner ?? pod.ref)}/${pod.revisionHash}/${resources.join()}` : '';
       if (pod && !sums.has(key)) {
         sums.set(
@@ -55,12 +55,17 @@ function describeShortage(world: World, message: Message, resources: string[], s
   const changes = changesIn(step, 'resources');
   const wanted = listed(resources.map((resource) => amountWanted(pod, resource)));
   const scaleUp = pod && world.messagesAbout(pod).find((each) => isRecentScaleUp(world, each));
+  const relief = scaleUp
+    ? '; the autoscaler is adding one'
+    : pod && isMakingRoom(world, pod.ref)
+      ? ' yet; its workload will make room'
+      : '';
   return {
     subject: message.subject ?? null,
-    severity: scaleUp ? 'info' : 'error',
+    severity: relief ? 'info' : 'error',
     certainty: 'confirmed',
-    brief: scaleUp ? 'waiting for a new node' : `no node has ${wanted}`,
-    summary: `No node that the pod may use has ${wanted} free${scaleUp ? '; the autoscaler is adding one' : ''}.`,
+    brief: relief ? `waiting for ${scaleUp ? 'a new node' : 'room'}` : `no node has ${wanted}`,
+    summary: `No node that the pod may use has ${wanted} free${relief}.`,
     evidence: [messageEvidence(message), ...sums, ...changes, ...(scaleUp ? [messageEvidence(scaleUp)] : [])],
     since: pod?.createdAt ?? message.firstAt,
     fixes: [...rollBack(world, changes.length > 0 ? step : undefined), { title: 'Lower the request, or add a node' }],

@@ -1,0 +1,56 @@
+import { parseObject } from '../../cluster/client';
+import type { Protocol, StreamRecord } from '../../core/model/stream';
+import { objectOf, objectsOf, stringOf } from '../../core/objects/json';
+import { deliveryOf, setOf } from '../../core/stream/measure';
+import type { Prober, StreamOrder } from '../../prober/prober';
+import { withBookmark } from './bookmark';
+
+/** Long enough to tell a hold from a slow link, and short enough for a verdict within 5 s. */
+const DELIVERY_SECONDS = 3;
+const INITIAL_BOOKMARK = { sendInitialEvents: true, resourceVersionMatch: 'NotOlderThan', allowWatchBookmarks: true };
+
+/** Tests whether headers, a small event and a large one arrive at once. `briefly` ends each test when they do. */
+export async function testDelivery(prober: Prober, version: string, briefly: boolean): Promise<void> {
+  const { route } = prober.record;
+  const outcome = (stream: StreamRecord): string | undefined => deliveryOf(setOf(prober.record), stream)?.state;
+  const isDone = briefly ? (stream: StreamRecord): boolean => outcome(stream) === 'prompt' : undefined;
+
+  async function test(
+    protocol: Protocol,
+    order: Omit<StreamOrder, 'protocol' | 'timeoutSeconds'>,
+  ): Promise<StreamRecord> {
+    const run = (): Promise<StreamRecord> =>
+      prober.watch({ ...order, protocol, timeoutSeconds: DELIVERY_SECONDS, isDone });
+    const stream = await run();
+    // A GOAWAY flushes what was held, and a pause of our own blurs it.
+    const wasDisturbed = stream.marks.some(({ type }) => type === 'goaway') || (stream.lagMs && !outcome(stream));
+    return wasDisturbed ? run() : stream;
+  }
+
+  async function smallEvent(protocol: Protocol): Promise<void> {
+    const { marks } = await test(protocol, { test: 'small-event', query: INITIAL_BOOKMARK });
+    // Older servers refuse that request, or ignore it.
+    if (marks.length === 0 && !briefly)
+      await withBookmark(prober, version, { test: 'late-bookmark', protocol, timeoutSeconds: 4 });
+  }
+
+  const pod = findPod(prober, briefly);
+  await Promise.all(
+    (route?.protocols ?? []).flatMap((protocol) => [
+      test(protocol, { test: 'headers' }),
+      smallEvent(protocol),
+      pod.then((name) => (name ? test(protocol, { test: 'large-event', pod: name }) : undefined)),
+    ]),
+  );
+}
+
+/** The list that names a pod is also the test of etcd. */
+async function findPod(prober: Prober, briefly: boolean): Promise<string | undefined> {
+  const lists = await Promise.all([prober.freshList(), ...(briefly ? [] : [prober.freshList()])]);
+  const body = lists.find((list) => list !== undefined);
+  // A health check that runs beside others may be answered from a cache, so these go one after the other.
+  for (let tries = 0; body === undefined && !briefly && tries < 2; tries++) {
+    if (!prober.record.checks.some(({ name, status }) => name === 'readyz' && status !== 200)) await prober.readiness();
+  }
+  return stringOf(objectOf(objectsOf(parseObject(body ?? '')?.items)[0]?.metadata).name);
+}

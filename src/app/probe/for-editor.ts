@@ -1,0 +1,17 @@
+import type { Diagnosis } from '../../core/engine/diagnose';
+import type { ProbeSpec, ProberEvent } from '../../protocol/prober';
+import { timingView } from '../views/timing';
+import { probe } from './probe';
+
+/** Runs a probe for the editor, and draws it as it goes. */
+export async function probeForEditor(
+  spec: ProbeSpec,
+  signal: AbortSignal,
+  emit: (event: ProberEvent) => void,
+): Promise<void> {
+  const draw = (diagnosis: Diagnosis): void => {
+    const contexts = diagnosis.world.observations.probes.map(({ context }) => context);
+    emit({ type: 'timing', view: timingView(diagnosis, contexts.length > 0 ? contexts : ['no cluster'], true) });
+  };
+  draw(await probe(spec, signal, draw));
+}

@@ -1,0 +1,64 @@
+import { ApiClient } from '../../cluster/client';
+import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../cluster/kubeconfig';
+import { writeRecording } from '../../cluster/recording-file';
+import type { Recording } from '../../cluster/recording-format';
+import { Diagnosis } from '../../core/engine/diagnose';
+import { World } from '../../core/engine/world';
+import { InputError } from '../../core/model/input-error';
+import { observationsOf } from '../recorded';
+import { emptyRecording } from '../snapshot';
+import { startProbe } from './run';
+
+const REPORT_EVERY_MS = 250;
+
+export interface ProbeRequest extends ClusterChoice {
+  namespace?: string;
+  durationSeconds: number;
+  /** A second context, to be probed at the same time. */
+  compare?: string;
+  save?: string;
+}
+
+/** Probes one route, or two side by side. A cancelled probe still gives what it has measured. */
+export async function probe(
+  request: ProbeRequest,
+  signal: AbortSignal,
+  onProgress: (soFar: Diagnosis) => void,
+): Promise<Diagnosis> {
+  let clients: ApiClient[];
+  try {
+    const contexts = [request.context, ...(request.compare === undefined ? [] : [request.compare])];
+    clients = contexts.map((context) => new ApiClient(resolveEndpoint({ ...request, context })));
+  } catch (error) {
+    if (!(error instanceof NoClusterError)) throw error;
+    return diagnosisOf({ ...emptyRecording({}), clientErrors: [{ url: '', text: error.message }] });
+  }
+  const [first, second] = clients.map(({ endpoint }) => endpoint);
+  if (first?.context === second?.context)
+    throw new InputError(`Cannot compare context "${first?.context}" with itself`);
+  const namespace = request.namespace ?? first?.namespace ?? 'default';
+  const runs = clients.map((client) => {
+    const comparedWith = (client.endpoint === first ? second : first)?.context;
+    return startProbe(client, { namespace, durationSeconds: request.durationSeconds, comparedWith, signal });
+  });
+  const probes = runs.map(({ record }) => record);
+  // Here a probe that could not run is the finding. Beside a diagnosis it is only a gap.
+  const soFar = (): Recording => ({
+    ...emptyRecording({ namespace }, first?.context),
+    probes,
+    clientErrors: probes.flatMap(({ failure }) => (failure ? [{ url: '', text: failure }] : [])),
+  });
+  const reporting = setInterval(() => onProgress(diagnosisOf(soFar())), REPORT_EVERY_MS);
+  try {
+    await Promise.all(runs.map(({ done }) => done));
+  } finally {
+    clearInterval(reporting);
+    for (const client of clients) client.disconnect();
+  }
+  if (request.save) await writeRecording(request.save, soFar());
+  return diagnosisOf(soFar());
+}
+
+function diagnosisOf(recording: Recording): Diagnosis {
+  return new Diagnosis(new World(observationsOf(recording)));
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Protocol } from '../../core/model/stream';
+import { simultaneousCuts, timeoutIn, type Timeout } from '../../core/stream/cuts';
+import { dropIn, type Drop } from '../../core/stream/drops';
+import { setOf } from '../../core/stream/measure';
+import type { Prober } from '../../prober/prober';
+import { withBookmark } from './bookmark';
+
+/** Streams that start this far apart end apart under a timeout, and together in a restart. */
+const STAGGER_MS = 2000;
+/** Shorter silences, as parts of the duration. A silent drop shows only as the first of them whose end is lost. */
+const LADDER = [1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4];
+const MAX_FINE_RUNGS = 16;
+const COMMONEST_TIMEOUT_SECONDS = 60;
+const LOOK_EVERY_MS = 100;
+
+/** Tests how long streams live. It ends as soon as it is sure. */
+export async function testSurvival(prober: Prober, version: string): Promise<void> {
+  const set = setOf(prober.record);
+  const isExplained = (): boolean => !!(timeoutIn(set) ?? simultaneousCuts(set) ?? dropIn(set));
+  await until(prober, firstRound(prober, version), isExplained);
+
+  const drop = dropIn(set);
+  if (drop?.bracket) return narrowDown(prober, drop.bracket);
+  // A restart's last streams are still closing, and a PING may be about to outlive a timeout.
+  if (isExplained()) await pause(prober, 600);
+  const timeout = timeoutIn(set);
+  if (timeout?.kind === 'undecided')
+    await until(prober, busyRound(prober, version, timeout), () => timeoutIn(set)?.kind !== 'undecided');
+}
+
+function firstRound(prober: Prober, version: string): Promise<unknown> {
+  const { durationSeconds: timeoutSeconds, route } = prober.record;
+  const protocols = route?.protocols ?? [];
+  const silent = (protocol: Protocol, seconds = timeoutSeconds): Promise<unknown> =>
+    prober.watch({ test: 'silent', protocol, timeoutSeconds: seconds });
+  const rungs = new Set(LADDER.map((part) => Math.round(part * timeoutSeconds)).filter((seconds) => seconds > 3));
+  // Started now, these decide the commonest timeout without a second round.
+  const headStart =
+    timeoutSeconds > COMMONEST_TIMEOUT_SECONDS + 1 ? [COMMONEST_TIMEOUT_SECONDS + 1, timeoutSeconds] : [];
+  // Two in a row, so that a round-robin over two servers puts one on each.
+  const pairs = (): Promise<unknown> =>
+    Promise.all(protocols.flatMap((protocol) => [silent(protocol), silent(protocol)]));
+  return Promise.all([
+    pairs(),
+    protocols.includes('h2') && prober.watch({ test: 'pinged', protocol: 'h2', timeoutSeconds }),
+    ...[...rungs].map((seconds) => silent('http/1.1', seconds)),
+    ...headStart.map((seconds) =>
+      withBookmark(prober, version, { test: 'busy', protocol: 'http/1.1', timeoutSeconds: seconds }),
+    ),
+    pause(prober, STAGGER_MS + Math.min(STAGGER_MS, route?.roundTripMs ?? 0)).then(pairs),
+  ]);
+}
+
+/** Streams that get a bookmark just before the timeout: an idle timeout spares them, and a fixed lifetime does not. */
+function busyRound(prober: Prober, version: string, { ms, cuts }: Timeout): Promise<unknown> {
+  const protocol = cuts.some(({ stream }) => stream.protocol === 'http/1.1') ? 'http/1.1' : 'h2';
+  const slackMs = Math.min(...cuts.map((cut) => cut.slackMs));
+  const timeoutSeconds = Math.max(3, Math.ceil((ms + slackMs + 150) / 1000));
+  // The server sends bookmarks on a one-second tick, so some of these get theirs early and some late.
+  return Promise.all(
+    [0, 0, 0, 1].map(async (extra, index) => {
+      await pause(prober, index * 350);
+      await withBookmark(prober, version, { test: 'busy', protocol, timeoutSeconds: timeoutSeconds + extra });
+    }),
+  );
+}
+
+/** Tries the silences between the last that survived and the first that was lost, and that one again. */
+async function narrowDown(prober: Prober, { survived, lost }: NonNullable<Drop['bracket']>): Promise<void> {
+  const step = Math.max(1, Math.ceil((lost - survived) / MAX_FINE_RUNGS));
+  const rungs = Array.from(
+    { length: Math.max(1, Math.ceil((lost - survived) / step)) },
+    (_, index) => lost - index * step,
+  );
+  let isLost = false;
+  const round = rungs.map(async (timeoutSeconds) => {
+    const { ending } = await prober.watch({ test: 'silent', protocol: 'http/1.1', timeoutSeconds });
+    isLost ||= ending?.how !== 'clean';
+  });
+  await until(prober, Promise.all(round), () => isLost);
+}
+
+/** Waits for the work to end, or for the answer to be known. */
+async function until(prober: Prober, work: Promise<unknown>, isKnown: () => boolean): Promise<void> {
+  const progress = { isOver: false };
+  void work.finally(() => (progress.isOver = true));
+  while (!progress.isOver && !prober.signal.aborted && !isKnown()) await pause(prober, LOOK_EVERY_MS);
+}
+
+function pause({ signal }: Prober, ms: number): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => {});
+}

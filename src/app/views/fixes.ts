@@ -1,0 +1,12 @@
+import type { Finding } from '../../core/model/finding';
+import { shellLine } from '../../core/report/words';
+import type { FixView } from '../../protocol/fix';
+
+export function fixViews({ id, fixes }: Finding): FixView[] {
+  return fixes.map(({ title, detail, command, settings }) => ({
+    id: `${id}#${title}`,
+    title,
+    detail,
+    toCopy: command ? shellLine(command) : settings,
+  }));
+}

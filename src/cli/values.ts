@@ -1,0 +1,42 @@
+import { InputError } from '../core/model/input-error';
+import { kindSpelled } from '../core/model/kinds';
+import type { ObjectRef } from '../core/model/ref';
+
+const UNIT_MS: Partial<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const DURATION_PART = /(\d+(?:\.\d+)?)(ms|s|m|h)/g;
+/** Node's timers overflow at 24 days. */
+const LONGEST_MS = 500 * 3_600_000;
+
+/** Go's spelling, as kubectl takes it: `90s`, `1m30s`, `0`. */
+export function parseDuration(flag: string, text: string): number {
+  if (text !== '0' && text.replace(DURATION_PART, '') !== '')
+    throw new InputError(`--${flag} takes a time such as 90s or 5m, not "${text}"`);
+  const ms = [...text.matchAll(DURATION_PART)].reduce(
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0),
+    0,
+  );
+  if (ms > LONGEST_MS) throw new InputError(`--${flag} may be at most 500h`);
+  return ms;
+}
+
+export function parseNamespace(text: string | undefined): string | undefined {
+  // kubectl takes -n=shop too.
+  const namespace = text?.replace(/^=/, '');
+  if (namespace === undefined || /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(namespace)) return namespace;
+  throw new InputError(`"${namespace}" is not a namespace name`);
+}
+
+/** `deploy/web`, or `deploy web`. */
+export function parseTarget(
+  operands: readonly string[],
+  verb: string,
+  kinds: readonly string[],
+): Omit<ObjectRef, 'namespace'> {
+  const [spelling = '', name, ...extra] = operands.join('/').split('/');
+  if (!name || extra.length > 0)
+    throw new InputError(`Expected one KIND/NAME, such as deploy/web, not "${operands.join(' ')}"`);
+  const kind = kindSpelled(spelling)?.kind;
+  if (!kind || !kinds.includes(kind))
+    throw new InputError(`Cannot ${verb} kind "${spelling}"; it takes ${kinds.join(', ').toLowerCase()}`);
+  return { kind, name };
+}

@@ -1,0 +1,44 @@
+import http from 'node:http';
+import https from 'node:https';
+import { objectOf } from '../core/objects/json';
+import { silenceError, type Reply, type RequestSettings } from './request';
+
+export function getOverHttp1(
+  server: URL,
+  options: https.RequestOptions,
+  settings: RequestSettings & { answerWithinMs: number },
+): Promise<Reply> {
+  const { signal, answerWithinMs, onPhase } = settings;
+  return new Promise((resolve, reject) => {
+    const request = (server.protocol === 'https:' ? https : http).get(server, { ...options, signal });
+    const timer = setTimeout(() => request.destroy(silenceError(answerWithinMs)), answerWithinMs);
+    let answered = false;
+    const onResponse = (response: http.IncomingMessage): void => {
+      answered = true;
+      clearTimeout(timer);
+      // Only the request hears of a TCP reset; the response would report a mere "aborted".
+      request.on('error', (error) => response.destroy(error));
+      resolve({ status: response.statusCode ?? 0, headers: response.headers, body: response, socket: response.socket });
+    };
+    request.on('socket', (socket) => {
+      if (!socket.connecting || !onPhase) return;
+      socket.once('lookup', () => onPhase('dns'));
+      socket.once('connect', () => onPhase('connect'));
+      socket.once('secureConnect', () => onPhase('tls'));
+    });
+    request.on('finish', () => onPhase?.('sent'));
+    request.on('response', onResponse);
+    request.on('upgrade', (response, socket) => {
+      onResponse(response);
+      socket.destroy();
+    });
+    request.on('error', (error) => {
+      clearTimeout(timer);
+      if (answered) return;
+      // The server may close an idle connection just as we reuse it.
+      const mayRetry = request.reusedSocket && objectOf(error).code === 'ECONNRESET';
+      if (mayRetry) resolve(getOverHttp1(server, options, settings));
+      else reject(error);
+    });
+  });
+}

@@ -1,0 +1,104 @@
+import http2 from 'node:http2';
+import type { RequestOptions } from 'node:https';
+import { isIP } from 'node:net';
+import { PassThrough } from 'node:stream';
+import tls from 'node:tls';
+import { silenceError, type Reply, type RequestSettings } from './request';
+
+/** The peer did not agree to HTTP/2. */
+export const NO_HTTP2 = 'ERR_NO_HTTP2';
+export const PING_UNANSWERED = 'ERR_PING_UNANSWERED';
+const PING_INTERVAL_MS = 1000;
+
+/** One GET on an HTTP/2 connection of its own: any other traffic on it would flush what a proxy holds back. */
+export function getOverHttp2(
+  server: URL,
+  options: RequestOptions,
+  settings: RequestSettings & { answerWithinMs: number },
+): Promise<Reply> {
+  const { signal, onPhase, answerWithinMs } = settings;
+  const { ca, cert, key, rejectUnauthorized, auth } = options;
+  const host = server.hostname.replace(/^\[|\]$/g, '');
+  const servername = options.servername ?? (isIP(host) ? undefined : host);
+  const body = new PassThrough();
+  return new Promise((resolve, reject) => {
+    const socket = tls.connect({
+      host,
+      port: Number(server.port || 443),
+      servername,
+      ca,
+      cert,
+      key,
+      rejectUnauthorized,
+      ALPNProtocols: ['h2', 'http/1.1'],
+    });
+    let session: http2.ClientHttp2Session | undefined;
+    const fail = (error: Error): void => {
+      reject(error);
+      if (!body.writableEnded) body.destroy(error);
+    };
+    const cancel = (): void => fail(new Error('cancelled'));
+    const timer = setTimeout(() => fail(silenceError(answerWithinMs)), answerWithinMs);
+    signal?.addEventListener('abort', cancel);
+    // Until the headers are in, it is the promise that reports an error.
+    body.on('error', () => {});
+    body.on('close', () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+      (session ?? socket).destroy();
+    });
+    if (signal?.aborted) cancel();
+    socket.on('error', fail).once('connect', () => onPhase?.('connect'));
+    socket.once('secureConnect', () => {
+      onPhase?.('tls');
+      if (socket.alpnProtocol !== 'h2') return fail(coded('the server does not offer HTTP/2', NO_HTTP2));
+      const open = (session = http2.connect(server.origin, { createConnection: () => socket }));
+      open.on('error', fail).on('goaway', () => settings.onFrame?.('goaway'));
+      if (settings.pingWithinMs) keepPinging(open, settings.pingWithinMs, () => settings.onFrame?.('ping'), fail);
+      const login = auth ? { authorization: `Basic ${Buffer.from(auth).toString('base64')}` } : {};
+      const stream = open.request({
+        ':path': options.path ?? '/',
+        ...login,
+        ...(options.headers as http2.OutgoingHttpHeaders),
+      });
+      onPhase?.('sent');
+      stream.on('response', (headers) => {
+        clearTimeout(timer);
+        const { maxConcurrentStreams, initialWindowSize, maxFrameSize } = open.remoteSettings;
+        const h2Settings = [maxConcurrentStreams, initialWindowSize, maxFrameSize].join('/');
+        resolve({ status: headers[':status'] ?? 0, headers, body, h2Settings });
+      });
+      stream.on('error', fail).pipe(body, { end: false });
+      // When the connection closes under it, a stream ends with no error. Only its code tells.
+      stream.on('close', () => {
+        if (stream.rstCode !== http2.constants.NGHTTP2_NO_ERROR) return fail(coded('aborted', 'ECONNRESET'));
+        reject(coded('aborted', 'ECONNRESET'));
+        body.end();
+      });
+    });
+  });
+}
+
+function keepPinging(
+  session: http2.ClientHttp2Session,
+  withinMs: number,
+  onAnswer: () => void,
+  fail: (error: Error) => void,
+): void {
+  // Counted in ticks and not in time, so that a pause of our own is not taken for the peer's silence.
+  let ticksWaited = 0;
+  const timer = setInterval(() => {
+    if (session.destroyed || session.closed) return clearInterval(timer);
+    if (ticksWaited++ * PING_INTERVAL_MS >= withinMs) return fail(coded('a PING got no answer', PING_UNANSWERED));
+    if (ticksWaited > 1) return;
+    session.ping((error) => {
+      ticksWaited = 0;
+      if (!error) onAnswer();
+    });
+  }, PING_INTERVAL_MS);
+  session.once('close', () => clearInterval(timer));
+}
+
+function coded(message: string, code: string): Error {
+  return Object.assign(new Error(message), { code });
+}

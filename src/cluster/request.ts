@@ -1,0 +1,38 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
+import type { Protocol } from '../core/model/stream';
+
+export type Phase = 'dns' | 'connect' | 'tls' | 'sent';
+
+export interface RequestSettings {
+  signal?: AbortSignal;
+  headers?: Record<string, string>;
+  /** How long the headers, and then each chunk of a whole reply, may take. */
+  answerWithinMs?: number;
+  protocol?: Protocol;
+  /** On a new connection that is not reused. HTTP/2 requests always are. */
+  ownConnection?: boolean;
+  /** Sends a PING each second, and fails if one takes longer than this. HTTP/2 only. */
+  pingWithinMs?: number;
+  onPhase?: (phase: Phase) => void;
+  onFrame?: (frame: 'ping' | 'goaway') => void;
+  /** Called at the headers, whatever the status. */
+  onReply?: (reply: Reply) => void;
+}
+
+export interface Reply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Readable;
+  /** On HTTP/1.1. */
+  socket?: Socket;
+  /** On HTTP/2. */
+  h2Settings?: string;
+}
+
+export const NO_ANSWER = 'ERR_NO_ANSWER';
+
+export function silenceError(ms: number): Error {
+  return Object.assign(new Error(`no answer within ${Math.round(ms / 1000)} s`), { code: NO_ANSWER });
+}

@@ -1,0 +1,80 @@
+import { isProblem, type Finding } from '../model/finding';
+import type { ProbeRecord } from '../model/stream';
+import { protocolName } from '../stream/describe';
+import { frontOf } from '../stream/front';
+import { deliveryOf, healthyUpToSeconds, setOf } from '../stream/measure';
+import { listed } from './words';
+
+/** Each step of the way to the API server, as a label and its facts. */
+export function routeSteps({ route }: ProbeRecord): [label: string, text: string][] {
+  if (!route) return [];
+  const { server, address, dnsMs, connectMs, tlsMs, tlsVersion, certificate, protocols, roundTripMs } = route;
+  const timed = (text: string | undefined, ms: number | undefined): string =>
+    [text, ms === undefined ? '' : `${ms} ms`].filter(Boolean).join(', ');
+  const steps: [string, string][] = [
+    ['Server', server],
+    ['DNS', dnsMs === undefined ? 'no name to look up' : timed(address, dnsMs)],
+    ['TCP', timed(address, connectMs)],
+    ['TLS', timed(tlsVersion ?? 'none', tlsMs)],
+    [
+      'Certificate',
+      certificate ? `${certificate.subject}, issued by ${certificate.issuer}, until ${certificate.expires}` : '',
+    ],
+    [
+      'Protocol',
+      `${listed(protocols.map((protocol) => protocolName({ protocol })))}; ${roundTripMs} ms for a round trip`,
+    ],
+    ['In front', frontOf(route).description],
+  ];
+  return steps.filter(([, text]) => text);
+}
+
+/** What may be said for a route on which nothing was found. Undefined if something was, or nothing is proven. */
+export function cleanBill(probe: ProbeRecord, findings: readonly Finding[]): string | undefined {
+  if (probe.failure || findings.some((finding) => finding.route === probe.context && isProblem(finding)))
+    return undefined;
+  const set = setOf(probe);
+  const seconds = healthyUpToSeconds(set);
+  const isPrompt = probe.streams.some(
+    (stream) => stream.test === 'headers' && deliveryOf(set, stream)?.state === 'prompt',
+  );
+  if (!isPrompt) return undefined;
+  return seconds > 0 ? `Watches are healthy up to an age of ${seconds} s.` : 'Watches answer at once.';
+}
+
+/** What a probe that has ended could not test. */
+export function probeGaps(probe: ProbeRecord): string[] {
+  const { state, route, streams, checks, durationSeconds, namespace, failure } = probe;
+  if (state === 'running' || durationSeconds === 0 || failure) return [];
+  const set = setOf(probe);
+  const measured = (...tests: string[]): boolean =>
+    streams.some((stream) => tests.includes(stream.test ?? '') && deliveryOf(set, stream));
+  const upgrade = checks.find(({ name }) => name === 'upgrade');
+  const turnedAway = streams.find(
+    ({ test, ending }) => test === 'silent' && (ending?.how === 'refused' || ending?.how === 'failed'),
+  );
+  const gaps = [
+    state === 'cancelled' && `The probe was stopped before it reached ${durationSeconds} s`,
+    route?.protocols.length === 1 && 'HTTP/2 was not tested: this route does not offer it, or goes through a proxy-url',
+    !measured('large-event') && `Large updates were not tested: no pod was seen in ${namespace}`,
+    !measured('small-event', 'late-bookmark') && 'Small updates were not tested: the server sent no bookmark',
+    upgrade && ![101, 200, 400, 426].includes(upgrade.status ?? 0) && `Upgrade was not tested: ${upgrade.detail}`,
+    turnedAway && `Some test streams did not open: ${turnedAway.ending?.detail}`,
+  ];
+  return gaps.flatMap((gap) => (gap ? [probe.comparedWith ? `${probe.context}: ${gap}` : gap] : []));
+}
+
+export function probeJson(probe: ProbeRecord, findings: readonly Finding[]): Record<string, unknown> {
+  const { context, namespace, state, durationSeconds, route, checks, streams } = probe;
+  const isHealthy = cleanBill(probe, findings) !== undefined;
+  return {
+    context,
+    namespace,
+    state,
+    durationSeconds,
+    healthyUpToSeconds: isHealthy ? healthyUpToSeconds(setOf(probe)) : null,
+    route: route && { ...route, front: frontOf(route).products },
+    checks,
+    streams,
+  };
+}

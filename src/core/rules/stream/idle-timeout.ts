@@ -1,0 +1,101 @@
+import type { Evidence, Fix } from '../../model/finding';
+import { timeoutIn, type Timeout } from '../../stream/cuts';
+import { sampleEvidence, seconds } from '../../stream/describe';
+import { ingressAnnotations, remediesFor, type Remedies } from '../../stream/remedies';
+import { streamRule } from './stream-rule';
+
+// The API server ends a watch within an hour by itself.
+const patientIngress = ingressAnnotations('raise the timeouts', {
+  'proxy-read-timeout': '3600',
+  'proxy-send-timeout': '3600',
+});
+const REMEDIES: Remedies = {
+  nginx: {
+    title: 'raise the read timeout',
+    detail: 'In the location block that proxies the API server.',
+    settings: 'proxy_read_timeout 1h;\nproxy_send_timeout 1h;',
+  },
+  HAProxy: {
+    title: 'raise the timeouts',
+    detail: 'In the sections that serve the API. Where a tunnel timeout is set, it overrides the other two.',
+    settings: 'timeout client 1h\ntimeout server 1h\ntimeout tunnel 1h',
+  },
+  'ingress-nginx': patientIngress,
+  Rancher: patientIngress,
+  Envoy: {
+    title: 'raise the idle timeout',
+    detail: 'In the route’s action.',
+    settings: 'idle_timeout: 3600s\ntimeout: 0s',
+  },
+  'cloud load balancer': {
+    title: 'raise the idle timeout',
+    detail: 'These are the attributes on AWS (ALB, then NLB) and Azure.',
+    settings: 'idle_timeout.timeout_seconds=3600\ntcp.idle_timeout.seconds=3600\nidleTimeoutInMinutes=30',
+  },
+};
+
+const DEFAULTS: Partial<Record<number, string>> = {
+  50: 'HAProxy’s sample configuration',
+  60: 'nginx, ingress-nginx, and AWS’s classic and application load balancers',
+  240: 'Azure’s load balancer',
+  300: 'Envoy',
+  350: 'AWS’s network load balancer and NAT gateway',
+  600: 'nginx’s stream module',
+};
+/** How long client-go lets an HTTP/2 connection be quiet before it sends a PING. */
+const CLIENT_GO_PING_SECONDS = 30;
+
+/** Quiet streams end at one age, and busy ones live. */
+export const idleTimeout = streamRule({ cause: 'stream.idle-timeout', precedence: 4 }, (set) => {
+  const timeout = timeoutIn(set);
+  if (!timeout || timeout.kind === 'lifetime') return undefined;
+  const { kind, ms, level, cuts, survivors } = timeout;
+  const isSure = kind === 'idle';
+  const doubt = isSure ? '' : '; whether busy ones would live is not known';
+  return {
+    severity: 'error',
+    certainty: isSure ? 'confirmed' : set.probe ? 'possible' : 'likely',
+    brief: `quiet watches are cut at ${seconds(ms)}`,
+    summary: `Something on the way cuts a watch once it has been quiet for ${seconds(ms)}${doubt}.`,
+    evidence: [
+      ...sampleEvidence(
+        set,
+        cuts.map(({ stream }) => stream),
+        4,
+      ),
+      ...sampleEvidence(set, survivors, 2),
+      ...inferences(timeout),
+    ],
+    toSettle: isSure
+      ? undefined
+      : `A fixed lifetime would look the same. ${set.probe ? 'Probe while pods in the namespace change.' : 'Probe the watch streams.'}`,
+    measured: { seconds: Math.round(ms / 100) / 10 },
+    fixes: [...remediesFor(set.route, REMEDIES, level === 'tcp'), workaround(timeout)],
+  };
+});
+
+function inferences({ ms, level }: Timeout): Evidence[] {
+  const products = DEFAULTS[Math.round(ms / 1000)];
+  const told = [
+    level === 'tcp' && 'PINGs keep a stream alive, so the timeout is at the TCP level',
+    level === 'http' && 'PINGs do not help, so the timeout is at the HTTP level',
+    products && `${seconds(Math.round(ms / 1000) * 1000)} is the default of ${products}`,
+  ];
+  return told.flatMap((text) => (text ? [{ text }] : []));
+}
+
+function workaround({ ms, level }: Timeout): Fix {
+  const safe = Math.max(1, Math.floor((ms / 1000) * 0.75));
+  if (level !== 'tcp') {
+    return {
+      title: 'On the client: end each watch first, and resume it',
+      detail: 'Add this to the watch request.',
+      settings: `timeoutSeconds=${safe}`,
+    };
+  }
+  return {
+    title: 'On the client: stay on HTTP/2, and PING in time',
+    detail: 'For kubectl and other Go clients, in their environment.',
+    settings: `HTTP2_READ_IDLE_TIMEOUT_SECONDS=${Math.min(safe, CLIENT_GO_PING_SECONDS)}`,
+  };
+}

@@ -1,0 +1,64 @@
+import { sampleEvidence } from '../../stream/describe';
+import { dropIn } from '../../stream/drops';
+import { remediesFor, type Remedies } from '../../stream/remedies';
+import { streamRule } from './stream-rule';
+
+const REMEDIES: Remedies = {
+  'cloud load balancer': {
+    title: 'raise the idle timeout, and have it send a reset',
+    detail: 'These are the settings on Azure, and on an AWS NLB. A NAT gateway or firewall has one too.',
+    settings: 'idleTimeoutInMinutes=30 enableTcpReset=true\ntcp.idle_timeout.seconds=3600',
+  },
+  HAProxy: {
+    title: 'send TCP keep-alives both ways',
+    detail: 'They must come sooner than the drop.',
+    settings: 'option tcpka\nclitcpka-idle 20s\nsrvtcpka-idle 20s',
+  },
+};
+
+/** Nothing arrives and nothing closes. */
+export const silentDrop = streamRule({ cause: 'stream.silent-drop', precedence: 2 }, (set) => {
+  const drop = dropIn(set);
+  if (!drop) return undefined;
+  const { lost, isBlackHole } = drop;
+  // Lost streams that all began together could be one outage; a later one that is lost too makes it a rule.
+  const starts = lost.map(({ startedAt }) => startedAt);
+  const bracket = Math.max(...starts) - Math.min(...starts) > 1000 ? drop.bracket : undefined;
+  const after =
+    bracket && (bracket.survived === bracket.lost ? `${bracket.lost} s` : `${bracket.survived} to ${bracket.lost} s`);
+  const what = isBlackHole
+    ? 'Traffic stopped, on busy connections too'
+    : after
+      ? `A connection that is quiet for ${after} is dropped`
+      : 'Watches stopped';
+  return {
+    severity: 'error',
+    certainty: isBlackHole || lost.length > 1 ? 'confirmed' : 'possible',
+    brief: 'watches go dead without a word',
+    summary: `${what} with nothing closed, so clients wait on a dead stream and show old data.`,
+    evidence: [
+      ...sampleEvidence(
+        set,
+        lost.toSorted((a, b) => a.timeoutSeconds - b.timeoutSeconds),
+        4,
+      ),
+      ...sampleEvidence(set, bracket?.proof ? [bracket.proof] : []),
+    ],
+    toSettle: isBlackHole || bracket ? undefined : 'An idle timeout and a passing outage look alike here. Probe again.',
+    measured: bracket && {
+      seconds: (bracket.survived + bracket.lost) / 2,
+      atLeast: bracket.survived,
+      atMost: bracket.lost,
+    },
+    fixes: [
+      ...(isBlackHole
+        ? [{ title: 'Check the VPN, firewall and network between here and the server' }]
+        : remediesFor(set.route, REMEDIES, true)),
+      {
+        title: 'On the client: stay on HTTP/2, and PING often',
+        detail: 'For kubectl and other Go clients, in their environment. Other clients need a deadline of their own.',
+        settings: `HTTP2_READ_IDLE_TIMEOUT_SECONDS=${Math.max(1, Math.min(10, Math.floor((bracket?.survived ?? 20) / 2)))}\nHTTP2_PING_TIMEOUT_SECONDS=5`,
+      },
+    ],
+  };
+});

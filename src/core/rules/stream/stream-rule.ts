@@ -1,0 +1,33 @@
+import type { Detection, Rule } from '../../engine/rule';
+import type { Evidence } from '../../model/finding';
+import { healthyUpToSeconds, streamSets, type StreamSet } from '../../stream/measure';
+
+export type StreamFault = Omit<Detection, 'subject' | 'variant' | 'route'>;
+
+/** A rule that judges each route by itself, be it a probe's streams or the explorer's own watches. */
+export function streamRule(head: Omit<Rule, 'detect'>, judge: (set: StreamSet) => StreamFault | undefined): Rule {
+  return {
+    ...head,
+    *detect({ observations }) {
+      const sets = streamSets(observations);
+      for (const set of sets) {
+        const fault = judge(set);
+        if (!fault) continue;
+        const other = sets.find(({ probe }) => probe && probe.context === set.probe?.comparedWith);
+        const evidence = [...fault.evidence, ...(other ? blame(set, other, fault, !!judge(other)) : [])];
+        yield { ...fault, evidence, subject: null, variant: set.context, route: set.context };
+      }
+    },
+  };
+}
+
+function blame(set: StreamSet, other: StreamSet, fault: StreamFault, isShared: boolean): Evidence[] {
+  if (isShared) {
+    return [{ text: `${other.context} shows it too, so it lies in the server or in what both routes share` }];
+  }
+  // The other route is cleared only once it has outlived the age at which this one failed.
+  const isCleared = other.probe?.state !== 'running' && healthyUpToSeconds(other) > (fault.measured?.seconds ?? 0);
+  return isCleared
+    ? [{ text: `${other.context} does not show it, so it lies in what only ${set.context} passes through` }]
+    : [];
+}

@@ -1,0 +1,26 @@
+import type { StreamRecord } from '../model/stream';
+import { endedOnTime, type StreamSet } from './measure';
+
+export interface Drop {
+  lost: StreamRecord[];
+  /** A PING went unanswered, so even a busy connection was lost. */
+  isBlackHole: boolean;
+  /** Silences of `survived` seconds end on time, and those of `lost` seconds never end. */
+  bracket?: { survived: number; lost: number; proof?: StreamRecord };
+}
+
+/** Streams whose end never came, although nothing closed them. */
+export function dropIn(set: StreamSet): Drop | undefined {
+  const lost = set.streams.filter(({ ending }) => ending?.how === 'silence');
+  if (lost.length === 0) return undefined;
+  const isBlackHole = lost.some(({ test }) => test === 'pinged');
+  const isSilent = ({ test }: StreamRecord): boolean => test === 'silent' || test === 'headers';
+  const [proof] = set.streams
+    .filter((stream) => isSilent(stream) && endedOnTime(set, stream))
+    .sort((a, b) => b.timeoutSeconds - a.timeoutSeconds);
+  const shortestLost = Math.min(...lost.filter(isSilent).map(({ timeoutSeconds }) => timeoutSeconds));
+  const survived = proof?.timeoutSeconds ?? 0;
+  // A silence of exactly the timeout may go either way.
+  const isBracketed = !isBlackHole && Number.isFinite(shortestLost) && survived <= shortestLost;
+  return { lost, isBlackHole, bracket: isBracketed ? { survived, lost: shortestLost, proof } : undefined };
+}

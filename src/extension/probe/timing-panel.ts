@@ -1,0 +1,62 @@
+import { Worker } from 'node:worker_threads';
+import * as vscode from 'vscode';
+import type { ProberEvent, ProbeSpec } from '../../protocol/prober';
+import type { Session, SessionEvent } from '../engine/session';
+import { Frame } from '../panel/frame';
+
+/** Shows either a probe, which it runs, or the streams that the sidebar already has. */
+export class TimingPanel implements vscode.Disposable {
+  private readonly frame: Frame;
+  private prober?: Worker;
+  private isFollowing = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly context: vscode.ExtensionContext,
+  ) {
+    this.frame = new Frame('watchglass.timing', context.extensionUri, {
+      onMessage: ({ type }) => type === 'stopProbe' && this.prober?.postMessage('stop'),
+      onClose: () => this.release(),
+    });
+  }
+
+  /** Resolves when the probe has ended. */
+  probe(spec: ProbeSpec, cancel: vscode.CancellationToken): Promise<void> {
+    this.release();
+    this.frame.open('Watch Streams', false);
+    const prober = (this.prober = new Worker(this.context.asAbsolutePath('dist/prober.js'), { workerData: spec }));
+    cancel.onCancellationRequested(() => prober.postMessage('stop'));
+    prober.on('message', (event: ProberEvent) => prober === this.prober && this.frame.draw(event));
+    return new Promise((resolve, reject) => {
+      prober.on('exit', () => resolve());
+      prober.on('error', (error) => {
+        if (prober === this.prober) this.dispose();
+        reject(error);
+      });
+    });
+  }
+
+  async follow(route: string | undefined): Promise<void> {
+    this.release();
+    this.frame.open('Watch Streams', true);
+    this.isFollowing = true;
+    await this.session.call('followStreams', { route });
+  }
+
+  onEvent(event: SessionEvent): void {
+    if (!this.isFollowing) return;
+    if (event.type === 'timing') this.frame.draw(event);
+    if (event.type === 'switched' || event.type === 'crashed') this.dispose();
+  }
+
+  dispose(): void {
+    this.frame.dispose();
+  }
+
+  private release(): void {
+    void this.prober?.terminate();
+    this.prober = undefined;
+    if (this.isFollowing) this.session.call('followStreams', undefined).catch(() => {});
+    this.isFollowing = false;
+  }
+}

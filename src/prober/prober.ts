@@ -1,0 +1,168 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import type { ApiClient } from '../cluster/client';
+import { collectionPath, type Collection, type Query } from '../cluster/collection';
+import { RequestError } from '../cluster/errors';
+import type { RequestSettings } from '../cluster/request';
+import { openWatch } from '../cluster/watch-stream';
+import { PODS } from '../core/model/kinds';
+import type { Check, ProbeRecord, Protocol, StreamRecord, StreamTest } from '../core/model/stream';
+import { endTime } from '../core/stream/measure';
+import { watchForLag } from './lag';
+import { surveyRoute } from './route';
+
+const NO_SUCH_POD = 'metadata.name=watchglass-probe-no-such-pod';
+/** Served from the server's cache: it needs no etcd, and cannot have expired. */
+const FROM_CACHE = { resourceVersion: '0' };
+/** What the server's timer and a busy machine may add to a stream's end. */
+const OVERDUE_MS = 2500;
+const BLURRED_AFTER_PAUSE_MS = 600;
+
+export interface StreamOrder {
+  test: StreamTest;
+  protocol: Protocol;
+  timeoutSeconds: number;
+  query?: Query;
+  /** Watches this pod; by default, one that does not exist. */
+  pod?: string;
+  /** Closes the stream as soon as this holds. */
+  isDone?: (stream: StreamRecord) => boolean;
+}
+
+/** Opens streams on one namespace's pods and records what happens. It judges nothing, and only ever GETs. */
+export class Prober {
+  private readonly stopped = new AbortController();
+  private readonly nothing: Collection;
+  private readonly stopLagWatch: () => void;
+  private lastPause = { ms: 0, endedAt: 0 };
+
+  constructor(
+    private readonly client: ApiClient,
+    readonly record: ProbeRecord,
+  ) {
+    setMaxListeners(0, this.stopped.signal);
+    this.nothing = { kind: PODS, namespace: record.namespace, fieldSelector: NO_SUCH_POD };
+    this.stopLagWatch = watchForLag((ms) => this.noteLag(ms));
+  }
+
+  get signal(): AbortSignal {
+    return this.stopped.signal;
+  }
+
+  stop(): void {
+    this.stopLagWatch();
+    this.stopped.abort();
+  }
+
+  /** Records the route, and gives the pods' version on each of several connections. */
+  async survey(connections: number): Promise<string[]> {
+    const { route, versions } = await surveyRoute(
+      this.client,
+      collectionPath(this.nothing, FROM_CACHE),
+      connections,
+      this.signal,
+    );
+    this.record.route = route;
+    return versions;
+  }
+
+  /** Resolves when the stream has ended. */
+  async watch({ test, protocol, timeoutSeconds, query, pod, isDone }: StreamOrder): Promise<StreamRecord> {
+    const enough = new AbortController();
+    const overdueMs = this.patience(OVERDUE_MS);
+    const look = (): void => {
+      if (isDone?.(record)) enough.abort();
+    };
+    const { record, done } = openWatch(this.client, {
+      collection: pod ? { ...this.nothing, fieldSelector: `metadata.name=${pod}` } : this.nothing,
+      query: { ...FROM_CACHE, ...query },
+      test,
+      timeoutSeconds,
+      overdueMs,
+      signal: AbortSignal.any([this.signal, enough.signal]),
+      settings: {
+        protocol,
+        // As kubectl does; a proxy that compresses may hold events back.
+        headers: { 'accept-encoding': 'gzip' },
+        answerWithinMs: timeoutSeconds * 1000 + 2 * overdueMs,
+        pingWithinMs: test === 'pinged' ? overdueMs : undefined,
+      },
+      onOpen: () => {
+        this.noteRoundTrip(record);
+        look();
+      },
+      onEvent: look,
+    });
+    if (!this.signal.aborted) this.record.streams.push(record);
+    await done;
+    this.discountPause(record);
+    return record;
+  }
+
+  /** A list that the server cannot answer without etcd. Gives its body. */
+  freshList(): Promise<string | undefined> {
+    const path = collectionPath({ kind: PODS, namespace: this.record.namespace }, { limit: 1 });
+    return this.check('fresh-list', path, { answerWithinMs: this.patience(3500) });
+  }
+
+  /** A server that has not reached the version waits 3 s, and then says so. */
+  async listAtVersion(resourceVersion: string): Promise<void> {
+    const query = { resourceVersion, resourceVersionMatch: 'NotOlderThan', limit: 1 };
+    await this.check('version', collectionPath(this.nothing, query), { answerWithinMs: this.patience(5000) });
+  }
+
+  async upgrade(): Promise<void> {
+    const headers = {
+      connection: 'Upgrade',
+      upgrade: 'websocket',
+      'sec-websocket-version': '13',
+      'sec-websocket-key': randomBytes(16).toString('base64'),
+      // The server refuses a WebSocket without one.
+      origin: this.client.endpoint.server.origin,
+    };
+    const path = collectionPath(this.nothing, { watch: true, ...FROM_CACHE, timeoutSeconds: 1 });
+    await this.check('upgrade', path, { headers, answerWithinMs: this.patience(4000) });
+  }
+
+  async readiness(): Promise<void> {
+    await this.check('readyz', '/readyz?verbose', { answerWithinMs: this.patience(5000) });
+  }
+
+  /** A wait that is right on loopback, stretched for this link. */
+  private patience(ms: number): number {
+    return ms + 6 * (this.record.route?.roundTripMs ?? 0);
+  }
+
+  private async check(name: Check['name'], path: string, settings: RequestSettings): Promise<string | undefined> {
+    const started = performance.now();
+    const check: Check = { name, ms: 0 };
+    const body = await this.client
+      .text(path, {
+        ...settings,
+        signal: this.signal,
+        ownConnection: true,
+        onReply: ({ status }) => (check.status = status),
+      })
+      .catch((error: unknown) => void (check.detail = RequestError.from('', error).message));
+    if (!this.signal.aborted) this.record.checks.push({ ...check, ms: Math.round(performance.now() - started) });
+    return body;
+  }
+
+  /** The survey may have met a busy moment, and every age is reckoned less one round trip. */
+  private noteRoundTrip({ sentMs = -Infinity, headersMs = Infinity }: StreamRecord): void {
+    const { route } = this.record;
+    if (route) route.roundTripMs = Math.min(route.roundTripMs, headersMs - sentMs);
+  }
+
+  private noteLag(ms: number): void {
+    this.lastPause = { ms, endedAt: Date.now() };
+    for (const stream of this.record.streams) this.discountPause(stream);
+  }
+
+  /** A pause blurs only an end that we read just before we noticed the pause, or soon after. */
+  private discountPause(stream: StreamRecord): void {
+    const { ms, endedAt } = this.lastPause;
+    const afterMs = (endTime(stream) ?? NaN) - endedAt;
+    if (afterMs >= -ms && afterMs < BLURRED_AFTER_PAUSE_MS) stream.lagMs = Math.max(stream.lagMs ?? 0, ms);
+  }
+}

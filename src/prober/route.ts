@@ -1,0 +1,88 @@
+import { TLSSocket } from 'node:tls';
+import type { ApiClient } from '../cluster/client';
+import type { Phase, Reply } from '../cluster/request';
+import type { Route } from '../core/model/stream';
+import { objectOf, stringOf } from '../core/objects/json';
+
+/** Only these are kept: others may hold a session's cookie. */
+const TELLING_HEADERS = ['server', 'via', 'x-api-cattle-auth', 'x-envoy-upstream-service-time'];
+
+export interface Survey {
+  route: Route;
+  /** The pods' version in the cache of each server that answered. */
+  versions: string[];
+}
+
+/** Asks for one cached list over several new connections, which a load balancer spreads over its servers. */
+export async function surveyRoute(
+  client: ApiClient,
+  path: string,
+  connections: number,
+  signal: AbortSignal,
+): Promise<Survey> {
+  const [h2Settings, first, ...others] = await Promise.all([
+    client.canUseHttp2 ? http2Settings(client, path, signal) : undefined,
+    timedList(client, path, signal),
+    ...Array.from({ length: connections - 1 }, () => timedList(client, path, signal).catch(() => undefined)),
+  ]);
+  const samples = [first, ...others].flatMap((sample) => sample ?? []);
+  const { origin, pathname } = client.endpoint.server;
+  return {
+    route: {
+      ...first.seen,
+      server: origin + pathname.replace(/\/$/, ''),
+      roundTripMs: Math.min(...samples.map(({ roundTripMs }) => roundTripMs)),
+      protocols: h2Settings ? ['http/1.1', 'h2'] : ['http/1.1'],
+      h2Settings,
+    },
+    versions: samples.flatMap(({ version }) => version ?? []),
+  };
+}
+
+type Seen = Omit<Route, 'server' | 'roundTripMs' | 'protocols'>;
+
+async function timedList(
+  client: ApiClient,
+  path: string,
+  signal: AbortSignal,
+): Promise<{ seen: Seen; roundTripMs: number; version?: string }> {
+  const seen: Seen = { headers: {} };
+  let roundTripMs = 0;
+  let last = performance.now();
+  const lap = (): number => {
+    const before = last;
+    last = performance.now();
+    return Math.round(last - before);
+  };
+  const onPhase = (phase: Phase): void => {
+    const ms = lap();
+    if (phase !== 'sent') seen[`${phase}Ms`] = ms;
+  };
+  const onReply = (reply: Reply): void => {
+    roundTripMs = lap();
+    Object.assign(seen, peerOf(reply));
+  };
+  const list = await client.json(path, { signal, ownConnection: true, onPhase, onReply });
+  return { seen, roundTripMs, version: stringOf(objectOf(list.metadata).resourceVersion) };
+}
+
+function peerOf({ headers, socket }: Reply): Seen {
+  const told = TELLING_HEADERS.flatMap((name) =>
+    headers[name] ? [[name, String(headers[name]).slice(0, 100)] as const] : [],
+  );
+  const seen = { address: socket?.remoteAddress, headers: Object.fromEntries(told) };
+  if (!(socket instanceof TLSSocket)) return seen;
+  const { subject, issuer, valid_to: expires } = socket.getPeerCertificate();
+  const nameIn = (party: unknown): string => stringOf(objectOf(party).CN) ?? stringOf(objectOf(party).O) ?? 'unnamed';
+  const certificate = expires ? { subject: nameIn(subject), issuer: nameIn(issuer), expires } : undefined;
+  return { ...seen, tlsVersion: socket.getProtocol() ?? undefined, certificate };
+}
+
+/** Undefined if HTTP/2 is not to be had. */
+async function http2Settings(client: ApiClient, path: string, signal: AbortSignal): Promise<string | undefined> {
+  let settings: string | undefined;
+  await client
+    .text(path, { signal, protocol: 'h2', onReply: (reply) => (settings = reply.h2Settings) })
+    .catch(() => {});
+  return settings;
+}

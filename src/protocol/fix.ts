@@ -1,0 +1,7 @@
+export interface FixView {
+  id: string;
+  title: string;
+  detail?: string;
+  /** A command quoted for a shell, or lines of configuration. */
+  toCopy?: string;
+}

@@ -1,0 +1,12 @@
+import type { TimingView } from './timing';
+
+/** The prober thread gets this as its data, runs one probe, and exits. Any message to it cancels the probe. */
+export interface ProbeSpec {
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string;
+  compare?: string;
+  durationSeconds: number;
+}
+
+export type ProberEvent = { type: 'timing'; view: TimingView };

@@ -1,0 +1,133 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Axis, LaneGroup, LaneView } from '../protocol/timing';
+import { Icon } from './icon';
+
+const END_ICONS = { fine: 'check', fault: 'close', stopped: 'primitive-square' };
+const TICKS = [0.1, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 600, 900, 1800, 3600];
+/** In percent of the axis. */
+const MIN_TICK_GAP = 13;
+/** Beyond this, an even scale would shrink a 3 s test to a speck. */
+const EVEN_UP_TO_SECONDS = 15;
+
+function isStretched({ type, seconds }: Axis): boolean {
+  return type === 'age' && seconds > EVEN_UP_TO_SECONDS;
+}
+
+function percent(axis: Axis, seconds: number): number {
+  const part = Math.min(1, Math.max(0, seconds / axis.seconds));
+  return 100 * (isStretched(axis) ? Math.sqrt(part) : part);
+}
+
+function ticksOf(axis: Axis, line: LaneGroup['line']): number[] {
+  const kept = [0];
+  for (const tick of TICKS.filter((each) => each <= axis.seconds)) {
+    if (percent(axis, tick) - percent(axis, kept.at(-1) ?? 0) >= MIN_TICK_GAP) kept.push(tick);
+  }
+  return kept.filter((tick) => !line || Math.abs(percent(axis, tick) - percent(axis, line.at)) >= MIN_TICK_GAP);
+}
+
+/** A lane for each stream. Pointing at one, or reaching it with Tab and the arrow keys, tells all its timings. */
+export function Lanes({ axis, group: { lanes, line } }: { axis: Axis; group: LaneGroup }): JSX.Element {
+  const [pointedAt, point] = useState<string>();
+  const left = (seconds: number): JSX.CSSProperties => ({ left: `${percent(axis, seconds)}%` });
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const lane = event.target instanceof HTMLElement ? event.target : undefined;
+    const next = { ArrowDown: lane?.nextElementSibling, ArrowUp: lane?.previousElementSibling }[event.key];
+    if (!(next instanceof HTMLElement)) return;
+    event.preventDefault();
+    next.focus();
+  };
+  const pointed = lanes.find(({ id }) => id === pointedAt);
+  return (
+    <div class="lanes">
+      <div class="lane axis" aria-hidden="true">
+        <span>{axis.type === 'clock' ? 'Time' : isStretched(axis) ? 'Age, start stretched' : 'Age'}</span>
+        <span class="track">
+          {ticksOf(axis, line).map((tick) => (
+            <span key={tick} class="tick" style={left(tick)}>
+              {tick} s
+            </span>
+          ))}
+          {line && (
+            <span class="tick found" style={left(line.at)}>
+              {line.label}
+            </span>
+          )}
+        </span>
+      </div>
+      <div role="list" onKeyDown={onKeyDown}>
+        {lanes.map((lane, index) => (
+          <div
+            key={lane.id}
+            class="lane"
+            role="listitem"
+            tabIndex={(pointed ? lane === pointed : index === 0) ? 0 : -1}
+            aria-label={lane.details}
+            onMouseEnter={() => point(lane.id)}
+            onFocus={() => point(lane.id)}
+          >
+            <span class="name">
+              {lane.label} <span class="muted">{lane.protocol}</span>
+            </span>
+            <span class="track">
+              <Track axis={axis} lane={lane} />
+              {line && <span class="line" style={left(line.at)} />}
+            </span>
+            <span class={lane.isFault ? 'outcome fault' : 'outcome muted'}>{lane.outcome}</span>
+          </div>
+        ))}
+      </div>
+      <p class="details muted">{pointed?.details ?? 'Point at a lane, or use the arrow keys, for its timings.'}</p>
+    </div>
+  );
+}
+
+function Track({ axis, lane: { segments, marks, end } }: { axis: Axis; lane: LaneView }): JSX.Element {
+  const at = (seconds: number): string => `${percent(axis, seconds)}%`;
+  return (
+    <>
+      {segments.map(({ type, from, to }) => (
+        <span
+          key={type}
+          class={`segment ${type}`}
+          style={{ left: at(from), width: `${percent(axis, to) - percent(axis, from)}%` }}
+        />
+      ))}
+      {marks.map(({ type, at: seconds }, index) => (
+        <span key={index} class={`mark ${type}`} style={{ left: at(seconds) }} />
+      ))}
+      {end && (
+        <span class={`end ${end.type}`} style={{ left: at(end.at) }}>
+          <Icon name={END_ICONS[end.type]} />
+        </span>
+      )}
+    </>
+  );
+}
+
+const LEGEND = [
+  ['segment connect', 'connect'],
+  ['segment tls', 'TLS'],
+  ['segment waiting', 'waiting'],
+  ['segment open', 'open and quiet'],
+  ['segment held', 'held back'],
+  ['segment dead', 'dead'],
+  ['mark headers', 'first answer'],
+  ['mark event', 'update'],
+  ['mark bookmark', 'bookmark'],
+  ['mark ping', 'PING'],
+  ['mark goaway', 'GOAWAY'],
+];
+
+export function Legend(): JSX.Element {
+  return (
+    <p class="legend muted" aria-hidden="true">
+      {LEGEND.map(([shape, meaning]) => (
+        <span key={shape}>
+          <span class={shape} /> {meaning}
+        </span>
+      ))}
+    </p>
+  );
+}

@@ -1,0 +1,169 @@
+import { afterAll, beforeAll, describe, test } from 'vitest';
+import { cleanBill } from '../../src/core/report/probe';
+import { attachLab } from '../lab/lab';
+import { startDroppingRoute, startHaproxy, startLifetimeRelay, startNginx, startSlowLink } from '../lab/routes';
+import { watchglass } from '../support/cli';
+import { probeStage } from '../support/probing';
+import { soundNginx, stallingNginx, UNBUFFERED, UPGRADE } from '../support/routes';
+
+const lab = attachLab();
+const DURATION = 9;
+let stage: Awaited<ReturnType<typeof probeStage>>;
+const haproxy = (mode: 'tcp' | 'http', settings: string) => startHaproxy(lab, { mode, settings });
+const words = (finding: any) => [finding.summary, ...finding.evidence.map(({ text }: any) => text)].join('\n');
+const settingsFor = (finding: any, product: string, index = 0) =>
+  finding.fixes.filter(({ title }: any) => title.includes(` ${product}:`))[index].settings;
+
+beforeAll(async () => {
+  stage = await probeStage(lab, 'probe');
+});
+afterAll(async () => {
+  await stage.stop();
+  await lab.deleteNamespace('probe');
+});
+
+describe('a healthy route', () => {
+  test.concurrent.for<[string, () => any]>([
+    ['direct', () => undefined],
+    ['through nginx', () => soundNginx(lab)],
+    ['through HAProxy, as TCP', () => haproxy('tcp', '')],
+    ['through HAProxy, as HTTP', () => haproxy('http', '')],
+    ['over a link of 400 ms', () => startSlowLink(lab, { delayMs: 200 })],
+  ])('%s', async ([, start], { expect }) => {
+    const { causes, gaps, record, findings } = await stage.run(await start(), DURATION);
+    expect({ causes, gaps }).toEqual({ causes: [], gaps: [] });
+    expect(cleanBill(record, findings)).toBe('Watches are healthy up to an age of 9 s.');
+    expect(record.route?.protocols).toEqual(['http/1.1', 'h2']);
+  });
+});
+
+describe('a timeout is measured, and placed', () => {
+  test.concurrent.for<[string, () => any, string, RegExp]>([
+    [
+      'nginx',
+      () => soundNginx(lab, { location: 'proxy_read_timeout 5s;' }),
+      'stream.idle-timeout',
+      /at the HTTP level/,
+    ],
+    ['HAProxy’s server timeout', () => haproxy('tcp', 'timeout server 5s'), 'stream.idle-timeout', /at the TCP level/],
+    [
+      'HAProxy’s client timeout, which ends cleanly',
+      () => haproxy('tcp', 'timeout client 5s'),
+      'stream.idle-timeout',
+      /ended early/,
+    ],
+    ['HAProxy as HTTP', () => haproxy('http', 'timeout server 5s'), 'stream.idle-timeout', /at the HTTP level/],
+    ['a fixed lifetime', () => startLifetimeRelay(lab, 5), 'stream.max-lifetime', /Busy .*: (cut|reset)/],
+    [
+      'a firewall that forgets',
+      () => startDroppingRoute(lab, { idleSeconds: 5 }),
+      'stream.silent-drop',
+      /is quiet for/,
+    ],
+  ])('%s', async ([, start, cause, says], { expect }) => {
+    const { causes, first } = await stage.run(await start(), DURATION);
+    expect([causes, first.certainty]).toEqual([[cause], 'confirmed']);
+    expect(Math.abs(first.measured!.seconds - 5)).toBeLessThanOrEqual(1);
+    expect(words(first)).toMatch(says);
+  });
+});
+
+describe('a passing fault', () => {
+  test.concurrent('a black hole', async ({ expect }) => {
+    const route = await startDroppingRoute(lab, {});
+    const { causes, first } = await stage.run(route, 60, () => route.dropAll());
+    expect([causes, first.summary]).toEqual([
+      ['stream.silent-drop'],
+      expect.stringContaining('on busy connections too'),
+    ]);
+  });
+
+  test.concurrent('a reload of nginx', async ({ expect }) => {
+    const route = await soundNginx(lab, { main: 'worker_shutdown_timeout 1s;' });
+    const { causes, first } = await stage.run(route, 60, () => route.reload());
+    expect([causes, first.summary]).toEqual([['stream.backend-restart'], expect.stringContaining('reloaded')]);
+  });
+
+  test.concurrent('an idle timeout at the end of a slow link', async ({ expect }) => {
+    const proxy = await haproxy('tcp', 'timeout server 6s');
+    stage.kubeconfigFor(proxy);
+    const { causes, first } = await stage.run(await startSlowLink(lab, { delayMs: 200, upstream: proxy.url }), 12);
+    expect(causes).toEqual(['stream.idle-timeout']);
+    expect(Math.abs(first.measured!.seconds - 6)).toBeLessThanOrEqual(1);
+  });
+});
+
+describe('the remedy, applied as it is given, makes the route healthy', () => {
+  const nginx = (location: string) => startNginx(lab, { location });
+  test.concurrent.for<[string, string, string, (remedy: string) => any, number?]>([
+    ['stream.buffered', 'stock', 'nginx', (remedy) => nginx(`${UPGRADE} ${remedy || 'proxy_http_version 1.1;'}`)],
+    [
+      'stream.buffered',
+      'compressing',
+      'nginx',
+      (remedy) => nginx(`${UPGRADE} gzip on; gzip_types application/json; ${remedy || 'proxy_http_version 1.1;'}`),
+    ],
+    [
+      'stream.http2-stall',
+      'first remedy',
+      'nginx',
+      (remedy) => startNginx(lab, { http2: !/^listen \d+ ssl;$/.test(remedy), location: `${UNBUFFERED} ${UPGRADE}` }),
+    ],
+    ['stream.http2-stall', 'second remedy', 'nginx', (remedy) => stallingNginx(lab, remedy), 1],
+    ['stream.upgrade-refused', 'unbuffered', 'nginx', (remedy) => nginx(`proxy_buffering off; ${remedy}`)],
+    [
+      'stream.idle-timeout',
+      '4 s',
+      'nginx',
+      (remedy) => soundNginx(lab, { http2: false, location: remedy || 'proxy_read_timeout 4s;' }),
+    ],
+    // HAProxy takes the last value of a setting.
+    [
+      'stream.idle-timeout',
+      '4 s',
+      'HAProxy',
+      (remedy) => haproxy('tcp', `timeout client 4s\ntimeout server 4s\ntimeout tunnel 4s\n${remedy}`),
+    ],
+  ])('%s, %s, in %s', async ([cause, , product, start, index], { expect }) => {
+    const before = await stage.run(await start(''), 7);
+    expect(before.causes, JSON.stringify(before.record)).toEqual([cause]);
+    const after = await stage.run(await start(settingsFor(before.first, product, index)), 7);
+    expect(cleanBill(after.record, after.findings)).toBe('Watches are healthy up to an age of 7 s.');
+  });
+});
+
+describe('watchglass probe', () => {
+  test.concurrent('shows the route, tells the verdict early, and --compare places the blame', async ({ expect }) => {
+    const kubeconfig = stage.kubeconfigFor(await stallingNginx(lab));
+    const { code, stdout, stderr } = await watchglass([
+      'probe',
+      '--kubeconfig',
+      kubeconfig,
+      '--duration',
+      '8s',
+      '--compare',
+      'direct',
+    ]);
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/s: proxied: watches stall on HTTP\/2 \[stream.http2-stall\]/);
+    expect(stdout).toMatch(/Route of proxied[^]*TLSv1[^]*lab-proxy, issued by kubernetes[^]*In front +nginx/);
+    expect(stdout).toMatch(/Route of direct[^]*the API server itself[^]*healthy up to an age of 8 s/);
+    expect(stdout).toContain('direct does not show it, so it lies in what only proxied passes through');
+  });
+
+  test.concurrent('a healthy route exits 0, and --json says up to what age', async ({ expect }) => {
+    const { code, stdout } = await watchglass(['probe', '--kubeconfig', stage.direct, '--duration', '4s', '--json']);
+    expect([code, JSON.parse(stdout)]).toMatchObject([
+      0,
+      { schema: 1, findings: [], probes: [{ healthyUpToSeconds: 4 }] },
+    ]);
+  });
+
+  test.concurrent('a user who may not watch is not told that watches are healthy', async ({ expect }) => {
+    const listOnly = await probeStage(lab, 'probe-list-only', ['pods'], ['list']);
+    const { causes, record, findings } = await listOnly
+      .run(undefined, 4)
+      .finally(() => lab.deleteNamespace('probe-list-only'));
+    expect([causes, cleanBill(record, findings)]).toEqual([['api.forbidden'], undefined]);
+  });
+});

@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { emptyRecording } from '../../src/app/snapshot';
+import { writeRecording } from '../../src/cluster/recording-file';
+import { attachLab } from '../lab/lab';
+import * as routes from '../lab/routes';
+import { probeStage } from '../support/probing';
+import { soundNginx, stallingNginx, UPGRADE } from '../support/routes';
+import { type Editor, openEditor, packagedVsix } from './harness/editor';
+import { sidebarOf } from './sidebar';
+
+const lab = attachLab();
+const soon = { timeout: 60_000, interval: 200 };
+let stage: Awaited<ReturnType<typeof probeStage>>;
+let editor: Editor;
+const text = (selector: string) => () => editor.webview().locator(selector).allInnerTexts();
+
+beforeAll(async () => {
+  stage = await probeStage(lab, 'timing', ['*']);
+  const kubeconfig = stage.kubeconfigFor(await soundNginx(lab, { location: 'proxy_read_timeout 6s;' }));
+  editor = await openEditor({ vsix: packagedVsix(), kubeconfig });
+  await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+});
+afterAll(async () => {
+  await editor?.close();
+  await stage?.stop();
+  await lab.deleteNamespace('timing');
+});
+
+test('the Streams view lists the watches, and finds the timeout unasked', async () => {
+  await sidebarOf(editor).open();
+  const { spoken } = sidebarOf(editor, 'Streams');
+  await expect
+    .poll(spoken, soon)
+    .toContainEqual(expect.stringMatching(/^pods in timing, stream, healthy, open \d+ s · \d+ reconnect/));
+  await expect.poll(async () => (await spoken())[0], soon).toMatch(/^quiet watches are cut at [56]/);
+});
+
+test('a probe is drawn live, and ends by itself with a line at the timeout', async () => {
+  await editor.runCommand('Watchglass: Probe Watch Streams');
+  await expect.poll(text('.outcome'), soon).toContain('open');
+  await editor.screenshot('timing-running');
+  await editor.webview().getByRole('button', { name: 'Long run' }).waitFor({ timeout: 60_000 });
+  expect(await text('.meta')()).toEqual([expect.stringMatching(/stream.idle-timeout\s+confirmed/)]);
+  const line = await editor.webview().locator('.finding .line').first().boundingBox();
+  const cutEnd = await editor.webview().locator('.finding .end.fault').first().boundingBox();
+  expect(Math.abs(cutEnd!.x - line!.x)).toBeLessThan(25);
+  await editor.screenshot('timing-idle-timeout');
+});
+
+test('the keyboard reads a lane’s timings, and the remedy can be copied', async () => {
+  await editor.webview().locator('.finding [role=listitem]').first().focus();
+  const [first] = await text('.finding .details')();
+  await editor.page.keyboard.press('ArrowDown');
+  await expect.poll(async () => (await text('.finding .details')())[0], soon).not.toBe(first);
+  expect((await text('.finding .details')())[0]).toMatch(/connected at \d+ ms; TLS at/);
+  await editor.webview().getByRole('button', { name: 'Copy' }).first().click();
+  await expect
+    .poll(() => editor.page.evaluate(() => navigator.clipboard.readText()), soon)
+    .toContain('proxy_read_timeout 1h;');
+});
+
+test('two routes are compared side by side, and Stop keeps what is known', async () => {
+  await editor.runCommand('Watchglass: Compare Routes');
+  await editor.pick('direct');
+  await expect
+    .poll(text('h1'), soon)
+    .toEqual([expect.stringMatching(/^proxied: Quiet watches are cut/), expect.stringMatching(/^direct: .* 8 s/)]);
+  await editor.webview().getByRole('button', { name: 'Stop' }).click();
+  await expect.poll(text('.notes li'), soon).toContainEqual(expect.stringContaining('direct does not show it'));
+  expect(await text('.gaps li')()).toContain('direct: The probe was stopped before it reached 65 s');
+  await editor.screenshot('timing-compared');
+});
+
+test('each other fault is drawn with its verdict', async () => {
+  const reloading = await soundNginx(lab, { main: 'worker_shutdown_timeout 1s;' });
+  const runs = await Promise.all([
+    stage.run(routes.startNginx(lab, { location: `proxy_http_version 1.1; ${UPGRADE}` }), 5),
+    stage.run(stallingNginx(lab), 5),
+    stage.run(routes.startLifetimeRelay(lab, 5), 9),
+    stage.run(routes.startDroppingRoute(lab, { idleSeconds: 5 }), 9),
+    stage.run(reloading, 30, () => reloading.reload()),
+    stage.run(routes.startNginx(lab, { location: 'proxy_buffering off;' }), 5),
+  ]);
+  const file = join(lab.stateDir, 'faults.json');
+  const probes = runs.map(({ record }, index) => ({ ...record, context: `route-${index}` }));
+  await writeRecording(file, { ...emptyRecording({}), probes });
+  await editor.runCommand('Watchglass: Open Recording');
+  const path = editor.page.locator('.quick-input-box input');
+  await expect.poll(() => path.inputValue(), soon).toMatch(/^\//);
+  await path.fill(file);
+  await editor.pick('faults.json');
+
+  await editor.setTheme('light');
+  const drawn = [];
+  for (const { first } of runs) {
+    await sidebarOf(editor, 'Streams').row(first.brief).click();
+    await expect.poll(text('.finding > div > h3'), soon).toEqual([first.summary]);
+    drawn.push(
+      `${(await text('.cause')()).join()}${(await text('.finding .outcome.fault')()).length > 0 ? ', with lanes' : ''}`,
+    );
+    await editor.screenshot(`timing-${first.cause}`);
+  }
+  const withLanes = ['buffered', 'http2-stall', 'max-lifetime', 'silent-drop', 'backend-restart'];
+  expect(drawn).toEqual([...withLanes.map((cause) => `stream.${cause}, with lanes`), 'stream.upgrade-refused']);
+});

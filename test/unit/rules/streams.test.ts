@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest';
+import type { Route, StreamRecord } from '../../../src/core/model/stream';
+import * as k from '../support/world';
+
+let ids = 0;
+/** Times in seconds. `at` is when it starts; it ends `how` at `age`. */
+function stream({
+  at = 0,
+  asked = 80,
+  age = asked,
+  how = 'clean',
+  headers = 0.02,
+  events = [],
+  ...more
+}: any): StreamRecord {
+  const marks = events.map((time: number) => ({ type: 'event', atMs: time * 1000 }));
+  const timings = { startedAt: k.NOW + at * 1000, timeoutSeconds: asked, sentMs: 0, headersMs: headers * 1000 };
+  return {
+    id: `s${ids++}`,
+    name: 'pods',
+    protocol: 'http/1.1',
+    ...timings,
+    marks,
+    events: marks.length,
+    ending: { how, atMs: age * 1000 },
+    ...more,
+  };
+}
+const cut = (at: number, age: number, more = {}) => stream({ at, age, how: 'cut', ...more });
+const passively = (...streams: StreamRecord[]) => k.diagnose([], { streams });
+function probed(streams: StreamRecord[], route: Partial<Route> = {}) {
+  const whole = { server: 'https://k8s.example', roundTripMs: 5, protocols: [], headers: {}, ...route };
+  const probe = {
+    context: 'ctx',
+    namespace: 'n',
+    startedAt: k.NOW,
+    durationSeconds: 65,
+    state: 'finished',
+    route: whole,
+    checks: [],
+    streams,
+  } as const;
+  return k.diagnose([], { probes: [{ ...probe, checks: [] }] });
+}
+
+describe('the explorer’s own watches', () => {
+  test('three cuts at 60 s are a finding, and two are not', () => {
+    const { outline, first, evidence } = passively(cut(0, 60), cut(60, 60.1), cut(120, 59.9));
+    expect([outline, first.measured, first.certainty]).toEqual([
+      ['error stream.idle-timeout'],
+      { seconds: 60 },
+      'likely',
+    ]);
+    expect(evidence?.at(-1)).toMatch(/^60 s is the default of nginx/);
+    expect(passively(cut(0, 60), cut(60, 60)).outline).toEqual([]);
+  });
+
+  test('a clean end proves nothing, and an end on time is no cut', () => {
+    const ending = (asked: number) => [0, 70, 140].map((at) => stream({ at, asked, age: 60 }));
+    expect(passively(...ending(80)).outline).toEqual(['error stream.idle-timeout']);
+    expect(passively(...ending(60)).outline).toEqual([]);
+  });
+
+  test('watches that fell quiet together and were cut together are no restart', () => {
+    const together = [cut(0, 70, { events: [10] }), cut(5, 65, { events: [5] })];
+    const { outline, first } = passively(...together, cut(100, 60));
+    expect([outline, first.certainty]).toEqual([['error stream.idle-timeout'], 'confirmed']);
+    expect(passively(...together).outline).toEqual([]);
+  });
+
+  test('different ages at one instant are a restart; one age at one instant could be either', () => {
+    expect(passively(cut(0, 40), cut(15, 25), cut(33, 7.1)).outline).toEqual(['warning stream.backend-restart']);
+    expect(passively(cut(0, 40), cut(0, 40), cut(0, 40)).outline).toEqual(['info stream.cut']);
+  });
+
+  test('what happened long ago is history', () => {
+    expect(passively(cut(0, 40), cut(15, 25), stream({ at: 900 })).outline).toEqual([]);
+  });
+
+  test('a broken workload comes before a fault of the view', () => {
+    const streams = [cut(0, 60), cut(60, 60), cut(120, 60)];
+    const { outline } = k.diagnose([...k.stuck(), k.pod('a', k.crashLooping(k.exited(1)))], { streams });
+    expect(outline).toEqual([...k.stalling('container.crash'), 'error stream.idle-timeout']);
+  });
+});
+
+describe('a hold', () => {
+  const late = { test: 'headers', asked: 3, headers: 3 };
+  test('is what arrives with the end', () => {
+    expect(probed([stream(late)]).outline).toEqual(['error stream.buffered']);
+  });
+
+  test.each([
+    ['a server that was slow to start the watch', { age: 6 }],
+    ['a pause of our own', { lagMs: 2900 }],
+  ])('is not %s', (_, more) => {
+    expect(probed([stream({ ...late, ...more })]).outline).toEqual([]);
+  });
+});
+
+test.each<[string, Partial<Route>, string[]]>([
+  ['nginx', { headers: { server: 'nginx/1.27' } }, ['In nginx']],
+  ['Envoy', { headers: { server: 'istio-envoy' } }, ['In Envoy']],
+  [
+    'Rancher behind ingress-nginx',
+    { server: 'https://r.example/k8s/clusters/c-1', h2Settings: '128/65536/16777215' },
+    ['In ingress-nginx', 'In Rancher'],
+  ],
+  ['an AWS load balancer', { server: 'https://a.elb.eu-west-1.amazonaws.com' }, ['In a cloud load balancer']],
+  [
+    'nothing',
+    { certificate: { subject: 'kube-apiserver', issuer: 'kubernetes', expires: '' } },
+    ['If it is HAProxy', 'If it is a cloud load balancer'],
+  ],
+])('with %s in front, the remedies are for that', (_, route, places) => {
+  const { first } = probed([cut(0, 60), cut(2, 60)], route);
+  expect(first.fixes.map(({ title }) => title.split(':')[0])).toEqual([...places, 'On the client']);
+  expect(first.fixes.every(({ settings }) => settings)).toBe(true);
+});
