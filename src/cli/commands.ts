@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { diagnose, type DiagnoseRequest, type DiagnoseResult } from '../app/diagnose';
 import { probe, type ProbeRequest } from '../app/probe/probe';
 import { rolloutStatus, type StatusRequest } from '../app/rollout-status';
@@ -8,6 +9,14 @@ import { reportText } from '../core/report/text';
 import { oneLine } from '../core/report/words';
 
 export const EXIT = { clear: 0, findings: 1, badInput: 2 };
+
+/** A pipeline that has timed out must not wait much longer for the reason. */
+const DIAGNOSIS_WITHIN_MS = 6000;
+
+async function giveUp(): Promise<never> {
+  await sleep(DIAGNOSIS_WITHIN_MS, undefined, { ref: false });
+  throw new Error(`No diagnosis: the cluster could not be read within ${DIAGNOSIS_WITHIN_MS / 1000} s.`);
+}
 
 function render({ world, scope, report }: DiagnoseResult, json: boolean): string {
   return json
@@ -54,7 +63,9 @@ export async function runStatus(request: StatusRequest, json: boolean): Promise<
   if (error) console.error(`error: ${oneLine(error)}`);
   // The rollout's outcome stands, whatever becomes of the diagnosis.
   const result = isWorthDiagnosing
-    ? await diagnose(request).catch((failure: unknown) => console.error(oneLine(messageOf(failure))))
+    ? await Promise.race([diagnose(request), giveUp()]).catch((failure: unknown) =>
+        console.error(oneLine(messageOf(failure))),
+      )
     : undefined;
   if (json)
     console.log(

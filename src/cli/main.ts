@@ -29,4 +29,5 @@ function fail(error: unknown): number {
 
 void run(process.argv.slice(2))
   .catch(fail)
-  .then((code) => (process.exitCode = code));
+  // A request that was given up on must not keep us waiting, but a pipe must get all our output.
+  .then((code) => process.stdout.write('', () => process.stderr.write('', () => process.exit(code))));

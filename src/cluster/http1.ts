@@ -21,12 +21,14 @@ export function getOverHttp1(
       resolve({ status: response.statusCode ?? 0, headers: response.headers, body: response, socket: response.socket });
     };
     request.on('socket', (socket) => {
-      if (!socket.connecting || !onPhase) return;
+      if (!onPhase) return;
+      if (!socket.connecting) return void request.once('finish', () => onPhase('sent'));
       socket.once('lookup', () => onPhase('dns'));
       socket.once('connect', () => onPhase('connect'));
       socket.once('secureConnect', () => onPhase('tls'));
+      // The request leaves as soon as the connection is up. On a busy machine, 'finish' comes much later.
+      socket.once(server.protocol === 'https:' ? 'secureConnect' : 'connect', () => onPhase('sent'));
     });
-    request.on('finish', () => onPhase?.('sent'));
     request.on('response', onResponse);
     request.on('upgrade', (response, socket) => {
       onResponse(response);

@@ -8,8 +8,7 @@ import { PING_UNANSWERED } from './http2';
 import { LineSplitter } from './lines';
 import type { RequestSettings } from './request';
 
-/** Marks kept from each end of a stream. */
-const KEPT_MARKS = 25;
+const KEPT_MARKS = 50;
 /** If we were paused, the end may be waiting to be read. */
 const LAST_LOOK_MS = 200;
 
@@ -127,8 +126,12 @@ function parseEvent(url: string, line: string): WatchEvent {
 
 function mark(record: StreamRecord, type: StreamMark['type'], atMs: number): void {
   if (type === 'event') record.events++;
-  if (record.marks.length >= 2 * KEPT_MARKS) record.marks.splice(KEPT_MARKS, 1);
-  record.marks.push({ type, atMs });
+  const { marks } = record;
+  marks.push({ type, atMs });
+  if (marks.length <= KEPT_MARKS) return;
+  // The most crowded one goes, so that a silence is never made up.
+  const gaps = marks.slice(2).map((after, index) => after.atMs - (marks[index]?.atMs ?? 0));
+  marks.splice(gaps.indexOf(Math.min(...gaps)) + 1, 1);
 }
 
 function howItEnded(record: StreamRecord, error: RequestError | undefined): StreamEnding['how'] {

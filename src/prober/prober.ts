@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApiClient } from '../cluster/client';
 import { collectionPath, type Collection, type Query } from '../cluster/collection';
 import { RequestError } from '../cluster/errors';
@@ -16,6 +17,7 @@ const NO_SUCH_POD = 'metadata.name=watchglass-probe-no-such-pod';
 const FROM_CACHE = { resourceVersion: '0' };
 /** What the server's timer and a busy machine may add to a stream's end. */
 const OVERDUE_MS = 2500;
+const LONG_PAUSE_MS = 1000;
 const BLURRED_AFTER_PAUSE_MS = 600;
 
 export interface StreamOrder {
@@ -99,6 +101,16 @@ export class Prober {
     return record;
   }
 
+  /** Resolves once every stream so far has sent its request. Handshakes in a burst slow each other down. */
+  async connected(): Promise<void> {
+    const isConnecting = ({ sentMs, ending }: StreamRecord): boolean => sentMs === undefined && !ending;
+    while (!this.signal.aborted && this.record.streams.some(isConnecting)) await this.pause(10);
+  }
+
+  pause(ms: number): Promise<void> {
+    return sleep(ms, undefined, { signal: this.signal }).catch(() => {});
+  }
+
   /** A list that the server cannot answer without etcd. Gives its body. */
   freshList(): Promise<string | undefined> {
     const path = collectionPath({ kind: PODS, namespace: this.record.namespace }, { limit: 1 });
@@ -144,6 +156,10 @@ export class Prober {
         onReply: ({ status }) => (check.status = status),
       })
       .catch((error: unknown) => void (check.detail = RequestError.from('', error).message));
+    // It was we who stood still, and the answer may have been waiting.
+    const wasPaused =
+      this.lastPause.ms > LONG_PAUSE_MS && Date.now() - this.lastPause.endedAt < performance.now() - started;
+    if (check.status === undefined && wasPaused && !this.signal.aborted) return this.check(name, path, settings);
     if (!this.signal.aborted) this.record.checks.push({ ...check, ms: Math.round(performance.now() - started) });
     return body;
   }

@@ -29,7 +29,9 @@ export interface LaneGroup {
 
 export interface Axis {
   seconds: number;
-  /** From each stream's own start, on a scale that stretches the first seconds; or on one clock, evenly. */
+  /** Connecting comes before age 0, and takes at most this long. */
+  before: number;
+  /** From each stream's own request, on a scale that stretches the first seconds; or on one clock, evenly. */
   type: 'age' | 'clock';
 }
 

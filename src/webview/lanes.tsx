@@ -7,6 +7,7 @@ const END_ICONS = { fine: 'check', fault: 'close', stopped: 'primitive-square' }
 const TICKS = [0.1, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 600, 900, 1800, 3600];
 /** In percent of the axis. */
 const MIN_TICK_GAP = 13;
+const CONNECTING_PERCENT = 8;
 /** Beyond this, an even scale would shrink a 3 s test to a speck. */
 const EVEN_UP_TO_SECONDS = 15;
 
@@ -15,8 +16,10 @@ function isStretched({ type, seconds }: Axis): boolean {
 }
 
 function percent(axis: Axis, seconds: number): number {
-  const part = Math.min(1, Math.max(0, seconds / axis.seconds));
-  return 100 * (isStretched(axis) ? Math.sqrt(part) : part);
+  const zero = axis.before > 0 ? CONNECTING_PERCENT : 0;
+  if (seconds < 0) return zero * (1 + seconds / axis.before);
+  const part = Math.min(1, seconds / axis.seconds);
+  return zero + (100 - zero) * (isStretched(axis) ? Math.sqrt(part) : part);
 }
 
 function ticksOf(axis: Axis, line: LaneGroup['line']): number[] {

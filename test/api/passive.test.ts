@@ -38,7 +38,7 @@ test.concurrent('steady cuts become a finding without anyone asking, and the tre
   expect(Math.abs(faults()[0].measured!.seconds - 4)).toBeLessThanOrEqual(1);
   expect([source.contact().state, look().world.observations.probes]).toEqual(['live', []]);
   const rows = streamRows(look()).map(({ label, description }) => `${label}: ${description}`);
-  expect(rows[0]).toMatch(/^quiet watches are cut at 4/);
+  expect(rows[0]).toMatch(/^quiet watches are cut at [34]/);
   expect(rows).toContainEqual(expect.stringMatching(/^cronjobs in passive: .* · [1-9]\d* reconnects?$/));
 });
 

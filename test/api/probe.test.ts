@@ -1,3 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { cleanBill } from '../../src/core/report/probe';
 import { attachLab } from '../lab/lab';
@@ -10,7 +14,7 @@ const lab = attachLab();
 const DURATION = 9;
 let stage: Awaited<ReturnType<typeof probeStage>>;
 const haproxy = (mode: 'tcp' | 'http', settings: string) => startHaproxy(lab, { mode, settings });
-const words = (finding: any) => [finding.summary, ...finding.evidence.map(({ text }: any) => text)].join('\n');
+const words = (finding: any) => [finding.summary, ...finding.evidence.map((evidence: any) => evidence.text)].join('\n');
 const settingsFor = (finding: any, product: string, index = 0) =>
   finding.fixes.filter(({ title }: any) => title.includes(` ${product}:`))[index].settings;
 
@@ -78,10 +82,12 @@ describe('a passing fault', () => {
     ]);
   });
 
-  test.concurrent('a reload of nginx', async ({ expect }) => {
+  test.concurrent('a reload of nginx, before and after its remedy', async ({ expect }) => {
     const route = await soundNginx(lab, { main: 'worker_shutdown_timeout 1s;' });
     const { causes, first } = await stage.run(route, 60, () => route.reload());
     expect([causes, first.summary]).toEqual([['stream.backend-restart'], expect.stringContaining('reloaded')]);
+    const mended = await soundNginx(lab, { main: settingsFor(first, 'nginx') });
+    expect((await stage.run(mended, DURATION, () => mended.reload())).causes).toEqual([]);
   });
 
   test.concurrent('an idle timeout at the end of a slow link', async ({ expect }) => {
@@ -90,6 +96,47 @@ describe('a passing fault', () => {
     const { causes, first } = await stage.run(await startSlowLink(lab, { delayMs: 200, upstream: proxy.url }), 12);
     expect(causes).toEqual(['stream.idle-timeout']);
     expect(Math.abs(first.measured!.seconds - 6)).toBeLessThanOrEqual(1);
+  });
+});
+
+describe('a faulty route gets no clean bill', () => {
+  test.concurrent.for<[string, () => any, string[], RegExp]>([
+    [
+      'HTTP/2 fails outright',
+      () => soundNginx(lab, { location: 'if ($http2) { return 502; }' }),
+      ['stream.cut'],
+      /HTTP 502/,
+    ],
+    [
+      'a timeout just under the duration',
+      () => haproxy('tcp', 'timeout client 8800ms'),
+      ['stream.idle-timeout'],
+      /quiet for [89]/,
+    ],
+    [
+      'a timeout of 2 s',
+      () => soundNginx(lab, { location: 'proxy_read_timeout 2s;' }),
+      ['stream.idle-timeout'],
+      /quiet for [12]/,
+    ],
+    [
+      'a drop behind the proxy',
+      async () => {
+        const firewall = await startDroppingRoute(lab, { idleSeconds: 5 });
+        stage.kubeconfigFor(firewall);
+        return startNginx(lab, {
+          http2: true,
+          upstream: firewall.url,
+          server: 'ssl_buffer_size 1;',
+          location: `${UNBUFFERED} ${UPGRADE}`,
+        });
+      },
+      ['stream.silent-drop'],
+      /is quiet for/,
+    ],
+  ])('%s', async ([, start, expected, says], { expect }) => {
+    const { causes, first } = await stage.run(start(), DURATION);
+    expect([causes, words(first)]).toEqual([expected, expect.stringMatching(says)]);
   });
 });
 
@@ -116,6 +163,22 @@ describe('the remedy, applied as it is given, makes the route healthy', () => {
       '4 s',
       'nginx',
       (remedy) => soundNginx(lab, { http2: false, location: remedy || 'proxy_read_timeout 4s;' }),
+    ],
+    [
+      'stream.upgrade-refused',
+      'as HTTP',
+      'HAProxy',
+      (remedy) => (remedy === 'mode tcp' ? haproxy('tcp', '') : haproxy('http', 'http-request del-header Upgrade')),
+    ],
+    [
+      'stream.silent-drop',
+      'behind it',
+      'HAProxy',
+      async (settings) => {
+        const firewall = await startDroppingRoute(lab, { idleSeconds: 4 });
+        stage.kubeconfigFor(firewall);
+        return startHaproxy(lab, { mode: 'tcp', settings, upstreams: [firewall.url] });
+      },
     ],
     // HAProxy takes the last value of a setting.
     [
@@ -158,6 +221,28 @@ describe('watchglass probe', () => {
       { schema: 1, findings: [], probes: [{ healthyUpToSeconds: 4 }] },
     ]);
   });
+
+  test.concurrent.for([100, 400, 1500])(
+    'a pause of its own, %i ms in, is no fault of the route',
+    async (afterMs, { expect }) => {
+      const child = spawn(process.execPath, [
+        'dist/cli.js',
+        'probe',
+        '--kubeconfig',
+        stage.direct,
+        '--duration',
+        '7s',
+        '--json',
+      ]);
+      const stdout = text(child.stdout);
+      await once(child.stderr, 'data');
+      await sleep(afterMs);
+      child.kill('SIGSTOP');
+      await sleep(4000);
+      child.kill('SIGCONT');
+      expect(JSON.parse(await stdout).findings).toEqual([]);
+    },
+  );
 
   test.concurrent('a user who may not watch is not told that watches are healthy', async ({ expect }) => {
     const listOnly = await probeStage(lab, 'probe-list-only', ['pods'], ['list']);

@@ -45,7 +45,7 @@ test('one click on a red row gives the cause, in each theme', async () => {
     backgrounds.add(
       await editor
         .webview()
-        .locator('.fix.first')
+        .locator('main > .fix.first')
         .evaluate((box) => getComputedStyle(box).backgroundColor),
     );
     await editor.screenshot(`demo-${theme}`);
@@ -55,7 +55,7 @@ test('one click on a red row gives the cause, in each theme', async () => {
 
 test('the panel shows a chain of three, and comes back after being hidden', async () => {
   await sidebar.row('cert-issuer').click();
-  const causes = () => editor.webview().locator('.cause').allInnerTexts();
+  const causes = () => editor.webview().locator('.chain .cause').allInnerTexts();
   await expect.poll(causes, soon).toEqual(['network.wrong-pod-subnet', 'container.crash', 'rollout.stalled']);
   await editor.screenshot('demo-chain');
   await editor.runCommand('File: New Untitled Text File');

@@ -53,7 +53,7 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await expect.poll(verdict, soon).toMatch(/since POOL_SIZE changed: FATAL config: cannot parse "1O" as an integer/);
     const panel = editor.webview();
     await expect
-      .poll(() => panel.locator('.cause').allInnerTexts(), soon)
+      .poll(() => panel.locator('.chain .cause').allInnerTexts(), soon)
       .toEqual(['container.crash', 'rollout.stalled']);
     expect(await panel.locator('.impact').innerText()).toContain('Revision 1 still serves with 2 of 2 pods');
     expect(await panel.locator('.changes').innerText()).toMatch(/POOL_SIZE\s+10 → 1O/);

@@ -38,6 +38,7 @@ test('a recording of format 1 opens whole', async () => {
   expect(await outlineOf({ recording: FORMAT_1, target: { kind: 'Deployment', name: 'checkout' } })).toEqual([
     'error container.crash Deployment/checkout',
     '→ error rollout.stalled Deployment/checkout',
+    'error stream.http2-stall',
   ]);
 });
 

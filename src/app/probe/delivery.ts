@@ -47,10 +47,14 @@ export async function testDelivery(prober: Prober, version: string, briefly: boo
 /** The list that names a pod is also the test of etcd. */
 async function findPod(prober: Prober, briefly: boolean): Promise<string | undefined> {
   const lists = await Promise.all([prober.freshList(), ...(briefly ? [] : [prober.freshList()])]);
-  const body = lists.find((list) => list !== undefined);
-  // A health check that runs beside others may be answered from a cache, so these go one after the other.
-  for (let tries = 0; body === undefined && !briefly && tries < 2; tries++) {
-    if (!prober.record.checks.some(({ name, status }) => name === 'readyz' && status !== 200)) await prober.readiness();
+  let body = lists.find((list) => list !== undefined);
+  if (body === undefined && !briefly) {
+    const isUnready = (): boolean =>
+      prober.record.checks.some(({ name, status }) => name === 'readyz' && status === 500);
+    // A health check that runs beside others may be answered from a cache, so these go one after the other.
+    await prober.readiness();
+    if (!isUnready()) await prober.readiness();
+    if (!isUnready()) body = await prober.freshList();
   }
   return stringOf(objectOf(objectsOf(parseObject(body ?? '')?.items)[0]?.metadata).name);
 }

@@ -49,12 +49,8 @@ async function run(prober: Prober, signal: AbortSignal | undefined): Promise<voi
     );
     const sorted = versions.toSorted((a, b) => a.length - b.length || a.localeCompare(b));
     const [oldest = '0', newest = '0'] = [sorted[0], sorted.at(-1)];
-    const others = (): Promise<unknown>[] => [
-      ...Array.from({ length: SERVERS_SAMPLED }, () => prober.listAtVersion(newest)),
-      prober.upgrade(),
-      testSurvival(prober, oldest),
-    ];
-    await Promise.all([testDelivery(prober, oldest, isBrief), ...(isBrief ? [] : others())]);
+    const delivery = testDelivery(prober, oldest, isBrief);
+    await Promise.all([delivery, isBrief || testTheRest(prober, oldest, newest)]);
     record.failure = refusalOfAll(record);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
@@ -67,6 +63,18 @@ async function run(prober: Prober, signal: AbortSignal | undefined): Promise<voi
     for (let turn = 0; turn < 100 && record.streams.some(({ ending }) => !ending); turn++) await nextTurn();
     record.state = signal?.aborted ? 'cancelled' : 'finished';
   }
+}
+
+/** Each batch of connections waits for the last, delivery being the most pressing. */
+async function testTheRest(prober: Prober, oldest: string, newest: string): Promise<void> {
+  await prober.connected();
+  const survival = testSurvival(prober, oldest);
+  await prober.connected();
+  await Promise.all([
+    survival,
+    prober.upgrade(),
+    ...Array.from({ length: SERVERS_SAMPLED }, () => prober.listAtVersion(newest)),
+  ]);
 }
 
 /** A user who may list but not watch must not be told that watches are healthy. */

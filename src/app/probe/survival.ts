@@ -1,6 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Protocol } from '../../core/model/stream';
-import { simultaneousCuts, timeoutIn, type Timeout } from '../../core/stream/cuts';
+import { ageToBeat, cutsIn, simultaneousCuts, timeoutIn, type Timeout } from '../../core/stream/cuts';
 import { dropIn, type Drop } from '../../core/stream/drops';
 import { setOf } from '../../core/stream/measure';
 import type { Prober } from '../../prober/prober';
@@ -19,48 +17,66 @@ export async function testSurvival(prober: Prober, version: string): Promise<voi
   const set = setOf(prober.record);
   const isExplained = (): boolean => !!(timeoutIn(set) ?? simultaneousCuts(set) ?? dropIn(set));
   await until(prober, firstRound(prober, version), isExplained);
+  const ages = cutsIn(set).map(({ ageMs }) => Math.ceil(ageMs / 1000));
+  // A timeout repeats, and a busy moment that blurred it does not.
+  if (!isExplained() && ages.length > 0)
+    await until(prober, staggeredPairs(prober, Math.max(...ages) + 2), isExplained);
 
   const drop = dropIn(set);
   if (drop?.bracket) return narrowDown(prober, drop.bracket);
   // A restart's last streams are still closing, and a PING may be about to outlive a timeout.
-  if (isExplained()) await pause(prober, 600);
+  if (isExplained()) await prober.pause(600);
   const timeout = timeoutIn(set);
   if (timeout?.kind === 'undecided')
     await until(prober, busyRound(prober, version, timeout), () => timeoutIn(set)?.kind !== 'undecided');
 }
 
 function firstRound(prober: Prober, version: string): Promise<unknown> {
-  const { durationSeconds: timeoutSeconds, route } = prober.record;
-  const protocols = route?.protocols ?? [];
-  const silent = (protocol: Protocol, seconds = timeoutSeconds): Promise<unknown> =>
-    prober.watch({ test: 'silent', protocol, timeoutSeconds: seconds });
-  const rungs = new Set(LADDER.map((part) => Math.round(part * timeoutSeconds)).filter((seconds) => seconds > 3));
+  const { durationSeconds, route } = prober.record;
+  // One second more, so that a timeout of just the duration shows.
+  const timeoutSeconds = durationSeconds + 1;
+  const rungs = new Set(LADDER.map((part) => Math.round(part * durationSeconds)).filter((seconds) => seconds > 3));
   // Started now, these decide the commonest timeout without a second round.
-  const headStart =
-    timeoutSeconds > COMMONEST_TIMEOUT_SECONDS + 1 ? [COMMONEST_TIMEOUT_SECONDS + 1, timeoutSeconds] : [];
-  // Two in a row, so that a round-robin over two servers puts one on each.
-  const pairs = (): Promise<unknown> =>
-    Promise.all(protocols.flatMap((protocol) => [silent(protocol), silent(protocol)]));
+  const headStart = durationSeconds > COMMONEST_TIMEOUT_SECONDS ? 2 : 0;
+  const protocols = route?.protocols ?? [];
   return Promise.all([
-    pairs(),
+    staggeredPairs(prober, timeoutSeconds),
     protocols.includes('h2') && prober.watch({ test: 'pinged', protocol: 'h2', timeoutSeconds }),
-    ...[...rungs].map((seconds) => silent('http/1.1', seconds)),
-    ...headStart.map((seconds) =>
-      withBookmark(prober, version, { test: 'busy', protocol: 'http/1.1', timeoutSeconds: seconds }),
+    ...[...rungs].flatMap((seconds) =>
+      protocols.map((protocol) => prober.watch({ test: 'silent', protocol, timeoutSeconds: seconds })),
     ),
-    pause(prober, STAGGER_MS + Math.min(STAGGER_MS, route?.roundTripMs ?? 0)).then(pairs),
+    ...Array.from({ length: headStart }, () =>
+      withBookmark(prober, version, {
+        test: 'busy',
+        protocol: 'http/1.1',
+        timeoutSeconds: COMMONEST_TIMEOUT_SECONDS + 1,
+      }),
+    ),
   ]);
 }
 
+async function staggeredPairs(prober: Prober, timeoutSeconds: number): Promise<void> {
+  const { protocols = [], roundTripMs = 0 } = prober.record.route ?? {};
+  // Two in a row, so that a round-robin over two servers puts one on each.
+  const pairs = (): Promise<unknown> =>
+    Promise.all(
+      protocols.flatMap((protocol) => [0, 1].map(() => prober.watch({ test: 'silent', protocol, timeoutSeconds }))),
+    );
+  const first = pairs();
+  await prober.connected();
+  await prober.pause(STAGGER_MS + Math.min(STAGGER_MS, roundTripMs));
+  await Promise.all([first, pairs()]);
+}
+
 /** Streams that get a bookmark just before the timeout: an idle timeout spares them, and a fixed lifetime does not. */
-function busyRound(prober: Prober, version: string, { ms, cuts }: Timeout): Promise<unknown> {
+function busyRound(prober: Prober, version: string, { cuts }: Timeout): Promise<unknown> {
   const protocol = cuts.some(({ stream }) => stream.protocol === 'http/1.1') ? 'http/1.1' : 'h2';
   const slackMs = Math.min(...cuts.map((cut) => cut.slackMs));
-  const timeoutSeconds = Math.max(3, Math.ceil((ms + slackMs + 150) / 1000));
+  const timeoutSeconds = Math.max(3, Math.ceil((ageToBeat(cuts) + slackMs + 150) / 1000));
   // The server sends bookmarks on a one-second tick, so some of these get theirs early and some late.
   return Promise.all(
     [0, 0, 0, 1].map(async (extra, index) => {
-      await pause(prober, index * 350);
+      await prober.pause(index * 350);
       await withBookmark(prober, version, { test: 'busy', protocol, timeoutSeconds: timeoutSeconds + extra });
     }),
   );
@@ -69,10 +85,8 @@ function busyRound(prober: Prober, version: string, { ms, cuts }: Timeout): Prom
 /** Tries the silences between the last that survived and the first that was lost, and that one again. */
 async function narrowDown(prober: Prober, { survived, lost }: NonNullable<Drop['bracket']>): Promise<void> {
   const step = Math.max(1, Math.ceil((lost - survived) / MAX_FINE_RUNGS));
-  const rungs = Array.from(
-    { length: Math.max(1, Math.ceil((lost - survived) / step)) },
-    (_, index) => lost - index * step,
-  );
+  // A silence of just the timeout may go either way, so one rung lies beyond it.
+  const rungs = Array.from({ length: Math.ceil((lost + 1 - survived) / step) }, (_, index) => lost + 1 - index * step);
   let isLost = false;
   const round = rungs.map(async (timeoutSeconds) => {
     const { ending } = await prober.watch({ test: 'silent', protocol: 'http/1.1', timeoutSeconds });
@@ -85,9 +99,5 @@ async function narrowDown(prober: Prober, { survived, lost }: NonNullable<Drop['
 async function until(prober: Prober, work: Promise<unknown>, isKnown: () => boolean): Promise<void> {
   const progress = { isOver: false };
   void work.finally(() => (progress.isOver = true));
-  while (!progress.isOver && !prober.signal.aborted && !isKnown()) await pause(prober, LOOK_EVERY_MS);
-}
-
-function pause({ signal }: Prober, ms: number): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => {});
+  while (!progress.isOver && !prober.signal.aborted && !isKnown()) await prober.pause(LOOK_EVERY_MS);
 }

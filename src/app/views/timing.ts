@@ -15,8 +15,7 @@ const HOW_TO_READ: Partial<Record<string, string>> = {
   'stream.buffered':
     'The server answered each of these at once. The striped part is how long the answer sat in the proxy.',
   'stream.http2-stall': 'The same request, on each protocol. The striped part is how long the answer sat in the proxy.',
-  'stream.idle-timeout':
-    'Each of these should have stayed open longer. A quiet one stops at the line; one with traffic goes on.',
+  'stream.idle-timeout': 'Each of these should have stayed open longer. The quiet ones stop at the line.',
   'stream.max-lifetime':
     'Each of these should have stayed open longer. They all stop at the line, with traffic or without.',
   'stream.silent-drop': 'The server ends each stream at a set time. On the dotted ones that end never arrived.',
@@ -77,11 +76,16 @@ export function routeTiming({ world, findings: all }: Diagnosis, context: string
   const now = Date.now();
   const restart = findings[0]?.cause === 'stream.backend-restart' ? findings[0] : undefined;
   const zero = Math.min(...shown.map(({ startedAt }) => startedAt));
-  const offsetMs = (stream: StreamRecord): number => (restart ? stream.startedAt - zero : 0);
+  const offsetMs = (stream: StreamRecord): number =>
+    restart ? stream.startedAt - zero : -(stream.sentMs ?? spanMs(stream, now)) - (probe?.route?.roundTripMs ?? 0);
   const longestMs = Math.max(MIN_AXIS_MS, ...shown.map((stream) => offsetMs(stream) + spanMs(stream, now)));
   // A running probe's axis is final from the start, so that the bars grow and nothing else moves.
   const plannedMs = probe?.state === 'running' ? probe.durationSeconds * 1000 : 0;
-  const axis: Axis = { type: restart ? 'clock' : 'age', seconds: Math.ceil(Math.max(longestMs, plannedMs) / 1000) };
+  const axis: Axis = {
+    type: restart ? 'clock' : 'age',
+    seconds: Math.ceil(Math.max(longestMs, plannedMs) / 1000),
+    before: -Math.min(0, ...shown.map(offsetMs)) / 1000,
+  };
   const lanesOf = (members: readonly StreamRecord[]): LaneGroup['lanes'] =>
     members.map((stream) => laneOf(setOf.get(stream) ?? { context, streams }, stream, now, offsetMs(stream)));
 

@@ -66,7 +66,7 @@ export interface StreamRecord {
   tlsMs?: number;
   sentMs?: number;
   headersMs?: number;
-  /** The first and the latest marks; `events` counts them all. */
+  /** Thinned out on a busy stream, but for the first and the latest; `events` counts them all. */
   marks: StreamMark[];
   events: number;
   /** How long our own event loop stood still just before the end, which may be late by that much. */

@@ -1,8 +1,8 @@
 import { isProblem, type Finding } from '../model/finding';
-import type { ProbeRecord } from '../model/stream';
+import type { ProbeRecord, Protocol, StreamRecord } from '../model/stream';
 import { protocolName } from '../stream/describe';
 import { frontOf } from '../stream/front';
-import { deliveryOf, healthyUpToSeconds, setOf } from '../stream/measure';
+import { deliveryOf, endedOnTime, healthyUpToSeconds, setOf } from '../stream/measure';
 import { listed } from './words';
 
 /** Each step of the way to the API server, as a label and its facts. */
@@ -35,10 +35,12 @@ export function cleanBill(probe: ProbeRecord, findings: readonly Finding[]): str
     return undefined;
   const set = setOf(probe);
   const seconds = healthyUpToSeconds(set);
-  const isPrompt = probe.streams.some(
-    (stream) => stream.test === 'headers' && deliveryOf(set, stream)?.state === 'prompt',
-  );
-  if (!isPrompt) return undefined;
+  const isPrompt = (protocol: Protocol): boolean =>
+    probe.streams.some(
+      (stream) =>
+        stream.protocol === protocol && stream.test === 'headers' && deliveryOf(set, stream)?.state === 'prompt',
+    );
+  if (!probe.route?.protocols.every(isPrompt)) return undefined;
   return seconds > 0 ? `Watches are healthy up to an age of ${seconds} s.` : 'Watches answer at once.';
 }
 
@@ -47,19 +49,21 @@ export function probeGaps(probe: ProbeRecord): string[] {
   const { state, route, streams, checks, durationSeconds, namespace, failure } = probe;
   if (state === 'running' || durationSeconds === 0 || failure) return [];
   const set = setOf(probe);
-  const measured = (...tests: string[]): boolean =>
-    streams.some((stream) => tests.includes(stream.test ?? '') && deliveryOf(set, stream));
+  const ofTests = (...tests: string[]): StreamRecord[] => streams.filter(({ test = '' }) => tests.includes(test));
+  const untested = (what: string, tried: StreamRecord[], why: string): string | false => {
+    const wereDisturbed = tried.some((stream) => stream.ending?.how !== 'refused' && !endedOnTime(set, stream));
+    return (
+      !tried.some((stream) => deliveryOf(set, stream)) &&
+      `${what} were not tested: ${wereDisturbed ? 'their streams ended early' : why}`
+    );
+  };
   const upgrade = checks.find(({ name }) => name === 'upgrade');
-  const turnedAway = streams.find(
-    ({ test, ending }) => test === 'silent' && (ending?.how === 'refused' || ending?.how === 'failed'),
-  );
   const gaps = [
     state === 'cancelled' && `The probe was stopped before it reached ${durationSeconds} s`,
     route?.protocols.length === 1 && 'HTTP/2 was not tested: this route does not offer it, or goes through a proxy-url',
-    !measured('large-event') && `Large updates were not tested: no pod was seen in ${namespace}`,
-    !measured('small-event', 'late-bookmark') && 'Small updates were not tested: the server sent no bookmark',
+    untested('Large updates', ofTests('large-event'), `no pod was seen in ${namespace}`),
+    untested('Small updates', ofTests('small-event', 'late-bookmark'), 'the server sent no bookmark'),
     upgrade && ![101, 200, 400, 426].includes(upgrade.status ?? 0) && `Upgrade was not tested: ${upgrade.detail}`,
-    turnedAway && `Some test streams did not open: ${turnedAway.ending?.detail}`,
   ];
   return gaps.flatMap((gap) => (gap ? [probe.comparedWith ? `${probe.context}: ${gap}` : gap] : []));
 }
@@ -72,7 +76,7 @@ export function probeJson(probe: ProbeRecord, findings: readonly Finding[]): Rec
     namespace,
     state,
     durationSeconds,
-    healthyUpToSeconds: isHealthy ? healthyUpToSeconds(setOf(probe)) : null,
+    healthyUpToSeconds: (isHealthy && healthyUpToSeconds(setOf(probe))) || null,
     route: route && { ...route, front: frontOf(route).products },
     checks,
     streams,

@@ -1,16 +1,30 @@
 import type { StreamRecord } from '../model/stream';
-import { ageAt, endTime, provenAgeMs, slackMs, type StreamSet } from './measure';
+import {
+  ageAt,
+  endedOnTime,
+  endTime,
+  isDeliveryTest,
+  provenAgeMs,
+  slackMs,
+  wasClosedByPeer,
+  type StreamSet,
+} from './measure';
 
 /** Closer than this, and its slack, two ends or two ages are not told apart. */
 const DISTINCT_MS = 800;
+const FLUSH_MS = 100;
 
 /** A stream that ended before the age that it asked for. A proxy's cut can look perfectly clean. */
 export interface Cut {
   stream: StreamRecord;
   at: number;
   ageMs: number;
-  /** Since the last event or bookmark. */
+  /** A limit on connections counts the handshake too. */
+  connectionMs: number;
+  /** Since the headers, or the last event or bookmark. */
   quietMs: number;
+  /** It had an event or a bookmark well into its life. */
+  wasBusy: boolean;
   slackMs: number;
 }
 
@@ -20,19 +34,48 @@ export function cutsIn(set: StreamSet): Cut[] {
     if (!ending || !wasEndedByPeer(stream)) return [];
     const ageMs = ageAt(set, stream, ending.atMs);
     const slack = slackMs(set, stream);
+    const isOnTime = ageMs >= stream.timeoutSeconds * 1000 - slack && (ending.how === 'clean' || !stream.test);
     // An end within the first moment is a refusal, not a timeout.
-    if (ageMs < DISTINCT_MS || ageMs >= stream.timeoutSeconds * 1000 - slack) return [];
+    if (ageMs < DISTINCT_MS || isOnTime) return [];
     // What a buffering proxy lets go at the cut says nothing of when the server sent it.
     const wasBuffered = ending.atMs - headersMs < slack;
     const last = wasBuffered ? undefined : marks.findLast(({ type }) => type === 'event' || type === 'bookmark');
-    return { stream, at: endTime(stream) ?? 0, ageMs, quietMs: last ? ending.atMs - last.atMs : ageMs, slackMs: slack };
+    // Headers that came with a PING's answer may have been waiting for it.
+    const wasFlushed = wasBuffered || marks.some(({ atMs }) => Math.abs(atMs - headersMs) < FLUSH_MS);
+    const heardMs = last?.atMs ?? (wasFlushed ? undefined : headersMs);
+    const quietMs = heardMs === undefined ? ageMs : ending.atMs - heardMs;
+    // A delivery test's event is due at once, however late we read it.
+    const wasBusy = !!last && !isDeliveryTest(stream) && ageMs - quietMs > 2 * slack;
+    return {
+      stream,
+      at: endTime(stream) ?? 0,
+      ageMs,
+      connectionMs: ageMs + handshakeMs(stream),
+      quietMs,
+      wasBusy,
+      slackMs: slack,
+    };
   });
 }
 
-function wasEndedByPeer({ ending }: StreamRecord): boolean {
+function handshakeMs({ sentMs = 0, connectMs = sentMs }: StreamRecord): number {
+  return sentMs - connectMs;
+}
+
+/** A probe's plain streams that never got going. */
+export function stillborn(set: StreamSet): StreamRecord[] {
+  return set.streams.filter((stream) => {
+    const { test, ending } = stream;
+    if (!ending || (test !== 'silent' && test !== 'headers')) return false;
+    return wasEndedByPeer(stream)
+      ? ageAt(set, stream, ending.atMs) < DISTINCT_MS
+      : ending.how === 'refused' || ending.how === 'failed';
+  });
+}
+
+function wasEndedByPeer(stream: StreamRecord): boolean {
   // A proxy that had not sent the headers yet answers its own timeout with a 504.
-  if (ending?.how === 'refused') return ending.status === 504 && !/too large/i.test(ending.detail ?? '');
-  return ending?.how === 'clean' || ending?.how === 'cut' || ending?.how === 'reset' || ending?.how === 'stream-reset';
+  return wasClosedByPeer(stream) || (stream.ending?.status === 504 && !/too large/i.test(stream.ending.detail ?? ''));
 }
 
 export interface Timeout {
@@ -50,29 +93,50 @@ export function timeoutIn(set: StreamSet): Timeout | undefined {
   const cuts = cutsIn(set);
   // A probe's streams are staggered on purpose; the explorer's might agree twice by chance.
   const needed = set.probe ? 2 : 3;
-  const atOneAge = steady(cuts, 'ageMs', needed);
-  const wasBusy = (cut: Cut): boolean => cut.ageMs - cut.quietMs > 2 * cut.slackMs;
-  const afterOneSilence = steady(cuts, 'quietMs', needed);
-  if (atOneAge?.some(wasBusy) && atOneAge.length >= (afterOneSilence?.length ?? 0)) {
-    return { kind: 'lifetime', ms: median(atOneAge, 'ageMs'), cuts: atOneAge, survivors: [] };
+  const quiet = steady(cuts, 'quietMs', needed);
+  const survivors = quiet ? survivorsOf(set, quiet) : [];
+  const atOneAge = (['ageMs', 'connectionMs'] as const)
+    .map((measure) => ({ measure, group: steady(cuts, measure, needed) ?? [] }))
+    .find(({ group }) => group.filter(({ wasBusy }) => wasBusy).length >= 2);
+  if (atOneAge && survivors.length === 0) {
+    return { kind: 'lifetime', ms: median(atOneAge.group, atOneAge.measure), cuts: atOneAge.group, survivors };
   }
-  if (!afterOneSilence) return undefined;
-  const ms = median(afterOneSilence, 'quietMs');
-  const protocols = new Set(afterOneSilence.map(({ stream }) => stream.protocol));
-  const survivors = set.streams.filter(
-    (stream) => protocols.has(stream.protocol) && provenAgeMs(set, stream) > ms + slackMs(set, stream),
-  );
+  if (!quiet) return undefined;
   const isPinged = ({ test }: StreamRecord): boolean => test === 'pinged';
-  const level = survivors.some(isPinged)
-    ? 'tcp'
-    : afterOneSilence.some(({ stream }) => isPinged(stream))
-      ? 'http'
-      : undefined;
-  return { kind: survivors.length > 0 ? 'idle' : 'undecided', ms, level, cuts: afterOneSilence, survivors };
+  const level = survivors.some(isPinged) ? 'tcp' : cuts.some(({ stream }) => isPinged(stream)) ? 'http' : undefined;
+  return {
+    kind: survivors.length > 0 ? 'idle' : 'undecided',
+    ms: median(quiet, 'quietMs'),
+    level,
+    cuts: quiet,
+    survivors,
+  };
+}
+
+/** The age that a stream must pass to show that these were not cut by a fixed lifetime. */
+export function ageToBeat(cuts: readonly Cut[]): number {
+  return Math.max(median(cuts, 'quietMs'), Math.min(...cuts.map(({ ageMs }) => ageMs)));
+}
+
+/** Streams with traffic that outlived the cuts, whether counted from the request or from the connection. */
+function survivorsOf(set: StreamSet, cuts: readonly Cut[]): StreamRecord[] {
+  const connectionToBeat = Math.min(...cuts.map(({ connectionMs }) => connectionMs));
+  return set.streams.filter((stream) => {
+    // Behind a buffer, a busy stream's bookmark may not have reached us.
+    const hadTraffic =
+      stream.test === 'pinged'
+        ? !wasEndedByPeer(stream) || endedOnTime(set, stream)
+        : stream.test === 'busy' || (!stream.test && stream.marks.length > 0);
+    const provenMs = provenAgeMs(set, stream) - slackMs(set, stream);
+    const isSameProtocol = cuts.some((cut) => cut.stream.protocol === stream.protocol);
+    return (
+      hadTraffic && isSameProtocol && provenMs > ageToBeat(cuts) && provenMs + handshakeMs(stream) > connectionToBeat
+    );
+  });
 }
 
 /** The most cuts that agree on a measure, at more than one instant: at a single one, a restart would look the same. */
-function steady(cuts: readonly Cut[], measure: 'ageMs' | 'quietMs', needed: number): Cut[] | undefined {
+function steady(cuts: readonly Cut[], measure: Measure, needed: number): Cut[] | undefined {
   return largestGroup(cuts, measure, (group) => group.length >= needed && differIn(group, 'at'));
 }
 
@@ -80,10 +144,14 @@ function steady(cuts: readonly Cut[], measure: 'ageMs' | 'quietMs', needed: numb
 export function simultaneousCuts(set: StreamSet): Cut[] | undefined {
   const timedOut = new Set(timeoutIn(set)?.cuts.map(({ stream }) => stream));
   const others = cutsIn(set).filter(({ stream }) => !timedOut.has(stream));
-  return largestGroup(others, 'at', (group) => differIn(group, 'ageMs') && differIn(group, 'quietMs'));
+  return largestGroup(
+    others,
+    'at',
+    (group) => differIn(group, 'ageMs') && differIn(group, 'connectionMs') && differIn(group, 'quietMs'),
+  );
 }
 
-type Measure = 'at' | 'ageMs' | 'quietMs';
+type Measure = 'at' | 'ageMs' | 'connectionMs' | 'quietMs';
 
 function largestGroup(cuts: readonly Cut[], measure: Measure, counts: (group: Cut[]) => boolean): Cut[] | undefined {
   return cuts

@@ -1,5 +1,6 @@
 import type { Evidence } from '../model/finding';
 import type { StreamEnding, StreamRecord, StreamTest } from '../model/stream';
+import { lostItsPing } from './drops';
 import { ageAt, deliveryOf, endedOnTime, type StreamSet } from './measure';
 
 const TEST_NAMES: Record<StreamTest, string> = {
@@ -48,7 +49,7 @@ export function outcomeOf(set: StreamSet, stream: StreamRecord): { text: string;
   if (ending.how === 'cancelled')
     return { text: `stopped at ${seconds(ageAt(set, stream, ending.atMs))}`, isFault: false };
   if (ending.how === 'silence')
-    return { text: test === 'pinged' ? 'PING unanswered' : `no end at ${timeoutSeconds} s`, isFault: true };
+    return { text: lostItsPing(stream) ? 'PING unanswered' : `no end at ${timeoutSeconds} s`, isFault: true };
   if (ending.how === 'refused')
     return { text: `refused: ${ending.status}`, isFault: ending.status !== 410 && ending.status !== 422 };
   return { text: `${ENDING_NAMES[ending.how]} at ${seconds(ageAt(set, stream, ending.atMs))}`, isFault: true };

@@ -5,6 +5,8 @@ export interface Drop {
   lost: StreamRecord[];
   /** A PING went unanswered, so even a busy connection was lost. */
   isBlackHole: boolean;
+  /** A stream was lost although its PINGs were answered, so the drop lies behind whatever answers them. */
+  isBehindProxy: boolean;
   /** Silences of `survived` seconds end on time, and those of `lost` seconds never end. */
   bracket?: { survived: number; lost: number; proof?: StreamRecord };
 }
@@ -13,7 +15,7 @@ export interface Drop {
 export function dropIn(set: StreamSet): Drop | undefined {
   const lost = set.streams.filter(({ ending }) => ending?.how === 'silence');
   if (lost.length === 0) return undefined;
-  const isBlackHole = lost.some(({ test }) => test === 'pinged');
+  const isBlackHole = lost.some(lostItsPing);
   const isSilent = ({ test }: StreamRecord): boolean => test === 'silent' || test === 'headers';
   const [proof] = set.streams
     .filter((stream) => isSilent(stream) && endedOnTime(set, stream))
@@ -22,5 +24,14 @@ export function dropIn(set: StreamSet): Drop | undefined {
   const survived = proof?.timeoutSeconds ?? 0;
   // A silence of exactly the timeout may go either way.
   const isBracketed = !isBlackHole && Number.isFinite(shortestLost) && survived <= shortestLost;
-  return { lost, isBlackHole, bracket: isBracketed ? { survived, lost: shortestLost, proof } : undefined };
+  return {
+    lost,
+    isBlackHole,
+    isBehindProxy: !isBlackHole && lost.some(({ test }) => test === 'pinged'),
+    bracket: isBracketed ? { survived, lost: shortestLost, proof } : undefined,
+  };
+}
+
+export function lostItsPing({ ending }: StreamRecord): boolean {
+  return ending?.how === 'silence' && !!ending.detail?.includes('PING');
 }

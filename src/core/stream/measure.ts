@@ -43,11 +43,14 @@ export function ageAt({ route }: StreamSet, { sentMs = 0 }: StreamRecord, atMs: 
   return Math.max(0, atMs - sentMs - (route?.roundTripMs ?? 0));
 }
 
+export function wasClosedByPeer({ ending }: StreamRecord): boolean {
+  return ['clean', 'cut', 'reset', 'stream-reset'].includes(ending?.how ?? '');
+}
+
 /** The age up to which a stream is known to have been alive. */
 export function provenAgeMs(set: StreamSet, stream: StreamRecord): number {
   const { ending, marks } = stream;
-  const wasClosedByPeer = ending && ['clean', 'cut', 'reset', 'stream-reset'].includes(ending.how);
-  return ageAt(set, stream, wasClosedByPeer ? ending.atMs : (marks.at(-1)?.atMs ?? 0));
+  return ageAt(set, stream, ending && wasClosedByPeer(stream) ? ending.atMs : (marks.at(-1)?.atMs ?? 0));
 }
 
 export function endedOnTime(set: StreamSet, stream: StreamRecord): boolean {
@@ -71,7 +74,7 @@ export function deliveryOf(set: StreamSet, stream: StreamRecord): Delivery | und
   if (arrival === undefined) return undefined;
   const waitedMs = ageAt(set, stream, arrival);
   if (waitedMs < MIN_HELD_MS) return { state: 'prompt', what, waitedMs };
-  if (!ending || !endedOnTime(set, stream)) return undefined;
+  if (!ending || !wasClosedByPeer(stream)) return undefined;
   if (ending.atMs - arrival >= HELD_LEAD_MS) return test ? { state: 'prompt', what, waitedMs } : undefined;
   // If we stood still ourselves, we read the item and the end together.
   return lagMs < HELD_LEAD_MS ? { state: 'held', what, waitedMs } : undefined;
@@ -81,10 +84,13 @@ export function isDeliveryTest({ test }: StreamRecord): boolean {
   return test === 'headers' || test === 'small-event' || test === 'large-event' || test === 'late-bookmark';
 }
 
-/** The oldest age that a silent stream reached and then ended as asked. */
+/** The oldest age that silent streams of every protocol reached, and then ended as asked. */
 export function healthyUpToSeconds(set: StreamSet): number {
   const proven = set.streams.filter(
     (stream) => (stream.test === 'silent' || stream.test === 'headers') && endedOnTime(set, stream),
   );
-  return Math.max(0, ...proven.map(({ timeoutSeconds }) => timeoutSeconds));
+  const reached = (set.route?.protocols ?? []).map((protocol) =>
+    Math.max(0, ...proven.filter((stream) => stream.protocol === protocol).map(({ timeoutSeconds }) => timeoutSeconds)),
+  );
+  return Math.min(set.probe?.durationSeconds ?? 0, ...reached);
 }

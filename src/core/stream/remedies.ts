@@ -40,3 +40,11 @@ export const POLL_INSTEAD: Fix = {
   title: 'On the client: use watchglass rollout status in pipelines',
   detail: 'It polls whenever the stream is quiet, so it ends when the rollout does.',
 };
+
+export function endWatchesBefore(seconds: number): Fix {
+  return {
+    title: 'On the client: end each watch first, and resume it',
+    detail: 'Add this to the watch request.',
+    settings: `timeoutSeconds=${Math.max(1, Math.floor(seconds * 0.75))}`,
+  };
+}

@@ -25,7 +25,8 @@ export function treeItemOf(row: Row): vscode.TreeItem {
   const state = row.stale ? 'out of date' : isDiagnosable(row) || row.type === 'stream' ? row.health : '';
   const kind = row.type === 'rollout' ? row.object?.kind : row.type;
   item.accessibilityInformation = { label: [row.label, kind, state, row.description].filter(Boolean).join(', ') };
-  if (row.stale) item.resourceUri = vscode.Uri.from({ scheme: STALE_SCHEME, path: '/row' });
+  // The context's row says since when, and must stay easy to read.
+  if (row.stale && row.type !== 'cluster') item.resourceUri = vscode.Uri.from({ scheme: STALE_SCHEME, path: '/row' });
   if (row.action) item.command = { command: `watchglass.${row.action}`, title: row.description };
   return item;
 }

@@ -84,6 +84,14 @@ describe('the explorer’s own watches', () => {
   });
 });
 
+test('a fixed lifetime is not taken for an idle timeout when handshakes are slow', () => {
+  const slow = { test: 'silent', connectMs: 0, sentMs: 900, headers: 0.92 };
+  const busy = { test: 'busy', connectMs: 0, asked: 6, events: [4] };
+  const streams = [cut(0, 5, slow), cut(0, 5, slow), cut(3, 5, slow), cut(8, 5, busy), cut(9, 5, busy)];
+  expect(probed(streams).outline).toEqual(['error stream.max-lifetime']);
+  expect(probed(streams.slice(0, 4)).first).toMatchObject({ cause: 'stream.idle-timeout', certainty: 'possible' });
+});
+
 describe('a hold', () => {
   const late = { test: 'headers', asked: 3, headers: 3 };
   test('is what arrives with the end', () => {

@@ -13,6 +13,8 @@ export const etcdUnhealthy = streamRule({ cause: 'api.etcd-unhealthy', precedenc
   const readiness = probe?.checks
     .map(({ name, detail = '' }) => name === 'readyz' && /\[-\]etcd\S* failed[^[\n]*/.exec(detail)?.[0])
     .find(Boolean);
+  // Without the server's own word, it takes one more list, sent after asking for that.
+  if (!readiness && stalled.length < 3) return undefined;
   const seen = (text: string): Evidence => ({ text: quote(text), origin: { type: 'request', url: route.server } });
   return {
     severity: 'error',
@@ -21,7 +23,7 @@ export const etcdUnhealthy = streamRule({ cause: 'api.etcd-unhealthy', precedenc
     summary: 'The API server cannot use its etcd: watches stay open, but nothing changes and nothing can be written.',
     evidence: [
       ...(readiness ? [seen(`/readyz: ${readiness}`)] : []),
-      seen(`A list that must consult etcd, twice: ${stalled[0]?.detail}`),
+      seen(`A list that must consult etcd, ${stalled.length} times: ${stalled[0]?.detail}`),
       seen(
         `A list from the server's cache: answered in ${route.roundTripMs < 1000 ? `${route.roundTripMs} ms` : seconds(route.roundTripMs)}`,
       ),

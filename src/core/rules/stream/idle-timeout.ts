@@ -1,7 +1,7 @@
 import type { Evidence, Fix } from '../../model/finding';
 import { timeoutIn, type Timeout } from '../../stream/cuts';
 import { sampleEvidence, seconds } from '../../stream/describe';
-import { ingressAnnotations, remediesFor, type Remedies } from '../../stream/remedies';
+import { endWatchesBefore, ingressAnnotations, remediesFor, type Remedies } from '../../stream/remedies';
 import { streamRule } from './stream-rule';
 
 // The API server ends a watch within an hour by itself.
@@ -60,7 +60,7 @@ export const idleTimeout = streamRule({ cause: 'stream.idle-timeout', precedence
     evidence: [
       ...sampleEvidence(
         set,
-        cuts.map(({ stream }) => stream),
+        cuts.map(({ stream }) => stream).filter(({ test }) => test !== 'busy'),
         4,
       ),
       ...sampleEvidence(set, survivors, 2),
@@ -85,14 +85,8 @@ function inferences({ ms, level }: Timeout): Evidence[] {
 }
 
 function workaround({ ms, level }: Timeout): Fix {
-  const safe = Math.max(1, Math.floor((ms / 1000) * 0.75));
-  if (level !== 'tcp') {
-    return {
-      title: 'On the client: end each watch first, and resume it',
-      detail: 'Add this to the watch request.',
-      settings: `timeoutSeconds=${safe}`,
-    };
-  }
+  if (level !== 'tcp') return endWatchesBefore(ms / 1000);
+  const safe = Math.max(1, Math.floor(ms / 2000));
   return {
     title: 'On the client: stay on HTTP/2, and PING in time',
     detail: 'For kubectl and other Go clients, in their environment.',

@@ -1,6 +1,6 @@
 import { timeoutIn } from '../../stream/cuts';
 import { sampleEvidence, seconds } from '../../stream/describe';
-import { remediesFor, type Remedies } from '../../stream/remedies';
+import { endWatchesBefore, remediesFor, type Remedies } from '../../stream/remedies';
 import { streamRule } from './stream-rule';
 
 const REMEDIES: Remedies = {
@@ -34,11 +34,7 @@ export const maxLifetime = streamRule({ cause: 'stream.max-lifetime', precedence
         title: 'Look for a limit on the age of a connection in any tunnel, VPN or firewall',
         detail: 'Keep-alives cannot help.',
       },
-      {
-        title: 'On the client: end each watch first, and resume it',
-        detail: 'Add this to the watch request.',
-        settings: `timeoutSeconds=${Math.max(1, Math.floor((timeout.ms / 1000) * 0.75))}`,
-      },
+      endWatchesBefore(timeout.ms / 1000),
     ],
   };
 });

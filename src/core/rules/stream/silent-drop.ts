@@ -1,9 +1,9 @@
 import { sampleEvidence } from '../../stream/describe';
 import { dropIn } from '../../stream/drops';
-import { remediesFor, type Remedies } from '../../stream/remedies';
+import { endWatchesBefore, remediesFor, type Remedies } from '../../stream/remedies';
 import { streamRule } from './stream-rule';
 
-const REMEDIES: Remedies = {
+const remedies = (everySeconds: number): Remedies => ({
   'cloud load balancer': {
     title: 'raise the idle timeout, and have it send a reset',
     detail: 'These are the settings on Azure, and on an AWS NLB. A NAT gateway or firewall has one too.',
@@ -11,21 +11,27 @@ const REMEDIES: Remedies = {
   },
   HAProxy: {
     title: 'send TCP keep-alives both ways',
-    detail: 'They must come sooner than the drop.',
-    settings: 'option tcpka\nclitcpka-idle 20s\nsrvtcpka-idle 20s',
+    detail: 'They keep the connection busy for a NAT or firewall on either side of it.',
+    settings: [
+      'option tcpka',
+      ...['clitcpka-idle', 'clitcpka-intvl', 'srvtcpka-idle', 'srvtcpka-intvl'].map(
+        (name) => `${name} ${everySeconds}s`,
+      ),
+    ].join('\n'),
   },
-};
+});
 
 /** Nothing arrives and nothing closes. */
 export const silentDrop = streamRule({ cause: 'stream.silent-drop', precedence: 2 }, (set) => {
   const drop = dropIn(set);
   if (!drop) return undefined;
-  const { lost, isBlackHole } = drop;
+  const { lost, isBlackHole, isBehindProxy } = drop;
   // Lost streams that all began together could be one outage; a later one that is lost too makes it a rule.
   const starts = lost.map(({ startedAt }) => startedAt);
   const bracket = Math.max(...starts) - Math.min(...starts) > 1000 ? drop.bracket : undefined;
   const after =
     bracket && (bracket.survived === bracket.lost ? `${bracket.lost} s` : `${bracket.survived} to ${bracket.lost} s`);
+  const keepAliveSeconds = Math.max(1, Math.min(10, Math.floor((bracket?.survived ?? 20) / 2)));
   const what = isBlackHole
     ? 'Traffic stopped, on busy connections too'
     : after
@@ -43,6 +49,7 @@ export const silentDrop = streamRule({ cause: 'stream.silent-drop', precedence: 
         4,
       ),
       ...sampleEvidence(set, bracket?.proof ? [bracket.proof] : []),
+      ...(isBehindProxy ? [{ text: 'PINGs were still answered, so the drop lies behind the proxy' }] : []),
     ],
     toSettle: isBlackHole || bracket ? undefined : 'An idle timeout and a passing outage look alike here. Probe again.',
     measured: bracket && {
@@ -53,12 +60,15 @@ export const silentDrop = streamRule({ cause: 'stream.silent-drop', precedence: 
     fixes: [
       ...(isBlackHole
         ? [{ title: 'Check the VPN, firewall and network between here and the server' }]
-        : remediesFor(set.route, REMEDIES, true)),
-      {
-        title: 'On the client: stay on HTTP/2, and PING often',
-        detail: 'For kubectl and other Go clients, in their environment. Other clients need a deadline of their own.',
-        settings: `HTTP2_READ_IDLE_TIMEOUT_SECONDS=${Math.max(1, Math.min(10, Math.floor((bracket?.survived ?? 20) / 2)))}\nHTTP2_PING_TIMEOUT_SECONDS=5`,
-      },
+        : remediesFor(set.route, remedies(keepAliveSeconds), true)),
+      isBehindProxy
+        ? endWatchesBefore(bracket?.survived ?? 60)
+        : {
+            title: 'On the client: stay on HTTP/2, and PING often',
+            detail:
+              'For kubectl and other Go clients, in their environment. Other clients need a deadline of their own.',
+            settings: `HTTP2_READ_IDLE_TIMEOUT_SECONDS=${keepAliveSeconds}\nHTTP2_PING_TIMEOUT_SECONDS=5`,
+          },
     ],
   };
 });
