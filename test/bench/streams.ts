@@ -1,9 +1,12 @@
 // `npm run bench`: how soon a pipeline learns that a rollout is done, beside kubectl; and how soon a probe is sure.
+import { LiveSource } from '../../src/app/live-source';
+import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { runToEnd } from '../commands/support/shutdown';
 import { attachLab, type Lab } from '../lab/lab';
-import { startControlPlane, startNginx } from '../lab/routes';
+import { startControlPlane, startDroppingRoute, startNginx } from '../lab/routes';
 import { programPath } from '../lab/tools/install';
 import { kubernetes } from '../lab/tools/packages';
+import { waitFor } from '../lab/wait';
 import { watchglass } from '../support/cli';
 import { probeStage } from '../support/probing';
 import { soundNginx, stallingNginx } from '../support/routes';
@@ -13,6 +16,7 @@ const NS = 'bench';
 const LIMIT_SECONDS = 75;
 const STATUS_WITHIN_SECONDS = 3;
 const VERDICT_WITHIN_SECONDS = 5;
+const GREY_WITHIN_SECONDS = 15;
 type Stage = Awaited<ReturnType<typeof probeStage>>;
 
 /** Both programs wait on one Deployment, through one route, at the same time. */
@@ -100,11 +104,30 @@ async function probeTimes(lab: Lab, stage: Stage): Promise<boolean> {
   );
 }
 
+/** Drops all traffic just after a heartbeat, which is the worst moment. */
+async function greying(lab: Lab, stage: Stage): Promise<boolean> {
+  const route = await startDroppingRoute(lab, {});
+  const source = new LiveSource(resolveEndpoint({ kubeconfig: stage.kubeconfigFor(route) }), [NS], () => {});
+  await waitFor('the first lists', () => source.contact().state === 'live', { intervalMs: 10 });
+  await route.dropAll();
+  const began = performance.now();
+  await waitFor('the tree to grey', () => source.contact().state === 'lost', { intervalMs: 10 }).finally(() =>
+    source.close(),
+  );
+  const seconds = (performance.now() - began) / 1000;
+  console.log(`\nWith traffic dropped, the tree is stale after ${seconds.toFixed(1)} s`);
+  return seconds <= GREY_WITHIN_SECONDS;
+}
+
 void runToEnd(async () => {
   const plane = await startControlPlane(attachLab(), { servers: 1 });
   const stage = await probeStage(plane.lab, NS, ['*'], ['get', 'list', 'watch']);
   try {
-    const met = [await rolloutStatus(plane.lab, stage), await probeTimes(plane.lab, stage)];
+    const met = [
+      await rolloutStatus(plane.lab, stage),
+      await probeTimes(plane.lab, stage),
+      await greying(plane.lab, stage),
+    ];
     console.log(met.every(Boolean) ? 'Every target is met.' : 'A target was missed.');
     return met.every(Boolean) ? 0 : 1;
   } finally {

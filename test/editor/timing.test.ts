@@ -72,6 +72,24 @@ test('two routes are compared side by side, and Stop keeps what is known', async
   await editor.screenshot('timing-compared');
 });
 
+/** The faults that lie in the servers, on a control plane that may be harmed. */
+async function serverFaults() {
+  const plane = await routes.startControlPlane(lab, { servers: 1 });
+  const own = await probeStage(plane.lab, 'timing');
+  const lagging = await routes.startLaggingServer(plane.lab);
+  try {
+    const skew = await own.run(
+      routes.startHaproxy(plane.lab, { mode: 'tcp', settings: '', upstreams: [plane.urls[0], lagging.url] }),
+      3,
+    );
+    plane.freezeEtcd();
+    return [skew, await own.run(undefined, 3).finally(() => plane.thawEtcd())];
+  } finally {
+    await Promise.all([own.stop(), lagging.stop()]);
+    await plane.stop();
+  }
+}
+
 test('each other fault is drawn with its verdict', async () => {
   const reloading = await soundNginx(lab, { main: 'worker_shutdown_timeout 1s;' });
   const runs = await Promise.all([
@@ -82,6 +100,7 @@ test('each other fault is drawn with its verdict', async () => {
     stage.run(reloading, 30, () => reloading.reload()),
     stage.run(routes.startNginx(lab, { location: 'proxy_buffering off;' }), 5),
   ]);
+  runs.push(...(await serverFaults()));
   const file = join(lab.stateDir, 'faults.json');
   const probes = runs.map(({ record }, index) => ({ ...record, context: `route-${index}` }));
   await writeRecording(file, { ...emptyRecording({}), probes });
@@ -102,5 +121,10 @@ test('each other fault is drawn with its verdict', async () => {
     await editor.screenshot(`timing-${first.cause}`);
   }
   const withLanes = ['buffered', 'http2-stall', 'max-lifetime', 'silent-drop', 'backend-restart'];
-  expect(drawn).toEqual([...withLanes.map((cause) => `stream.${cause}, with lanes`), 'stream.upgrade-refused']);
+  expect(drawn).toEqual([
+    ...withLanes.map((cause) => `stream.${cause}, with lanes`),
+    'stream.upgrade-refused',
+    'stream.version-skew',
+    'api.etcd-unhealthy',
+  ]);
 });
