@@ -22,7 +22,9 @@ import type { Contact, Source, WatchState } from './source';
 const STALE_AFTER_MS = 14_000;
 /** One failed reconnect can be a load balancer's hiccup. */
 const FAILURES_WHEN_LOST = 2;
-const DELIVERY_CHECK_LASTS_MS = 60_000;
+/** A delivery check is repeated for a later diagnosis, and forgotten in time, since the proxy may have been mended. */
+const CHECK_REUSED_MS = 60_000;
+const CHECK_SHOWN_MS = 300_000;
 
 interface Watch {
   loop: WatchLoop;
@@ -86,7 +88,8 @@ export class LiveSource implements Source {
         .map((loop) => coverageOf(loop.collection, isReadable(loop) ? undefined : loop.error)),
       answers: this.answers.answers(),
       unanswered: this.answers.unanswered(),
-      probes: this.deliveryCheck ? [this.deliveryCheck] : [],
+      probes:
+        this.deliveryCheck && Date.now() - this.deliveryCheck.startedAt < CHECK_SHOWN_MS ? [this.deliveryCheck] : [],
       streams: loops.flatMap(({ streams }) => streams),
     };
   }
@@ -107,7 +110,7 @@ export class LiveSource implements Source {
 
   /** Our own watches speak HTTP/1.1, and cannot see what kubectl meets on HTTP/2. */
   checkDelivery(namespace: string): void {
-    if (Date.now() - (this.deliveryCheck?.startedAt ?? 0) < DELIVERY_CHECK_LASTS_MS) return;
+    if (Date.now() - (this.deliveryCheck?.startedAt ?? 0) < CHECK_REUSED_MS) return;
     const { record, done } = startProbe(this.client, { namespace, durationSeconds: 0, signal: this.closed.signal });
     this.deliveryCheck = record;
     void done.then(this.onChange);

@@ -74,6 +74,8 @@ function streamsOf(
 ): DiagnosisView['streams'] {
   const timing = routeTiming(diagnosis, world.observations.context ?? '');
   if (timing.groups.length === 0) return undefined;
+  const canProbe = contact.state !== 'recorded';
+  if (contact.state === 'lost') return { answer: 'Not known: your view of it is out of date.', timing, canProbe };
   const isStuck = isUnhealthy(health);
   const answers = {
     faulty:
@@ -91,7 +93,7 @@ function streamsOf(
     : timing.health === 'healthy' && health !== 'unknown'
       ? answers.sound
       : timing.verdict;
-  return { answer, timing, canProbe: contact.state !== 'recorded' };
+  return { answer, timing, canProbe };
 }
 
 function freshnessText(contact: Contact): string {
