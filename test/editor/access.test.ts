@@ -57,7 +57,9 @@ test('a user with rights in one namespace gets that one, and is told that it is 
 });
 
 test('a stuck rollout is marked at once, and markup from the cluster stays text', async () => {
-  await stage.apply(deployment('web'));
+  await stage.apply(deployment('web', { replicas: 0 }));
+  await expect.poll(spoken, soon).toContain('web, Deployment, idle, scaled to 0');
+  await stage.apply(deployment('web', { env: { BANNER: 'hello' } }));
   await expect.poll(spoken, soon).toContain('web, Deployment, error, quota full · 0/1 ready');
   await stage.apply(deployment('web', { env: { BANNER: MARKUP } }));
   // The row is being redrawn for that change just now.

@@ -44,7 +44,8 @@ test('a probe is drawn live, and ends by itself with a line at the timeout', asy
   expect(await text('.meta')()).toEqual([expect.stringMatching(/stream.idle-timeout\s+confirmed/)]);
   const line = await editor.webview().locator('.finding .line').first().boundingBox();
   const cutEnd = await editor.webview().locator('.finding .end.fault').first().boundingBox();
-  expect(Math.abs(cutEnd!.x - line!.x)).toBeLessThan(25);
+  // A timeout is measured to within a second, which is about 70 px here.
+  expect(Math.abs(cutEnd!.x - line!.x)).toBeLessThan(60);
   await editor.screenshot('timing-idle-timeout');
 });
 

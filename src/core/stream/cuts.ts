@@ -99,18 +99,23 @@ export function timeoutIn(set: StreamSet): Timeout | undefined {
     .map((measure) => ({ measure, group: steady(cuts, measure, needed) ?? [] }))
     .find(({ group }) => group.filter(({ wasBusy }) => wasBusy).length >= 2);
   if (atOneAge && survivors.length === 0) {
-    return { kind: 'lifetime', ms: median(atOneAge.group, atOneAge.measure), cuts: atOneAge.group, survivors };
+    return { kind: 'lifetime', ms: rounded(median(atOneAge.group, atOneAge.measure)), cuts: atOneAge.group, survivors };
   }
   if (!quiet) return undefined;
   const isPinged = ({ test }: StreamRecord): boolean => test === 'pinged';
   const level = survivors.some(isPinged) ? 'tcp' : cuts.some(({ stream }) => isPinged(stream)) ? 'http' : undefined;
   return {
     kind: survivors.length > 0 ? 'idle' : 'undecided',
-    ms: median(quiet, 'quietMs'),
+    ms: rounded(median(quiet, 'quietMs')),
     level,
     cuts: quiet,
     survivors,
   };
+}
+
+/** Nobody sets a timeout of 59.9 s, and we do not measure that finely. */
+function rounded(ms: number): number {
+  return ms < 10_000 ? ms : Math.round(ms / 1000) * 1000;
 }
 
 /** The age that a stream must pass to show that these were not cut by a fixed lifetime. */

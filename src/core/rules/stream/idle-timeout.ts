@@ -60,7 +60,10 @@ export const idleTimeout = streamRule({ cause: 'stream.idle-timeout', precedence
     evidence: [
       ...sampleEvidence(
         set,
-        cuts.map(({ stream }) => stream).filter(({ test }) => test !== 'busy'),
+        cuts
+          .toSorted((a, b) => a.ageMs - b.ageMs)
+          .map(({ stream }) => stream)
+          .filter(({ test }) => test !== 'busy'),
         4,
       ),
       ...sampleEvidence(set, survivors, 2),
