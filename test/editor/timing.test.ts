@@ -105,13 +105,13 @@ test('each other fault is drawn with its verdict', async () => {
   const file = join(lab.stateDir, 'faults.json');
   const probes = runs.map(({ record }, index) => ({ ...record, context: `route-${index}` }));
   await writeRecording(file, { ...emptyRecording({}), probes });
+  await editor.setTheme('light');
   await editor.runCommand('Watchglass: Open Recording');
   const path = editor.page.locator('.quick-input-box input');
   await expect.poll(() => path.inputValue(), soon).toMatch(/^\//);
   await path.fill(file);
   await editor.pick('faults.json');
 
-  await editor.setTheme('light');
   const drawn = [];
   for (const { first } of runs) {
     await sidebarOf(editor, 'Streams').row(first.brief).click();

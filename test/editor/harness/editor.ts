@@ -86,8 +86,9 @@ async function runCommand(page: Page, title: string): Promise<void> {
     if (await input.isVisible()) await page.keyboard.press('Escape');
     await page.keyboard.press('F1');
     await input.fill(`>${title}`, { timeout: 3000 });
+    // A view that takes the focus just now closes the palette, so the click is retried too.
     await row.first().waitFor({ timeout: 3000 });
+    await row.first().click({ timeout: 10_000 });
     return true;
   });
-  await row.first().click();
 }
