@@ -1,6 +1,6 @@
 import { InputError } from '../core/model/input-error';
 import { kindSpelled } from '../core/model/kinds';
-import type { ObjectRef } from '../core/model/ref';
+import { isNamespaceName, type ObjectRef } from '../core/model/ref';
 
 const UNIT_MS: Partial<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 const DURATION_PART = /(\d+(?:\.\d+)?)(ms|s|m|h)/g;
@@ -22,7 +22,7 @@ export function parseDuration(flag: string, text: string): number {
 export function parseNamespace(text: string | undefined): string | undefined {
   // kubectl takes -n=shop too.
   const namespace = text?.replace(/^=/, '');
-  if (namespace === undefined || /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(namespace)) return namespace;
+  if (namespace === undefined || isNamespaceName(namespace)) return namespace;
   throw new InputError(`"${namespace}" is not a namespace name`);
 }
 

@@ -5,8 +5,6 @@ import { PassThrough } from 'node:stream';
 import tls from 'node:tls';
 import { silenceError, type Reply, type RequestSettings } from './request';
 
-/** The peer did not agree to HTTP/2. */
-export const NO_HTTP2 = 'ERR_NO_HTTP2';
 export const PING_UNANSWERED = 'ERR_PING_UNANSWERED';
 const PING_INTERVAL_MS = 1000;
 
@@ -51,7 +49,7 @@ export function getOverHttp2(
     socket.on('error', fail).once('connect', () => onPhase?.('connect'));
     socket.once('secureConnect', () => {
       onPhase?.('tls');
-      if (socket.alpnProtocol !== 'h2') return fail(coded('the server does not offer HTTP/2', NO_HTTP2));
+      if (socket.alpnProtocol !== 'h2') return fail(new Error('the server does not offer HTTP/2'));
       const open = (session = http2.connect(server.origin, { createConnection: () => socket }));
       open.on('error', fail).on('goaway', () => settings.onFrame?.('goaway'));
       if (settings.pingWithinMs) keepPinging(open, settings.pingWithinMs, () => settings.onFrame?.('ping'), fail);

@@ -16,3 +16,7 @@ export function sameRef(a: ObjectRef | null | undefined, b: ObjectRef | null | u
 export function slashName(ref: ObjectRef): string {
   return `${ref.kind.toLowerCase()}/${ref.name}`;
 }
+
+export function isNamespaceName(text: string): boolean {
+  return /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(text);
+}

@@ -4,6 +4,7 @@ import {
   endedOnTime,
   endTime,
   isDeliveryTest,
+  isSilent,
   provenAgeMs,
   slackMs,
   wasClosedByPeer,
@@ -65,8 +66,8 @@ function handshakeMs({ sentMs = 0, connectMs = sentMs }: StreamRecord): number {
 /** A probe's plain streams that never got going. */
 export function stillborn(set: StreamSet): StreamRecord[] {
   return set.streams.filter((stream) => {
-    const { test, ending } = stream;
-    if (!ending || (test !== 'silent' && test !== 'headers')) return false;
+    const { ending } = stream;
+    if (!ending || !isSilent(stream)) return false;
     return wasEndedByPeer(stream)
       ? ageAt(set, stream, ending.atMs) < DISTINCT_MS
       : ending.how === 'refused' || ending.how === 'failed';
@@ -125,6 +126,7 @@ export function ageToBeat(cuts: readonly Cut[]): number {
 
 /** Streams with traffic that outlived the cuts, whether counted from the request or from the connection. */
 function survivorsOf(set: StreamSet, cuts: readonly Cut[]): StreamRecord[] {
+  const requestToBeat = ageToBeat(cuts);
   const connectionToBeat = Math.min(...cuts.map(({ connectionMs }) => connectionMs));
   return set.streams.filter((stream) => {
     // Behind a buffer, a busy stream's bookmark may not have reached us.
@@ -135,7 +137,7 @@ function survivorsOf(set: StreamSet, cuts: readonly Cut[]): StreamRecord[] {
     const provenMs = provenAgeMs(set, stream) - slackMs(set, stream);
     const isSameProtocol = cuts.some((cut) => cut.stream.protocol === stream.protocol);
     return (
-      hadTraffic && isSameProtocol && provenMs > ageToBeat(cuts) && provenMs + handshakeMs(stream) > connectionToBeat
+      hadTraffic && isSameProtocol && provenMs > requestToBeat && provenMs + handshakeMs(stream) > connectionToBeat
     );
   });
 }

@@ -1,5 +1,5 @@
 import type { StreamRecord } from '../model/stream';
-import { endedOnTime, type StreamSet } from './measure';
+import { endedOnTime, isSilent, type StreamSet } from './measure';
 
 export interface Drop {
   lost: StreamRecord[];
@@ -16,7 +16,6 @@ export function dropIn(set: StreamSet): Drop | undefined {
   const lost = set.streams.filter(({ ending }) => ending?.how === 'silence');
   if (lost.length === 0) return undefined;
   const isBlackHole = lost.some(lostItsPing);
-  const isSilent = ({ test }: StreamRecord): boolean => test === 'silent' || test === 'headers';
   const [proof] = set.streams
     .filter((stream) => isSilent(stream) && endedOnTime(set, stream))
     .sort((a, b) => b.timeoutSeconds - a.timeoutSeconds);

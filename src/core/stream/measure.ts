@@ -80,15 +80,18 @@ export function deliveryOf(set: StreamSet, stream: StreamRecord): Delivery | und
   return lagMs < HELD_LEAD_MS ? { state: 'held', what, waitedMs } : undefined;
 }
 
+/** A probe's stream that carries nothing at all: no event, bookmark or PING. */
+export function isSilent({ test }: StreamRecord): boolean {
+  return test === 'silent' || test === 'headers';
+}
+
 export function isDeliveryTest({ test }: StreamRecord): boolean {
   return test === 'headers' || test === 'small-event' || test === 'large-event' || test === 'late-bookmark';
 }
 
 /** The oldest age that silent streams of every protocol reached, and then ended as asked. */
 export function healthyUpToSeconds(set: StreamSet): number {
-  const proven = set.streams.filter(
-    (stream) => (stream.test === 'silent' || stream.test === 'headers') && endedOnTime(set, stream),
-  );
+  const proven = set.streams.filter((stream) => isSilent(stream) && endedOnTime(set, stream));
   const reached = (set.route?.protocols ?? []).map((protocol) =>
     Math.max(0, ...proven.filter((stream) => stream.protocol === protocol).map(({ timeoutSeconds }) => timeoutSeconds)),
   );

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
+import { isNamespaceName } from '../../core/model/ref';
 import type { Session } from '../engine/session';
 import { inertLabel } from '../plain-text';
-
-const NAMESPACE_NAME = /^[a-z\d]([a-z\d-]*[a-z\d])?$/;
 
 /** The choice is Watchglass's own: the kubeconfig's current context stays as it is. */
 export async function chooseContext(session: Session): Promise<boolean> {
@@ -36,7 +35,7 @@ export function chooseNamespaces(session: Session): Promise<void> {
   let known = session.choice.namespaces;
 
   function offer(ticked: readonly string[]): void {
-    const typed = NAMESPACE_NAME.test(picker.value) ? [picker.value] : [];
+    const typed = isNamespaceName(picker.value) ? [picker.value] : [];
     picker.items = [...new Set([...known, ...ticked, ...typed])].map((label) => ({ label }));
     picker.selectedItems = picker.items.filter(({ label }) => ticked.includes(label));
   }
@@ -57,7 +56,7 @@ export function chooseNamespaces(session: Session): Promise<void> {
   return new Promise((resolve) => {
     picker.onDidAccept(() => {
       // Typing a name and pressing Enter means that one, not all.
-      const namespaces = ticked().length === 0 && NAMESPACE_NAME.test(picker.value) ? [picker.value] : ticked();
+      const namespaces = ticked().length === 0 && isNamespaceName(picker.value) ? [picker.value] : ticked();
       resolve(session.openCluster({ context: session.choice.context, namespaces }));
       picker.hide();
     });
