@@ -1,14 +1,21 @@
-import { isNode, LineCounter, parseDocument, stringify } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from 'yaml';
+import { RequestError } from '../../cluster/errors';
 import { InputError } from '../../core/model/input-error';
 import type { FieldPath, Origin } from '../../core/model/origin';
-import { oneLine } from '../../core/report/words';
+import { fullName, oneLine } from '../../core/report/words';
 import type { DocumentView } from '../../protocol/worker';
 import type { Assessment } from './assessment';
 
 /** The text behind a piece of evidence, and its line there. */
 export async function documentOf({ source, world }: Assessment, origin: Origin): Promise<DocumentView> {
   if (origin.type === 'field') {
-    const text = stringify(await source.object(origin.object), { lineWidth: 0, aliasDuplicateObjects: false });
+    const object = await source.object(origin.object).catch((error: unknown) => {
+      const isGone = error instanceof RequestError && error.status === 404;
+      throw isGone
+        ? new InputError(`${fullName(origin.object)} no longer exists, so there is no YAML to show.`)
+        : error;
+    });
+    const text = stringify(object, { lineWidth: 0, aliasDuplicateObjects: false });
     return { text, line: lineOf(text, origin.path) };
   }
   const lines = origin.type === 'log' ? world.log(origin.pod, origin.container) : undefined;
@@ -21,7 +28,11 @@ function lineOf(text: string, path: FieldPath): number {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter });
   for (let depth = path.length; depth > 0; depth--) {
-    const node: unknown = document.getIn(path.slice(0, depth), true);
+    const parent: unknown = document.getIn(path.slice(0, depth - 1), true);
+    // A map or a list starts on the line after its key.
+    const node: unknown = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === path[depth - 1])?.key
+      : document.getIn(path.slice(0, depth), true);
     if (isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
   }
   return 1;

@@ -85,6 +85,8 @@ export interface Change {
   label: string;
   area: 'image' | 'env' | 'resources' | 'probe' | 'command' | 'volume' | 'metadata' | 'other';
   container?: string;
+  /** From the pod template to the field. An item of a list goes by its name, or else by its index. */
+  keys: readonly string[];
   before?: string;
   after?: string;
 }

@@ -9,7 +9,7 @@ export function templateChanges(before: string, after: string): Change[] {
   for (const key of new Set([...current.keys(), ...old.keys()])) {
     const path = key.split(SEPARATOR);
     if (old.get(key) === current.get(key) || IGNORED.has(path.at(-1) ?? '')) continue;
-    changes.push({ ...describePath(path), before: old.get(key), after: current.get(key) });
+    changes.push({ ...describePath(path), keys: path, before: old.get(key), after: current.get(key) });
   }
   return changes;
 }

@@ -4,6 +4,7 @@ import type { Change, Evidence } from '../../model/finding';
 import type { FieldPath } from '../../model/origin';
 import type { ObjectRef } from '../../model/ref';
 import { clipped, oneLine } from '../../report/words';
+import { changedField } from '../../rollout/change-origin';
 import { changeText } from '../../rollout/changes';
 import type { RevisionStep } from '../../rollout/revisions';
 
@@ -26,7 +27,10 @@ export function logEvidence(world: World, pod: ObjectRef, container: string, ind
 }
 
 export function changeEvidence({ from, to }: RevisionStep, change: Change): Evidence {
-  return fieldEvidence(to, ['spec', 'template'], `Revision ${from.number} → ${to.number}: ${changeText(change)}`);
+  return fieldEvidence(
+    ...changedField(from, to, change),
+    `Revision ${from.number} → ${to.number}: ${changeText(change)}`,
+  );
 }
 
 /** The changes of one area of a container, as evidence. */

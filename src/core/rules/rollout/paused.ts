@@ -1,6 +1,7 @@
 import type { Detection, Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
 import type { WorkloadFacts } from '../../model/facts';
+import { changedField } from '../../rollout/change-origin';
 import { changeText, templateChanges } from '../../rollout/changes';
 import { fieldEvidence } from '../common/evidence';
 
@@ -43,7 +44,9 @@ function describePause(world: World, deployment: WorkloadFacts): Detection {
       fieldEvidence(deployment, ['spec', 'paused'], 'The rollout is paused'),
       ...waiting
         .slice(0, MAX_CHANGES)
-        .map((change) => fieldEvidence(deployment, ['spec', 'template'], `Waiting: ${changeText(change)}`)),
+        .map((change) =>
+          fieldEvidence(...changedField(newest ?? deployment, deployment, change), `Waiting: ${changeText(change)}`),
+        ),
     ],
     since: conditions.Progressing?.updatedAt,
     fixes: [
