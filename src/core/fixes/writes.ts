@@ -57,7 +57,8 @@ export async function writeOf(action: Action, ref: ObjectRef, read: Read): Promi
     case 'rollBack': {
       const kept = await read(action.keptIn);
       if (action.keptIn.kind === 'ControllerRevision') return patch(objectOf(kept.data), 'strategic');
-      return patch(templateRestored(await read(ref), kept), 'json');
+      const workload = await read(ref);
+      return { ...patch(templateRestored(workload, kept), 'json'), ref: templateHolder(workload, ref) };
     }
     case 'delete':
       return { verb: 'delete', ref, force: action.force };
@@ -92,9 +93,14 @@ function containerPatch(workload: JsonObject, name: string, fields: JsonObject):
   return { spec: { template: { spec: { [list]: [{ name, ...fields }] } } } };
 }
 
+/** A Rollout with a `workloadRef` has no template of its own, so Argo's undo patches the object that it names. */
+function templateHolder(workload: JsonObject, ref: ObjectRef): ObjectRef {
+  const { kind, name } = objectOf(objectOf(workload.spec).workloadRef);
+  return typeof kind === 'string' && typeof name === 'string' ? { ...ref, kind, name } : ref;
+}
+
 function templateRestored(workload: JsonObject, replicaSet: JsonObject): object[] {
-  const { workloadRef, paused } = objectOf(workload.spec);
-  if (workloadRef) throw new InputError('This Rollout takes its template from another workload. Roll that back.');
+  const { paused } = objectOf(workload.spec);
   if (paused && workload.kind !== 'Rollout') throw new InputError('It is paused. Resume it first.');
   const { metadata, ...template } = objectOf(objectOf(replicaSet.spec).template);
   const labels = Object.entries(objectOf(objectOf(metadata).labels)).filter(([key]) => !HASH_LABELS.includes(key));

@@ -202,6 +202,8 @@ export interface WorkloadFacts extends ObjectFacts {
   progressDeadlineSeconds?: number;
   /** An Argo Rollout's own verdict: `Healthy`, `Progressing`, `Paused` or `Degraded`. */
   phase?: string;
+  /** The kind that an Argo Rollout's `workloadRef` names. */
+  templateKind?: string;
   /** Replicas, nodes or completions. */
   desired: number;
   existing: number;

@@ -32,6 +32,7 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
     settledRevision: stringOf(status.currentRevision),
     settled: numberOf(status.currentReplicas) ?? 0,
     template: JSON.stringify(objectOf(spec.template ?? objectOf(objectOf(spec.jobTemplate).spec).template)),
+    templateKind: stringOf(objectOf(spec.workloadRef).kind),
     schedule: stringOf(spec.schedule),
     parallelism: numberOf(spec.parallelism),
     lastScheduleAt: timeOf(status.lastScheduleTime),

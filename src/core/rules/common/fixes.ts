@@ -31,6 +31,8 @@ export function readEvents(world: World, { namespace }: Partial<ObjectRef> = {})
 export function rollBack(world: World, step: RevisionStep | undefined): Fix[] {
   const workload = world.workload(step?.to.owner);
   if (!step || !workload || step.from.number === undefined) return [];
+  // Argo's undo patches /spec/template, which a PodTemplate does not have.
+  if (workload.templateKind === 'PodTemplate') return [];
   // Only Argo undoes a rollout that is paused.
   if (workload.paused && workload.kind !== 'Rollout') return [];
   // After a mere restart, the earlier revision is the same program.
