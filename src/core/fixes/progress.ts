@@ -3,7 +3,7 @@ import type { World } from '../engine/world';
 import type { Action } from '../model/action';
 import type { PodFacts, WorkloadFacts } from '../model/facts';
 import { isProblem, type Finding, type Fix } from '../model/finding';
-import { distinctRefs, refKey, type ObjectRef } from '../model/ref';
+import { distinctRefs, refKey, sameRef, type ObjectRef } from '../model/ref';
 import { chainsOf } from '../report/chains';
 import { counted, duration } from '../report/words';
 import { currentPods } from '../rollout/revisions';
@@ -17,6 +17,8 @@ import { streamProgress } from './stream-progress';
 const REACTION_SECONDS = 45;
 /** The kubelet's longest back-off, and a minute. */
 const PATIENCE_SECONDS = 360;
+/** The longest back-off of a controller whose pods are refused. */
+const CONTROLLER_BACK_OFF_MS = 1_000_000;
 /** A run that starts this soon after a change may not have met it yet. */
 const PROPAGATION_MS = 2000;
 const RETRY_MARK = 'watchglass/retry-at';
@@ -73,10 +75,10 @@ export function progressOf(world: World, findings: readonly Finding[], baseline:
   const [pending] = baseline.subjects.flatMap((subject) => stillToCome(world, subject) ?? []);
   if (problems.length === 0 && !pending) return withoutFault(world, workloads, baseline);
 
-  const seconds = world.secondsSince(baseline.appliedAt) ?? 0;
+  const seconds = world.secondsSince(firstTryAt(world, baseline)) ?? 0;
   const own = problems.find(({ id }) => id === baseline.finding.id);
   const isFresh = ({ pods }: Finding): boolean => pods.some((ref) => hasTriedSince(world, world.pod(ref), baseline));
-  if (own && (isFresh(own) || (own.pods.length === 0 && seconds > REACTION_SECONDS)))
+  if (own && (isFresh(own) || isRefusedAgain(world, baseline) || (own.pods.length === 0 && seconds > REACTION_SECONDS)))
     return { state: 'failed', text: own.summary };
   const other = problems.find(
     (each) => !each.causedBy && !baseline.effectIds.has(each.id) && isOwnFault(world, each, baseline),
@@ -98,6 +100,35 @@ export function progressOf(world: World, findings: readonly Finding[], baseline:
     text: retry ? 'The next try comes after a back-off, which can take minutes.' : (pending ?? ''),
     retry,
   };
+}
+
+/**
+ * When the fix was first put to the test, or will be at the latest. A controller whose pods were refused does not
+ * notice a new quota or account: it tries again after its back-off.
+ */
+function firstTryAt(world: World, { finding, rolled, subjects, podUids, appliedAt }: Baseline): number {
+  if (!isRefusal(finding) || rolled.length > 0) return appliedAt;
+  return subjects
+    .flatMap((subject) => podsOf(world, subject))
+    .filter(({ uid }) => !podUids.has(uid))
+    .reduce((first, { createdAt = appliedAt }) => Math.min(first, createdAt), appliedAt + CONTROLLER_BACK_OFF_MS);
+}
+
+function isRefusedAgain(world: World, { finding, appliedAt }: Baseline): boolean {
+  return (
+    isRefusal(finding) &&
+    world.messages.some(
+      ({ reason, subject, lastAt = 0 }) =>
+        reason === 'FailedCreate' &&
+        lastAt > appliedAt + PROPAGATION_MS &&
+        subject &&
+        sameRef(world.rolloutOf(subject), finding.subject ?? undefined),
+    )
+  );
+}
+
+function isRefusal({ cause }: Finding): boolean {
+  return cause.startsWith('admission.');
 }
 
 /** No fault shows in a workload that has no pods, nor in one that has yet to get as far as it did before. */
@@ -189,9 +220,7 @@ function skipBackOff(world: World, workloads: readonly WorkloadFacts[], baseline
     const detail = 'Their replacements start at once. What they keep in an emptyDir is lost.';
     return { title: `Skip the back-off: recreate ${counted(count, 'pod')}`, detail, actions: deletions };
   }
-  const refused = baseline.finding.cause.startsWith('admission.')
-    ? workloads.flatMap((each) => lacking(world, each))
-    : [];
+  const refused = isRefusal(baseline.finding) ? workloads.flatMap((each) => lacking(world, each)) : [];
   const annotations = { [RETRY_MARK]: new Date(baseline.appliedAt).toISOString() };
   const actions = refused.map((target): Action => ({ type: 'annotate', target, annotations }));
   const detail = 'A controller tries again at once when its object is touched.';
