@@ -5,7 +5,7 @@ import { InputError } from '../core/model/input-error';
 import type { Origin } from '../core/model/origin';
 import { CLUSTER, sameRef, type ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
-import type { FixRequest, FixView } from '../protocol/fix';
+import type { FixRequest, FixView, UndoRecord } from '../protocol/fix';
 import type { LogTarget } from '../protocol/logs';
 import type { ReportSubject, Saved, SaveRequest } from '../protocol/share';
 import { ROOT_ID, STREAMS_ID, type RolloutChoice, type Row, type TreeFilter } from '../protocol/tree';
@@ -63,6 +63,7 @@ export class Explorer implements WorkerCalls {
     target: () => this.target,
     onChange: () => this.publish(),
     log: (line) => this.emit({ type: 'changed', line }),
+    keep: (id, record) => this.emit({ type: 'undo', id, record }),
   });
   private spec?: SourceSpec;
   private readonly followed = new FollowedContext({
@@ -220,6 +221,15 @@ export class Explorer implements WorkerCalls {
 
   applyFix(previewId: number, readOnly: readonly string[]): Promise<void> {
     return this.desk.apply(previewId, readOnly);
+  }
+
+  recheckFix(readOnly: readonly string[]): Promise<void> {
+    return this.desk.recheck(readOnly);
+  }
+
+  restoreUndos(records: readonly UndoRecord[]): void {
+    this.desk.restore(records);
+    this.publish();
   }
 
   cancelFix(): void {

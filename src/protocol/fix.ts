@@ -52,7 +52,18 @@ export interface PreviewView {
   warnings: string[];
   managers: Manager[];
   commands: readonly (readonly string[])[];
-  canUndo: boolean;
+  undo: UndoExtent;
+}
+
+/** `part` leaves out what was deleted. */
+export type UndoExtent = 'all' | 'part' | 'none';
+
+/** What the host keeps for a worker, so that Undo outlasts it. */
+export interface UndoRecord {
+  id: number;
+  expiresAt: number;
+  /** JSON that only a worker reads. Its objects are not masked, so it is never shown, logged or stored in the clear. */
+  change: string;
 }
 
 /** A change that was made, and what has come of it. */
@@ -78,6 +89,10 @@ export interface FixCalls {
   previewFix(request: FixRequest, readOnly: readonly string[]): Promise<void>;
   editFix(previewId: number, amounts: Readonly<Record<string, string>>, readOnly: readonly string[]): Promise<void>;
   applyFix(previewId: number, readOnly: readonly string[]): Promise<void>;
+  /** Plans the open preview again, if the patterns have locked or unlocked its context. */
+  recheckFix(readOnly: readonly string[]): Promise<void>;
   cancelFix(): void;
+  /** Each is offered while its own context is open. */
+  restoreUndos(records: readonly UndoRecord[]): void;
   dismissRepair(id: number): void;
 }

@@ -1,7 +1,7 @@
 import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
-import type { FixCalls } from './fix';
+import type { FixCalls, UndoRecord } from './fix';
 import type { LogTarget, LogView } from './logs';
 import type { DiagnosisView } from './panel';
 import type { ReportSubject, Saved, SaveRequest } from './share';
@@ -75,6 +75,8 @@ export type WorkerEvent =
   | { type: 'log-stopped'; id: string }
   /** A line for the output channel, of a change to the cluster. */
   | { type: 'changed'; line: string }
+  /** Without a `record`, that change can no longer be undone. */
+  | { type: 'undo'; id: number; record?: UndoRecord }
   /** The kubeconfig has changed in a way that the user should know of. If it `hasMoved`, another cluster opens next. */
   | { type: 'kubeconfig'; text: string; hasMoved: boolean }
   | { type: 'saving'; id: number; doing: string }

@@ -1,13 +1,18 @@
 import type { JSX } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { DiffLine } from '../core/model/action';
-import { toCopy, type ChangeView, type PreviewView } from '../protocol/fix';
+import { toCopy, type ChangeView, type PreviewView, type UndoExtent } from '../protocol/fix';
 import { Copyable } from './fix';
 import { send } from './host';
 import { Icon, StateIcon } from './icon';
 import { SurroundingsContext } from './surroundings';
 
 const SIGNS: Record<DiffLine['type'], string> = { same: ' ', added: '+', removed: '-', path: '' };
+const UNDO_NOTES: Record<UndoExtent, string> = {
+  all: 'It can be undone.',
+  part: 'Undo will not bring back what it deletes.',
+  none: 'It will have no Undo.',
+};
 /** The second half of a double click must not land on Apply. */
 const ARMED_AFTER_MS = 400;
 
@@ -104,9 +109,7 @@ export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
           </button>
         )}
         {state === 'ready' && !isEdited && (
-          <span class="muted">
-            Nothing has changed yet. {preview.canUndo ? 'It can be undone.' : 'It will have no Undo.'}
-          </span>
+          <span class="muted">Nothing has changed yet. {UNDO_NOTES[preview.undo]}</span>
         )}
       </div>
       {command && !isEdited && <Copyable text={command} request={{ type: 'copyPreview' }} primary={false} />}

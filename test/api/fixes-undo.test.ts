@@ -1,10 +1,13 @@
 // A write against what kubectl does, and Undo against what others did meanwhile.
+import { join } from 'node:path';
 import { describe, test, type TestContext } from 'vitest';
 import { attachLab } from '../lab/lab';
 import { Stage } from '../lab/scenarios/support/stage';
 import { waitFor } from '../lab/wait';
-import { openPanel } from '../support/fixing';
-import { deployment } from '../support/manifests';
+import { diagnoseJson } from '../support/cli';
+import { awaitServing, openPanel } from '../support/fixing';
+import { deployment, statefulSet } from '../support/manifests';
+import { reader } from '../support/users';
 
 const lab = attachLab();
 
@@ -14,7 +17,7 @@ async function rolledOn(name: string, { onTestFinished }: TestContext, ...revisi
   for (const [index, { notes, env }] of revisions.entries()) {
     const web = deployment('web', { env, pod: { serviceAccountName: index === 0 ? 'default' : 'absent' } });
     await stage.apply({ ...web, metadata: { name: 'web', annotations: notes } });
-    await waitFor('a pod', async () => (await stage.get('pods')).items.length > 0);
+    if (index === 0) await awaitServing(stage);
   }
   const panel = await openPanel({ kind: 'Deployment', namespace: stage.namespace, name: 'web' }, onTestFinished);
   return { stage, panel, preview: await panel.preview(/^Roll back/), web: () => stage.get('deployment', 'web') };
@@ -57,5 +60,73 @@ describe.concurrent('a rollback', () => {
     expect(await panel.apply()).toBeUndefined();
     expect((await web()).metadata.annotations['a/token']).toBe('onyx-8842');
     expect(panel.sent.join()).not.toMatch(/opal|onyx/);
+  });
+});
+
+describe.concurrent('Undo', () => {
+  const revisions = ['opal-7731', 'onyx-8842'].map((password) => ({ env: { DB_PASSWORD: password } }));
+
+  test('waits while a recording or another context is open', async (context) => {
+    const { expect } = context;
+    const { stage, panel, preview } = await rolledOn('away', context, ...revisions);
+    const { namespace } = stage;
+    await panel.apply();
+    const file = join(lab.stateDir, `${namespace}.json`);
+    await diagnoseJson('-n', namespace, '--save', file);
+    const kubeconfig = await reader(lab, { user: 'visitor', namespace, resources: ['*'], context: 'other' });
+    for (const spec of [
+      { type: 'recording', file, label: 'lab' },
+      { type: 'cluster', kubeconfig, namespaces: [namespace] },
+    ] as const) {
+      await panel.explorer.open(spec);
+      await panel.explorer.namespaces();
+      expect(panel.view().repairs).toEqual([]);
+      await expect(panel.preview({ type: 'undo', id: preview.id })).rejects.toThrow(
+        /can be changed|no longer on offer/,
+      );
+    }
+    await panel.explorer.open({ type: 'cluster', namespaces: [namespace] });
+    await panel.explorer.namespaces();
+    expect((await panel.preview({ type: 'undo', id: preview.id })).state).toBe('ready');
+    panel.explorer.dismissRepair(preview.id);
+    expect(panel.undos()).toEqual([]);
+  });
+
+  test('works in a new worker, from what the host has kept', async (context) => {
+    const { expect, onTestFinished } = context;
+    const { panel, preview, web } = await rolledOn('reload', context, ...revisions);
+    await panel.apply();
+    const { target } = panel.view();
+    panel.explorer.close();
+
+    const next = await openPanel(target, onTestFinished);
+    for (const _ of ['on opening', 'on reconnecting']) next.explorer.restoreUndos(panel.undos());
+    expect(next.view().repairs).toMatchObject([{ title: preview.title, state: 'over', canUndo: true }]);
+    await next.preview({ type: 'undo', id: preview.id });
+    expect(await next.apply()).toBeUndefined();
+    expect((await web()).spec.template.spec.containers[0].env[0].value).toBe('onyx-8842');
+    expect(next.sent.join()).not.toMatch(/opal|onyx/);
+  });
+
+  test('is not promised for the pods that a fix deletes', async ({ expect, onTestFinished }) => {
+    const stage = await Stage.forTest(lab, 'undo-deletes', onTestFinished);
+    // No kubelet gets the pod, to overwrite the status that it is given here.
+    const container = { resources: { limits: { memory: '32Mi' } } };
+    await stage.apply(statefulSet('db', { container, pod: { schedulerName: 'none' } }));
+    await waitFor('the pod', () => stage.get('pod', 'db-0'));
+    const now = new Date().toISOString();
+    const terminated = { exitCode: 137, reason: 'OOMKilled', startedAt: now, finishedAt: now };
+    const state = { waiting: { reason: 'CrashLoopBackOff' } };
+    const containerStatuses = [{ name: 'app', restartCount: 4, state, lastState: { terminated } }];
+    const status = JSON.stringify({ status: { phase: 'Running', containerStatuses } });
+    await stage.kubectl('patch', 'pod/db-0', '--subresource=status', '--type=merge', '-p', status);
+    const panel = await openPanel({ kind: 'StatefulSet', namespace: stage.namespace, name: 'db' }, onTestFinished);
+    const { id, undo, changes } = await panel.preview(/^Raise the memory limit/);
+    expect([undo, changes.map(({ title }) => title.split(' ', 2).join(' '))]).toEqual([
+      'part',
+      ['Change StatefulSet', 'Delete Pod'],
+    ]);
+    await panel.apply();
+    expect((await panel.preview({ type: 'undo', id })).detail).toBe('What the fix deleted does not come back.');
   });
 });

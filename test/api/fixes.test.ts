@@ -5,7 +5,7 @@ import { attachLab } from '../lab/lab';
 import { Stage } from '../lab/scenarios/support/stage';
 import { waitFor } from '../lab/wait';
 import { diagnoseJson } from '../support/cli';
-import { openPanel } from '../support/fixing';
+import { awaitServing, openPanel } from '../support/fixing';
 import { deployment, quota } from '../support/manifests';
 import { startRelay } from '../support/relay';
 import { reader } from '../support/users';
@@ -62,7 +62,7 @@ describe.concurrent('a fix', () => {
     await waitFor('the controller to settle', async () => (await web()).status.conditions?.length > 1);
     const before = await web();
     const preview = await panel.preview(RESUME);
-    expect(preview).toMatchObject({ state: 'ready', context: 'lab', namespaces: ['fix-cancel'], canUndo: true });
+    expect(preview).toMatchObject({ state: 'ready', context: 'lab', namespaces: ['fix-cancel'], undo: 'all' });
     expect(diffOf(preview)).toEqual(['Change Deployment fix-cancel/web', 'removed paused: true']);
     expect(preview.commands).toEqual(['kubectl --context lab -n fix-cancel rollout resume deployment/web'.split(' ')]);
 
@@ -229,6 +229,13 @@ describe.concurrent('a fix', () => {
     const refused = { state: 'refused', notice: expect.stringContaining('The context lab is read-only') };
     expect(await panel.preview(RESUME, ['*'])).toMatchObject({ ...refused, changes: [] });
     expect((await panel.preview(RESUME, ['prod*'])).state).toBe('ready');
+    const { id } = panel.view().preview!;
+    await panel.explorer.recheckFix(['prod*', 'staging']);
+    expect(panel.view().preview).toMatchObject({ id, state: 'ready' });
+    await panel.explorer.recheckFix(['lab']);
+    expect(panel.view().preview).toMatchObject(refused);
+    await panel.explorer.recheckFix([]);
+    expect(panel.view().preview).toMatchObject({ state: 'ready', notice: undefined });
     expect(await panel.apply(['L*b'])).toMatchObject(refused);
     expect(await isPaused()).toBe(true);
   });
@@ -276,7 +283,7 @@ describe.concurrent('a fix', () => {
     const account = (serviceAccountName: string, password: string) =>
       deployment('web', { env: { DB_PASSWORD: password }, pod: { serviceAccountName } });
     await stage.apply(account('default', PASSWORD));
-    await waitFor('a pod', async () => (await stage.get('pods')).items.length > 0);
+    await awaitServing(stage);
     await stage.apply(account('absent', `${PASSWORD}-next`));
     const password = async () => (await web()).spec.template.spec.containers[0].env[0].value;
     const panel = await open(context);

@@ -1,9 +1,18 @@
 import { Explorer } from '../../src/app/explorer';
 import type { ObjectRef } from '../../src/core/model/ref';
-import type { FixRequest, RepairView } from '../../src/protocol/fix';
+import type { FixRequest, RepairView, UndoRecord } from '../../src/protocol/fix';
 import type { DiagnosisView } from '../../src/protocol/panel';
 import type { SourceSpec } from '../../src/protocol/worker';
+import type { Stage } from '../lab/scenarios/support/stage';
 import { waitFor } from '../lab/wait';
+
+/** A revision is rolled back to only if it has served. With no node, this reports its pod ready as a kubelet would. */
+export async function awaitServing(stage: Stage): Promise<void> {
+  const { metadata } = await waitFor('a pod', async () => (await stage.get('pods')).items[0]);
+  const ready = JSON.stringify({ status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] } });
+  if (!stage.lab.hasNode) await stage.kubectl('patch', 'pod', metadata.name, '--subresource=status', '-p', ready);
+  await stage.kubectl('wait', '--for=condition=Available', 'deployments', '--all', '--timeout=100s');
+}
 
 /** The panel of one object, driven as the editor drives it. Pass the test's own `onTestFinished`. */
 export async function openPanel(
@@ -16,7 +25,9 @@ export async function openPanel(
   const states: RepairView['state'][] = [];
   const logged: string[] = [];
   const sent: string[] = [];
+  const undos = new Map<number, UndoRecord | undefined>();
   const explorer = new Explorer((event) => {
+    if (event.type === 'undo') return void undos.set(event.id, event.record);
     sent.push(JSON.stringify(event));
     if (event.type === 'changed') logged.push(event.line);
     if (event.type !== 'diagnosis') return;
@@ -48,8 +59,10 @@ export async function openPanel(
     explorer,
     states,
     logged,
-    /** Everything that the editor was sent, as JSON. */
+    /** Everything that the editor was sent to show, as JSON. */
     sent,
+    /** What the editor would have in its secret storage. */
+    undos: () => [...undos.values()].flatMap((record) => record ?? []),
     view: () => view,
     until,
     offered,

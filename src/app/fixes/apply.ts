@@ -6,6 +6,7 @@ import { authored, reversePatch } from '../../core/fixes/difference';
 import type { Action } from '../../core/model/action';
 import { numberOf, objectOf, stringOf, type JsonObject } from '../../core/objects/json';
 import { fullName } from '../../core/report/words';
+import type { UndoExtent } from '../../protocol/fix';
 import { refusal, type Step } from './plan';
 
 /** Each conflict is a status update that came between our read and our write. */
@@ -40,22 +41,28 @@ export async function apply(writer: Writer, steps: readonly Step[]): Promise<Out
     return { done };
   } catch (error) {
     if (!current) throw error;
-    const why = refusal(error instanceof Unanswered ? error.cause : error, current);
-    return stop(error instanceof Unanswered ? 'unknown' : 'refused', why);
+    const why = refusal(error instanceof Unconfirmed ? error.cause : error, current);
+    return stop(error instanceof Unconfirmed ? 'unknown' : 'refused', why);
   }
 }
 
 /** What takes these steps back, last first. Nothing brings back what was deleted. */
 export function undoOf(done: readonly Step[]): Action[] {
   return done.toReversed().flatMap(({ write: { ref: target }, before, after }): Action[] => {
-    if (!after || objectOf(after.metadata).deletionTimestamp) return [];
+    if (!after || isTerminating(after)) return [];
     if (!before) return [{ type: 'delete', target, uid: stringOf(objectOf(after.metadata).uid) }];
     const patch = reversePatch(before, after);
     return patch.length > 0 ? [{ type: 'patch', target, patchType: 'json', patch }] : [];
   });
 }
 
-class Unanswered extends Error {}
+/** How much of these steps Undo takes back. */
+export function undoExtent(steps: readonly Step[]): UndoExtent {
+  const count = undoOf(steps).length;
+  return count === 0 ? 'none' : count < steps.length ? 'part' : 'all';
+}
+
+class Unconfirmed extends Error {}
 
 /** Gives the reason if the step no longer fits, and nothing if an earlier step has made it needless. */
 async function commit(writer: Writer, step: Step, isLater: boolean): Promise<Step | string | undefined> {
@@ -69,11 +76,33 @@ async function commit(writer: Writer, step: Step, isLater: boolean): Promise<Ste
       return { write, before, after: write.verb === 'delete' ? undefined : after };
     } catch (error) {
       const status = error instanceof RequestError ? error.status : undefined;
-      if (status === undefined || status >= 502) throw new Unanswered('', { cause: error });
+      if (!isRefusal(status)) {
+        const landed = await readBack(writer, step).catch(() => undefined);
+        if (landed) return landed;
+        throw new Unconfirmed('', { cause: error });
+      }
       if (status === 409 && write.verb === 'create') return `${fullName(write.ref)} was created since the preview.`;
       if ((status !== 409 && status !== 404) || !before || tries === MAX_TRIES) throw error;
     }
   }
+}
+
+/** etcd may commit a write that the API server has given up on with a 500, and a proxy may time out with a 408 or 499. */
+function isRefusal(status: number | undefined): boolean {
+  return status !== undefined && status >= 400 && status < 499 && status !== 408;
+}
+
+/** The step, if the object shows that its write has landed. One that does not show may still land. */
+async function readBack(writer: Writer, step: Step): Promise<Step | undefined> {
+  const { write, before, after } = step;
+  const now = await writer.read(write.ref);
+  if (write.verb === 'create') return now && { write, after: now };
+  if (write.verb === 'patch') return staleness({ write, before: after, after: before }, now) ? undefined : step;
+  return isGone(step, now) || (isTerminating(now) && !isTerminating(before)) ? step : undefined;
+}
+
+function isTerminating(object: JsonObject | undefined): boolean {
+  return !!objectOf(object?.metadata).deletionTimestamp;
 }
 
 function staleness(step: Step, now: JsonObject | undefined): string | undefined {

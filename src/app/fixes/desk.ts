@@ -3,17 +3,19 @@ import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Writer } from '../../cluster/writer';
 import { amountsOf, withAmounts } from '../../core/fixes/amounts';
+import { baselineOf } from '../../core/fixes/progress';
 import type { Resources } from '../../core/model/facts';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { isReadOnly } from '../../core/model/read-only';
 import type { ObjectRef } from '../../core/model/ref';
 import { shellLine } from '../../core/model/shell';
+import { objectOf } from '../../core/objects/json';
 import { fullName, oneLine } from '../../core/report/words';
-import type { FixRequest, PreviewView, RepairView } from '../../protocol/fix';
+import type { FixRequest, PreviewView, RepairView, UndoRecord } from '../../protocol/fix';
 import type { Assessment } from '../views/assessment';
 import { fixId } from '../views/fixes';
 import { planView } from '../views/preview';
-import { apply, undoOf, type Outcome } from './apply';
+import { apply, undoExtent, type Outcome } from './apply';
 import { commandsFor, offerOf, renewed, type Offer } from './offers';
 import { plan, type Step } from './plan';
 import { Repair } from './repair';
@@ -30,6 +32,8 @@ export interface DeskPorts {
   target(): ObjectRef | undefined;
   onChange(): void;
   log(line: string): void;
+  /** Has the host store an Undo, or drop it. */
+  keep(id: number, record: UndoRecord | undefined): void;
 }
 
 interface Preview {
@@ -37,12 +41,14 @@ interface Preview {
   offer: Offer;
   edits: Resources;
   steps: readonly Step[];
+  isReadOnly: boolean;
   view: PreviewView;
 }
 
 export class FixDesk {
   private open?: Preview;
-  private repairs: Repair[] = [];
+  /** Newest first, of every context that has been open. */
+  private all: Repair[] = [];
   private place?: string;
   /** Starts anywhere, so that a yes to one worker's preview is no yes to another's. */
   private lastId = randomInt(2 ** 40);
@@ -60,6 +66,12 @@ export class FixDesk {
     if (open?.view.id === previewId && open.view.state !== 'applying') await this.plan(open.offer, edits, readOnly);
   }
 
+  async recheck(readOnly: readonly string[]): Promise<void> {
+    const { open } = this;
+    if (open && open.isReadOnly !== isReadOnly(open.view.context, readOnly))
+      await this.edit(open.view.id, open.edits, readOnly);
+  }
+
   async apply(previewId: number, readOnly: readonly string[]): Promise<void> {
     const { open } = this;
     if (open?.view.id !== previewId || open.view.state !== 'ready') return;
@@ -70,9 +82,7 @@ export class FixDesk {
       const outcome = await apply(writer, open.steps);
       this.log(open, outcome);
       assessment.source.forgetAnswers?.();
-      const isSameCluster = this.place === placeOf(writer);
-      if (isSameCluster && outcome.done.length > 0)
-        this.follow(open, outcome, { assessment, target, at: writer.now() });
+      if (outcome.done.length > 0) this.follow(open, outcome, { assessment, writer, target });
       await this.conclude(open, outcome, readOnly);
     } catch (error) {
       this.show(open, { state: 'refused', notice: messageOf(error) });
@@ -85,14 +95,17 @@ export class FixDesk {
   }
 
   dismiss(id: number): void {
-    this.repairs = this.repairs.filter(({ made }) => made.id !== id);
+    this.all = this.all.filter(({ made }) => made.id !== id);
+    this.ports.keep(id, undefined);
   }
 
-  /** Repairs outlast a reconnect, so that Undo does, and never carry over to another cluster. */
+  restore(records: readonly UndoRecord[]): void {
+    const unknown = records.filter(({ id }) => !this.all.some(({ made }) => made.id === id));
+    this.all = [...this.all, ...unknown.map((each) => Repair.restored(each))].sort((a, b) => b.made.at - a.made.at);
+  }
+
   onSource(writer: Writer | undefined): void {
-    const place = writer && placeOf(writer);
-    if (place !== this.place) this.repairs = [];
-    this.place = place;
+    this.place = writer && placeOf(writer);
     this.open = undefined;
   }
 
@@ -117,6 +130,11 @@ export class FixDesk {
     };
   }
 
+  /** Those of the cluster that is open. The others wait until theirs is open again. */
+  private get repairs(): Repair[] {
+    return this.all.filter(({ made }) => made.place === this.place);
+  }
+
   private async plan(offer: Offer, edits: Resources, readOnly: readonly string[], notice?: string): Promise<void> {
     const { assessment, writer } = this.reach();
     const { context, server } = writer.place;
@@ -137,9 +155,9 @@ export class FixDesk {
       warnings: [],
       managers: [],
       commands: [],
-      canUndo: false,
+      undo: 'none',
     };
-    const open: Preview = (this.open = { offer, edits, steps: [], view });
+    const open: Preview = (this.open = { offer, edits, steps: [], isReadOnly: isReadOnly(context, readOnly), view });
     try {
       const edited: Offer = { ...offer, ...withAmounts(offer, edits) };
       this.show(open, { title: edited.title, commands: commandsFor(edited, writer.place) });
@@ -147,8 +165,8 @@ export class FixDesk {
       open.steps = await plan(writer, edited.actions);
       const redact = (text: string, namespace?: string): string =>
         assessment.source.logs?.redact(text, namespace) ?? text;
-      const canUndo = offer.type === 'fix' && undoOf(open.steps).length > 0;
-      this.show(open, { state: 'ready', canUndo, ...planView(open.steps, redact) });
+      const undo = offer.type === 'fix' ? undoExtent(open.steps) : 'none';
+      this.show(open, { state: 'ready', undo, ...planView(open.steps, redact) });
     } catch (error) {
       this.show(open, { state: 'refused', notice: [notice, messageOf(error)].filter(Boolean).join(' ') });
     }
@@ -158,7 +176,7 @@ export class FixDesk {
     if (stopped?.type === 'stale' && done.length === 0) await sleep(CATCH_UP_MS);
     if (this.open !== open) return this.ports.onChange();
     if (stopped?.type === 'unknown') {
-      const notice = `No answer came, so it is not known whether this was applied. Look before you try again. ${stopped.why}`;
+      const notice = `It is not known whether ${done.length > 0 ? 'all of ' : ''}this was applied. Look before you try again. ${stopped.why}`;
       return this.show(open, { state: 'refused', notice });
     }
     if (!stopped || (done.length > 0 && open.offer.type === 'fix')) {
@@ -176,15 +194,24 @@ export class FixDesk {
   private follow(
     { offer, view }: Preview,
     { done, stopped }: Outcome,
-    start: { assessment: Assessment; target: ObjectRef | undefined; at: number },
+    { assessment, writer, target }: { assessment: Assessment; writer: Writer; target: ObjectRef | undefined },
   ): void {
-    if (offer.type === 'undo' && !stopped) offer.repair.undone();
+    if (offer.type === 'undo' && !stopped) {
+      offer.repair.undone();
+      this.ports.keep(offer.repair.made.id, undefined);
+    }
     if (offer.type !== 'fix') return;
     const { id, title } = view;
-    const made = { id, title, finding: offer.finding, target: start.target, done, shortfall: stopped?.why };
-    const repair = new Repair(made, start.assessment, start.at);
-    for (const earlier of this.repairs) earlier.giveWayTo(repair);
-    this.repairs = [repair, ...this.repairs].slice(0, MAX_REPAIRS);
+    const start = { finding: offer.finding, appliedAt: writer.now(), rolled: rolledBy(offer, done) };
+    const baseline = baselineOf(assessment.world, assessment.diagnosis.findings, start);
+    const extent = stopped?.type === 'unknown' ? 'A later step may not have been' : 'Only part of it was';
+    const shortfall = stopped && `${extent} applied: ${stopped.why}`;
+    const place = placeOf(writer);
+    const { subjects } = baseline;
+    const repair = new Repair({ id, title, place, at: Date.now(), subjects, target, done, shortfall }, baseline);
+    for (const earlier of this.all) if (earlier.made.place === place) earlier.giveWayTo(repair);
+    this.all = [repair, ...this.all].slice(0, MAX_REPAIRS);
+    this.ports.keep(id, repair.record);
   }
 
   private log({ view }: Preview, { done, stopped }: Outcome): void {
@@ -221,5 +248,14 @@ export class FixDesk {
 }
 
 function placeOf({ place }: Writer): string {
-  return JSON.stringify(place);
+  return JSON.stringify([place.context, place.server]);
+}
+
+/** Workloads that got a new template. A Rollout may keep its own in another object. */
+function rolledBy({ actions }: Offer, done: readonly Step[]): ObjectRef[] {
+  const written = done.flatMap(({ write, before, after }) => {
+    const [old, changed] = [before, after].map((each) => JSON.stringify(objectOf(each?.spec).template));
+    return before && after && old !== changed ? write.ref : [];
+  });
+  return [...written, ...actions.flatMap(({ type, target }) => (type === 'rollBack' ? target : []))];
 }

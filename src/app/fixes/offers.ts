@@ -6,7 +6,7 @@ import { InputError } from '../../core/model/input-error';
 import type { FixRequest } from '../../protocol/fix';
 import type { Assessment } from '../views/assessment';
 import { fixId } from '../views/fixes';
-import { undoOf } from './apply';
+import { undoExtent, undoOf } from './apply';
 import { masked } from './plan';
 import type { Repair } from './repair';
 
@@ -57,10 +57,12 @@ function fixOffer({ diagnosis }: Assessment, isIt: (finding: Finding, fix: Fix) 
 }
 
 function repairOffer(type: 'undo' | 'retry', repair: Repair | undefined): Offer | undefined {
-  if (type === 'undo')
-    return repair?.canUndo
-      ? { type, repair, title: `Undo: ${repair.made.title}`, actions: undoOf(repair.made.done) }
-      : undefined;
+  if (type === 'undo') {
+    if (!repair?.canUndo) return undefined;
+    const { title, done } = repair.made;
+    const detail = undoExtent(done) === 'part' ? 'What the fix deleted does not come back.' : undefined;
+    return { type, repair, title: `Undo: ${title}`, detail, actions: undoOf(done) };
+  }
   const { title = '', detail, actions } = repair?.retry ?? {};
   return repair && actions && { type, repair, title, detail, actions };
 }

@@ -1,9 +1,10 @@
 // One change that was made, followed until it has helped or not.
-import { baselineOf, progressOf, type Baseline, type Progress } from '../../core/fixes/progress';
-import type { Finding, Fix } from '../../core/model/finding';
+import { progressOf, type Baseline, type Progress } from '../../core/fixes/progress';
+import type { Fix } from '../../core/model/finding';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../../core/model/ref';
-import { objectOf } from '../../core/objects/json';
-import type { RepairView } from '../../protocol/fix';
+import { authored } from '../../core/fixes/difference';
+import { objectOf, type JsonObject } from '../../core/objects/json';
+import type { RepairView, UndoRecord } from '../../protocol/fix';
 import type { Assessment } from '../views/assessment';
 import { clockTime } from '../views/clock';
 import { undoOf } from './apply';
@@ -13,6 +14,8 @@ import type { Step } from './plan';
 const HOLD_MS: Partial<Record<Progress['state'], number>> = { recovered: 10_000, failed: 5000 };
 /** A fault that comes back within this was not mended. */
 const FOLLOWED_MS = 600_000;
+/** How long the host keeps an Undo. Its record may hold secrets, and its card takes room in the panel. */
+const KEPT_MS = 86_400_000;
 const HEADLINES: Record<RepairView['state'] | Progress['state'], string> = {
   applied: 'Applied',
   waiting: 'Cause cleared, waiting for the retry',
@@ -23,34 +26,53 @@ const HEADLINES: Record<RepairView['state'] | Progress['state'], string> = {
   over: 'Applied',
 };
 
+/** Survives JSON. */
 export interface Made {
   id: number;
   title: string;
-  finding: Finding;
+  /** The context and its server. */
+  place: string;
+  at: number;
+  /** Of the finding and its effects. */
+  subjects: readonly ObjectRef[];
   /** What the panel showed. */
   target: ObjectRef | undefined;
   done: readonly Step[];
-  /** Why the rest was not done. */
+  /** What became of the other steps, as a sentence. */
   shortfall?: string;
 }
 
 export class Repair {
-  private readonly baseline: Baseline;
-  private readonly at = Date.now();
+  private updatedAt = Date.now();
   private progress: Progress = { state: 'applied', text: 'Waiting for it to take effect.' };
   private seen: { state: Progress['state']; since: number } = { state: 'applied', since: performance.now() };
   private isBlind = false;
   private ending?: { headline: string; text: string };
   private isUndone = false;
 
-  /** `before` is the cluster as it was just before the change, and `appliedAt` is by its clock. */
+  /** Without a baseline it is not followed, and can only be undone. */
   constructor(
     readonly made: Made,
-    before: Assessment,
-    appliedAt: number,
+    private readonly baseline?: Baseline,
   ) {
-    const rolled = made.done.filter(startsRollout).map(({ write }) => write.ref);
-    this.baseline = baselineOf(before.world, before.diagnosis.findings, { finding: made.finding, appliedAt, rolled });
+    const text = `No longer followed. Undo is kept until ${clockTime(made.at + KEPT_MS)}.`;
+    if (!baseline) this.ending = { headline: HEADLINES.over, text };
+  }
+
+  static restored({ change }: UndoRecord): Repair {
+    return new Repair(JSON.parse(change) as Made);
+  }
+
+  /** None if there is nothing to undo. */
+  get record(): UndoRecord | undefined {
+    if (!this.canUndo) return undefined;
+    const { id, at } = this.made;
+    const done = this.made.done.map(({ write, before, after }) => ({
+      write,
+      before: after && before && neededForUndo(before),
+      after: after && neededForUndo(after),
+    }));
+    return { id, expiresAt: at + KEPT_MS, change: JSON.stringify({ ...this.made, done }) };
   }
 
   get retry(): Fix | undefined {
@@ -64,11 +86,15 @@ export class Repair {
   /** Gives the outcome, in words, when it is first reached. */
   update({ contact, world, diagnosis }: Assessment): string | undefined {
     const now = performance.now();
+    // What shows after a long time in another context or a recording may have nothing to do with this change.
+    if (Date.now() - this.updatedAt > FOLLOWED_MS)
+      this.ending ??= { headline: HEADLINES.over, text: 'No longer followed.' };
+    this.updatedAt = Date.now();
     this.isBlind =
       contact.state !== 'live' ||
-      this.baseline.subjects.some(({ namespace }) => namespace && !world.covers('Pod', namespace));
+      this.made.subjects.some(({ namespace }) => namespace && !world.covers('Pod', namespace));
     if (this.isBlind) this.seen.since = now;
-    if (this.ending || this.isBlind) return undefined;
+    if (this.ending || this.isBlind || !this.baseline) return undefined;
     const latest = progressOf(world, diagnosis.findings, this.baseline);
     if (latest.state !== this.seen.state) this.seen = { state: latest.state, since: now };
     const heldMs = now - this.seen.since;
@@ -86,8 +112,8 @@ export class Repair {
 
   /** What happens from now on is the later fix's doing. */
   giveWayTo(later: Repair): void {
-    const subjects = new Set(later.baseline.subjects.map(refKey));
-    if (this.baseline.subjects.some((subject) => subjects.has(refKey(subject))))
+    const subjects = new Set(later.made.subjects.map(refKey));
+    if (this.made.subjects.some((subject) => subjects.has(refKey(subject))))
       this.ending ??= { headline: HEADLINES.over, text: 'Another fix came after it.' };
   }
 
@@ -99,11 +125,11 @@ export class Repair {
   concerns({ world }: Assessment, target: ObjectRef): boolean {
     const isOf = (ref: ObjectRef): boolean =>
       sameRef(ref, world.rolloutOf(target)) || (target.kind === 'Namespace' && ref.namespace === target.name);
-    return isCluster(target) || sameRef(this.made.target, target) || this.baseline.subjects.some(isOf);
+    return isCluster(target) || sameRef(this.made.target, target) || this.made.subjects.some(isOf);
   }
 
   view(): RepairView {
-    const { id, title, shortfall } = this.made;
+    const { id, title, at, shortfall } = this.made;
     const seen = this.isBlind || this.progress.state === 'gone' ? 'unknown' : this.progress.state;
     const state = this.ending ? 'over' : seen;
     const text = this.ending?.text ?? (this.isBlind ? 'What it changed is not being read now.' : this.progress.text);
@@ -112,15 +138,16 @@ export class Repair {
       title,
       state,
       headline: this.ending?.headline ?? HEADLINES[state],
-      text: shortfall && !this.isUndone ? `Only part of it was applied: ${shortfall} ${text}` : text,
-      at: clockTime(this.at),
+      text: shortfall && !this.isUndone ? `${shortfall} ${text}` : text,
+      at: clockTime(at),
       retry: this.retry?.title,
       canUndo: this.canUndo,
     };
   }
 }
 
-function startsRollout({ before, after }: Step): boolean {
-  const [old, changed] = [before, after].map((each) => JSON.stringify(objectOf(each?.spec).template));
-  return !!before && !!after && old !== changed;
+function neededForUndo(object: JsonObject): JsonObject {
+  const { uid, deletionTimestamp } = objectOf(object.metadata);
+  const { metadata, ...body } = authored(object);
+  return { ...body, metadata: { ...objectOf(metadata), uid, deletionTimestamp } };
 }

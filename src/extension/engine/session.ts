@@ -16,6 +16,8 @@ export type SessionEvent =
   | WorkerEvent
   /** Another cluster or recording: what was on screen belongs to the last one. */
   | { type: 'switched' }
+  /** A context or a recording is being opened, perhaps by a new worker. */
+  | { type: 'opening' }
   /** The worker is gone, and nothing on screen is current. */
   | { type: 'crashed'; why: string }
   /** Nothing is read any more, until the next call. */
@@ -141,6 +143,7 @@ export class Session implements vscode.Disposable {
   reopen(): Promise<void> {
     const opened = (this.opened = this.client().call('open', this.spec()));
     this.resume();
+    this.ports.emit({ type: 'opening' });
     return opened;
   }
 
@@ -150,7 +153,7 @@ export class Session implements vscode.Disposable {
     await this.reopen();
   }
 
-  /** The worker stays, and with it Undo. */
+  /** The worker stays, and follows its fixes again when the context is opened. */
   close(): void {
     clearTimeout(this.restart);
     this.worker?.call('close').catch(() => {});

@@ -1,20 +1,40 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../../core/model/input-error';
 import { CLUSTER } from '../../core/model/ref';
 import { locate, sessionIn, type CommandArgument, type Located } from '../engine/address';
+import { mention } from '../engine/attention';
 import { command } from '../engine/commands';
 import type { Sessions } from '../engine/sessions';
 import type { DiagnosisPanel } from '../panel/panel';
 import { pickRollout } from '../panel/rollout-picker';
 import { READ_ONLY_SETTING, readOnlyPatterns } from './settings';
+import { UndoStore } from './undo-store';
 
 /** No command applies anything: each leads to a preview, and only its button does. */
-export function register(sessions: Sessions, _: vscode.ExtensionContext, panel: DiagnosisPanel): vscode.Disposable[] {
+export function register(
+  sessions: Sessions,
+  context: vscode.ExtensionContext,
+  panel: DiagnosisPanel,
+): vscode.Disposable[] {
   const preview = ({ session }: Located, id: string): Promise<void> =>
     session.call('previewFix', { type: 'fix', id }, readOnlyPatterns());
+  const undos = new UndoStore(context.secrets);
   return [
-    vscode.workspace.onDidChangeConfiguration(
-      (event) => event.affectsConfiguration(READ_ONLY_SETTING) && panel.redraw(),
-    ),
+    sessions.onEvent(async (event, session) => {
+      try {
+        if (event.type === 'undo') await undos.set(event.id, event.record);
+        if (event.type === 'opening') session.tell('restoreUndos', await undos.all());
+      } catch (error) {
+        const text = `Undo will not outlast this window, since the secret storage failed: ${messageOf(error)}`;
+        if (event.type === 'undo') mention(text);
+        else sessions.log.warn(text);
+      }
+    }),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (!event.affectsConfiguration(READ_ONLY_SETTING)) return;
+      panel.followed?.session.tell('recheckFix', readOnlyPatterns());
+      panel.redraw();
+    }),
     vscode.env.onDidChangeShell(() => panel.redraw()),
     command('fix', async (argument: CommandArgument) => {
       const target = await pickRollout(sessions, argument, 'Fix', true);

@@ -3,11 +3,19 @@ import { shellOf, type Shell } from '../../core/model/shell';
 
 export const READ_ONLY_SETTING = 'watchglass.readOnlyContexts';
 
-/** A workspace can add to the user's patterns, and take none away. A value of the wrong type locks every context. */
+/**
+ * In a remote window, `globalValue` is the remote machine's list if it has one. The user's own is then only in
+ * `globalLocalValue`, which `inspect` returns though its type does not declare it.
+ */
+const SCOPES = ['globalLocalValue', 'globalValue', 'workspaceValue', 'workspaceFolderValue'];
+
+/** Every scope can add patterns, and none can take any away. A value of the wrong type locks every context. */
 export function readOnlyPatterns(): string[] {
-  const { globalValue, workspaceValue } = vscode.workspace.getConfiguration().inspect<unknown>(READ_ONLY_SETTING) ?? {};
-  return [globalValue, workspaceValue]
-    .flat()
+  return [null, ...(vscode.workspace.workspaceFolders ?? [])]
+    .map((folder): Record<string, unknown> => ({
+      ...vscode.workspace.getConfiguration(undefined, folder).inspect(READ_ONLY_SETTING),
+    }))
+    .flatMap((values) => SCOPES.flatMap((scope) => values[scope]))
     .flatMap((pattern) => (typeof pattern === 'string' ? pattern : pattern ? '*' : []));
 }
 
