@@ -46,7 +46,18 @@ function ownFault(plugin: string, why: string): ClientFault {
     };
   if (own.startsWith('the login was cancelled'))
     return { ...failed, brief: 'login cancelled', fixes: [{ title: 'Reconnect to log in' }] };
-  if (plugin === 'oidc') return { ...failed, fixes: [{ title: 'Log in again, or fetch a new kubeconfig' }] };
+  if (own.startsWith('it was not run, because of kuberc'))
+    return {
+      brief: 'login plugin is not allowed',
+      summary: `The credential plugin ${plugin} was not run, because kuberc does not allow it.`,
+      fixes: [{ title: `If you trust ${plugin}, allow it in kuberc’s credential plugin policy` }],
+    };
+  if (plugin === 'oidc')
+    return {
+      brief: 'login has expired',
+      summary: 'The kubeconfig has no current oidc id-token. Renewing it here could log kubectl out.',
+      fixes: [{ title: 'Run any kubectl command on this context to renew it, or log in again' }],
+    };
   if (own.includes('needs a terminal'))
     return { ...failed, fixes: [{ title: 'Log in from a terminal, and set interactiveMode to IfAvailable' }] };
   return { ...failed, fixes: [{ title: `Run ${plugin} in a terminal: it may want you to log in` }] };
