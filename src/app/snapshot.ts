@@ -1,11 +1,14 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Answerer, whyUnanswered } from '../cluster/answers';
 import type { ApiClient } from '../cluster/client';
 import { collectionsFor, coverageOf, isFatal, type Collection } from '../cluster/collection';
 import { isServed } from '../cluster/discovery';
 import { RequestError } from '../cluster/errors';
 import { listPages } from '../cluster/list';
+import { OneShotClient } from '../cluster/one-shot-client';
 import { FORMAT, VERSION, type Recording } from '../cluster/recording-format';
+import { NO_ANSWER } from '../cluster/request';
 import { Diagnosis } from '../core/engine/diagnose';
 import type { Scope } from '../core/engine/scope';
 import { World } from '../core/engine/world';
@@ -13,18 +16,22 @@ import type { Facts } from '../core/model/facts';
 import { isProblem } from '../core/model/finding';
 import { ADD_ONS, type KindInfo } from '../core/model/kinds';
 import { topicKey, type Answer, type Need } from '../core/model/observations';
-import type { ProbeRecord } from '../core/model/stream';
+import type { ProbeRecord, StreamRecord } from '../core/model/stream';
 import type { JsonObject } from '../core/objects/json';
 import { sharing } from '../core/objects/share';
 import { summarize } from '../core/objects/summarize';
 import { counted } from '../core/report/words';
 import { Redactor } from '../core/secrets/redactor';
+import { deliveryOf, setOf } from '../core/stream/measure';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 import { startProbe, type ProbeRun } from './probe/run';
 import { observationsOf } from './recorded';
 
 /** An answer can raise a further need: each namespace that a chain enters takes about three rounds. */
 const MAX_ROUNDS = 12;
+/** A request that takes longer lets the next one start, so that a dead node's logs do not hold up the others. */
+const SLOW_NEED_MS = 2000;
+const NOT_ANSWERED = 'Some logs and details were not read, because requests for them got no answer';
 
 export interface Snapshot {
   diagnosis: Diagnosis;
@@ -72,28 +79,35 @@ export function takeSnapshot(client: ApiClient, scope: Scope, options: SnapshotO
     signal?.throwIfAborted();
     // Not every request takes a signal, and a cancel must not wait for one that hangs.
     signal?.addEventListener('abort', () => reject(signal.reason));
-    new SnapshotReader(client, scope, options).read().then(resolve, reject);
+    const reader = new SnapshotReader(client, scope, options);
+    reader
+      .read()
+      .then(resolve, reject)
+      .finally(() => reader.client.disconnect());
   });
 }
 
 class SnapshotReader {
+  readonly client: OneShotClient;
   private readonly redactor: Redactor;
   private readonly answerer: Answerer;
   private readonly namespaces: readonly string[];
   private readonly facts: Facts[] = [];
   private readonly asked = new Set<string>();
   private readonly recording: Recording;
+  private repliesToNeeds = 0;
   private targetRefusal?: Recording['clientErrors'][number];
 
   constructor(
-    private readonly client: ApiClient,
+    client: ApiClient,
     private readonly scope: Scope,
     private readonly options: SnapshotOptions,
   ) {
     this.recording = emptyRecording(scope, client.endpoint.context);
     this.redactor = options.redactor ?? new Redactor();
-    this.answerer = new Answerer(client, this.redactor, options.signal);
     this.namespaces = scope.namespace ? [scope.namespace] : (options.namespaces ?? []);
+    this.client = new OneShotClient(client, this.namespaces[0] ?? client.endpoint.namespace);
+    this.answerer = new Answerer(this.client, this.redactor);
     if (this.namespaces.length > 1) this.recording.namespaces = [...this.namespaces];
     this.recording.probes.push(...(options.probes ?? []));
   }
@@ -113,23 +127,41 @@ class SnapshotReader {
     if (this.recording.coverage.some(({ state }) => state !== 'failed')) {
       await Promise.all(collections.filter(isEvents).map((each) => this.list(each)));
     }
-    await check?.done;
-    if (check) this.recording.probes.push(check.record);
+    if (check) await this.keepProbe(check);
     this.recording.savedAt = new Date(this.client.now()).toISOString();
     this.recording.coverage.sort((a, b) => a.kind.localeCompare(b.kind));
 
     let diagnosis = await this.answer(this.scope);
     // Whoever opens it sees the target's neighbours too. The target has had the first call on the budget.
     if (this.options.isForSaving && this.scope.target) diagnosis = await this.answer({ namespace });
+    const { lost } = this.client;
+    if (lost && !this.recording.clientErrors.some(({ text }) => text.endsWith(lost.message))) {
+      this.recording.clientErrors.push({ url: lost.url, text: lost.asMessage().text });
+      diagnosis = this.diagnose();
+    }
     return { diagnosis: this.vouchedFor(diagnosis), recording: this.recording };
   }
 
   /** Is the rollout stuck, or only the view of it? */
   private checkDelivery(): ProbeRun | undefined {
-    const { isForSaving, signal } = this.options;
+    const { isForSaving } = this.options;
     if (this.recording.probes.length > 0 || !(this.scope.target?.namespace || isForSaving)) return undefined;
-    const namespace = this.namespaces[0] ?? this.client.endpoint.namespace;
-    return startProbe(this.client, { namespace, durationSeconds: 0, signal });
+    const signal = this.orCancelled(this.client.signal);
+    return startProbe(this.client, { namespace: this.client.namespace, durationSeconds: 0, signal });
+  }
+
+  /** Watches that stall because the server has frozen say nothing about the route. */
+  private async keepProbe({ record, done }: ProbeRun): Promise<void> {
+    await done;
+    const isPrompt = (stream: StreamRecord): boolean => deliveryOf(setOf(record), stream)?.state === 'prompt';
+    const isInDoubt =
+      !!record.failure || !record.streams.every(isPrompt) || record.checks.some(({ status }) => !status);
+    if (isInDoubt && this.recording.clientErrors.length === 0) await this.client.check(Date.now() - record.startedAt);
+    if (!this.client.lost) this.recording.probes.push(record);
+  }
+
+  private orCancelled(own: AbortSignal): AbortSignal {
+    return AbortSignal.any([own, this.options.signal ?? own]);
   }
 
   private async answer(scope: Scope): Promise<Diagnosis> {
@@ -137,7 +169,7 @@ class SnapshotReader {
       const diagnosis = this.diagnose();
       const needs = diagnosis.needs(scope).filter((need) => !this.asked.has(topicKey(need)));
       if (needs.length === 0 || round === MAX_ROUNDS) return diagnosis;
-      await Promise.all(Array.from({ length: MAX_NEEDS_AT_ONCE }, () => this.answerEach(needs)));
+      await this.answerRound(needs);
     }
   }
 
@@ -174,7 +206,7 @@ class SnapshotReader {
       const told = { url: error.url, text: error.asMessage().text };
       if (collection.kind.kind === this.scope.target?.kind) this.targetRefusal = told;
       // The pods' failure tells it best, and comes first.
-      if (isFatal(collection, error))
+      if (isFatal(collection, error) || (error.code === NO_ANSWER && !this.client.lost))
         this.recording.clientErrors[collection.kind.kind === 'Pod' ? 'unshift' : 'push'](told);
     }
   }
@@ -185,29 +217,47 @@ class SnapshotReader {
     if (this.options.isForSaving) this.recording.objects.push(object);
   }
 
-  /** Takes from a queue that it shares with its like. */
-  private async answerEach(queue: Need[]): Promise<void> {
-    for (let need = queue.shift(); need; need = queue.shift()) {
-      this.options.signal?.throwIfAborted();
-      this.options.onProgress?.('reading logs and details');
-      const topic = topicKey(need);
-      this.asked.add(topic);
-      if (this.asked.size > MAX_NEEDS) {
-        this.recording.unanswered.push({ topic, why: OVER_BUDGET });
-        continue;
+  private async answerRound(needs: Need[]): Promise<void> {
+    const round = new AbortController();
+    const started: Promise<void>[] = [];
+    const startEach = async (): Promise<void> => {
+      for (let need = needs.shift(); need; need = needs.shift()) {
+        this.options.signal?.throwIfAborted();
+        const answered = this.answerNeed(need, round);
+        started.push(answered);
+        await Promise.race([answered, sleep(SLOW_NEED_MS, undefined, { ref: false })]);
       }
-      try {
-        const answer = await this.answerer.fetch(need);
-        if (answer.type !== 'list') this.recording.answers.push(answer);
-        else {
-          for (const object of answer.objects) this.keep(object);
-          this.recording.coverage.push({ kind: answer.kind, namespace: answer.namespace, state: 'complete' });
-        }
-      } catch (error) {
-        const earlier = this.options.logs?.find((log) => topicKey(log) === topic);
-        if (earlier) this.recording.answers.push(earlier);
-        else this.recording.unanswered.push({ topic, why: whyUnanswered(need, error) });
+    };
+    await Promise.all(Array.from({ length: MAX_NEEDS_AT_ONCE }, startEach));
+    await Promise.all(started);
+  }
+
+  private async answerNeed(need: Need, round: AbortController): Promise<void> {
+    this.options.onProgress?.('reading logs and details');
+    const topic = topicKey(need);
+    this.asked.add(topic);
+    if (this.asked.size > MAX_NEEDS) {
+      this.recording.unanswered.push({ topic, why: OVER_BUDGET });
+      return;
+    }
+    const repliesBefore = this.repliesToNeeds;
+    try {
+      const answer = await this.answerer.fetch(need, this.orCancelled(round.signal));
+      this.repliesToNeeds++;
+      if (answer.type !== 'list') this.recording.answers.push(answer);
+      else {
+        for (const object of answer.objects) this.keep(object);
+        this.recording.coverage.push({ kind: answer.kind, namespace: answer.namespace, state: 'complete' });
       }
+    } catch (error) {
+      const why = round.signal.aborted || this.client.lost ? NOT_ANSWERED : whyUnanswered(need, error);
+      const earlier = this.options.logs?.find((log) => topicKey(log) === topic);
+      if (earlier) this.recording.answers.push(earlier);
+      else this.recording.unanswered.push({ topic, why });
+      if (!(error instanceof RequestError)) return;
+      if (error.status) this.repliesToNeeds++;
+      // A whole timeout passed with no reply to any need, as when the server cannot reach its kubelets.
+      if (error.code === NO_ANSWER && this.repliesToNeeds === repliesBefore) round.abort();
     }
   }
 }

@@ -15,7 +15,7 @@ import { retryAfterMs, Throttle } from './throttle';
 const HEADERS = { accept: 'application/json', 'accept-encoding': 'gzip', 'user-agent': 'watchglass' };
 /** Each chunk is a trip to the thread pool and back. */
 const UNPACKED_CHUNK_BYTES = 256 * 1024;
-const ANSWER_WITHIN_MS = 15_000;
+export const ANSWER_WITHIN_MS = 15_000;
 /** The Date header has whole seconds, so less than this is noise. */
 const MIN_CLOCK_SKEW_MS = 3000;
 

@@ -30,51 +30,70 @@ export async function runHeartbeat(
   namespace: () => string | undefined,
   onBeat: (beat: Beat) => void,
 ): Promise<void> {
-  const own = client.sibling();
-  const ask = (path: string, answerWithinMs = ANSWER_WITHIN_MS): Promise<RequestError | undefined> =>
-    own.text(path, { signal, answerWithinMs, skipsQueue: true }).then(
-      () => undefined,
-      (thrown: unknown) => RequestError.from(own.urlOf(path), thrown),
-    );
-  let readsFrom = 0;
-  let pauseMs = 0;
-
-  async function askVersion(withinMs?: number): Promise<RequestError | undefined> {
-    const error = await ask('/version', withinMs);
-    pauseMs = Math.max(pauseMs, error?.retryAfterMs ?? 0);
-    return isAnswer(error) ? undefined : error;
+  const heartbeat = new Heartbeat(client.sibling(), signal);
+  while (!signal.aborted) {
+    const sentAt = Date.now();
+    const error = await heartbeat.beat(namespace());
+    if (signal.aborted) break;
+    onBeat({ sentAt, error });
+    await pause(heartbeat.pauseMs, signal);
   }
+  heartbeat.client.disconnect();
+}
 
-  async function beat(): Promise<RequestError | undefined> {
-    const readable = performance.now() >= readsFrom ? namespace() : undefined;
-    if (readable === undefined) return askVersion();
-    const path = collectionPath({ kind: PODS, namespace: readable, fieldSelector: NO_SUCH_POD }, {});
-    const error = await ask(path);
+/** One beat, on a new connection. Gives the reason if there is no contact. */
+export function checkContact(
+  client: ApiClient,
+  namespace: string,
+  withinMs: number,
+): Promise<RequestError | undefined> {
+  const own = client.sibling();
+  return new Heartbeat(own).beat(namespace, withinMs).finally(() => own.disconnect());
+}
+
+class Heartbeat {
+  /** Until the next beat. */
+  pauseMs = INTERVAL_MS;
+  private readsFrom = 0;
+
+  constructor(
+    readonly client: ApiClient,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  async beat(namespace: string | undefined, withinMs = ANSWER_WITHIN_MS): Promise<RequestError | undefined> {
+    this.pauseMs = INTERVAL_MS;
+    if (namespace === undefined || performance.now() < this.readsFrom) return this.askVersion(withinMs);
+    const path = collectionPath({ kind: PODS, namespace, fieldSelector: NO_SUCH_POD }, {});
+    const error = await this.ask(path, withinMs);
     if (!error) return undefined;
     if (isAnswer(error)) {
       // A bad login would be refused for /version too.
-      readsFrom = performance.now() + (error.retryAfterMs ?? (error.status === 401 ? 0 : REFUSED_RETRY_MS));
+      this.readsFrom = performance.now() + (error.retryAfterMs ?? (error.status === 401 ? 0 : REFUSED_RETRY_MS));
       return undefined;
     }
-    pauseMs = Math.max(pauseMs, error.retryAfterMs ?? 0);
-    if (await askVersion(SECOND_OPINION_MS)) return error;
+    this.pauseMs = Math.max(this.pauseMs, error.retryAfterMs ?? 0);
+    if (await this.askVersion(SECOND_OPINION_MS)) return error;
     // With no status, it may be only the first connection that was dead.
-    if (error.status === undefined && isAnswer(await ask(path, SECOND_OPINION_MS))) return error;
+    if (error.status === undefined && isAnswer(await this.ask(path, SECOND_OPINION_MS))) return error;
     return new RequestError(error.url, `${STORAGE_IS_SILENT}: ${error.message}`, error.status);
   }
 
-  while (!signal.aborted) {
-    const sentAt = Date.now();
-    pauseMs = INTERVAL_MS;
-    const error = await beat();
-    if (signal.aborted) break;
-    onBeat({ sentAt, error });
-    await pause(pauseMs, signal);
+  private async askVersion(withinMs: number): Promise<RequestError | undefined> {
+    const error = await this.ask('/version', withinMs);
+    this.pauseMs = Math.max(this.pauseMs, error?.retryAfterMs ?? 0);
+    return isAnswer(error) ? undefined : error;
   }
-  own.disconnect();
+
+  private ask(path: string, answerWithinMs: number): Promise<RequestError | undefined> {
+    return this.client.text(path, { signal: this.signal, answerWithinMs, skipsQueue: true }).then(
+      () => undefined,
+      (thrown: unknown) => RequestError.from(this.client.urlOf(path), thrown),
+    );
+  }
 }
 
 /** A refusal is an answer too. A 5xx may be a proxy's, with nothing behind it. */
-function isAnswer(error: RequestError | undefined): boolean {
+export function isAnswer(error: RequestError | undefined): boolean {
   return !error || (error.status ?? 500) < 500;
 }

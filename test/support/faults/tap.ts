@@ -20,17 +20,18 @@ export interface Tapped {
 export type Tap = Awaited<ReturnType<typeof startTap>>;
 type Harm = 'dropped' | 'halved';
 
-/** A proxy in front of the lab's API server that notes each request, and can harm the watches alone. Tokens cross it. */
-export async function startTap(lab: Lab) {
+/** A proxy in front of the lab's API server that notes each request, and can hold it back or harm the watches. Tokens cross it. */
+export async function startTap(lab: Lab, holdBack?: (path: string) => Promise<unknown> | undefined) {
   const pem = readFileSync(await writeProxyCertificate(lab, mkdtempSync(join(lab.stateDir, 'tap-'))));
   const ca = readFileSync(authorityPath(lab));
   const requests: Tapped[] = [];
   const watches = new Map<ServerResponse, Harm | undefined>();
   const counts = { halved: 0 };
 
-  const server = createServer({ key: pem, cert: pem }, (request, response) => {
+  const server = createServer({ key: pem, cert: pem }, async (request, response) => {
     const tapped: Tapped = { path: request.url!, at: Date.now() };
     requests.push(tapped);
+    await holdBack?.(tapped.path);
     // Only the long watches ask for bookmarks.
     if (tapped.path.includes('allowWatchBookmarks')) watches.set(response, undefined);
     const fail = () => watches.get(response) === 'dropped' || response.destroy();

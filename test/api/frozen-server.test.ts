@@ -1,0 +1,115 @@
+// Each case waits out one request's timeout, so they all run at once, each behind a proxy of its own.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, test, type TestContext } from 'vitest';
+import { ApiClient } from '../../src/cluster/client';
+import { resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { isProblem, type Finding } from '../../src/core/model/finding';
+import { attachLab } from '../lab/lab';
+import { startControlPlane, type ControlPlane } from '../lab/routes';
+import { diagnoseJson } from '../support/cli';
+import { startTap } from '../support/faults/tap';
+import { configOf, scratchFolder } from '../support/kubeconfigs';
+import { accountOf, labCluster } from '../support/logins';
+
+const CRASHING = 60;
+const NEVER = new Promise(() => {});
+const { write } = scratchFolder();
+let plane: ControlPlane;
+let token: string;
+
+const kubeconfigFor = (server: string) => write(configOf({ ...labCluster(plane.lab), server }, { token }));
+
+beforeAll(async () => {
+  plane = await startControlPlane(attachLab(), { servers: 1 });
+  ({ token } = await accountOf(plane.lab, 'default', 'default'));
+  const binding = ['clusterrolebinding', 'all', '--clusterrole=cluster-admin', '--serviceaccount=default:default'];
+  await plane.lab.kubectl(['create', ...binding]);
+  await plane.lab.kubectl(['create', 'deployment', 'idle', '-n', 'kube-public', '--image=app', '--replicas=0']);
+  const observed = ['--subresource=status', '--type=merge', '-p', '{"status":{"observedGeneration":1}}'];
+  await plane.lab.kubectl(['patch', 'deployment', 'idle', '-n', 'kube-public', ...observed]);
+  const client = new ApiClient(resolveEndpoint({ kubeconfig: kubeconfigFor(plane.lab.server) }));
+  const send = (method: string, path: string, body: object) =>
+    client.json(`/api/v1/namespaces/default/pods${path}`, {
+      write: { method, body: JSON.stringify(body) },
+      headers: { 'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json' },
+    });
+  const crashed = {
+    name: 'app',
+    restartCount: 5,
+    state: { waiting: { reason: 'CrashLoopBackOff' } },
+    lastState: { terminated: { exitCode: 1, reason: 'Error', finishedAt: new Date().toISOString() } },
+  };
+  for (let index = 0; index < CRASHING; index++) {
+    const name = `app-${index}`;
+    await send('POST', '', { metadata: { name }, spec: { containers: [{ name: 'app', image: name }] } });
+    await send('PATCH', `/${name}/status`, { status: { phase: 'Running', containerStatuses: [crashed] } });
+  }
+  client.disconnect();
+});
+afterAll(() => plane?.stop());
+
+async function diagnoseBehind(context: TestContext, holdBack: Parameters<typeof startTap>[1], ...args: string[]) {
+  const tap = await startTap(plane.lab, holdBack);
+  context.onTestFinished(tap.stop);
+  const { code, findings, gaps } = await diagnoseJson('--kubeconfig', kubeconfigFor(tap.url), ...args);
+  const problems = (findings as Finding[]).filter(isProblem);
+  const causes = [...new Set(problems.map(({ cause }) => cause))];
+  return { code, causes, gaps, logs: tap.requests.filter(({ path }) => path.includes('/log?')).length };
+}
+
+/** Answers nothing from the first such request on. */
+function freezingAt(stage: RegExp) {
+  let isFrozen = false;
+  return (path: string) => {
+    isFrozen ||= stage.test(path);
+    return isFrozen ? NEVER : undefined;
+  };
+}
+
+test.concurrent(
+  'a server that freezes after the lists comes first, and is not asked for every log',
+  async (context) => {
+    const { code, causes, logs } = await diagnoseBehind(context, freezingAt(/\/log\?/), '-A');
+    expect([code, causes]).toEqual([1, ['api.unreachable', 'container.crash']]);
+    expect(logs).toBeLessThan(CRASHING);
+  },
+);
+
+test.concurrent.for([
+  ['the lists', /\/pods\?/, []],
+  ['the events', /\/events\?/, []],
+  ['the test of watches', /watch=/, ['deploy/idle']],
+] as const)(
+  'a server that freezes at %s is the finding where nothing else fails',
+  async ([, stage, target], context) => {
+    const { code, causes } = await diagnoseBehind(context, freezingAt(stage), '-n', 'kube-public', ...target);
+    expect([code, causes]).toEqual([1, ['api.unreachable']]);
+  },
+);
+
+test.concurrent('a list that is never answered is no all-clear', async (context) => {
+  const holdBack = (path: string) => (path.includes('/events?') ? NEVER : undefined);
+  expect(await diagnoseBehind(context, holdBack, '-n', 'kube-public')).toMatchObject({
+    code: 1,
+    causes: ['api.unreachable'],
+  });
+});
+
+test.concurrent('logs that hang behind a server that answers are given up, and it is not blamed', async (context) => {
+  const { causes, gaps, logs } = await diagnoseBehind(
+    context,
+    (path) => (path.includes('/log?') ? NEVER : undefined),
+    '-A',
+  );
+  expect(causes).toEqual(['container.crash']);
+  expect(gaps).toContain('Some logs and details were not read, because requests for them got no answer');
+  expect(logs).toBeLessThan(CRASHING);
+});
+
+test.concurrent('a slow server is read to the end, also past logs that hang', async (context) => {
+  let logsSeen = 0;
+  const holdBack = (path: string) => (path.includes('/log?') && logsSeen++ < 6 ? NEVER : sleep(1000));
+  const { causes, gaps, logs } = await diagnoseBehind(context, holdBack, '-A');
+  expect([causes, logs]).toEqual([['container.crash'], CRASHING]);
+  expect(gaps.filter((gap: string) => gap.includes('no answer'))).toHaveLength(6);
+});
