@@ -15,7 +15,6 @@ import { isDenied, RequestError } from './errors';
 import { listPages } from './list';
 
 const LOG_LINES = 500;
-const LOG_BYTES = 2 ** 20;
 const LOG_LINE_LENGTH = 2000;
 /** From a change on the node to the pod's status. */
 const STATUS_LAG_MS = 1000;
@@ -47,12 +46,12 @@ export class Answerer {
     private readonly signal?: AbortSignal,
   ) {}
 
-  async fetch(need: Need): Promise<RawAnswer> {
+  async fetch(need: Need, signal = this.signal): Promise<RawAnswer> {
     const right = rightFor(need);
     const denial = this.denials.get(right);
     if (denial && performance.now() < denial.until) throw denial.error;
     try {
-      return await fetchAnswer(this.client, this.redactor, need, this.signal);
+      return await fetchAnswer(this.client, this.redactor, need, signal);
     } catch (error) {
       if (error instanceof RequestError && isDenied(error))
         this.denials.set(right, { until: performance.now() + DENIED_RETRY_MS, error });
@@ -80,11 +79,13 @@ export async function fetchAnswer(
     case 'log': {
       const text = await fetchRunLog(client, need, signal);
       const lines = text === '' ? [] : text.replace(/\n$/, '').split(/\r?\n/);
+      const kept = redactor.lines(lines, need.pod.namespace).map((line) => clipped(line, LOG_LINE_LENGTH));
       return {
         type: 'log',
         pod: need.pod,
         container: need.container,
-        lines: redactor.lines(lines, need.pod.namespace).map((line) => clipped(line, LOG_LINE_LENGTH)),
+        // A copy, because a slice of a string keeps the whole reply in memory.
+        lines: structuredClone(kept),
       };
     }
     case 'secret-names':
@@ -157,7 +158,8 @@ async function fetchLog(
   previous: boolean,
   signal?: AbortSignal,
 ): Promise<string> {
-  const path = logPath(pod, { container, previous, tailLines: LOG_LINES, limitBytes: LOG_BYTES });
+  // No limitBytes: the kubelet counts them from the start of the tail, and so cuts off the newest lines.
+  const path = logPath(pod, { container, previous, tailLines: LOG_LINES });
   const text = await client.text(path, { signal, headers: { accept: '*/*' } });
   // The kubelet has sent its 200 by the time that it finds the container gone.
   if (/^(?:unable to retrieve container logs|failed to try resolving symlinks)/.test(text)) {

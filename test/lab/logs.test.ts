@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, type TestContext } from 'vitest';
 import { Explorer } from '../../src/app/explorer';
 import type { LogView } from '../../src/protocol/logs';
+import { diagnoseJson } from '../support/cli';
 import { readView } from '../support/log-view';
 import { deployment, HTTP_PROBE, pod } from '../support/manifests';
 import { attachLab } from './lab';
@@ -206,6 +207,19 @@ describe('a followed log', () => {
       expect(log.views.map(({ text }) => text).join()).not.toContain(PASSWORD);
     },
   );
+
+  test.concurrent('keeps the fatal line at the end of a wide log, as a diagnosis does', async (context) => {
+    const stage = await stageFor(context);
+    const fatal = 'FATAL ledger: schema 41 is newer than this build';
+    const run = `wide=$(seq -s ' ' 1500); for i in $(seq 520); do echo "row $i $wide"; done; echo "${fatal}"; exit 1`;
+    await stage.apply(pod('wide', { run, pod: { restartPolicy: 'Never' } }));
+    await stage.kubectl('wait', '--for=jsonpath={.status.phase}=Failed', 'pod/wide', '--timeout=90s');
+    const { findings } = await diagnoseJson('-n', stage.namespace);
+    expect(JSON.stringify(findings)).toContain(fatal);
+    const log = await show(context, stage, 'Pod/wide');
+    const { said } = await log.until((now) => has(now.markers, /exited with code 1/));
+    expect(said().at(-1)).toBe(fatal);
+  });
 
   test.concurrent('explains why it is empty', async (context) => {
     const stage = await stageFor(context);
