@@ -19,7 +19,7 @@ import { styleFor } from './style';
 /** A pipeline that has timed out must not wait much longer for the reason. */
 const DIAGNOSIS_WITHIN_MS = 6000;
 
-logInOnTerminal((text) => console.error(`watchglass: ${oneLine(text)}`));
+logInOnTerminal();
 
 async function giveUp(): Promise<never> {
   await sleep(DIAGNOSIS_WITHIN_MS, undefined, { ref: false });

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { InputError } from '../core/model/input-error';
 import { clusterOf, type Cluster } from './login/cluster';
 import { readConfig, type Config, type Entry } from './login/config-file';
+import { variable } from './login/environment';
 import { inClusterConfig } from './login/in-cluster';
+import { kubeFolder } from './login/kube-folder';
 import { absolutePath, isUntrusted, TRUST_ADVICE } from './login/surroundings';
 import { userOf, type User } from './login/user';
 
@@ -75,8 +76,8 @@ export function resolveEndpoint(choice: ClusterChoice): Endpoint {
 
 /** The files that are read, in order, whether or not they exist. */
 export function kubeconfigFiles(explicit: string | undefined): string[] {
-  const listed = explicit ? [explicit] : (process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? []);
-  return listed.length > 0 ? [...new Set(listed.map(absolutePath))] : [join(homedir(), '.kube', 'config')];
+  const listed = explicit ? [explicit] : (variable('KUBECONFIG')?.split(delimiter).filter(Boolean) ?? []);
+  return listed.length > 0 ? [...new Set(listed.map(absolutePath))] : [join(kubeFolder(), 'config')];
 }
 
 /** By kubectl's rules: absent files are skipped, and with no context to use, a pod's own account is next. */

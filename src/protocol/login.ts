@@ -16,5 +16,4 @@ export type Borrowing<Port> = { type: 'borrow'; port: Port };
 export type LoginCommand<Port> = SettingsChange | Borrowing<Port> | { type: 'cancel'; id: number };
 
 /** From the login worker. */
-export type LoginEvent =
-  { type: 'wait'; wait: LoginWait } | { type: 'done'; id: number } | { type: 'warning'; text: string };
+export type LoginEvent = { type: 'wait'; wait: LoginWait } | { type: 'done'; id: number };

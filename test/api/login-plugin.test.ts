@@ -189,6 +189,15 @@ describe('in the CLI, a plugin', () => {
     }
   });
 
+  test('that kuberc does not allow is not run, and is the finding', async () => {
+    const { file, runs } = plugin(pairOf(admin));
+    const policy = { credentialPluginPolicy: 'Allowlist', credentialPluginAllowlist: [{ command: 'aws' }] };
+    const KUBERC = write({ apiVersion: 'kubectl.config.k8s.io/v1beta1', kind: 'Preference', ...policy });
+    const { code, stdout } = await watchglass(['diagnose', '--json'], using(execUser(file), {}, { KUBERC }).env);
+    expect([code, runs()]).toEqual([1, []]);
+    expect(JSON.parse(stdout).findings).toMatchObject([{ summary: expect.stringContaining('kuberc does not allow') }]);
+  });
+
   test('reads from the terminal, as under kubectl', async () => {
     const script = 'printf "Code: " >&2; read code; [ "$code" = 123456 ] || exit 1';
     const { file, runs } = plugin(pairOf(admin), { script });
@@ -211,16 +220,19 @@ describe('the oidc auth provider', () => {
   });
   const expired = `e30.${Buffer.from('{"exp":1}').toString('base64url')}.c2ln`;
 
-  /** A stand-in, whose id_token is a ServiceAccount's. */
+  /** A stand-in, whose id_token is a ServiceAccount's. It takes each refresh token once. */
   async function startIssuer() {
     const pem = readFileSync(await writeProxyCertificate(lab, folder));
+    const unspent = new Set(['good']);
     const server = createServer({ cert: pem, key: pem }, async (request, response) => {
       const form = new URLSearchParams(await text(request));
       response.setHeader('content-type', 'application/json');
       if (request.url !== '/token') return void response.end(JSON.stringify({ token_endpoint: `${url}/token` }));
-      if (form.get('refresh_token') === 'good')
-        return void response.end(JSON.stringify({ access_token: 'unused', id_token: two.token }));
-      response.writeHead(400).end(JSON.stringify({ error: 'invalid_grant', error_description: form.toString() }));
+      if (unspent.delete(form.get('refresh_token') ?? ''))
+        return void response.end(
+          JSON.stringify({ access_token: 'unused', id_token: two.token, refresh_token: 'next' }),
+        );
+      response.writeHead(400).end(JSON.stringify({ error: 'invalid_grant' }));
     }).listen(0, '127.0.0.1');
     onTestFinished(() => void server.close());
     await once(server, 'listening');
@@ -231,17 +243,13 @@ describe('the oidc auth provider', () => {
   test('uses its id-token', async () =>
     expect(await nameOf(using(provider({ ...(await startIssuer()), 'id-token': one.token })))).toBe(one.name));
 
-  test('renews one that has expired, and unlike kubectl leaves the kubeconfig as it is', async () => {
+  test('leaves a refresh token for kubectl to spend, and then uses what kubectl saved', async () => {
     const attempt = using(provider({ ...(await startIssuer()), 'id-token': expired, 'refresh-token': 'good' }));
-    const written = readFileSync(attempt.env.KUBECONFIG, 'utf8');
-    expect(await userSeenOn(clientFor(attempt), 'h2')).toBe(two.name);
-    expect(readFileSync(attempt.env.KUBECONFIG, 'utf8')).toBe(written);
+    const { code, stdout } = await watchglass(['diagnose', '--json'], attempt.env);
+    expect([code, JSON.parse(stdout).findings]).toMatchObject([
+      1,
+      [{ cause: 'api.credential-plugin', fixes: [{ title: expect.stringContaining('Run any kubectl command') }] }],
+    ]);
     expect(await nameOf(attempt)).toBe(two.name);
-  });
-
-  test('does not repeat a refresh token that is refused', async () => {
-    const attempt = using(provider({ ...(await startIssuer()), 'id-token': expired, 'refresh-token': 'hunter2' }));
-    const errors = await expectRefusalLikeKubectl(attempt, /invalid_grant/, /answered 400 \(invalid_grant\)$/);
-    expect(errors).not.toContain('hunter2');
   });
 });

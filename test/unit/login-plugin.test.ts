@@ -1,11 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { borrowLogins, lendLogins } from '../../src/app/login/threads';
+import { kubeconfigFiles } from '../../src/cluster/kubeconfig';
+import { environmentWith } from '../../src/cluster/login/environment';
 import { Issuer, type IssuerTuning } from '../../src/cluster/login/issuer';
 import type { PluginOrder } from '../../src/cluster/login/order';
-import { fileNamesOf } from '../../src/cluster/login/program';
+import { proxyFor } from '../../src/cluster/login/proxy-choice';
+import { fileNamesOf, findProgram } from '../../src/cluster/login/program';
 import { surroundings } from '../../src/cluster/login/surroundings';
 import type { LoginWait } from '../../src/core/model/login';
 import type { LoginEvent } from '../../src/protocol/login';
@@ -37,17 +40,123 @@ function stopClock() {
   return (ms: number) => vi.setSystemTime(Date.now() + ms);
 }
 
+// The user's own kuberc must not decide a test.
+beforeEach(() => void vi.stubEnv('KUBERC', 'off'));
+
 afterEach(() => {
   vi.useRealTimers();
   vi.unstubAllEnvs();
   vi.restoreAllMocks();
-  Object.assign(surroundings, { editor: undefined, hasTerminal: undefined, warn: undefined });
+  Object.assign(surroundings, { editor: undefined, hasTerminal: undefined });
 });
 
 test('on Windows a program is looked for with each extension, and never without one', () => {
   expect(fileNamesOf('az', 'win32', '.EXE;.CMD')).toEqual(['az.exe', 'az.cmd']);
   expect(fileNamesOf('az.cmd', 'win32', '.EXE')[0]).toBe('az.cmd');
   expect(fileNamesOf('az', 'linux')).toEqual(['az']);
+});
+
+// Elsewhere `process.env` is case-sensitive, just as a worker's is on Windows.
+describe.skipIf(process.platform === 'win32')('in a worker on Windows', () => {
+  function onWindows(env: Record<string, string>) {
+    vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+    for (const name of Object.keys(process.env))
+      if (/^(?:path|home|kubeconfig|https_proxy|no_proxy)$/i.test(name)) vi.stubEnv(name, undefined);
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  }
+
+  test('variables are found in any case', () => {
+    const file = write('', 'sdk/az.cmd');
+    onWindows({ Path: join(folder, 'sdk'), PathExt: '.CMD', KubeConfig: file, Https_Proxy: '127.0.0.1:3128' });
+    expect(findProgram('az', [])).toBe(file);
+    expect(kubeconfigFiles(undefined)).toEqual([file]);
+    expect(proxyFor(new URL('https://api.example'))?.url.port).toBe('3128');
+  });
+
+  test('a plugin’s variable replaces one of another case, as it does nowhere else', () => {
+    const profiles = () =>
+      Object.entries(environmentWith({ wg_profile: 'own' })).filter(([name]) => /^wg_/i.test(name));
+    vi.stubEnv('WG_PROFILE', 'inherited');
+    expect(profiles()).toHaveLength(2);
+    onWindows({});
+    expect(profiles()).toEqual([['wg_profile', 'own']]);
+  });
+
+  test.each([
+    ['HOME', 'config', 'config', 'config'],
+    ['HOMEPATH', 'empty', 'config', 'config'],
+    ['USERPROFILE', 'empty', 'empty', 'config'],
+    ['HOME', 'empty', 'empty', 'empty'],
+    ['USERPROFILE', 'absent', 'empty', 'empty'],
+    ['HOMEPATH', 'absent', 'empty', 'absent'],
+    ['HOME', 'absent', 'absent', 'absent'],
+  ])('the home is %s when HOME is %s, HOMEPATH %s and USERPROFILE %s', (chosen, ...states) => {
+    const drive = states.join('-');
+    for (const [at, name] of ['HOME', 'HOMEPATH', 'USERPROFILE'].entries())
+      if (states[at] !== 'absent') write('', join(drive, name, states[at] === 'config' ? '.kube/config' : 'other'));
+    const root = join(folder, drive);
+    onWindows({ HOME: `${root}/HOME`, HomeDrive: root, HomePath: '/HOMEPATH', UserProfile: `${root}/USERPROFILE` });
+    expect(kubeconfigFiles(undefined)).toEqual([join(root, chosen, '.kube/config')]);
+  });
+});
+
+describe.skipIf(process.platform === 'win32')('kuberc', () => {
+  const HEAD = 'apiVersion: kubectl.config.k8s.io/v1beta1\nkind: Preference\n';
+  const allowing = (entries: string) =>
+    `${HEAD}credentialPluginPolicy: Allowlist\ncredentialPluginAllowlist: ${entries}`;
+  const DENY_ALL = `${HEAD}credentialPluginPolicy: DenyAll`;
+  const onPath = join(folder, 'bin/wg-cloud');
+  const elsewhere = join(folder, 'elsewhere/wg-cloud');
+
+  /** Why the plugin was not run, or '' if it was. */
+  async function refusalOf(kuberc: string, program: string, env: Record<string, string> = {}) {
+    const plugins = ['bin', 'elsewhere'].map((place) => plugin(PRINT_TOKEN, { program }, `${place}/wg-cloud`));
+    const runs = () => plugins[0].runs() + plugins[1].runs();
+    write(kuberc, 'home/.kube/kuberc');
+    const all = { HOME: join(folder, 'home'), PATH: join(folder, 'bin'), KUBERC: '', KUBECTL_KUBERC: '', ...env };
+    for (const [name, value] of Object.entries(all)) vi.stubEnv(name, value);
+    const before = runs();
+    const failure = await failureOf(plugins[0].order);
+    expect(runs() - before).toBe(failure ? 0 : 1);
+    return failure;
+  }
+
+  test.each([
+    ['no policy', HEAD, 'wg-cloud'],
+    ['no policy, in a broken file', `${HEAD}aliases: [\n# credentialPluginPolicy: DenyAll`, 'wg-cloud'],
+    ['AllowAll', `${HEAD}credentialPluginPolicy: AllowAll`, 'wg-cloud'],
+    ['its name', allowing('[{command: other}, {command: wg-cloud}]'), 'wg-cloud'],
+    ['its name, as kubectl 1.35 writes it', allowing('[{name: wg-cloud}]'), 'wg-cloud'],
+    ['the path that PATH leads to', allowing(`[{command: ${onPath}}]`), 'wg-cloud'],
+    ['the name that leads to its path', allowing('[{command: wg-cloud}]'), onPath],
+    ['its path', allowing(`[{command: ${elsewhere}}]`), elsewhere],
+  ])('lets a plugin run with %s', async (_, kuberc, program) => expect(await refusalOf(kuberc, program)).toBe(''));
+
+  test.each([
+    ['is DenyAll', DENY_ALL, 'wg-cloud'],
+    ['is DenyAll', `kind: Other\n---\n${DENY_ALL}`, 'wg-cloud'],
+    ['not in', allowing('[{command: other}]'), 'wg-cloud'],
+    ['not in', allowing('[{command: wg-cloud}]'), elsewhere],
+    ['not in', allowing(`[{command: ${elsewhere}}]`), 'wg-cloud'],
+    ['not in', allowing('[]'), 'wg-cloud'],
+    ['not in', allowing(''), 'wg-cloud'],
+    ['needs one command', allowing('[{command: wg-cloud}, {}]'), 'wg-cloud'],
+    ['needs one command', allowing('[{command: wg-cloud, name: other}]'), 'wg-cloud'],
+    ['not normalized', allowing(`[{command: ${folder}/bin/../bin/wg-cloud}]`), 'wg-cloud'],
+    ['must be AllowAll', `${HEAD}credentialPluginPolicy: denyall`, 'wg-cloud'],
+    ['needs credentialPluginPolicy', `${HEAD}credentialPluginAllowlist: [{command: wg-cloud}]`, 'wg-cloud'],
+    ['not valid YAML', allowing('[{command: wg-cloud}'), 'wg-cloud'],
+  ])('stops a plugin: %s (%#)', async (why, kuberc, program) =>
+    expect(await refusalOf(kuberc, program)).toMatch(new RegExp(`because of kuberc .*/.kube/kuberc: .*${why}`)),
+  );
+
+  test('is chosen, or turned off, by kubectl’s variables', async () => {
+    expect(await refusalOf(DENY_ALL, 'wg-cloud', { KUBERC: 'off' })).toBe('');
+    expect(await refusalOf(DENY_ALL, 'wg-cloud', { KUBECTL_KUBERC: 'false' })).toBe('');
+    expect(await refusalOf(DENY_ALL, 'wg-cloud', { HOME: folder })).toBe('');
+    expect(await refusalOf(HEAD, 'wg-cloud', { KUBERC: write(DENY_ALL) })).toContain('is DenyAll');
+    expect(await refusalOf(HEAD, 'wg-cloud', { KUBERC: join(folder, 'absent') })).toContain('no such file');
+  });
 });
 
 describe.skipIf(process.platform === 'win32')('a plugin', () => {

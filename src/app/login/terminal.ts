@@ -1,7 +1,6 @@
 import { surroundings } from '../../cluster/login/surroundings';
 
 /** Lets credential plugins talk to the user, as they do under kubectl. */
-export function logInOnTerminal(warn: (text: string) => void): void {
+export function logInOnTerminal(): void {
   surroundings.hasTerminal = true;
-  surroundings.warn = warn;
 }

@@ -14,7 +14,6 @@ type Answer = { id: number; wait?: LoginWait; issued?: Issued; failure?: string 
 export function lendLogins({ editor, port }: LoginSetup<MessagePort>, own = issuer): void {
   const tell = (event: LoginEvent): void => port.postMessage(event);
   surroundings.editor = editor;
-  surroundings.warn = (text) => tell({ type: 'warning', text });
   own.on('wait', (wait) => tell({ type: 'wait', wait })).on('done', (id) => tell({ type: 'done', id }));
   port.on('message', (command: LoginCommand<MessagePort>) => {
     if (command.type === 'settings') surroundings.editor = command.editor;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import tls from 'node:tls';
+import { variable } from './environment';
 import { readLoginFile } from './files';
 
 const LINUX_BUNDLES = [
@@ -12,13 +13,12 @@ const LINUX_BUNDLES = [
 
 /** kubectl trusts the system's authorities, where a company's own is installed. Node trusts only its built-in ones. */
 export function systemAuthorities(): string[] {
-  const { SSL_CERT_FILE, SSL_CERT_DIR = '', NODE_EXTRA_CA_CERTS } = process.env;
   // Since Node 22.15. It is the only way into the stores of macOS and Windows.
   const { getCACertificates } = tls as { getCACertificates?: (store: string) => string[] };
   const files = [
-    SSL_CERT_FILE || LINUX_BUNDLES.find((file) => existsSync(file)),
-    NODE_EXTRA_CA_CERTS,
-    ...SSL_CERT_DIR.split(delimiter).flatMap(filesIn),
+    variable('SSL_CERT_FILE') || LINUX_BUNDLES.find((file) => existsSync(file)),
+    variable('NODE_EXTRA_CA_CERTS'),
+    ...(variable('SSL_CERT_DIR') ?? '').split(delimiter).flatMap(filesIn),
   ];
   const read = files.flatMap((file) => {
     try {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { InputError } from '../../core/model/input-error';
 import type { Config, Entry } from './config-file';
+import { variable } from './environment';
 import { readLoginFile } from './files';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -9,13 +10,13 @@ const NAME = 'in-cluster';
 
 /** The pod's own service account as a kubeconfig, if this runs in a pod that has one. */
 export function inClusterConfig(): Config | undefined {
-  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port, POD_NAMESPACE } = process.env;
+  const [host, port] = [variable('KUBERNETES_SERVICE_HOST'), variable('KUBERNETES_SERVICE_PORT')];
   const [tokenFile, authority, namespaceFile] = ['token', 'ca.crt', 'namespace'].map((name) =>
     existsSync(`${ACCOUNT}/${name}`) ? `${ACCOUNT}/${name}` : undefined,
   );
   if (!host || !port || !tokenFile) return undefined;
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
-  const namespace = POD_NAMESPACE || (namespaceFile && readLoginFile(namespaceFile).trim());
+  const namespace = variable('POD_NAMESPACE') || (namespaceFile && readLoginFile(namespaceFile).trim());
   return {
     currentContext: NAME,
     clusters: [entry({ server, 'certificate-authority': authority })],

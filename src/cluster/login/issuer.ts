@@ -4,7 +4,7 @@ import { messageOf } from '../../core/model/input-error';
 import type { LoginWait } from '../../core/model/login';
 import type { Credential, Issued, Order, Refusal } from './order';
 import { runPlugin } from './plugin';
-import { askProvider } from './provider';
+import { providerCredential } from './provider';
 import { surroundings } from './surroundings';
 
 export interface IssuerTuning {
@@ -134,10 +134,10 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
     const announce = (): void => void this.emit('wait', (slot.wait = { ...wait }));
     const notice = setTimeout(announce, noticeAfterMs);
     let limit: NodeJS.Timeout | undefined;
-    const start = (): Promise<Credential> => {
+    const start = async (): Promise<Credential> => {
       abort.signal.throwIfAborted();
       limit = setTimeout(() => abort.abort(new Error(`it did not finish within ${timeoutMs / 1000} s`)), timeoutMs);
-      if (order.type === 'provider') return askProvider(order, slot.issued, abort.signal);
+      if (order.type === 'provider') return providerCredential(order);
       return runPlugin(order, abort.signal, (news) => {
         Object.assign(wait, news);
         if (slot.wait?.id === wait.id) announce();

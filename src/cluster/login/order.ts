@@ -17,7 +17,7 @@ export interface PluginOrder {
 export interface ProviderOrder {
   type: 'provider';
   program: string;
-  settings: Record<string, string>;
+  idToken?: string;
 }
 
 export interface Credential {
@@ -25,8 +25,6 @@ export interface Credential {
   cert?: string;
   key?: string;
   expiresAt?: number;
-  /** From OIDC, for the next renewal. */
-  refreshToken?: string;
 }
 
 /** A credential, with the number of the run that gave it. */

@@ -6,6 +6,8 @@ import spawn from 'cross-spawn';
 import { parse } from 'yaml';
 import type { LoginWait } from '../../core/model/login';
 import { isObject, objectOf, stringOf, timeOf } from '../../core/objects/json';
+import { environmentWith } from './environment';
+import { requireAllowed } from './kuberc';
 import type { Credential, PluginOrder } from './order';
 import { findProgram, trustedPath } from './program';
 import { Prompt } from './prompt';
@@ -25,6 +27,7 @@ export async function runPlugin(
 ): Promise<Credential> {
   const { program, args, apiVersion, interactiveMode, installHint, cluster } = order;
   if (!VERSIONS.includes(apiVersion)) throw new Error(`invalid apiVersion ${apiVersion}; v1 and v1beta1 are supported`);
+  requireAllowed(program);
   const interactive = interactiveMode !== 'Never' && !!surroundings.hasTerminal && isatty(0);
   if (interactiveMode === 'Always' && !interactive)
     throw new Error('it needs a terminal (interactiveMode: Always), and there is none');
@@ -32,10 +35,9 @@ export async function runPlugin(
   if (!file) throw new Error(`it is not installed, or not on PATH${installHint ? `. ${installHint.trim()}` : ''}`);
 
   const info = { kind: 'ExecCredential', apiVersion, spec: { cluster, interactive } };
-  const pathName = Object.keys(process.env).find((name) => /^path$/i.test(name)) ?? 'PATH';
-  const path = surroundings.editor?.isTrusted === false ? { [pathName]: trustedPath() } : {};
+  const path = surroundings.editor?.isTrusted === false ? { PATH: trustedPath() } : {};
   const child = spawn(file, args, {
-    env: { ...process.env, ...path, ...order.env, KUBERNETES_EXEC_INFO: JSON.stringify(info) },
+    env: environmentWith(path, order.env, { KUBERNETES_EXEC_INFO: JSON.stringify(info) }),
     // Many programs load code or settings from their folder, so that is never a workspace.
     cwd: surroundings.editor ? homedir() : undefined,
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', interactive ? 'inherit' : 'pipe'],

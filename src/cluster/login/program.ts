@@ -1,10 +1,11 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, extname, isAbsolute, join } from 'node:path';
+import { variable } from './environment';
 import { isUntrusted, TRUST_ADVICE } from './surroundings';
 
 /** PATH without its relative folders, which would let the current folder choose the program. */
 function searchedFolders(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).flatMap((folder) => {
+  return (variable('PATH') ?? '').split(delimiter).flatMap((folder) => {
     const unquoted = folder.replace(/^"(.*)"$/, '$1');
     return isAbsolute(unquoted) ? unquoted : [];
   });
@@ -18,21 +19,26 @@ export function trustedPath(): string {
 }
 
 /** Windows runs `az` as az.cmd, and never the extensionless shell script that lies beside it. */
-export function fileNamesOf(program: string, platform = process.platform, pathExt = process.env.PATHEXT): string[] {
+export function fileNamesOf(program: string, platform = process.platform, pathExt = variable('PATHEXT')): string[] {
   if (platform !== 'win32') return [program];
   const extensions = (pathExt || '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';').filter(Boolean);
   return [...(extname(program) ? [program] : []), ...extensions.map((extension) => program + extension)];
 }
 
-/** The file to run. Undefined if there is none. */
-export function findProgram(program: string, args: readonly string[]): string | undefined {
+/** The file that a name on PATH, or an absolute path, stands for. */
+export function locateProgram(program: string): string | undefined {
   const names = fileNamesOf(program);
   const found = isAbsolute(program)
     ? names.filter(isFile)
     : searchedFolders()
         .flatMap((folder) => names.map((name) => join(folder, name)))
         .filter((path) => isFile(path) && isExecutable(path));
-  const file = found.find((path) => !isUntrusted(path)) ?? found[0];
+  return found.find((path) => !isUntrusted(path)) ?? found[0];
+}
+
+/** The file to run. Undefined if there is none. */
+export function findProgram(program: string, args: readonly string[]): string | undefined {
+  const file = locateProgram(program);
   if (!file) return undefined;
   // An interpreter's script is among its arguments.
   const paths = [file, ...args.map((arg) => arg.replace(/^-[\w-]+=/, ''))].filter((path) => isAbsolute(path));

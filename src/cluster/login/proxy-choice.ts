@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { InputError } from '../../core/model/input-error';
+import { variable } from './environment';
 import { surroundings } from './surroundings';
 import { addressOf, parseUrl } from './urls';
 
@@ -20,13 +21,12 @@ export function proxyAt(address: string, source: string): Proxy | undefined {
 
 /** VS Code's setting, or else the environment's proxy, by the rules of Go and so of kubectl. */
 export function proxyFor(target: URL, env = process.env, editor = surroundings.editor): Proxy | undefined {
-  const variable = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
-  const [source, address] = editor?.proxy
-    ? ['http.proxy', editor.proxy]
-    : [variable, env[variable] || env[variable.toLowerCase()]];
+  const read = (name: string): string => variable(name, env) || variable(name.toLowerCase(), env) || '';
+  const name = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
+  const [source, address] = editor?.proxy ? ['http.proxy', editor.proxy] : [name, read(name)];
   if (!address) return undefined;
   const { host, port } = addressOf(target);
-  const exempt = [...NEVER_PROXIED, ...(env.NO_PROXY || env.no_proxy || '').split(','), ...(editor?.noProxy ?? [])];
+  const exempt = [...NEVER_PROXIED, ...read('NO_PROXY').split(','), ...(editor?.noProxy ?? [])];
   if (host === 'localhost' || exempt.some((rule) => covers(rule.trim().toLowerCase(), host, port))) return undefined;
   const proxy = proxyAt(address.includes('://') ? address : `http://${address}`, source);
   // Going direct instead would pass the proxy by without a word.

@@ -8,8 +8,6 @@ export const surroundings: {
   editor?: EditorSettings;
   /** Plugins may print to it and, if it is one, read from it. */
   hasTerminal?: boolean;
-  /** For what the user should know although the login worked. */
-  warn?: (text: string) => void;
 } = {};
 
 export const TRUST_ADVICE = 'this workspace is not trusted. Trust it, or use one from elsewhere';

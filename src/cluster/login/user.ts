@@ -79,11 +79,9 @@ function impersonationOf({ fields, fault }: Entry<UserFields>): User['impersonat
   return Object.fromEntries(given);
 }
 
-function providerOrder({ fields, pathOf }: Entry<UserFields>): Order {
+function providerOrder({ fields }: Entry<UserFields>): Order {
   const { name, config } = fields['auth-provider'] ?? {};
-  const settings = Object.fromEntries(Object.entries(config ?? {}).map(([key, value]) => [key, value ?? '']));
-  settings['idp-certificate-authority'] &&= pathOf(settings['idp-certificate-authority']);
-  return { type: 'provider', program: name || 'auth-provider', settings };
+  return { type: 'provider', program: name || 'auth-provider', idToken: config?.['id-token'] || undefined };
 }
 
 function pluginOrder({ fields, pathOf, fault }: Entry<UserFields>, cluster: Cluster, written: ClusterFields): Order {

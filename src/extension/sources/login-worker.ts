@@ -3,7 +3,7 @@ import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import type { EditorSettings, LoginWait } from '../../core/model/login';
 import type { Borrowing, LoginCommand, LoginEvent, LoginSetup } from '../../protocol/login';
-import { hasUserJustActed, mention } from '../engine/attention';
+import { hasUserJustActed } from '../engine/attention';
 import { inertMessage } from '../plain-text';
 
 interface Running {
@@ -58,7 +58,6 @@ export class LoginWorker {
   }
 
   private onEvent(event: LoginEvent): void {
-    if (event.type === 'warning') return mention(event.text);
     if (event.type === 'wait') {
       const notice = this.notices.get(event.wait.id) ?? { wait: event.wait };
       notice.wait = event.wait;
