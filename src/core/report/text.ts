@@ -56,7 +56,12 @@ export function explanationText(
   const blocks = [
     ...chainsOf(findings).map((chain) => chainLines(world, chain, style.shell)),
     ...(advice.length > 0
-      ? [['This text shows no known fault. The output of these would help:', ...advice.map((line) => `  ${line}`)]]
+      ? [
+          [
+            `${gaps.length > 0 ? 'What could be read of this' : 'This'} text shows no known fault. The output of these would help:`,
+            ...advice.map((line) => `  ${line}`),
+          ],
+        ]
       : []),
     ...(gaps.length > 0 ? [['Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
   ];

@@ -14,7 +14,7 @@ export function isCurrentPod(world: World, pod: PodFacts): boolean {
   if (pod.deletedAt !== undefined || pod.phase === 'Succeeded') return false;
   if (pod.phase !== 'Failed' || !pod.owner) return true;
   // Other controllers replace a failed pod, and the replacement tells the story.
-  if (pod.owner.kind !== 'Job') return false;
+  if (pod.owner.kind.split('.')[0] !== 'Job') return false;
   const job = world.workload(pod.owner);
   return !job || !isSettledJob(world, job);
 }

@@ -51,7 +51,9 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
   // the next run has been created and not yet started.
   if (state.type === 'waiting' && state.reason && !/CrashLoop|RunContainerError/.test(state.reason)) return undefined;
   const job = pod.owner?.kind === 'Job' ? world.workload(pod.owner) : undefined;
-  const failures = restarts + Number(state.type !== 'running');
+  // A back-off follows a restart, also where a text does not count them.
+  const isUncounted = world.observations.isText && state.type === 'waiting' && state.reason === 'CrashLoopBackOff';
+  const failures = Math.max(restarts, isUncounted ? 1 : 0) + Number(state.type !== 'running');
   return {
     ...run,
     pod,
@@ -88,7 +90,9 @@ export function exitEvidence(run: FailedRun): Evidence {
   const after = seconds === undefined ? '' : ` after ${seconds < 1 ? 'less than 1 s' : duration(seconds)}`;
   const why = reason && reason !== 'Error' ? ` (${reason})` : '';
   const code = exitCode === undefined ? '' : ` with code ${exitCode}`;
-  const text = `${containerWords(container.name)} exited${code}${why}${after}; ${counted(container.restarts, 'restart')}`;
+  // A table's row, whose container has no name, may have no column for restarts.
+  const restarts = container.name || container.restarts ? `; ${counted(container.restarts, 'restart')}` : '';
+  const text = `${containerWords(container.name)} exited${code}${why}${after}${restarts}`;
   return fieldEvidence(run.pod, run.path, text);
 }
 
