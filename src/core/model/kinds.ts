@@ -92,6 +92,23 @@ export function kindInfo(kind: string): KindInfo | undefined {
   return ALL_KINDS.find((info) => info.kind === kind);
 }
 
+/**
+ * The kind by which an object is known here. One that only shares its name with a kind that is read gets its group,
+ * as in `Job.batch.volcano.sh`: no rule then takes it for the other, and kubectl accepts the spelling.
+ */
+export function qualifiedKind(kind: string, apiVersion = ''): string {
+  const group = groupOf(apiVersion);
+  // An add-on's group always has a dot. Kubernetes has moved kinds between those that have none.
+  if (!group.includes('.') || group === 'events.k8s.io') return kind;
+  const ownGroup = kind === 'Secret' || kind === 'Endpoints' ? '' : kindInfo(kind)?.group;
+  return ownGroup === undefined || ownGroup === group ? kind : `${kind}.${group}`;
+}
+
+/** Empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
 /** Takes every spelling that kubectl does: `deploy`, `Deployments`, `deployment.apps`, `deployments.v1.apps`. */
 export function kindSpelled(spelling: string): KindInfo | undefined {
   const [name, ...suffix] = spelling.toLowerCase().split('.');

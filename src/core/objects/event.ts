@@ -1,6 +1,6 @@
 import type { EventFacts } from '../model/facts';
 import { numberOf, objectOf, stringOf, timeOf, type JsonObject } from './json';
-import { namedRef, type Identity } from './metadata';
+import { kindOf, namedRef, type Identity } from './metadata';
 
 // Nearly all of a busy cluster's events are Normal, and only these bear on a diagnosis.
 const TELLING_NORMAL_REASONS = new Set([
@@ -32,7 +32,7 @@ export function summarizeEvent(raw: JsonObject, identity: Identity): EventFacts 
     notes: [],
     message: {
       source: 'event',
-      subject: namedRef(involved.kind, involved.name, involved.namespace),
+      subject: namedRef(kindOf(involved), involved.name, involved.namespace),
       subjectUid: stringOf(involved.uid),
       container: /\{([^{}]+)\}$/.exec(stringOf(involved.fieldPath) ?? '')?.[1],
       reason,

@@ -1,4 +1,5 @@
 import type { Condition, Labels, Message, ObjectFacts } from '../model/facts';
+import { qualifiedKind } from '../model/kinds';
 import type { ObjectRef } from '../model/ref';
 import { numberOf, objectOf, objectsOf, scalarOf, stringOf, stringsOf, timeOf, type JsonObject } from './json';
 
@@ -6,7 +7,12 @@ export type Identity = Omit<ObjectFacts, 'notes'>;
 
 export function refOf(raw: JsonObject): ObjectRef | undefined {
   const metadata = objectOf(raw.metadata);
-  return namedRef(raw.kind, metadata.name, metadata.namespace);
+  return namedRef(kindOf(raw), metadata.name, metadata.namespace);
+}
+
+/** Of an object, or of a reference to one. */
+export function kindOf({ kind, apiVersion }: JsonObject): string | undefined {
+  return typeof kind === 'string' ? qualifiedKind(kind, stringOf(apiVersion)) : undefined;
 }
 
 export function namedRef(kindField: unknown, nameField: unknown, namespaceField: unknown): ObjectRef | undefined {
@@ -20,11 +26,12 @@ export function namedRef(kindField: unknown, nameField: unknown, namespaceField:
 export function identityOf(raw: JsonObject, ref: ObjectRef): Identity {
   const metadata = objectOf(raw.metadata);
   const controller = objectsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
+  const owner = controller && namedRef(kindOf(controller), controller.name, ref.namespace);
   return {
     ref,
     uid: stringOf(metadata.uid),
     // A static pod names its node as its controller, but the node is no rollout.
-    owner: controller?.kind === 'Node' ? undefined : namedRef(controller?.kind, controller?.name, ref.namespace),
+    owner: owner?.kind === 'Node' ? undefined : owner,
     createdAt: timeOf(metadata.creationTimestamp),
     deletedAt: timeOf(metadata.deletionTimestamp),
     finalizers: metadata.deletionTimestamp ? stringsOf(metadata.finalizers) : undefined,
