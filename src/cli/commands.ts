@@ -13,6 +13,7 @@ import { reportText } from '../core/report/text';
 import { capitalized, inertJson, oneLine } from '../core/report/words';
 import { EXIT } from './exit';
 import type { Format } from './format';
+import { printLine } from './output';
 import { withProgress } from './progress';
 import { styleFor } from './style';
 
@@ -34,7 +35,7 @@ function render({ world, scope, report }: DiagnoseResult, format: Format, option
 }
 
 function print(result: DiagnoseResult, format: Format, options?: MarkdownOptions): number {
-  console.log(render(result, format, options));
+  printLine(render(result, format, options));
   return result.report.findings.some(isProblem) ? EXIT.findings : EXIT.clear;
 }
 
@@ -77,7 +78,7 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
 export async function runStatus(request: StatusRequest, format: Format): Promise<number> {
   let lastLine = '';
   const { error, isWorthDiagnosing, wasWatchLate, context, namespace } = await rolloutStatus(request, (line) =>
-    (format === 'text' ? console.log : console.error)(oneLine((lastLine = line))),
+    (format === 'text' ? printLine : console.error)(oneLine((lastLine = line))),
   );
   if (wasWatchLate)
     console.error('watchglass: the watch held changes back, so they were polled for. Try watchglass probe.');
@@ -91,13 +92,13 @@ export async function runStatus(request: StatusRequest, format: Format): Promise
   const calm = error && 'The rollout did not finish, and no cause was found.';
   if (format === 'text') {
     if (result) console.error(`\n${reportText(result.world, result.scope, result.report, styleFor(process.stderr))}`);
-  } else if (result) console.log(render(result, format, { failure: error, calm }));
-  else if (format === 'json') console.log(inertJson(reportJson({ findings: [], gaps: error ? [error] : [] })));
+  } else if (result) printLine(render(result, format, { failure: error, calm }));
+  else if (format === 'json') printLine(inertJson(reportJson({ findings: [], gaps: error ? [error] : [] })));
   else {
     const world = new World({ ...NOTHING_OBSERVED, context, now: Date.now() });
     const scope = { target: { ...request.target, namespace } };
     const verdict = error ? `Error: ${error}` : capitalized(lastLine);
-    console.log(reportMarkdown(world, scope, { findings: [], gaps: [] }, { calm: verdict }));
+    printLine(reportMarkdown(world, scope, { findings: [], gaps: [] }, { calm: verdict }));
   }
   return error ? EXIT.findings : EXIT.clear;
 }

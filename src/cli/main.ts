@@ -3,6 +3,7 @@ import { oneLine } from '../core/report/words';
 import { parseInvocation } from './arguments';
 import { EXIT } from './exit';
 import { runExplain } from './explain';
+import { flushOutput, printLine } from './output';
 import { usage } from './usage';
 
 /** Set by the build. */
@@ -23,7 +24,7 @@ async function run(args: string[]): Promise<number> {
     case 'rollout status':
       return (await clusterCommands()).runStatus(invocation.request, invocation.format);
     default:
-      console.log(invocation.command === 'help' ? usage(invocation.topic) : WATCHGLASS_VERSION);
+      printLine(invocation.command === 'help' ? usage(invocation.topic) : WATCHGLASS_VERSION);
       return EXIT.clear;
   }
 }
@@ -34,6 +35,7 @@ function fail(error: unknown): number {
 }
 
 void run(process.argv.slice(2))
+  .finally(flushOutput)
   .catch(fail)
   // A request that was given up on must not keep us waiting, but a pipe must get all our output.
-  .then((code) => process.stdout.write('', () => process.stderr.write('', () => process.exit(code))));
+  .then((code) => process.stderr.write('', () => process.exit(code)));

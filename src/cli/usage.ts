@@ -65,7 +65,7 @@ const HELP: Record<Command, Help> = {
 const EXIT_CODES = [
   '0  nothing is wrong',
   '1  an error or a warning was found, or the rollout did not finish',
-  '2  wrong usage or unreadable input',
+  '2  wrong usage, input that was not read in full, or output that could not be written',
 ];
 
 /** kubectl runs a plugin by its file's name. */
