@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -54,6 +56,7 @@ test('says what would help, with exit code 0, and contacts no address in the tex
 
 test.each<[string, () => string, RegExp]>([
   ['a missing file', () => join(folder, 'absent'), /Cannot read .*absent: no such file/],
+  ['an empty file', () => saved('empty', ''), /The text is empty/],
   ['a directory', () => folder, /Cannot read .*directory/],
   ['a program', () => saved('program', readFileSync(process.execPath).subarray(0, 100_000)), /is binary data/],
   ['a recording', () => join(checkout, 'media/demo.json.gz'), /is a recording. .* diagnose --recording/],
@@ -67,4 +70,39 @@ test.each<[string, () => string, RegExp]>([
 ])('%s is exit code 2, with one line', async (_, file, message) => {
   const { code, stdout, stderr } = await watchglass(['explain', file()]);
   expect([code, stdout, stderr.trim().split('\n')]).toEqual([2, '', [expect.stringMatching(message)]]);
+});
+
+test('a text that was read in part has its report, and exit code 2', async () => {
+  const table = saved('columns.txt', 'NAME   WANTED   HAVE\nweb    3        <none>\n');
+  const { code, stdout, stderr } = await watchglass(['explain', '--json', table]);
+  const gap = 'The table at line 1 is not understood';
+  expect([code, JSON.parse(stdout).gaps, stderr]).toEqual([2, [gap], `watchglass: No verdict. ${gap}\n`]);
+});
+
+const CLI = join(checkout, 'dist/cli.js');
+
+test.each([
+  ['--version'],
+  ['explain', saved('quiet.txt', 'all is quiet')],
+  ['diagnose', '--recording', join(checkout, 'media/demo.json.gz')],
+])('%s exits 2 if its output cannot be written', async (...args) => {
+  const script = '"$@" > /dev/full';
+  const { code, stderr } = await run('sh', ['-c', script, 'sh', process.execPath, CLI, ...args], { check: false });
+  expect([code, stderr]).toEqual([2, 'watchglass: Cannot write to stdout: no space left on device\n']);
+});
+
+test('a report that only partly fits in its file exits 2', async () => {
+  const args = [process.execPath, CLI, 'explain', '--json', saved('crash.txt', TABLE_AND_LOG)];
+  const script = 'ulimit -f 1; "$@" > "$0"';
+  const { code, stderr } = await run('sh', ['-c', script, join(folder, 'report'), ...args], { check: false });
+  expect([code, stderr]).toEqual([2, 'watchglass: Cannot write to stdout: file too large\n']);
+});
+
+test('a reader that has closed the pipe leaves a finding’s exit code as it is', async () => {
+  const child = spawn(process.execPath, [CLI, 'explain']);
+  child.stdout.destroy();
+  await once(child.stdout, 'close');
+  child.stdin.end(TABLE_AND_LOG);
+  const [said, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')]);
+  expect([code, said]).toEqual([1, []]);
 });

@@ -19,6 +19,7 @@ export interface Explanation {
   /** Commands whose output would help. Only if the text shows no problem. */
   advice: string[];
   unreadable?: string;
+  unread?: string;
   lines: number;
 }
 
@@ -28,7 +29,7 @@ export function explainText(text: string): Explanation {
   return explainReading(reader.finish());
 }
 
-export function explainReading({ observations, folds, gaps, unreadable, lines, place }: Reading): Explanation {
+export function explainReading({ observations, folds, gaps, place, ...rest }: Reading): Explanation {
   const world = new World(observations);
   const chains = chainsOf(new Diagnosis(world).findings);
   if (chains.length > MAX_CAUSES) gaps.push(`${chains.length - MAX_CAUSES} more causes are not shown`);
@@ -46,5 +47,5 @@ export function explainReading({ observations, folds, gaps, unreadable, lines, p
       alsoAt: finding.alsoAt?.map(place),
     }));
   const advice = findings.some(isProblem) ? [] : adviceFor(world);
-  return { world, report: { findings, gaps }, marks: marksOf(world, findings), folds, advice, unreadable, lines };
+  return { world, report: { findings, gaps }, marks: marksOf(world, findings), folds, advice, ...rest };
 }

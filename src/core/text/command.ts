@@ -24,6 +24,10 @@ const MAX_COMMAND_LENGTH = 4000;
 export interface Request {
   verb: string;
   kind?: string;
+  /** The one type that it asks for, as typed, whether or not that is a known kind. */
+  resource?: string;
+  /** The paths of `-o custom-columns`, or none where a file or a template gives them. Absent for kubectl's own formats. */
+  customPaths?: string[];
   /** The one object that it names. */
   target?: ObjectRef;
   namespace?: string;
@@ -54,6 +58,8 @@ export function requestOf(command: string): Request | undefined {
   return {
     verb: isLog ? 'logs' : verb,
     kind,
+    resource: spelling !== 'all' && /^[a-z][\w.-]*$/i.test(spelling) ? spelling : undefined,
+    customPaths: customPathsOf(flags.get('-o') ?? flags.get('--output') ?? ''),
     // "kubectl logs shows no error" is a sentence.
     target: kind && name && nameOrNothing(name) && !third ? { kind, namespace, name } : undefined,
     namespace,
@@ -64,7 +70,14 @@ export function requestOf(command: string): Request | undefined {
 }
 
 export function kindNamed(spelling: string): string | undefined {
-  return kindSpelled(spelling)?.kind ?? OTHER_KINDS.get(spelling.toLowerCase());
+  // Until 1.16, kubectl printed workloads in this group.
+  return kindSpelled(spelling.replace(/\.extensions$/, ''))?.kind ?? OTHER_KINDS.get(spelling.toLowerCase());
+}
+
+function customPathsOf(format: string): string[] | undefined {
+  if (!/^(?:custom-columns|jsonpath|go-template|template)/.test(format)) return undefined;
+  const columns = /^custom-columns=(.*)/.exec(format)?.[1]?.split(',') ?? [];
+  return columns.map((column) => column.slice(column.indexOf(':') + 1).replace(/^\{|\}$/g, ''));
 }
 
 function argumentsOf(args: string): { flags: Map<string, string>; words: string[] } {

@@ -2,20 +2,19 @@ import type { Section } from '../model/facts';
 import type { Coverage } from '../model/observations';
 import type { TextOrigin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
+import { objectOf, objectsOf } from '../objects/json';
 import { VariableFinder } from '../secrets/variables';
+import { Allowance, ROW_WEIGHT } from './allowance';
 import type { Gathered } from './assemble/assemble';
 import { requestOf, type Request } from './command';
 import { originOf, type Line } from './lines/line';
 import { timeOfLine } from './log-line';
 import { LogTails } from './log-tails';
 import { detached, MessageKeeper, type Speaker } from './message-keeper';
+import { Omissions, type Gaps, type Loss } from './omissions';
 import type { EventRow, Sighting, Sink } from './shapes/sighting';
 
-/** In lines of descriptions and documents; a row or an event counts as `ROW_WEIGHT` of them. */
-const MAX_WEIGHT = 200_000;
-const ROW_WEIGHT = 20;
 const MAX_SECTIONS = 10_000;
-const MAX_GAPS = 20;
 /** What kubectl says before a log, or in place of one. */
 const CHOSEN = /^(?:Found \d+ pods, using pod\/(\S+)|Defaulted container "([^"]+)" out of)/;
 const REFUSED =
@@ -34,13 +33,9 @@ export class Gatherer implements Sink {
   private readonly events: EventRow[] = [];
   private readonly sections: Section[] = [];
   private readonly coverage: Coverage[] = [];
-  private readonly refusals = new Set<string>();
+  private readonly omissions = new Omissions();
+  private readonly allowance = new Allowance();
   private readonly finder = new VariableFinder();
-  private weight = 0;
-
-  get hasRoom(): boolean {
-    return this.weight < MAX_WEIGHT;
-  }
 
   /** What follows is the output of this command, or of an unknown one. */
   startSection(command?: string, line?: Line): void {
@@ -53,7 +48,13 @@ export class Gatherer implements Sink {
       ...(isLog && { subject: this.request?.target, container: this.request?.container }),
     };
     if (command && this.sections.length < MAX_SECTIONS) this.sections.push(this.section);
-    else if (command) this.section.command = undefined;
+    else if (command) {
+      this.section.command = undefined;
+      this.omissions.add(
+        'unread',
+        `It shows more than ${MAX_SECTIONS} commands; of later ones only the output was read`,
+      );
+    }
   }
 
   locate(line: Line): TextOrigin {
@@ -61,17 +62,19 @@ export class Gatherer implements Sink {
   }
 
   object(sighting: Omit<Sighting, 'section'>): void {
-    if (this.spend(Math.max(ROW_WEIGHT, sighting.places.size)))
+    if (this.allowance.admits(Math.max(ROW_WEIGHT, sighting.places.size), sighting.ref, isWell(sighting)))
       this.sightings.push({ ...copyOf(sighting), section: this.section });
   }
 
   event(row: Omit<EventRow, 'section'>): void {
-    if (this.spend(ROW_WEIGHT)) this.events.push({ ...copyOf(row), section: this.section });
+    if (this.allowance.admits(ROW_WEIGHT, row.subject, row.type === 'Normal'))
+      this.events.push({ ...copyOf(row), section: this.section });
     else this.keeper.offer(row.text, this.speaker, () => row.origin);
   }
 
   listed(coverage: Coverage): void {
-    if (this.coverage.length < MAX_SECTIONS) this.coverage.push(coverage);
+    // What was dropped would seem not to exist.
+    if (this.coverage.length < MAX_SECTIONS && this.allowance.dropped === 0) this.coverage.push(coverage);
   }
 
   loose(line: Line): void {
@@ -83,17 +86,21 @@ export class Gatherer implements Sink {
     this.keeper.offer(text, speaker, () => this.locate(line), stamp ? () => timeOfLine(stamp) : undefined);
   }
 
-  refuse(why: string): void {
-    if (this.refusals.size < MAX_GAPS) this.refusals.add(this.file ? `${this.file}: ${why}` : why);
+  omit(loss: Loss, why: string): void {
+    this.omissions.add(loss, this.file ? `${this.file}: ${why}` : why);
   }
 
-  finish(): Gathered & { gaps: string[]; unreadable?: string } {
+  notJudged({ kind, name }: ObjectRef): void {
+    this.omissions.notJudged({ kind: detached(kind), name: detached(name) });
+  }
+
+  finish(): Gathered & Gaps {
     this.logs.close(this.file);
-    const { sightings, events, sections, coverage, keeper } = this;
-    const full = this.hasRoom
-      ? []
-      : ['It shows more objects and events than are kept; later ones were read only as lines'];
-    const dropped = keeper.dropped > 0 ? [`${keeper.dropped} more lines of kinds already seen were not kept`] : [];
+    const { sightings, events, sections, coverage, keeper, allowance, omissions, logs } = this;
+    if (allowance.dropped > 0) omissions.add('unread', `${allowance.dropped} more objects and events were not kept`);
+    if (keeper.dropped > 0) omissions.add('unread', `${keeper.dropped} more lines of kinds already seen were not kept`);
+    if (logs.hasDropped)
+      omissions.add('unread', 'It shows more logs than are kept; later ones were searched only for known errors');
     return {
       sightings,
       events,
@@ -101,9 +108,8 @@ export class Gatherer implements Sink {
       coverage,
       variables: this.finder.variables,
       messages: keeper.messages,
-      tails: this.logs.tails,
-      gaps: [...this.refusals, ...full, ...dropped],
-      unreadable: [...this.refusals][0],
+      tails: logs.tails,
+      ...omissions.finish(),
     };
   }
 
@@ -127,12 +133,13 @@ export class Gatherer implements Sink {
       };
     return !!told;
   }
+}
 
-  private spend(weight: number): boolean {
-    if (!this.hasRoom) return false;
-    this.weight += weight;
-    return true;
-  }
+function isWell({ ref, raw }: Omit<Sighting, 'section'>): boolean {
+  const { phase, conditions, availableReplicas } = objectOf(raw.status);
+  if (ref.kind !== 'Pod') return availableReplicas !== undefined && availableReplicas === objectOf(raw.spec).replicas;
+  const ready = objectsOf(conditions).find(({ type }) => type === 'Ready');
+  return phase === 'Succeeded' || ready?.status === 'True';
 }
 
 /** A pod may run kubectl itself, and be denied what reading a log never asks for. */

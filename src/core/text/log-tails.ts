@@ -29,6 +29,7 @@ interface Open {
 /** Keeps the last lines of each log whose writer the text names. */
 export class LogTails {
   readonly tails: LogTail[] = [];
+  hasDropped = false;
   private readonly open = new Map<string, Open>();
   private latest?: Open;
   private characters = 0;
@@ -38,7 +39,10 @@ export class LogTails {
     if (log?.subject.name !== subject.name || log.container !== container) {
       const key = `${subject.name}/${container}`;
       log = this.open.get(key);
-      if (!log && this.open.size + this.tails.length >= MAX_LOGS) return;
+      if (!log && this.open.size + this.tails.length >= MAX_LOGS) {
+        this.hasDropped = true;
+        return;
+      }
       if (!log) this.open.set(key, (log = { subject, container, lines: [], count: 0 }));
       // With many logs interleaved, each held line would keep another chunk alive.
       line = { ...line, text: detached(line.text.slice(0, MAX_MESSAGE_LENGTH)), stamp: undefined, writer: undefined };
@@ -50,7 +54,10 @@ export class LogTails {
   /** At the end of a command's output. */
   close(file: string | undefined): void {
     for (const { subject, container, lines: ring, count } of this.open.values()) {
-      if (this.characters > MAX_CHARACTERS) break;
+      if (this.characters > MAX_CHARACTERS) {
+        this.hasDropped = true;
+        break;
+      }
       const oldest = count % ring.length;
       const held = [...ring.slice(oldest), ...ring.slice(0, oldest)];
       const lines = held.map(({ text }) => detached(text.slice(0, MAX_MESSAGE_LENGTH)));

@@ -8,12 +8,10 @@ import { Cleaner } from './lines/cleaner';
 import { FenceSeparator } from './lines/fences';
 import { MAX_LINE_LENGTH, Splitter } from './lines/splitter';
 import { Unwrapper } from './lines/unwrapper';
+import type { Gaps } from './omissions';
 
-export interface Reading extends Assembled {
+export interface Reading extends Assembled, Gaps {
   folds: Fold[];
-  gaps: string[];
-  /** The first gap that is a line too long or a document too deep. */
-  unreadable?: string;
   /** Of the last file. */
   lines: number;
 }
@@ -23,22 +21,27 @@ export class TextReader {
   private readonly gatherer = new Gatherer();
   private readonly folds = new FoldFinder();
   private splitter = this.newSplitter();
+  /** Undefined until a file is started. */
+  private isBlank?: boolean;
 
   /** Several files are read as one story, and each keeps its own line numbers. */
   startFile(file?: string): void {
     this.endFile();
     this.gatherer.file = file;
+    this.isBlank = true;
     this.splitter = this.newSplitter();
   }
 
   push(chunk: string): void {
+    if (this.isBlank !== false) this.isBlank = !/\S/.test(chunk);
     this.splitter.push(chunk);
   }
 
   finish(): Reading {
+    this.isBlank ??= true;
     this.endFile();
-    const { gaps, unreadable, ...gathered } = this.gatherer.finish();
-    return { ...assemble(gathered), folds: this.folds.folds, gaps, unreadable, lines: this.splitter.lines };
+    const { gaps, unreadable, unread, ...gathered } = this.gatherer.finish();
+    return { ...assemble(gathered), folds: this.folds.folds, gaps, unreadable, unread, lines: this.splitter.lines };
   }
 
   private newSplitter(): Splitter {
@@ -49,8 +52,10 @@ export class TextReader {
   private endFile(): void {
     const { splitter } = this;
     splitter.end();
+    if (this.isBlank) this.gatherer.omit('refused', 'The text is empty');
     if (splitter.firstOverlong)
-      this.gatherer.refuse(
+      this.gatherer.omit(
+        'refused',
         `Line ${splitter.firstOverlong} is longer than ${MAX_LINE_LENGTH / 2 ** 20} MiB; only its start was read`,
       );
   }

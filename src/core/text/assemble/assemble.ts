@@ -11,7 +11,7 @@ import type { LogTail } from '../log-tails';
 import type { EventRow, Sighting } from '../shapes/sighting';
 import { setClock, TEXT_NOW } from './clock';
 import { eventMessages } from './events';
-import { nameContainers, nameSubjects, namespaceResolver } from './identities';
+import { nameContainers, nameSubjects, namespaceResolver, qualifyKinds } from './identities';
 import { merged, placeOf, type Shown } from './merge';
 import { factsOf } from './objects';
 
@@ -39,6 +39,7 @@ const RECENT_SECONDS = 600;
 export function assemble(gathered: Gathered): Assembled {
   const { sightings, events, sections, tails } = gathered;
   nameSubjects(sightings, events);
+  qualifyKinds(sightings, events);
   const mentions = [...events, ...gathered.messages].flatMap(({ subject: ref, section }) =>
     ref ? { ref, section } : [],
   );

@@ -58,6 +58,28 @@ export function nameContainers(objects: ReadonlyMap<string, Shown>, events: read
   }
 }
 
+/**
+ * A row of events and `Controlled By` give a kind without its group. Where the text shows only another group's
+ * object of that kind and name, they mean that one.
+ */
+export function qualifyKinds(sightings: readonly Sighting[], events: readonly EventRow[]): void {
+  const kinds = new Map<string, string>();
+  for (const { kind, name } of sightings.map(({ ref }) => ref)) {
+    const key = `${kind.split('.')[0]}/${name}`;
+    if (!kinds.has(key) || !kind.includes('.')) kinds.set(key, kind);
+  }
+  for (const event of events)
+    event.subject &&= {
+      ...event.subject,
+      kind: kinds.get(`${event.subject.kind}/${event.subject.name}`) ?? event.subject.kind,
+    };
+  for (const { raw } of sightings)
+    for (const owner of objectsOf(objectOf(raw.metadata).ownerReferences)) {
+      const kind = owner.apiVersion ? undefined : kinds.get(`${String(owner.kind)}/${String(owner.name)}`);
+      if (kind) owner.kind = kind;
+    }
+}
+
 /** One command lists one namespace, so an object that is placed elsewhere places all that were listed with it. */
 export function namespaceResolver(
   mentions: readonly { ref: ObjectRef; section?: Section }[],

@@ -25,7 +25,15 @@ export function merged(ref: ObjectRef, all: readonly Sighting[]): Shown {
     spec: { nodeName: objectOf(wide.raw.spec).nodeName },
     status: { podIP: objectOf(wide.raw.status).podIP },
   };
-  const raw = sightings.reduce<JsonObject>((result, each) => overlaid(result, each.raw), start ?? {});
+  // The API leaves out a count of 0, so an earlier version's status must not show through a later one's.
+  const latest = sightings.findLastIndex(
+    ({ view, raw }) => view === 'document' && isObject(raw.status) && objectOf(raw.metadata).name,
+  );
+  const raw = sightings
+    .map(({ view, raw: shown }, index) =>
+      view === 'document' && index < latest ? { ...shown, status: undefined } : shown,
+    )
+    .reduce<JsonObject>(overlaid, start ?? {});
   if (row && sightings.length > 1) keepRealContainers(raw, row.raw);
   return { ref, raw, sightings, ageSeconds: all.findLast(({ ageSeconds }) => ageSeconds !== undefined)?.ageSeconds };
 }

@@ -14,6 +14,8 @@ export interface Line extends TextRange {
   writer: Writer | undefined;
   /** `whole`: a collector marked its start. `partial`: the runtime split it here. `boxed`: a border was drawn around it. */
   framing: 'whole' | 'partial' | 'boxed' | undefined;
+  /** Of a row of a Markdown table, whose bars alone show an empty cell. */
+  cells: string[] | undefined;
 }
 
 export interface Writer {

@@ -50,8 +50,15 @@ const PREFIXES: readonly Prefix[] = [
   // A row of a Markdown table.
   {
     starts: '|',
-    pattern: /^\| ?(?=(?:[^|]{0,300}\|){3})/,
-    note: (line) => (line.text = line.text.replace(HOLDS_VALUE.test(line.text) ? SPACED_BAR : /\|/g, ' ')),
+    pattern: /^\| ?(?=(?:[^|]{0,300}\|){2})/,
+    note(line) {
+      const bar = HOLDS_VALUE.test(line.text) ? SPACED_BAR : /\|/g;
+      line.cells = line.text
+        .replace(/\|\s{0,8}$/, '')
+        .split(bar)
+        .map((cell) => cell.trim());
+      line.text = line.text.replace(bar, ' ');
+    },
   },
   { starts: '│┃║ ', pattern: /^ {0,8}[│┃║] ?/, note: (line) => (line.framing = 'boxed') },
   { starts: '#:', pattern: /^(?:##\[(?:error|warning|debug|group)\]|::(?:error|warning)[^:]{0,200}::)/ },

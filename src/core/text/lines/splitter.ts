@@ -87,6 +87,7 @@ export class Splitter {
       stamp: undefined,
       writer: undefined,
       framing: undefined,
+      cells: undefined,
     };
     this.rest = '';
     this.column += width + 1;

@@ -1,3 +1,4 @@
+import { qualifiedKind } from '../../model/kinds';
 import { UNNAMED } from '../../model/names';
 import type { ObjectRef } from '../../model/ref';
 import { objectOf, type JsonObject } from '../../objects/json';
@@ -53,8 +54,10 @@ export class DescriptionReader implements ShapeReader {
     this.entries = [];
     this.events = [];
     this.isInEvents = false;
+    if (entries.length + events.length >= MAX_ENTRIES)
+      sink.omit('unread', `The description at line ${entries[0]?.line.line} is too long to be read whole`);
     const description = new Description(entries, (line) => sink.locate(line));
-    const described = sink.hasRoom ? this.read(description) : undefined;
+    const described = this.read(description);
     for (const { line, ...event } of events)
       sink.event({ ...event, subject: described?.ref, origin: sink.locate(line) });
     if (described?.isRead) return;
@@ -88,7 +91,7 @@ export class DescriptionReader implements ShapeReader {
         ? { kind: asked.kind }
         : (DESCRIBED_KINDS.find(isTold) ?? STORAGE_DESCRIPTIONS.find(isTold));
     // Any kind that kubectl has no printer for is shown with its kind.
-    const kind = description.entry('API Version') ? description.value('Kind') : (shown?.kind ?? asked?.kind);
+    const kind = description.entry('API Version') ? printedKind(description) : (shown?.kind ?? asked?.kind);
     const head = description.until(/^(?:Labels|Annotations|Spec|Volumes|Containers)$/);
     const written = head.entries[0]?.key === 'Name' ? head.value('Name') : undefined;
     const name = [written, asked?.kind === kind ? asked?.target?.name : undefined].find(
@@ -102,7 +105,11 @@ export class DescriptionReader implements ShapeReader {
       name: name ?? UNNAMED,
     };
     const fields = KINDS.find((each) => each.kind === kind)?.fields(description);
-    if (!fields) return { ref, isRead: false };
+    if (!fields) {
+      if (description.entry('Status') && description.entry('API Version')) sink.notJudged(ref);
+      if (kind.includes('.')) sink.object({ ref, view: 'mention', raw: {}, places: description.places });
+      return { ref, isRead: false };
+    }
     description.place([], description.entries[0]);
     const raw = { ...fields, metadata: { ...metadataOf(description), ...objectOf(fields.metadata) } };
     sink.object({ ref, view: 'description', raw, places: description.places });
@@ -121,6 +128,11 @@ export class DescriptionReader implements ShapeReader {
       places: new Map([['', this.sink.locate(entry.line)]]),
     });
   }
+}
+
+function printedKind(description: Description): string | undefined {
+  const kind = description.value('Kind');
+  return kind && qualifiedKind(kind, description.value('API Version'));
 }
 
 function metadataOf(description: Description): JsonObject {

@@ -1,181 +1,227 @@
 import type { TextOrigin } from '../../model/origin';
-import { UNNAMED } from '../../model/names';
-import type { ObjectRef } from '../../model/ref';
-import { isObject, numberOf, objectOf, objectsOf, stringOf, timeOf, type JsonObject } from '../../objects/json';
-import { namedRef } from '../../objects/metadata';
+import { isObject, objectsOf, type JsonObject } from '../../objects/json';
+import { MAX_WEIGHT } from '../allowance';
 import { indentOf, type Line } from '../lines/line';
-import { ENTRY, MAX_DEPTH, nestingOf, outlineOf, TooDeep, type Outline } from './outline';
+import { objectsInLine } from './compact-json';
+import { addObject, completed, endsEarly, itemTypeOf, prefixOf } from './document-objects';
+import { ENTRY, MAX_DEPTH, outlineOf, TooDeep, type Outline } from './outline';
 import { pathKey, type ShapeReader, type Sink } from './sighting';
 
 const OPENING =
-  /^\s*(?:- )?"?(?:apiVersion|kind|metadata|spec|status|items|(?:initC|c)ontainerStatuses|lastState)"?:(?: |$)/;
-const COMPACT = /"kind": ?"[A-Z]/;
+  /^\s*(?:- )?"?(?:apiVersion|kind|metadata|spec|status|items|involvedObject|(?:initC|c)ontainerStatuses|lastState)"?:(?: |$)/;
+/** An object has each of these once, so a second starts the next object. */
+const ROOT_KEY = /^\s*(?:- )?"?(apiVersion|kind|metadata|spec|status|items)"?:(?: |$)/;
+const ITEMS = /^\s*"?items"?:(?:\s+\[\s*\{?)?$/;
+const BRACKETS = /^\s*[{}[\]][{}[\],\s]*$/;
+const COMPACT = /"kind": ?"[A-Z]|"status": ?\{|"involvedObject":/;
+/** A line that is nothing but objects, and not a log's record that quotes one. */
+const ONLY_OBJECTS = /^[\s[,]*\{ ?"(?:apiVersion|kind|metadata|items|object|type": ?"(?:ADDED|MODIFIED))"/;
 const MIN_COMPACT_LENGTH = 60;
 /** One object is far smaller. */
 const MAX_LINES = 50_000;
 const TELLING_FIELDS = new Set<unknown>(['message', 'note', 'error', 'lastError']);
 
-/** Reads objects in YAML and JSON, whole or in part. */
+interface Parsed extends Outline {
+  lines: Line[];
+}
+
+/** The document that is being read. A list is read an item at a time. */
+interface Open {
+  /** Its own lines, without those of its items. */
+  lines: Line[];
+  /** Of its own keys. */
+  indent: number;
+  isJson: boolean;
+  keys: Set<string>;
+  /** While its items go by. */
+  items?: { indent?: number; lines: Line[] };
+  /** Items that wait for their kind: kubectl sorts a list's keys, which puts `kind` after them. */
+  held: Parsed[];
+  heldLines: number;
+}
+
+/** Reads objects in YAML and JSON, whole or in part, alone, in lists and in a row. */
 export class DocumentReader implements ShapeReader {
-  private lines: Line[] = [];
-  /** A list is read an item at a time. */
-  private itemIndent?: number | 'next';
-  private itemKind?: string;
+  private open?: Open;
+  /** A comma after an object, which promises another. */
+  private comma?: Line;
 
   constructor(private readonly sink: Sink) {}
 
   take(line: Line): boolean {
     const { text } = line;
-    if (this.lines.length === 0 && this.itemIndent === undefined) {
-      if (!OPENING.test(text)) return false;
-    } else if (!this.goesOn(text)) {
+    const { open } = this;
+    if (!open) return this.start(line);
+    if (!goesOn(text)) {
       this.flush();
       return text.trim() === '---';
     }
     const indent = indentOf(text);
-    if (this.itemIndent === 'next') this.itemIndent = indent;
-    const startsItem = indent === this.itemIndent && (text[indent] === '-' || text[indent] === '{');
-    if (
-      startsItem ||
-      (text.startsWith('apiVersion:') && this.lines.some((each) => each.text.startsWith('apiVersion:'))) ||
-      this.lines.length >= MAX_LINES
-    )
-      this.read();
-    if (
-      this.itemIndent === undefined &&
-      indent <= indentOf(this.lines[0]?.text ?? text) &&
-      /^\s*"?items"?:(?: \[)?$/.test(text)
-    ) {
-      this.itemKind = this.lines.map((each) => /kind"?: "?(\w+)List/.exec(each.text)?.[1]).find(Boolean);
-      this.lines = [];
-      this.itemIndent = 'next';
-    } else if (
-      typeof this.itemIndent === 'number' &&
-      indent <= this.itemIndent &&
-      !startsItem &&
-      !/^\s*[}\]]|^$/.test(text)
-    ) {
-      this.flush();
-      return this.take(line);
-    } else this.lines.push(line);
+    if (open.items && this.takeItemLine(open, open.items, line)) return true;
+    if (open.isJson && indent < open.indent && BRACKETS.test(text)) {
+      this.close(/^\s*[}\]]/.test(text));
+      this.comma = /[,{]$/.test(text) ? line : undefined;
+      return true;
+    }
+    const isOuterItem = indent < open.indent && text[indent] === '-' && open.lines[0]?.text[indent] === '-';
+    const key = keyIndentOf(text) === open.indent ? ROOT_KEY.exec(text)?.[1] : undefined;
+    if (isOuterItem || (key && open.keys.has(key)) || open.lines.length >= MAX_LINES) {
+      this.close(false);
+      return this.start(line, isOuterItem);
+    }
+    if (key) open.keys.add(key);
+    if (key === 'items' && ITEMS.test(text)) open.items = { lines: [] };
+    open.lines.push(line);
     return true;
   }
 
   /** Objects on one line, as a watch or `-v=8` prints them. Returns the part of the line that is not an object's. */
-  takeCompact(line: Line): string {
+  takeCompact(line: Line, type: JsonObject = {}): string {
     const { text } = line;
+    const { sink } = this;
     const metadata = text.length < MIN_COMPACT_LENGTH ? -1 : text.indexOf('metadata":') - 1;
-    if (metadata < 0 || !COMPACT.test(text) || !this.sink.hasRoom) return text;
-    const json = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
-    if (nestingOf(json) > MAX_DEPTH) return this.tooDeep(line, text);
-    let parsed: JsonObject;
-    try {
-      parsed = objectOf(JSON.parse(json));
-    } catch {
-      return text;
-    }
-    const root = isObject(parsed.object) ? parsed.object : parsed;
-    const kind = stringOf(root.kind)?.replace(/List$/, '');
-    const objects = Array.isArray(root.items) ? objectsOf(root.items).map((item) => ({ kind, ...item })) : [root];
-    const places = new Map([['', this.sink.locate(line)]]);
-    const added = parsed.type === 'DELETED' ? objects : objects.filter((object) => this.add(object, places));
-    return added.length > 0 ? text.slice(0, metadata) : text;
+    const mayBeCut = metadata < 0 && (text.startsWith('{"apiVersion"') || text.startsWith('{"kind"'));
+    if (!mayBeCut && (metadata < 0 || !(COMPACT.test(text) || ONLY_OBJECTS.test(text)))) return text;
+    const { values, isBroken, depth } = objectsInLine(text);
+    if (depth > MAX_DEPTH) return this.tooDeep(line, text);
+    const isOutput = ONLY_OBJECTS.test(text);
+    if (isBroken && isOutput) this.cutOff(line);
+    const places = new Map([['', sink.locate(line)]]);
+    const added = objectsOf(values).flatMap((value) => {
+      const root = isObject(value.object) ? value.object : value;
+      const isList = Array.isArray(root.items);
+      const shown = (isList ? objectsOf(root.items) : [root]).map((each) =>
+        completed(each, (isList && itemTypeOf(root)) || (isOutput ? { kind: sink.request?.kind, ...type } : {})),
+      );
+      return shown.filter(
+        (raw) => (isOutput || raw.kind) && (value.type === 'DELETED' || addObject(sink, raw, places)),
+      );
+    });
+    return added.length > 0 ? text.slice(0, Math.max(0, metadata)) : text;
   }
 
   flush(): void {
-    this.read();
-    this.itemIndent = this.itemKind = undefined;
+    this.close(false);
+    if (this.comma) this.cutOff(this.comma);
+    this.comma = undefined;
   }
 
-  private goesOn(text: string): boolean {
-    return (
-      text === '' ||
-      /^(?:\s|- |[{}\]],?$|\.\.\.|…|#)/.test(text) ||
-      (/^"?[a-z]\w*"?:/.test(text) && ENTRY.test(text) && !/^(?:error|panic|fatal|warning):/.test(text))
+  private start(line: Line, isItem = false): boolean {
+    const { text } = line;
+    if (!isItem && !OPENING.test(text)) {
+      // Before the next object's first known key come its bracket, and perhaps other keys.
+      if (this.comma && /^\s*[}\]]$/.test(text)) this.comma = undefined;
+      if (this.comma && /^\s*(?:["{}[\]]|$)/.test(text)) return true;
+      this.flush();
+      return false;
+    }
+    const indent = keyIndentOf(text);
+    this.comma = undefined;
+    this.open = { lines: [], indent, isJson: text[indent] === '"', keys: new Set(), held: [], heldLines: 0 };
+    return this.take(line);
+  }
+
+  /** False for a line after the last item. */
+  private takeItemLine(open: Open, items: NonNullable<Open['items']>, line: Line): boolean {
+    const { text } = line;
+    const indent = indentOf(text);
+    const isFiller = /^\s*(?:$|#|\.\.\.|…)/.test(text);
+    const isOver = !isFiller && (indent < open.indent || (indent === open.indent && !/^\s*(?:-|\},\s*\{)/.test(text)));
+    if (!isFiller) items.indent ??= open.isJson && !/^\s*\{/.test(text) ? open.indent : indent;
+    const startsItem = indent === items.indent && /^\s*(?:-|\{|\},\s*\{)/.test(text);
+    if (isOver || startsItem || items.lines.length >= MAX_LINES) this.readItem(open);
+    if (isOver) open.items = undefined;
+    else if (!startsItem || !BRACKETS.test(text)) items.lines.push(line);
+    return !isOver;
+  }
+
+  private readItem(open: Open): void {
+    const item = this.parse(open.items?.lines.splice(0) ?? []);
+    if (!item) return;
+    if (item.root.kind || open.heldLines > MAX_WEIGHT) return this.read(item, {});
+    if (open.keys.has('kind')) return this.read(item, itemTypeOf(outlineOf(open.lines.slice(0, 10)).root));
+    open.held.push(item);
+    open.heldLines += item.lines.length;
+  }
+
+  /** `hasBracket`: it ended with its closing bracket. */
+  private close(hasBracket: boolean): void {
+    const { open } = this;
+    if (!open) return;
+    this.open = undefined;
+    const isInItems = !!open.items;
+    this.readItem(open);
+    const parsed = this.parse(open.lines);
+    for (const item of open.held) this.read(item, parsed && itemTypeOf(parsed.root));
+    if (!parsed) return;
+    const { keys, isJson, lines } = open;
+    const isWholeObject = keys.has('apiVersion') || keys.has('kind') || keys.has('metadata');
+    const isFlat = lines.some(
+      ({ text }, index) => /^\s*"?metadata"?:(?: \{)?$/.test(text) && isBeside(lines[index + 1], text),
     );
+    // In kubectl's YAML, a list's `kind` is what comes after its items.
+    const isCut = isJson ? !hasBracket : isInItems && !keys.has('kind');
+    if (isFlat && !this.sink.section.isLog)
+      this.sink.omit('unread', `The YAML or JSON at line ${lines[0]?.line} has lost its indentation`);
+    else if ((isWholeObject && isCut) || lines.length >= MAX_LINES) this.cutOff(lines[0] as Line);
+    this.read(parsed, keys.has('items') ? {} : undefined);
   }
 
-  private read(): void {
-    const { lines, sink } = this;
-    if (lines.length === 0) return;
-    this.lines = [];
-    const outline = sink.hasRoom ? this.outline(lines) : undefined;
-    const raw = outline && completed(outline.root, this.itemKind ?? sink.request?.kind);
-    const prefix = raw === outline?.root || !raw ? [] : prefixOf(outline.root);
-    const places = new Map<string, TextOrigin>([['', sink.locate(lines[0] as Line)]]);
-    const fields = (outline?.fields ?? []).filter(({ path }) => path[1] !== 'managedFields');
-    if (raw) for (const { path, line } of fields) places.set(pathKey([...prefix, ...path]), sink.locate(line));
-    const ref = raw && this.add(raw, places);
-    if (!ref) return lines.forEach((line) => sink.loose(line));
+  private parse(lines: Line[]): Parsed | undefined {
+    try {
+      return lines.length > 0 ? { ...outlineOf(lines), lines } : undefined;
+    } catch (error) {
+      if (!(error instanceof TooDeep)) throw error;
+      for (const line of lines) this.sink.loose(line);
+      return this.tooDeep(lines[0] as Line, undefined);
+    }
+  }
+
+  private read({ root, fields: all, lines }: Parsed, type: JsonObject = { kind: this.sink.request?.kind }): void {
+    const { sink } = this;
+    const first = lines[0] as Line;
+    const prefix = prefixOf(root);
+    const raw = completed(root, type);
+    const places = new Map<string, TextOrigin>([['', sink.locate(first)]]);
+    const fields = all.filter(({ path }) => path[1] !== 'managedFields');
+    for (const { path, line } of fields) places.set(pathKey([...prefix, ...path]), sink.locate(line));
+    const ref = addObject(sink, raw, places);
+    if (!ref) return lines.forEach((line) => sink.loose({ ...line, text: this.takeCompact(line, type) }));
+    if (endsEarly(raw)) this.cutOff(first);
     // Rules read these kinds' complaints from their fields. Of any other kind, the words alone are left.
     if (/^(?:Pod|Event|Deployment|ReplicaSet|APIService)$/.test(ref.kind)) return;
     for (const { path, line } of fields) if (path[0] === 'status' && TELLING_FIELDS.has(path.at(-1))) sink.loose(line);
   }
 
-  private outline(lines: readonly Line[]): Outline | undefined {
-    try {
-      return outlineOf(lines);
-    } catch (error) {
-      if (!(error instanceof TooDeep)) throw error;
-      return this.tooDeep(lines[0] as Line, undefined);
-    }
+  private cutOff({ line }: Line): void {
+    if (!this.sink.section.isLog) this.sink.omit('unread', `The YAML or JSON at line ${line} is cut off or damaged`);
   }
 
   private tooDeep<T>({ line }: Line, result: T): T {
-    this.sink.refuse(
+    this.sink.omit(
+      'refused',
       `The YAML or JSON at line ${line} is nested more than ${MAX_DEPTH} levels deep, and was read only as lines`,
     );
     return result;
   }
-
-  private add(raw: JsonObject, places: Map<string, TextOrigin>): ObjectRef | undefined {
-    const { sink } = this;
-    const { name, namespace } = objectOf(raw.metadata);
-    if (raw.kind === 'Event' && (raw.involvedObject || raw.regarding)) return this.addEvent(raw, places);
-    const asked = sink.request?.target?.kind === raw.kind ? sink.request?.target?.name : undefined;
-    const fallback = asked ?? (raw.kind === 'Pod' && isObject(raw.status) ? UNNAMED : undefined);
-    const ref = namedRef(raw.kind, name ?? fallback, namespace ?? sink.request?.namespace);
-    if (!ref || ref.kind === 'Status') return undefined;
-    sink.object({ ref, view: 'document', raw, places });
-    return ref;
-  }
-
-  private addEvent(raw: JsonObject, places: ReadonlyMap<string, TextOrigin>): ObjectRef {
-    const about = objectOf(raw.involvedObject ?? raw.regarding);
-    const series = objectOf(raw.series);
-    this.sink.event({
-      subject: namedRef(about.kind, about.name, about.namespace),
-      container: /\{([^{}]+)\}$/.exec(stringOf(about.fieldPath) ?? '')?.[1],
-      type: stringOf(raw.type) ?? 'Warning',
-      reason: stringOf(raw.reason) ?? '',
-      text: stringOf(raw.message ?? raw.note) ?? '',
-      count: numberOf(series.count ?? raw.count),
-      firstAt: timeOf(raw.firstTimestamp) ?? timeOf(raw.eventTime),
-      lastAt: timeOf(series.lastObservedTime) ?? timeOf(raw.lastTimestamp) ?? timeOf(raw.eventTime),
-      origin: (places.get('message') ?? places.get('note') ?? places.get('')) as TextOrigin,
-    });
-    return { kind: 'Event', name: UNNAMED };
-  }
 }
 
-/** Where in a pod a fragment belongs. */
-function prefixOf(root: JsonObject): (string | number)[] {
-  if (root.containerStatuses || root.initContainerStatuses) return ['status'];
-  return root.lastState ? ['status', 'containerStatuses', 0] : [];
+function goesOn(text: string): boolean {
+  return (
+    text === '' ||
+    /^(?:\s|- |\.\.\.|…|#)/.test(text) ||
+    BRACKETS.test(text) ||
+    (/^"?[a-z]\w*"?:/.test(text) && ENTRY.test(text) && !/^(?:error|panic|fatal|warning):/.test(text))
+  );
 }
 
-/** Gives a fragment its kind, and a pod's status the containers that it speaks of. */
-function completed(root: JsonObject, kind: string | undefined): JsonObject {
-  const depth = prefixOf(root).length;
-  const raw = depth === 0 ? root : { status: depth === 1 ? root : { containerStatuses: [{ name: '', ...root }] } };
-  const status = objectOf(raw.status);
-  raw.kind ??= status.containerStatuses || status.initContainerStatuses ? 'Pod' : kind;
-  if (raw.kind !== 'Pod' || objectOf(raw.spec).containers) return raw;
-  const named = (statuses: unknown): JsonObject[] => objectsOf(statuses).map(({ name, image }) => ({ name, image }));
-  raw.spec = {
-    ...objectOf(raw.spec),
-    containers: named(status.containerStatuses),
-    initContainers: named(status.initContainerStatuses),
-  };
-  return raw;
+/** The first key of a YAML item stands after its dash. */
+function keyIndentOf(text: string): number {
+  const indent = indentOf(text);
+  return text.startsWith('- ', indent) ? indent + 2 : indent;
+}
+
+/** A field of metadata that stands no further in than `metadata` itself. */
+function isBeside(line: Line | undefined, metadata: string): boolean {
+  return !!line && indentOf(line.text) <= indentOf(metadata) && /^\s*"?(?!spec|status)\w+"?:/.test(line.text);
 }

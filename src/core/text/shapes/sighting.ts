@@ -5,6 +5,7 @@ import type { ObjectRef } from '../../model/ref';
 import type { JsonObject } from '../../objects/json';
 import type { Request } from '../command';
 import type { Line } from '../lines/line';
+import type { Loss } from '../omissions';
 
 /** From the view that shows least to the one that shows most. */
 export const VIEWS = ['mention', 'row', 'description', 'document'] as const;
@@ -41,16 +42,16 @@ export interface EventRow {
 export interface Sink {
   readonly section: Section;
   readonly request: Request | undefined;
-  /** False once the text has shown more objects than are kept. */
-  readonly hasRoom: boolean;
   locate(line: Line): TextOrigin;
   object(sighting: Omit<Sighting, 'section'>): void;
   event(row: Omit<EventRow, 'section'>): void;
   listed(coverage: Coverage): void;
   /** A line that belongs to no object, or to no field that is read. */
   loose(line: Line): void;
-  /** Something is beyond a limit. */
-  refuse(why: string): void;
+  /** Part of the text was not read, or not understood. */
+  omit(loss: Loss, why: string): void;
+  /** No rule knows this object's kind, or the shape that it is shown in. */
+  notJudged(ref: ObjectRef): void;
 }
 
 /** Reads one shape of output. */

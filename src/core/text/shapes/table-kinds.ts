@@ -8,6 +8,10 @@ export interface TableKind {
   kind: string;
   /** Columns that together tell it from every kind after it. */
   columns: readonly string[];
+  /** The whole header, where add-ons' kinds and custom columns have those too. */
+  header?: RegExp;
+  /** False for a row whose values are not those that kubectl prints in these columns. */
+  fits?(cells: Cells): boolean;
   /** For rows that are unmistakable without their header: its groups are the columns. */
   bareRow?: RegExp;
   fields(cells: Cells): JsonObject;
@@ -39,9 +43,13 @@ export const TABLE_KINDS: readonly TableKind[] = [
   {
     kind: 'Deployment',
     columns: ['UP-TO-DATE', 'AVAILABLE'],
+    header: /NAME (?:READY|DESIRED CURRENT) UP-TO-DATE AVAILABLE/,
+    fits: ({ READY, DESIRED }) => /^\d+\/\d+$/.test(READY ?? `0/${DESIRED}`),
+    bareRow:
+      /^(?:(?<NAMESPACE>[a-z\d-]+)\s+)?(?<NAME>(?:deployment\.apps\/)?[a-z\d.-]+)\s+(?<READY>\d+\/\d+)\s+(?<UPDATED>\d+)\s+(?<AVAILABLE>\d+)\s+(?<AGE>\d+[smhdy]\w*)(?:\s|$)/,
     fields(cells) {
       const [ready, desired] = cells.READY ? fraction(cells.READY) : [Number(cells.AVAILABLE), Number(cells.DESIRED)];
-      const updatedReplicas = Number(cells['UP-TO-DATE']);
+      const updatedReplicas = Number(cells['UP-TO-DATE'] ?? cells.UPDATED);
       const replicas = Number(cells.CURRENT ?? Math.max(ready, updatedReplicas));
       return {
         spec: { replicas: desired },
@@ -52,6 +60,8 @@ export const TABLE_KINDS: readonly TableKind[] = [
   {
     kind: 'ReplicaSet',
     columns: ['DESIRED', 'CURRENT', 'READY'],
+    header: /NAME DESIRED CURRENT READY(?: AGE|$)/,
+    fits: ({ READY = '' }) => /^\d+$/.test(READY),
     fields: ({ DESIRED, CURRENT, READY }) => ({
       spec: { replicas: Number(DESIRED) },
       status: { replicas: Number(CURRENT), readyReplicas: Number(READY) },
@@ -104,6 +114,7 @@ export const TABLE_KINDS: readonly TableKind[] = [
   {
     kind: 'Node',
     columns: ['STATUS', 'VERSION', 'ROLES'],
+    header: /NAME STATUS (?:ROLES|AGE)/,
     bareRow:
       /^(?<NAME>[\w.-]+)\s+(?<STATUS>(?:Not)?Ready(?:,SchedulingDisabled)?)\s+(?:\S+\s+)?(?<AGE>\d\w+)(?:\s+v1\.\d|$)/,
     fields: ({ STATUS = '', 'INTERNAL-IP': address }) => ({
@@ -130,6 +141,7 @@ export const TABLE_KINDS: readonly TableKind[] = [
     // Many kinds have these columns, so the command or the row has to say that it is one.
     kind: 'StatefulSet',
     columns: [],
+    fits: ({ READY = '' }) => READY.includes('/'),
     fields({ READY }) {
       const [ready, replicas] = fraction(READY);
       return {
