@@ -5,23 +5,38 @@ import type { Facts } from '../core/model/facts';
 import type { Observations } from '../core/model/observations';
 import { summarize } from '../core/objects/summarize';
 import { Redactor } from '../core/secrets/redactor';
+import { SecondPass } from '../core/secrets/second-pass';
 
 /** Redacts again: the file may have been edited, or saved by a release that knew fewer secrets. */
 export function redactRecording(recording: Recording): Recording {
   const redactor = new Redactor();
   const why = <T extends { why?: string }>(each: T): T => (each.why ? { ...each, why: redactor.text(each.why) } : each);
+  const objects = redactor.objects(recording.objects);
+  const secondPass = new SecondPass(redactor);
+  let facts: Facts[] | undefined;
   return {
     ...recording,
-    objects: redactor.objects(recording.objects),
-    answers: recording.answers.map((answer) =>
-      answer.type === 'log' ? { ...answer, lines: redactor.lines(answer.lines, answer.pod.namespace) } : answer,
-    ),
+    objects,
+    answers: recording.answers.map((answer) => {
+      if (answer.type !== 'log') return answer;
+      facts ??= objects.flatMap((object) => summarize(object) ?? []);
+      return secondPass.log({ ...answer, lines: redactor.lines(answer.lines, answer.pod.namespace) }, facts);
+    }),
     coverage: recording.coverage.map(why),
     unanswered: recording.unanswered.map(why),
     clientErrors: recording.clientErrors.map(({ url, text }) => ({
       url: redactor.text(url),
       text: redactor.text(text),
     })),
+  };
+}
+
+/** A snapshot masks each object as it arrives, before the later ones have told it their secrets. */
+export function afterSecondPass(recording: Recording, facts: readonly Facts[], secondPass: SecondPass): Recording {
+  return {
+    ...recording,
+    objects: recording.objects.map((object) => secondPass.object(object)),
+    answers: recording.answers.map((answer) => (answer.type === 'log' ? secondPass.log(answer, facts) : answer)),
   };
 }
 

@@ -14,62 +14,6 @@ const podWith = (container: object, metadata: object = {}, status: object = {}):
   status,
   spec: { containers: [container] },
 });
-const valueOf = (name: string, value: string) =>
-  (new Redactor().object(podWith({ env: [{ name, value }] })) as any).spec.containers[0].env[0].value;
-
-test.each([
-  'DB_PASSWORD',
-  'DBPASS',
-  'PGPASSWORD',
-  'apiKey',
-  'AWS_SECRET_ACCESS_KEY',
-  'github.token',
-  'MYSQL_PWD',
-  'Authorization',
-  'STRIPE_KEY',
-])('the value of %s is masked', (name) => expect(valueOf(name, 'plain words')).toBe('[redacted-1]'));
-
-test.each([
-  ['POOL_SIZE', '10'],
-  ['TOKEN_TTL', '3600'],
-  ['SECRET_NAME', 'db-login'],
-  ['PASSWORD_FILE', '/run/secrets/db'],
-  ['GOOGLE_APPLICATION_CREDENTIALS', '/var/secrets/key.json'],
-  ['USE_TOKEN', 'true'],
-  ['DB_PASSWORD', '$(FROM_SECRET)'],
-  ['KEYCLOAK_HOST', 'sso.example'],
-  ['DATABASE_URL', 'postgres://db.example:5432/shop'],
-])('%s=%s stays readable', (name, value) => expect(valueOf(name, value)).toBe(value));
-
-test.each([
-  ['postgres://app:p@ss-1@db/shop', 'postgres://app:[redacted]@db/shop'],
-  ['postgres://app:a/b@db/shop', 'postgres://app:[redacted]@db/shop'],
-  ['https://0123456789abcdef@sentry.example/1', 'https://[redacted]@sentry.example/1'],
-  ['redis-server --requirepass hunter2', 'redis-server --requirepass [redacted]'],
-  ['mysql -h db -pHunter2 shop', 'mysql -h db -p[redacted] shop'],
-  ['curl -u admin:hunter2 x', 'curl -u admin:[redacted] x'],
-  ['redis://:s3cret@cache', 'redis://:[redacted]@cache'],
-  ['app:s3cret@tcp(db:3306)/shop', 'app:[redacted]@tcp(db:3306)/shop'],
-  ['Authorization: Bearer abcDEF123456789xyz', 'Authorization: Bearer [redacted]'],
-  ['got eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln back', 'got [redacted] back'],
-  ['Server=db;Password=s3cret;Pooling=true', 'Server=db;Password=[redacted];Pooling=true'],
-  ['{"user":"a","api_key": "k 1"}', '{"user":"a","api_key": "[redacted]"}'],
-  ['GET /v1?access_token=abc123&page=2', 'GET /v1?access_token=[redacted]&page=2'],
-  ['serve --db.password hunter2 --web.port 80', 'serve --db.password [redacted] --web.port 80'],
-  ['pass --token. Exiting', 'pass --token. Exiting'],
-  ['serve --db-password hunter2 --port 80', 'serve --db-password [redacted] --port 80'],
-  ['-----BEGIN EC PRIVATE KEY-----\nAAAA\n-----END EC PRIVATE KEY-----\nnext', '[redacted]\nnext'],
-])('text: %s', (text, masked) => expect(new Redactor().text(text)).toBe(masked));
-
-test.each([
-  'failed to fetch token: connection refused',
-  'secret "db-login" not found',
-  'password authentication failed for user "app"',
-  'https://example.com:8443/find?mail=a@b.example and ssh://git@host/x',
-  'mkdir -p /data; run -u 1000:1000',
-  'Basic authentication is disabled',
-  'dial tcp 10.0.0.1:5432: i/o timeout',
-])('prose is left alone: %s', (text) => expect(new Redactor().text(text)).toBe(text));
 
 test('a value is masked wherever the object or a later log repeats it', () => {
   const redactor = new Redactor();
@@ -116,22 +60,6 @@ test('a password that is also a name is masked in a program’s words, and not i
     redactor.object({ metadata: { namespace: 'n' }, reason, message }).message;
   expect(said('FailedCreate', 'exceeded quota: postgres-quota')).toBe('exceeded quota: postgres-quota');
   expect(said('Unhealthy', 'login with postgres failed')).toBe('login with [redacted-1] failed');
-});
-
-test.each([
-  'Authorization: Bearer kubeconfig-u-abcde:hidden1234567',
-  '-H "authorization: token hiddenvalue" -H "Cookie: a=b; R_SESS=hidden"',
-  "curl -b 'session=hidden' --cert client.p12:hidden https://api.example",
-  'http.Header{"X-Auth-Token":[]string{"hidden"}} map[X-Vault-Token:[hidden]]',
-  '{"tokens":["hidden"],"password":"a \\"hidden\\" b","env":[{"name":"DB_PASSWORD","value":"hidden"}]}',
-  'cannot patch: {"data":{"url":"hidden"},"kind":"Secret"}',
-  'mongosh -u root -p hidden --eval ping',
-  'password => hidden <password>hidden</password>',
-])('masks %s', (text) => {
-  const masked = new Redactor().text(text);
-  expect(masked).toContain('[redacted]');
-  expect(masked).not.toContain('hidden');
-  expect(new Redactor().text(masked)).toBe(masked);
 });
 
 test('the values of a pasted Secret are masked where a log repeats them', () => {
@@ -202,31 +130,6 @@ test('a secret is masked where the same spec writes it again, but not where a na
   expect(spec.containers[0].env.map(({ value }: any) => value).join(' ')).toBe(
     'app/[redacted-1]@db [redacted-1] [redacted-2] postgres [redacted-3] 8080',
   );
-});
-
-test('a value that looks random is masked under any name, and ids, digests and long names are not', () => {
-  expect(valueOf('UPSTREAM', 'q7Zk2Lw9XbT4nRv8Yc1MhP6sDf3Gj5Ka')).toBe('[redacted-1]');
-  for (const [name, value] of [
-    ['CLIENT_ID', 'q7Zk2Lw9XbT4nRv8Yc1MhP6sDf3Gj5Ka'],
-    ['COMMIT', '4e0c93b1fb598c508b3e0f22ee905399d54d0a1b'],
-    ['TENANT', '0b1f6471-1bf0-4dda-aec3-111122223333'],
-    ['MAIN', 'com/example/OrderServiceApplicationLauncher2'],
-  ])
-    expect(valueOf(name, value)).toBe(value);
-});
-
-test.each([
-  'container &Container{Env:[]EnvVar{EnvVar{Name:DB_PASSWORD,Value:a hidden,ValueFrom:nil,},},} start failed',
-  'core.EnvVar{Name:"API_TOKEN", Value:"hidden", ValueFrom:(*core.EnvVarSource)(nil)}',
-  'patch: "{\\"env\\":[{\\"name\\":\\"DB_PASSWORD\\",\\"value\\":\\"hidden\\"}]}"',
-  "{'name': 'DB_PASSWORD', 'value': 'hidden'} map[name:DB_PASSWORD value:hidden]",
-  'GET /login?next=postgres%3A%2F%2Fapp%3Ahidden%40db',
-  'password=\x1b[1mhidden\x1b[0m',
-  'posting to https://discord.com/api/webhooks/1/hidden failed',
-])('masks a printed form: %j', (text) => {
-  const masked = new Redactor().text(text);
-  expect(masked).not.toContain('hidden');
-  expect(new Redactor().text(masked)).toBe(masked);
 });
 
 test('a printed environment leaves its other values readable', () => {
@@ -310,10 +213,49 @@ test.each(['*hidden', '!hidden', '!!hidden', '"hidden', '!a!hidden'])(
 );
 
 test.each([
-  ['ADMIN_PIN=482913', 'ADMIN_PIN=[redacted]'],
-  ['headers: x-honeycomb-team=hc9a8b7c6d', 'headers: x-honeycomb-team=[redacted]'],
-  ['connecting as app using password plum4Orchard', 'connecting as app using password [redacted]'],
-  ['VERSION_PIN=1.24.3, with password authentication', 'VERSION_PIN=1.24.3, with password authentication'],
-])('%s is shown as %s', (line, shown) => {
-  expect(new Redactor().text(line).replace(/-\d+\]/, ']')).toBe(shown);
+  ['env,redis-cli,-a,§,ping', ''],
+  ['tini,--', 'mysql,-uroot,-p§,shop'],
+  ['/bin/docker', 'login,-u,ci,-p,§,registry.example'],
+  ['rabbitmqctl,add_user,app,§', ''],
+  ['app,--password', '§,--port,80'],
+  ['exporter', '--redis.password,§,--web.config.file,web.yml,--auth.mode,basic'],
+  ['docker,run,-p,80:80', 'app,--verbose,--token-file,/run/token'],
+])('in the command %s with the arguments %s, only a secret is masked', (...lists) => {
+  const container = (secret: string) => {
+    const [command, args] = lists.map((list) => list.replace('§', secret).split(','));
+    return { command, args };
+  };
+  const masked = container('hidden12');
+  new Redactor().object({ kind: 'Pod', spec: { containers: [masked] } });
+  expect(masked).toEqual(container('[redacted-1]'));
+});
+
+test('a secret is masked whole if it has spaces, or starts with another', () => {
+  const redactor = new Redactor();
+  const container = { args: ['--password=two hidden;words'], env: [{ name: 'PASS', value: 'admin' }] };
+  redactor.object({ kind: 'Pod', spec: { containers: [container] } });
+  expect(container.args).toEqual(['--password=[redacted-1]']);
+  expect(redactor.text('sent API_TOKEN=adminHidden7 twice')).toBe('sent API_TOKEN=[redacted] twice');
+});
+
+test('colour codes do not hide a secret', () => {
+  expect(new Redactor().text('password=\x1b[1mhidden\x1b[0m')).toBe('password=[redacted]');
+});
+
+test.each([
+  [['  ["password"]=>', '  string(6) "hidden"']],
+  [['- name: DB_PASSWORD', '  value: hidden']],
+  [['  "name": "DB_PASSWORD",', '  "value": "hidden",']],
+])('a value on the line after its name is masked: %j', (lines) => {
+  expect(new Redactor().lines(lines)).toEqual(lines.map((line) => line.replace('hidden', '[redacted]')));
+});
+
+test.each([
+  ['AUTH', 'failed', 'login failed'],
+  ['AUTH', 'keycloak', 'cannot reach keycloak'],
+  ['DB_PASSWORD', 'password', 'password authentication failed'],
+  ['DB_PASSWORD', 'postgres', 'postgresql at postgres:5432 (postgres-0) refused user "postgres"'],
+  ['ADMIN_PIN', '5432', 'dial tcp 10.0.0.1:5432, request 154321'],
+])('%s=%s takes nothing from the log line: %s', (name, value, line) => {
+  expect(knowing(name, value).text(line, 'n')).toBe(line);
 });

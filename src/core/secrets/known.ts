@@ -20,6 +20,8 @@ interface Known {
   base64: string[];
   /** For a secret with characters that a URL, JSON or a shell would escape. */
   escaped?: RegExp;
+  /** For a secret that is an ordinary word or a short number. */
+  alone?: RegExp;
 }
 
 /** The secret values of one namespace, to be found again in text: as they are, escaped, or inside base64. */
@@ -28,15 +30,21 @@ export class KnownSecrets {
   private masks = 0;
 
   /** Gives its mask. Masks are numbered, so that a changed password still shows as a change. A hash could be guessed. */
-  add(secret: string): string {
+  add(secret: string, given?: string): string {
     const earlier = this.known.get(secret);
     if (earlier || this.known.size >= MAX_SECRETS) return earlier?.mask ?? MASK;
-    const mask = `[redacted-${++this.masks}]`;
+    const mask = given ?? `[redacted-${++this.masks}]`;
     const lines = secret.split('\n', 200).filter(({ length }) => length >= MIN_LINE_LENGTH);
     const forms = [secret.trim(), urlDecoded(secret), ...lines.map((line) => line.trim())];
     for (const form of [secret, ...forms.filter((each) => !each.startsWith('-----'))]) {
       if (!this.known.has(form))
-        this.known.set(form, { secret: form, mask, base64: base64Forms(form), escaped: escapedForms(form) });
+        this.known.set(form, {
+          secret: form,
+          mask,
+          base64: base64Forms(form),
+          escaped: escapedForms(form),
+          alone: standingAlone(form),
+        });
     }
     return mask;
   }
@@ -63,7 +71,7 @@ export class KnownSecrets {
     // Longest first, or a secret that starts with another would keep its tail.
     plain.sort((a, b) => b.secret.length - a.secret.length);
     const masked = plain.reduce(
-      (result, { secret, escaped, mask }) => result.replaceAll(escaped ?? secret, mask),
+      (result, { secret, escaped, alone, mask }) => result.replaceAll(alone ?? escaped ?? secret, mask),
       text,
     );
     if (encoded.length === 0) return masked;
@@ -72,6 +80,15 @@ export class KnownSecrets {
       (run) => encoded.find(({ base64 }) => base64.some((form) => run.includes(form)))?.mask ?? run,
     );
   }
+}
+
+/** The password `postgres` is not what `postgresql`, `postgres-0`, `postgres:5432` or `user "postgres"` show. */
+function standingAlone(secret: string): RegExp | undefined {
+  if (!/^(?:[a-z]{1,12}|\d{1,6})$/.test(secret)) return undefined;
+  // These are in the very errors that a wrong password brings, so only a login's place gives them away.
+  if (/^(?:pass(?:word)?|secret|token)$/.test(secret)) return new RegExp(`(?<=\\w[:/])${secret}(?![\\w/.-])`, 'g');
+  const name = String.raw`(?:[Uu]ser(?:name)?|role|database|host)[ =]\\?["']?`;
+  return new RegExp(String.raw`(?<![a-z.-]|\d:?(?=\d)|${name})${secret}(?![a-z\d]|[./-]\w|:[\d/])`, 'g');
 }
 
 function urlDecoded(secret: string): string {

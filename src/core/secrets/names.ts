@@ -1,22 +1,38 @@
 // Whether a variable, a flag or a setting holds a secret, by its name and its value.
+import { passwordLikeness } from './passwords';
 import { remembered } from './remembered';
 
 const SECRET_WORD =
   /pass(?:word|wd|phrase|code)|(?<!by|com|sur|over|multi|proxy_)pass\d?(?:_|$)|masterauth|mnemonic|honeycomb_team|(?:admin|user|so|hsm|card|security|pkcs11)_pin$|(?:^|_)(?:pwd?\d?|pswd?|auth|authorization|cookie|pat|salt|sig|creds?|psk|pepper)(?:_|$)|secret|token(?!i[sz]er)|credential|(?:api|access|private|signing|encryption|license|account|master|session|client)_?key|(?:^|_)(?:key|jwt|hmac|bearer)$|(?:app|jwt)_keys$|_key_(?:\d+|b64|base64|data|pem|value|prod|production|live|staging|dev|test)$/;
+/** Every secret name has one of these in it, so most lines need no closer look. */
+export const SECRET_WORD_PART =
+  /pass|pw|psw|auth|cookie|pat(?!h|ch)|salt|sig(?!n)|cred|psk|pepper|secret|token|key|jwt|hmac|bearer|mnemonic|honeycomb|pin(?!g)/i;
 // `TOKEN_TTL` and `SECRET_NAME` are about a secret without being one.
 const ABOUT_A_SECRET =
-  /_(?:name|names|namespace|file|path|dir|url|uri|endpoint|host|port|ref|id|ttl|timeout|seconds|minutes|expiry|expiration|length|size|enabled|required|mode|method|type|issuer|audience|provider|addr|address|domain|realm|region|arn|scopes?|strategy|policy|mechanism|algorithm|format|prefix|level|version|samesite|age|lifetime|expires_in|interval|ms|secs?|hours|days|len|limit|count|rounds|retries)$|(?<!pass\w{0,60})_(?:user|username)$|(?:auth|secrets)_(?:backend|db|database|source)$|(?:max|min|num)_(?:[a-z]{1,12}_)?tokens|(?:public|topology|partition|sort|routing|cache|label)_key$/;
-const NO_SECRET = /^(?:true|false|yes|no|on|off|none|null|enabled|disabled|[01]|\[redacted[^\]]*\])?$/i;
+  /_(?:name|names|namespace|file|path|dir|url|uri|endpoint|host|port|ref|id|ttl|timeout|seconds|minutes|expiry|expiration|length|size|enabled|required|mode|method|type|issuer|audience|provider|addr|address|domain|realm|region|arn|scopes?|strategy|policy|mechanism|algorithm|format|prefix|level|version|samesite|age|lifetime|expires_in|interval|ms|secs?|hours|days|len|limit|count|rounds|retries|stdin|fd|image|tag|repository|status|result|state|reason|error|latency|duration|usage|used)$|(?<!pass\w{0,60})_(?:user|username)$|(?:auth|secrets)_(?:backend|db|database|source)$|(?:max|min|num)_(?:[a-z]{1,12}_)?tokens|(?:public|topology|partition|sort|routing|cache|label)_key$/;
+const NO_SECRET =
+  /^(?:true|false|yes|no|on|off|none|null|nil|undefined|enabled|disabled|required|missing|invalid|expired|failed|[01]|\[redacted[^\]]*\])?$/i;
 /** `$Up3rS3cret` is no variable. */
 const REFERENCE = /^\$(?:\(\w+\)|\{\w+\}?|[A-Z\d_]+|[a-z_]+)$/;
 
-export const isSecretName = remembered((name) => {
-  const words = name
+/** The name ends in the secret itself. In `auth`, `token_refresh` or a bare `key`, that word may be only the topic. */
+const NAMES_THE_SECRET =
+  /pass(?:word|wd|phrase|code)(?!_(?:reset|check|change|auth|grant))|(?:pass|pwd?|pswd?|secret|token|credentials?|creds?|pin|psk|pepper|salt|mnemonic|masterauth|[a-z]_?keys?|key_base)(?:_?\d+|_(?:b64|base64|data|pem|value|prod|production|live|staging|dev|test))?$/;
+
+function snakeCase(name: string): string {
+  return name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replace(/[^a-z\d]+/gi, '_')
     .toLowerCase();
+}
+
+export const isSecretName = remembered((name) => {
+  const words = snakeCase(name);
   return SECRET_WORD.test(words) && (!ABOUT_A_SECRET.test(words) || /(?:role|vault)_secret_id$/.test(words));
 });
+
+/** Of a secret name: it leaves no doubt. */
+export const namesTheSecret = remembered((name) => NAMES_THE_SECRET.test(snakeCase(name)));
 
 /** Long, and changing between capitals, small letters and digits as no name, path or hex digest does. */
 export function looksRandom(name: string, value: string): boolean {
@@ -36,9 +52,26 @@ export function couldBeSecret(value: string): boolean {
   return !NO_SECRET.test(value) && !REFERENCE.test(value) && !FILE_PATH.test(value);
 }
 
-/** Some names go either way: `AUTH_HEADER` may be a header's name, and `AUTH_SERVICE` an address. */
+/** How a login went, or by which method. */
+const OUTCOME =
+  /^(?:[a-z]{3,}(?:ed|ing)|ok|fail(?:ure)?|error|success(?:ful)?|valid|timeout|unknown|unavailable|forbidden|optional|present|absent|anonymous|basic|bearer|digest|token|password|cookie|header|ldap|oidc|oauth2?|saml|jwt|m?tls|sasl|plain|iam|kerberos|scram[\w-]*|md5|trust|api-?key|internal|external|local)[.:!)]?$/i;
+const MEASURE = /^v?\d+(?:\.\d+){0,2}(?:[nµm]?s|[mhdk%])?[.)]?$/;
+const IMAGE = /^[a-z\d.:-]+(?:\/[a-z\d._-]+)+:\w[\w.-]*$|^[a-z\d._-]+:(?:v?\d+\.\d[\w.-]*|latest)$/;
+
+/** Some names go either way: `AUTH_HEADER` may be a header's name, `AUTH_SERVICE` an address, and `auth` an outcome. */
 export function isSecretSetting(name: string, value: string): boolean {
   if (!isSecretName(name) || !couldBeSecret(value)) return false;
   if (/header$/i.test(name)) return !HEADER_NAME.test(value);
-  return !(/(?:service|server|api|upstream|proxy|backend)$/i.test(name) && ADDRESS.test(value));
+  if (namesTheSecret(name)) return true;
+  if (/^-*key$/i.test(name)) return isKeyMaterial(value);
+  // `REDIS_AUTH=482913` is a password.
+  if (MEASURE.test(value)) return /auth$/i.test(name) && value.length > 4;
+  return !OUTCOME.test(value) && !ADDRESS.test(value) && !IMAGE.test(value);
+}
+
+/** Most keys are those of a cache, a map, a label or a work queue: `user:1234`, `shop/web`, `order-1234`. */
+function isKeyMaterial(value: string): boolean {
+  if (/^[\da-f-]{16,}$|^[\w+/]{20,}={1,2}$/i.test(value)) return true;
+  if (value.includes(':') || /^[a-z\d.-]+\//.test(value)) return false;
+  return passwordLikeness(value) === 'likely' || /^(?=.*\d)(?=.*[a-z])[a-z\d]{6,}$/i.test(value);
 }

@@ -1,6 +1,6 @@
 // What a secret looks like in a text. Every quantifier that could backtrack is bounded.
 import { MASK } from './known';
-import { couldBeSecret, isSecretSetting } from './names';
+import { couldBeSecret, isSecretSetting, namesTheSecret, SECRET_WORD_PART } from './names';
 import { remembered } from './remembered';
 
 /** Each has two groups: what stays, and the secret after it. */
@@ -8,8 +8,11 @@ const SHAPES: readonly RegExp[] = [
   /()(-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----)?)/g,
   // The same in base64, as a kubeconfig or a Secret has it.
   /()(\bLS0tLS1CRUdJTi[\w+/]{0,30}(?:UklWQVRFIEtF|SVZBVEUgS0VZ|VkFURSBLRVk)[\w+/]{0,20000}={0,2})/g,
-  // The user may be a mail address, and the host a variable, or left out for a socket.
-  /(:\/\/[^\s:/@]{0,200}(?:@[\w.-]{1,100})?:)(?!\d{1,5}[/?,'])((?:[^\s"'/@]{0,200}(?:[/@]|\b'\b)){0,3}?[^\s"'/@]{1,300})(?=@(?:[\w.[\]:-]{1,255}(?:[^@\w.[\]:-]|$)|\$[({A-Z]|\/))/g,
+  // The user may be a mail address, and the host a variable, or left out for a socket. A password may hold `@` and `/`,
+  // so it ends at the last `@` that is not in the query, in the next URL or before a digest or a Git ref.
+  /(:\/\/[^\s:/@]{0,200}(?:@[\w.-]{1,100})?:)(?!\d{1,5}(?:[?,']|\/(?![^\s?/]{0,100}@[\w.-]{1,253}:\d{2,5}\b)))((?:(?!:\/\/)[^\s"'@]|\b'\b){0,600}(?:@(?:(?![?&;]\w{1,40}=|:\/\/)[^\s"'@]){0,200}){0,4})(?=@(?!sha\d+:|v\d+(?:\.\d|\s|$)|(?:main|master)(?:[#\s]|$))(?:[\w[]|\$[({A-Z]|\/))/g,
+  // Oracle's `user/password@host:port`.
+  /((?:^|[\s="'])\w{1,64}\/)([^\s"'/]{4,200})(?=@(?:\/\/[\w.-]|(?!sha\d)[\w.-]{1,253}:\d{2,5}\b))/g,
   /((?:^|[\s=])[\w.-]{1,64}:)([^\s:/@]{1,200})(?=@(?!sha\d)[\w.-]{1,253}:\d{2,5}\b)/g,
   /(\bjdbc:oracle:\w{1,10}:\w{1,64}\/)([^\s@]{1,200})(?=@)/g,
   /(:\/\/)([^\s:/@]{10,500})(?=@(?![\w.-]{1,100}:\[redacted))/g,
@@ -24,14 +27,17 @@ const SHAPES: readonly RegExp[] = [
   /((?:^|\n)[ \t]{0,20}(?:requirepass|masterauth) ["']?)([^\s"']{1,200})/g,
   /()(\$(?:2[aby]\$\d\d|apr1|[56])\$[\w./$]{20,120})/g,
   /(\/(?:web)?hooks\/|[?&]code=)((?=[\w%=-]{0,100}\d)[\w%=-]{24,200})/g,
-  /(\b[\w.-]{1,64}:)([^\s:/]{1,200})(?=@(?:tcp|unix)\()/g,
+  /(\b[\w.-]{1,64}:)((?!\/\/)[^\s:]{1,200})(?=@(?:tcp|unix)\()/g,
   /(\bmongo\w{0,8}(?: [^\n|;&]{0,300}?)? -p ["']?)([^\s"']{1,200})/g,
   /(\bcurl (?:[^\n|;]{0,1000}? )?(?:-b|--cookie) ["']?)([^\s"']{1,2000})/g,
   /(\s(?:-E|--cert) [^\s:]{2,200}:)([^\s"']{1,200})/g,
   /(\bauthorization[\\"':= ]{1,8}(?:\[\]string\{|\[)?[\\"']{0,2}(?:bearer|basic|token|negotiate|apikey) )([\w.~+/:=-]{8,})/gi,
   /(\b(?:Bearer|Basic) )((?=[\w.~+/:-]{0,100}[\d=A-Z])[\w.~+/-][\w.~+/:-]{10,}[\w~+/-]={0,2})/g,
   /(\bcookie[\\"':= ]{1,8}(?:\[\]string\{|\[)?[\\"']{0,2})([\w.-]{1,80}=[^\s"'\]\\;]{0,4000}(?:; [\w.-]{1,80}=[^\s"'\]\\;]{0,4000}){0,40})/gi,
-  /(<(?:password|secret|token)>)([^<]{1,2000})/gi,
+  // A password that is piped to a program, or given as its input.
+  /(\b(?:echo|printf)(?: -[neE]{1,2})?(?: ["']?%s(?:\\n)?["']?)? ["']?)((?<=")[^"\n]{1,500}|(?<=')[^'\n]{1,500}|[^\s"'|]{1,500})(?=["']?\s{0,20}\|(?:[^\n|;&]{1,60}\|)?(?:[^\n|;&]|\\\n){0,300}?(?:-(?:password|passwd|pass|token|secret|key)-stdin|--with-token|--passphrase-fd|-pass(?:in)? stdin|\b(?:sudo -S|chpasswd|s?m?b?passwd|htpasswd|kinit|cryptsetup)\b|(?<![/.-])\blogin(?:\s|$)))/g,
+  /((?:-stdin|--with-token|\bchpasswd|\bkinit|\bsudo -S)\b[^\n|;&<]{0,300}<<< ?["']?)((?<=")[^"\n]{1,500}|(?<=')[^'\n]{1,500}|[^\s"']{1,500})/g,
+  /(\b(?:htpasswd -[a-zA-Z]{0,5}b[a-zA-Z]{0,5} (?:[^\s|;&>]{1,200} ){1,2}|mc (?:alias set|config host add) (?:\S{1,200} ){3}|vault (?:login|operator unseal) (?!-)|config(?:ure)? set \S{0,100}(?:_authToken|[_.-]password|secret_access_key) |-pass(?:in|out)? pass:)["']?)([^\s"'|;&>]{1,500})/g,
   /()(\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*)/g,
   /()(\b(?:(?:AKIA|ASIA)[A-Z\d]{16}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}))/g,
   /()(\b(?:[sr]k_(?:live|test)_\w{10,}|sk-[\w-]{20,}|AIza[\w-]{35}|hv[sb]\.[\w-]{20,}|sha256~[\w-]{40,}))/g,
@@ -45,9 +51,22 @@ const SHAPES: readonly RegExp[] = [
 /** Those that end at an `@` are the slowest, and few lines have one. */
 const SHAPES_WITHOUT_LOGINS = SHAPES.filter(({ source }) => !source.includes('(?=@'));
 
-// `password=x`, `"token": "x"`, `--api-key x`.
-const ASSIGNMENT =
-  /(?<![\w.-])(?:([\w.-]{1,80})(\\?["']?(?:=\{(?=[^\s{}"']{1,200}\})|=|(?<=") : |:[ \t]{2,40}(?![<\s])|: ?(?:\[\]string\{|\[(?!redacted))?| =>? ))|(--?[a-zA-Z][\w.-]{0,79}[\w-])( ))(?=((?<==\{)[^\s{}"']{1,200}(?=\})|"(?:[^"\\\n]|\\.){0,2000}"|\\?"[^"\n]{0,2000}"|'[^'\n]{0,2000}'|(?:[^\s,;&"'{}[\]]|\[redacted(?:-\d+)?\](?=\w)){1,2000}))/g;
+/** What stands between a name and its value, in logs, config files and the dumps of most languages. */
+const OPERATORS = [
+  /(?:\]|>>)?(?:\s{0,40}(?:=>|:=)|[ \t]{1,40}(?:->|=(?![=>])))[ \t]{0,40}/,
+  /=\{(?=[^\s{}"']{1,200}\})|\]?=(?!>)/,
+  /(?<=") : |:[ \t]{2,40}(?![<\s])|:(?!=) ?(?:\[\]string\{|\[(?!redacted))?/,
+];
+/** `Some("x")`, `string(1) "x"`, `<<"x">>`, `b'x'`. */
+const WRAPPER = /(?:(?:[A-Z]\w{0,20}\(){1,2}|\(?string(?:\(\d+\)|\))?(?: \(len=\d+\))? |<<|~c|[bu])(?=\\?["'])/;
+const VALUE =
+  /(?<==\{)[^\s{}"']{1,200}(?=\})|"(?:[^"\\\n]|\\.){0,2000}"|\\{1,3}"[^"\n]{0,2000}"|'[^'\n]{0,2000}'|`[^`\n]{0,2000}`|(?:[^\s,;&"'{}[\]]|\[redacted(?:-\d+)?\](?=\w)){1,2000}/;
+/** `password=x`, `"token": "x"`, `:secret => 'x'`, `--api-key x`. */
+const ASSIGNMENT = new RegExp(
+  String.raw`(?<![\w.-])(?:([\w.-]{1,80})((?:\\{0,3}["'])?(?:${OPERATORS.map(({ source }) => source).join('|')}))(?:${WRAPPER.source})?` +
+    String.raw`|(--?[a-zA-Z][\w.-]{0,79}[\w-]) )(?=(${VALUE.source}))`,
+  'g',
+);
 
 /** Replaces every secret that shows itself by shape or by the name before it. */
 export function maskShapes(text: string, mask: (secret: string) => string = () => MASK): string {
@@ -59,29 +78,41 @@ export function maskShapes(text: string, mask: (secret: string) => string = () =
       ),
     text,
   );
-  return maskAssignments(maskFields(masked, mask), mask);
+  return SECRET_WORD_PART.test(masked) ? maskAssignments(maskFields(masked, mask), mask) : masked;
 }
 
 /** False where `maskShapes` would find nothing. */
 export const hasShapes = remembered((text) => maskShapes(text, () => '\0') !== text);
 
-/** In JSON, in JSON within JSON, and as Go, Python and YAML print it. */
-const VARIABLES = [
-  /("?\bname"?: ?"([^"]{1,200})", ?"?value"?: ?")((?:[^"\\]|\\.){1,4000})/gi,
+/** A name and its value, apart. Each has three groups: what stays, the name within that, and the value. */
+const NAME_VALUE_FIELDS = [
+  // In JSON, in JSON within JSON, in XML, and as Go, Python, Ruby, JavaScript and YAML print it.
+  /(\b(?:name|key)["']?(?:: ?|=| ?=> ?)["']([^"']{1,200})["'],?\s{0,40}["':]?value["']?(?:: ?|=| ?=> ?)["'])((?<=")(?:[^"\\]|\\.){1,4000}|(?<=')[^']{1,4000})/gi,
   /(\\"name\\{1,3}": ?\\{1,3}"([\w.-]{1,200})\\{1,3}", ?\\{1,3}"value\\{1,3}": ?\\{1,3}")([^"]{1,4000}?)(?=\\{1,3}")/g,
-  /('name': '([\w.-]{1,200})', 'value': ')([^']{1,4000})/g,
+  /(\bvalue["']?: ?["'](?=[^"']{1,4000}["'], ?["']?name["']?: ?["']([\w.-]{1,200})))([^"']{1,4000})/gi,
   /(\bName:([\w.-]{1,200}),Value:)((?:(?!,Value:).){1,4000}?)(?=,ValueFrom:|,?\})/g,
-  /(\bname: ?([\w.-]{1,200})(?:,? |\s{1,40}|\\n {0,40})value: ?["']?)(?!\[redacted)([^\s"'\]}\\]{1,4000})/g,
+  /(\bname[:=] ?([\w.-]{1,200})(?:,? |\s{1,40}|\\n {0,40})value[:=] ?["']?)(?!\[redacted)([^\s"'\]}\\]{1,4000}?)(?=\)?(?:[\s"'\]}\\]|$))/gi,
+];
+const PAIRS = [
+  // PHP's `print_r`, whose values have no quotes, and its `serialize`.
+  /(\[([\w.-]{1,80})(?::[\w:\\]{1,100})?\] => )(?!Array\b|["'[]|string\()([^\n]{1,2000}?)(?= {1,40}(?:\[[\w.:-]{1,80}\] =>|\)(?:\s|$))|\\n|\n|$)/g,
+  /(\bs:\d{1,3}:"([\w.-]{1,80})";s:\d{1,4}:")([^"]{1,2000})/g,
+  // Tuples and calls: `('password', 'x')`, `{password,"x"}`.
+  /([({](?:<<|b)?["':]?([\w.-]{1,80})["']?(?:>>)?, ?(?:<<|b)?["'])([^"'\n]{1,2000})(?=["'](?:>>)?[)}])/g,
+  // Clojure's maps, and XML's elements.
+  /([{ ]:([\w.-]{1,80}) ")([^"\n]{1,2000})/g,
+  /(<(?:\w{1,20}:)?([\w.-]{1,80})(?: [^<>]{1,300})?>)([^<\n]{1,2000})(?=<\/|$)/g,
 ];
 const DATA = /"(?:data|stringData)": ?\{[^{}]{1,100000}\}/g;
 
-/** Objects on one line: a container's variables, and the data of a Secret. */
+/** Objects on one line: names with their values, and the data of a Secret. */
 function maskFields(text: string, mask: (secret: string) => string): string {
   const maskVariable = (whole: string, kept: string, name: string, value: string): string =>
     isSecretSetting(name, value) ? kept + mask(value) : whole;
-  const masked = /[vV]alue/.test(text)
-    ? VARIABLES.reduce((result, variable) => result.replace(variable, maskVariable), text)
-    : text;
+  const masked = (/value/i.test(text) ? [...NAME_VALUE_FIELDS, ...PAIRS] : PAIRS).reduce(
+    (result, pair) => result.replace(pair, maskVariable),
+    text,
+  );
   if (!/\bSecret\b/.test(text)) return masked;
   return masked.replace(DATA, (data) =>
     data.replace(/(": ?")((?:[^"\\]|\\.)+)/g, (whole, kept: string, value: string) =>
@@ -97,17 +128,23 @@ function maskAssignments(text: string, mask: (secret: string) => string): string
   let result = '';
   let copied = 0;
   for (const match of text.matchAll(ASSIGNMENT)) {
-    const [head, key, operator, flag, , written = ''] = match;
-    const quote = /^\\?["']/.exec(written)?.[0] ?? '';
-    const value = written.slice(quote.length, written.length - quote.length);
+    const [head, key, operator, flag, written = ''] = match;
+    const quote = /^\\{0,3}["'`]/.exec(written)?.[0] ?? '';
+    // `(using password: YES)`.
+    const value = quote ? written.slice(quote.length, -quote.length) : written.replace(/^([^(]+?)\)+[.:]?$/, '$1');
     const start = match.index + head.length + quote.length;
     if (start < copied || !isSecretSetting(key ?? flag ?? '', value)) continue;
     if (flag && value.startsWith('-')) continue;
+    if (!quote && /^(?:\W{1,3}|protected|\w+:private)$/.test(value)) continue;
     if (key === 'key' && NAMES_A_KEY.test(text.slice(Math.max(0, match.index - 40), match.index))) continue;
     const rest = text.slice(start + value.length, start + value.length + 20);
-    if (/:\s+$/.test(operator ?? '') && !quote && isProse(key ?? '', value, rest)) continue;
-    if (key && (isMention(key, value, rest) || (operator === ':' && !quote && isAddress(key, value)))) continue;
-    if (/\barn:[\w:-]*$/.test(text.slice(Math.max(0, match.index - 80), match.index))) continue;
+    if (/(?::|->| =)\s+$/.test(operator ?? '') && !quote && isProse(key ?? '', value, rest)) continue;
+    const before = text.slice(Math.max(0, match.index - 80), match.index);
+    if (key && isMention(key, value, rest)) continue;
+    if (key && operator === ':' && !quote && (isAddress(key, value) || isImage(before, key, value))) continue;
+    // `pod/auth-7c9d: CrashLoopBackOff` is about an object.
+    if (key && operator === ': ' && !quote && isObjectName(before, key)) continue;
+    if (/\barn:[\w:-]*$/.test(before)) continue;
     result += text.slice(copied, start) + mask(value);
     copied = start + value.length;
   }
@@ -116,7 +153,7 @@ function maskAssignments(text: string, mask: (secret: string) => string): string
 
 /** `failed to fetch token: connection refused` names a secret but shows none. */
 function isProse(key: string, value: string, rest: string): boolean {
-  if (/^(?:Bearer|Basic)$/.test(value)) return true;
+  if (/^(?:Bearer|Basic|[A-Za-z.]+\(\):?)$/.test(value)) return true;
   const isWord = /^[A-Za-z][a-z]*:?$/.test(value);
   return isWord && (/^ \S/.test(rest) || !/pass|^x-/i.test(key));
 }
@@ -124,6 +161,21 @@ function isProse(key: string, value: string, rest: string): boolean {
 /** A host may be called `auth` or `token-service`. */
 function isAddress(host: string, rest: string): boolean {
   return /^(?!.*(?:pass|pw))[a-z\d.-]+$/.test(host) && /^\d{2,5}(?:$|[/:.)])/.test(rest);
+}
+
+/** A repository may be called `auth-service` or `external-secrets`, and its tag is what a failed pull is about. */
+function isImage(before: string, name: string, tag: string): boolean {
+  if (!/^[a-z\d._-]+$/.test(name) || !/^\w[\w.-]{0,127}(?:$|[@:)\\])/.test(tag)) return false;
+  if (/(?:[a-z\d]\/|\b(?:[Ii]mage|reference|manifest for|pull)\W{1,6})$/.test(before)) return true;
+  return !/pass(?:w(?:or)?d)?$/.test(name) && /^(?:v?\d+\.\d|v\d+\b|(?:latest|stable|main)\b|sha-)/.test(tag);
+}
+
+function isObjectName(before: string, name: string): boolean {
+  return (
+    /^[a-z\d.-]+$/.test(name) &&
+    !namesTheSecret(name) &&
+    /(?:[a-z]\/|\b(?:pod|container|service|deployment) )$/i.test(before)
+  );
 }
 
 /** `missing key: DB_HOST` and `secret=shop/tls` say which one, and `invalid token: 401` gives a status. */

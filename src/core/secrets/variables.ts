@@ -1,4 +1,6 @@
 // Variables that a text prints, whose values may be or hold secrets.
+import { MASK } from './known';
+import { isSecretSetting } from './names';
 
 export type Variable = [name: string, value: string];
 
@@ -12,6 +14,21 @@ const YAML_VALUE = /^\s{0,40}value: (["']?)(.{1,2000}?)\1\s*$/;
 export function printedVariable(line: string): Variable | undefined {
   const match = PRINTED.exec(line);
   return match ? [match[1] ?? '', match[3] ?? ''] : undefined;
+}
+
+const NAME_ALONE = /(?:\bname"?: ["']?([\w.-]{1,200})["']?,?|\["([\w.-]{1,200})"(?::[\w:"\\]{1,100})?\]=>)\s*$/;
+const VALUE_ALONE = /(\bvalue"?: |string\(\d+\) )(["']?)(.{1,2000}?)(\2,?\s*)$/;
+
+/** YAML, indented JSON and PHP's `var_dump` give a value on the line after its name. */
+export function maskValueLines(lines: readonly string[]): string[] {
+  return lines.map((line, index) => {
+    const [, field, key] = (/value|string\(/.test(line) && NAME_ALONE.exec(lines[index - 1] ?? '')) || [];
+    const name = field ?? key;
+    if (!name) return line;
+    return line.replace(VALUE_ALONE, (whole, label: string, quote: string, value: string, end: string) =>
+      isSecretSetting(name, value) ? label + quote + MASK + end : whole,
+    );
+  });
 }
 
 /** Collects them from the lines of a text that belong to no object, such as a fragment of a manifest. */
