@@ -21,6 +21,7 @@ import type { ProbeRecord } from '../core/model/stream';
 import type { JsonObject } from '../core/objects/json';
 import { summarize } from '../core/objects/summarize';
 import { Redactor } from '../core/secrets/redactor';
+import { SecondPass } from '../core/secrets/second-pass';
 import { AnswerCache } from './answer-cache';
 import { Narrowing } from './narrowing';
 import { HeldProbes } from './probe/held-probes';
@@ -57,6 +58,7 @@ export class LiveSource implements Source {
 
   private readonly client: ApiClient;
   private readonly redactor = new Redactor();
+  private readonly secondPass = new SecondPass(this.redactor);
   private readonly checker = new WatchChecker();
   private readonly answerer: Answerer;
   private readonly answers: AnswerCache;
@@ -152,7 +154,7 @@ export class LiveSource implements Source {
     const behindMs = isLost && contact.confirmedAt ? Date.now() - contact.confirmedAt : 0;
     const check =
       this.deliveryCheck && Date.now() - this.deliveryCheck.startedAt < CHECK_SHOWN_MS ? this.deliveryCheck : undefined;
-    return {
+    return this.secondPass.observations({
       now: this.client.now() - behindMs,
       clockSkewMs: this.client.now() - Date.now(),
       context: this.label,
@@ -167,7 +169,7 @@ export class LiveSource implements Source {
       unanswered: this.answers.unanswered(),
       probes: this.probes.current(this.client.endpoint, check),
       streams: loops.flatMap(({ streams }) => streams),
-    };
+    });
   }
 
   want(needs: readonly Need[]): void {

@@ -22,10 +22,11 @@ import { sharing } from '../core/objects/share';
 import { summarize } from '../core/objects/summarize';
 import { counted } from '../core/report/words';
 import { Redactor } from '../core/secrets/redactor';
+import { SecondPass } from '../core/secrets/second-pass';
 import { deliveryOf, setOf } from '../core/stream/measure';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 import { startProbe, type ProbeRun } from './probe/run';
-import { observationsOf } from './recorded';
+import { afterSecondPass, observationsOf } from './recorded';
 
 /** An answer can raise a further need: each namespace that a chain enters takes about three rounds. */
 const MAX_ROUNDS = 12;
@@ -90,6 +91,7 @@ export function takeSnapshot(client: ApiClient, scope: Scope, options: SnapshotO
 class SnapshotReader {
   readonly client: OneShotClient;
   private readonly redactor: Redactor;
+  private readonly secondPass: SecondPass;
   private readonly answerer: Answerer;
   private readonly namespaces: readonly string[];
   private readonly facts: Facts[] = [];
@@ -105,6 +107,7 @@ class SnapshotReader {
   ) {
     this.recording = emptyRecording(scope, client.endpoint.context);
     this.redactor = options.redactor ?? new Redactor();
+    this.secondPass = new SecondPass(this.redactor);
     this.namespaces = scope.namespace ? [scope.namespace] : (options.namespaces ?? []);
     this.client = new OneShotClient(client, this.namespaces[0] ?? client.endpoint.namespace);
     this.answerer = new Answerer(this.client, this.redactor);
@@ -139,7 +142,8 @@ class SnapshotReader {
       this.recording.clientErrors.push({ url: lost.url, text: lost.asMessage().text });
       diagnosis = this.diagnose();
     }
-    return { diagnosis: this.vouchedFor(diagnosis), recording: this.recording };
+    diagnosis = this.vouchedFor(diagnosis);
+    return { diagnosis, recording: afterSecondPass(this.recording, this.facts, this.secondPass) };
   }
 
   /** Is the rollout stuck, or only the view of it? */
@@ -175,7 +179,8 @@ class SnapshotReader {
 
   private diagnose(): Diagnosis {
     const { kubeconfig } = this.client.endpoint;
-    return new Diagnosis(new World({ ...observationsOf(this.recording, this.facts), kubeconfig }));
+    const observations = this.secondPass.observations(observationsOf(this.recording, this.facts));
+    return new Diagnosis(new World({ ...observations, kubeconfig }));
   }
 
   /** Healthy pods do not make a healthy rollout, so a target that we may not read cannot pass. */

@@ -9,6 +9,7 @@ const PEM = String(privateKey.export({ format: 'pem', type: 'pkcs8' }));
 
 /** Each secret has the word `planted` in it, or is listed in `assertNoSecret`. */
 const PASSWORD = 'planted/pw+7 Quartz';
+const OLD_PASSWORD = 'planted-old-1';
 const RANDOM = 'q7Zk2Lw9XbT4nRv8Yc1MhP6sDf3Gj5Ka';
 const BASIC = Buffer.from(`shop:${PASSWORD}`).toString('base64');
 
@@ -22,7 +23,7 @@ printf 'Authorization: Bearer \\033[1m%s\\033[0m\\n' "$FROM_VAULT"
 echo "upstream $UPSTREAM, session $SESSION_SECRET, queue $QUEUE"
 basic=$(printf 'shop:%s' "$DB_PASSWORD" | base64)
 escaped=$(echo "$DB_PASSWORD" | sed 's,/,%2F,; s,+,%2B,; s, ,%20,')
-line="FATAL mode $MODE: $DB_PASSWORD $escaped $basic"
+line="FATAL mode $MODE: $DB_PASSWORD $escaped $basic as shop/$BARE"
 printf '%s \\033[31m%s\\033[0m\\033]0;title\\007\\n' "$line" "$NOTE" | tee /dev/termination-log
 exit 1`;
 
@@ -33,6 +34,8 @@ function leaky(mode: string, oldPassword?: string) {
     MODE: mode,
     DB_PASSWORD: oldPassword ?? PASSWORD,
     CONNECT: `shop/${oldPassword ?? PASSWORD}@db`,
+    // Only the first revision calls this one a password.
+    REPORTS: `shop/${OLD_PASSWORD}@reports`,
     QUEUE: 'amqp://shop:planted-url-9@queue.invalid/orders',
     UPSTREAM: RANDOM,
     TLS_PEM: PEM,
@@ -40,7 +43,7 @@ function leaky(mode: string, oldPassword?: string) {
     NOTE: MARKUP.replace('$(', '$$$('),
   }).map(([name, value]) => ({ name, value }));
   const container = {
-    env: [...env, fromSecret('SESSION_SECRET'), fromSecret('FROM_VAULT')],
+    env: [...env, fromSecret('SESSION_SECRET'), fromSecret('FROM_VAULT'), fromSecret('BARE')],
     args: ['--api-key=planted-arg-3'],
     readinessProbe: {
       httpGet: {
@@ -56,8 +59,14 @@ function leaky(mode: string, oldPassword?: string) {
 
 /** `kubectl apply` copies it all into the last-applied annotation too. */
 export async function plant(stage: Stage) {
-  await stage.apply(secret('vault', { SESSION_SECRET: 'planted-session-2', FROM_VAULT: 'planted0Bearer0token' }));
-  await stage.rollOut(leaky('calm', 'planted-old-1'));
+  await stage.apply(
+    secret('vault', {
+      SESSION_SECRET: 'planted-session-2',
+      FROM_VAULT: 'planted0Bearer0token',
+      BARE: 'Mango-planted-9921',
+    }),
+  );
+  await stage.rollOut(leaky('calm', OLD_PASSWORD));
   await stage.apply(leaky('wild'));
 }
 

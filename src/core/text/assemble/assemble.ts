@@ -6,6 +6,7 @@ import type { Origin } from '../../model/origin';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { objectOf, stringOf } from '../../objects/json';
 import { Redactor } from '../../secrets/redactor';
+import { withoutUnaccounted } from '../../secrets/second-pass';
 import type { Variable } from '../../secrets/variables';
 import type { LogTail } from '../log-tails';
 import type { EventRow, Sighting } from '../shapes/sighting';
@@ -96,7 +97,7 @@ export function assemble(gathered: Gathered): Assembled {
     lines: redactor.lines(tail),
   }));
   return {
-    observations: { ...base, answers, messages: [...eventMessages(events, world), ...lines] },
+    observations: withoutUnaccounted({ ...base, answers, messages: [...eventMessages(events, world), ...lines] }),
     place(origin) {
       const shown = origin.type === 'field' && objects.get(refKey(origin.object));
       return (shown && placeOf(shown, origin.path)) || origin;
