@@ -69,6 +69,7 @@ test('an edit changes the title and the action, and can add nothing', () => {
     title: 'Raise the limit to 1Gi',
     actions: [{ ...action, amounts: { memory: '1Gi' } }],
   });
+  expect(withAmounts(proposal, { memory: '16Mi' }).title).toBe('Set the limit to 16Mi');
   for (const memory of ['', '-1Gi', '0', '1GB', '1Gi; ls'])
     expect(() => withAmounts(proposal, { memory })).toThrow(/no amount/);
 });

@@ -1,6 +1,6 @@
 import { withCommands } from '../fixes/command';
 import type { Section } from '../model/facts';
-import { CERTAINTIES, SEVERITIES, type Finding } from '../model/finding';
+import { CERTAINTIES, SEVERITIES, type Finding, type Fix } from '../model/finding';
 import { distinctRefs, refKey, type ObjectRef } from '../model/ref';
 import type { Detection, Rule } from './rule';
 import { append, type World } from './world';
@@ -11,7 +11,7 @@ export interface Sighting {
 }
 
 /** A finding before it is linked. */
-export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' | 'canBeExcused' | 'evidenceAsEffect'> {
+export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' | 'canBeExcused' | 'asEffect'> {
   /** Workloads, in place of their pods. */
   reliesOn: readonly ObjectRef[];
   affects: readonly ObjectRef[];
@@ -56,7 +56,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
     dependsOn,
     onlyAsEffect,
     canBeExcused,
-    evidenceAsEffect,
+    asEffect,
     ...told
   } = best.detection;
   // History must not count among the pods that fail now.
@@ -73,7 +73,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
     pods: [...pods.values()].sort((a, b) => compareText(a.name, b.name)),
     since: Number.isFinite(since) ? since : undefined,
     causedBy: null,
-    fixes: told.fixes.map((fix) => withCommands(fix, world.observations)),
+    fixes: told.fixes.map((fix) => withCommands(withManager(world, fix), world.observations)),
     alsoAt: world.observations.isText ? alike.slice(1).flatMap(({ evidence }) => evidence[0]?.origin ?? []) : undefined,
   };
   const reliesOn = distinctRefs(alike.flatMap((each) => each.reliesOn ?? []).map((ref) => world.rolloutOf(ref)));
@@ -90,9 +90,14 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
       dependsOn,
       onlyAsEffect,
       canBeExcused,
-      evidenceAsEffect,
+      asEffect,
     },
   ];
+}
+
+function withManager(world: World, fix: Fix): Fix {
+  const warning = fix.actions?.map(({ target }) => world.object(target)?.managerWarning).find(Boolean);
+  return warning ? { ...fix, detail: [warning, fix.detail].filter(Boolean).join(' ') } : fix;
 }
 
 function mostTellingFirst(a: Detection, b: Detection): number {

@@ -46,10 +46,9 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
     const cause = causeOf.get(effect);
     if (!cause) return effect.finding;
     // What would settle a symptom is moot once its cause is known.
-    const evidence = effect.evidenceAsEffect ?? effect.finding.evidence;
     const { fixes: own } = effect.finding;
     const fixes = own.length > 0 ? own : [{ title: `Mend its cause: ${cause.finding.brief}` }];
-    return { ...effect.finding, evidence, fixes, causedBy: cause.finding.id, toSettle: undefined };
+    return { ...effect.finding, ...effect.asEffect, fixes, causedBy: cause.finding.id, toSettle: undefined };
   });
   return rootsFirst(world, findings, candidates);
 }

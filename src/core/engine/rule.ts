@@ -24,8 +24,8 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   onlyAsEffect?: boolean;
   /** Its proof is a complaint, which lapses if an `info` finding says that the cause is gone or going. */
   canBeExcused?: boolean;
-  /** Stands in for `evidence` once a cause is linked, which tells the rest better. */
-  evidenceAsEffect?: Finding['evidence'];
+  /** What changes once a cause is linked, which tells the rest better. */
+  asEffect?: Partial<Pick<Finding, 'evidence' | 'severity' | 'certainty'>>;
 }
 
 /** Asks for more, on behalf of an object. The rule runs again once the answer is in, or without it. */

@@ -36,7 +36,13 @@ export function withAmounts(proposal: Proposal, edits: Resources): Proposal {
   const actions = proposal.actions.map((action) =>
     'amounts' in action ? { ...action, amounts: edited(action.amounts) } : action,
   );
-  return { title, actions };
+  const isLess = Object.keys(before).some((each) => (parseMilli(after[each]) ?? 0) < (parseMilli(before[each]) ?? 0));
+  // What the title claims holds only in one direction from the proposed amount.
+  const isSame = title === proposal.title;
+  return {
+    title: isLess ? title.replace(/^Raise/, 'Set') : isSame ? title : title.replace(/, which fits$/, ''),
+    actions,
+  };
 }
 
 function checked(resource: string, amount: string): string {

@@ -59,6 +59,10 @@ export interface ObjectFacts {
   deletedAt?: number;
   /** Only while it is being deleted. */
   finalizers?: readonly string[];
+  /** What else writes it and would revert a change, as a sentence. Only for the kinds that fixes change. */
+  managerWarning?: string;
+  /** Only a table or `describe` showed it. Those leave fields out, so one that is not set is unknown. */
+  isPartial?: boolean;
   /** What its status complains of. */
   notes: readonly Message[];
 }
@@ -122,6 +126,8 @@ export interface ContainerFacts {
   security: Fields;
   requests: Resources;
   limits: Resources;
+  /** Its own, which overrides its pod's. */
+  restartPolicy?: string;
   probes: Partial<Record<ProbeKind, Probe>>;
   state?: ContainerState;
   lastTermination?: Termination;
@@ -156,7 +162,11 @@ export interface PodFacts extends ObjectFacts {
   revisionHash?: string;
   ready?: boolean;
   readyChangedAt?: number;
+  /** The readiness gates whose condition is not True. A table gives no names. */
+  unmetGates: readonly string[];
   containers: readonly ContainerFacts[];
+  /** Those of the pod as a whole, and what its RuntimeClass adds. */
+  resources: { requests: Resources; limits: Resources; overhead: Resources };
   references: readonly Reference[];
   serviceAccount?: string;
   pullSecrets: readonly string[];
@@ -198,8 +208,13 @@ export interface WorkloadFacts extends ObjectFacts {
   /** Paused, or suspended. */
   paused: boolean;
   strategy?: string;
+  /** A StatefulSet's partition counts from its first ordinal. */
   partition?: number;
+  firstOrdinal: number;
+  /** A StatefulSet with `podManagementPolicy: Parallel`. */
+  isParallel: boolean;
   progressDeadlineSeconds?: number;
+  minReadySeconds?: number;
   /** An Argo Rollout's own verdict: `Healthy`, `Progressing`, `Paused` or `Degraded`. */
   phase?: string;
   /** The kind that an Argo Rollout's `workloadRef` names. */
@@ -266,6 +281,8 @@ export interface ServicePort {
   protocol: string;
   /** A number, or the name of a container's port. */
   targetPort?: string;
+  /** Whether `describe` lists an address with a port for it, which shows that a named `targetPort` resolves. */
+  hasEndpoints?: boolean;
 }
 
 export interface ServiceFacts extends ObjectFacts {

@@ -17,6 +17,7 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
   const status = objectOf(raw.status);
   const labels = objectOf(objectOf(raw.metadata).labels);
   const { nodeSelector, tolerations, affinity, topologySpreadConstraints, schedulerName } = spec;
+  const { requests, limits } = objectOf(spec.resources);
   const conditions = conditionsOf(raw);
   const { PodScheduled: scheduled, Ready: ready } = conditions;
   const notes = scheduled?.holds === false ? [conditionNote(identity, scheduled)] : [];
@@ -62,7 +63,11 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
     revisionHash: HASH_LABELS.map((label) => stringOf(labels[label])).find(Boolean),
     ready: ready?.holds ?? false,
     readyChangedAt: ready?.updatedAt,
+    unmetGates: stringsOf(objectsOf(spec.readinessGates).map(({ conditionType }) => conditionType)).filter(
+      (type) => !conditions[type]?.holds,
+    ),
     containers,
+    resources: { requests: scalarsOf(requests), limits: scalarsOf(limits), overhead: scalarsOf(spec.overhead) },
     references,
     serviceAccount: stringOf(spec.serviceAccountName),
     pullSecrets: stringsOf(objectsOf(spec.imagePullSecrets).map(({ name }) => name)),
@@ -104,6 +109,7 @@ function summarizeContainer(
     security: { ...objectOf(podSpec.securityContext), ...objectOf(spec.securityContext) },
     requests: scalarsOf(resources.requests),
     limits: scalarsOf(resources.limits),
+    restartPolicy: stringOf(spec.restartPolicy),
     probes: {
       liveness: probeOf(spec.livenessProbe),
       readiness: probeOf(spec.readinessProbe),

@@ -1,3 +1,4 @@
+import { managerOf } from '../fixes/managers';
 import type { ApiServiceFacts, Endpoint, EndpointsFacts, ServiceFacts } from '../model/facts';
 import { numberOf, objectOf, objectsOf, scalarOf, scalarsOf, stringOf, stringsOf, type JsonObject } from './json';
 import { conditionsOf, namedRef, type Identity } from './metadata';
@@ -8,12 +9,14 @@ export function summarizeService(raw: JsonObject, identity: Identity): ServiceFa
     type: 'service',
     ...identity,
     notes: [],
+    managerWarning: managerOf(raw, identity.ref)?.warning,
     clusterIps: stringsOf(spec.clusterIPs ?? [spec.clusterIP]).filter((ip) => ip !== '' && ip !== 'None'),
-    ports: objectsOf(spec.ports).map(({ name, port, protocol, targetPort }) => ({
+    ports: objectsOf(spec.ports).map(({ name, port, protocol, targetPort, hasEndpoints }) => ({
       name: stringOf(name),
       port: numberOf(port) ?? 0,
       protocol: stringOf(protocol) ?? 'TCP',
       targetPort: scalarOf(targetPort),
+      hasEndpoints: typeof hasEndpoints === 'boolean' ? hasEndpoints : undefined,
     })),
     selector: scalarsOf(spec.selector),
     externalName: stringOf(spec.externalName),

@@ -1,3 +1,4 @@
+import { managerOf } from '../fixes/managers';
 import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../model/facts';
 import { listOf, numberOf, objectOf, scalarOf, stringOf, timeOf, type JsonObject } from './json';
 import { conditionNote, conditionsOf, type Identity } from './metadata';
@@ -19,13 +20,17 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
     kind,
     ...identity,
     notes: creationNotes(raw, identity),
+    managerWarning: managerOf(raw, identity.ref)?.warning,
     generation: numberOf(objectOf(raw.metadata).generation) ?? 0,
     observedGeneration: numberOf(status.observedGeneration) ?? 0,
     changedAt: timeOf(objectOf(raw.metadata).changedAt),
     paused: spec.paused === true || spec.suspend === true,
     strategy: stringOf(strategy.type),
     partition: numberOf(objectOf(strategy.rollingUpdate).partition),
+    firstOrdinal: numberOf(objectOf(spec.ordinals).start) ?? 0,
+    isParallel: spec.podManagementPolicy === 'Parallel',
     progressDeadlineSeconds: numberOf(spec.progressDeadlineSeconds),
+    minReadySeconds: numberOf(spec.minReadySeconds),
     ...countsOf(kind, spec, status),
     succeeded: numberOf(status.succeeded) ?? 0,
     revision: revisionAnnotation(raw) ?? stringOf(status.updateRevision),

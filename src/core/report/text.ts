@@ -1,8 +1,10 @@
 import type { Scope } from '../engine/scope';
 import type { World } from '../engine/world';
 import { commandsOf } from '../fixes/command';
+import type { WorkloadFacts } from '../model/facts';
 import { isOfStreams, isProblem, type Finding, type Fix, type Report, type Severity } from '../model/finding';
 import type { Origin } from '../model/origin';
+import { sameRef } from '../model/ref';
 import { shellLine, type Shell } from '../model/shell';
 import type { ProbeRecord } from '../model/stream';
 import { chainsOf } from './chains';
@@ -32,7 +34,7 @@ export function reportText(world: World, scope: Scope, { findings, gaps }: Repor
   const blocks = [
     ...(isOnlyProbes ? probes.map((probe) => routeLines(probe, findings)) : []),
     ...(status ? [[status]] : []),
-    ...chainsOf(findings).map((chain) => chainLines(world, chain, style.shell)),
+    ...chainsOf(findings).map((chain) => chainLines(world, chain, style.shell, workload)),
     ...(isOnlyProbes || findings.some((finding) => isProblem(finding) && !isOfStreams(finding))
       ? []
       : [
@@ -82,10 +84,10 @@ function routeLines(probe: ProbeRecord, findings: readonly Finding[]): string[] 
   return [`Route of ${probe.context}${probe.route ? '' : ': not reached'}`, ...steps, ...(bill ? [`  ${bill}`] : [])];
 }
 
-function chainLines(world: World, chain: readonly Finding[], shell: Shell): Line[] {
+function chainLines(world: World, chain: readonly Finding[], shell: Shell, target?: WorkloadFacts): Line[] {
   const [root] = chain;
   if (!root) return [];
-  const workload = world.workload(root.subject);
+  const workload = chain.some(({ subject }) => sameRef(subject, target?.ref)) ? target : world.workload(root.subject);
   const { context = 'Cluster', isText } = world.observations;
   const where = root.subject ? fullName(root.subject) : (root.route ?? (isText ? undefined : context));
   return [
@@ -104,7 +106,7 @@ function fixLines(fix: Fix, label: string, shell: Shell): Line[] {
   const commands = commandsOf(fix).map((command) => shellLine(command, shell));
   const toCopy = commands.length > 0 ? commands : (settings?.split('\n') ?? []);
   return [
-    `  ${label}: ${title}${settings && detail ? `. ${detail}` : ''}`,
+    `  ${label}: ${title}${detail ? `. ${detail}` : ''}`,
     ...toCopy.map((line): Line => [{ text: `      ${line}`, tone: 'command' }]),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Change } from '../model/finding';
-import { isObject, stringOf } from '../objects/json';
+import { isObject, objectOf, stringOf } from '../objects/json';
 
 /** Differences between two pod templates, given as JSON. */
 export function templateChanges(before: string, after: string): Change[] {
@@ -8,10 +8,19 @@ export function templateChanges(before: string, after: string): Change[] {
   const changes: Change[] = [];
   for (const key of new Set([...current.keys(), ...old.keys()])) {
     const path = key.split(SEPARATOR);
-    if (old.get(key) === current.get(key) || IGNORED.has(path.at(-1) ?? '')) continue;
-    changes.push({ ...describePath(path), keys: path, before: old.get(key), after: current.get(key) });
+    const [was, now] = [old.get(key), current.get(key)];
+    if (JSON.stringify(was) === JSON.stringify(now) || IGNORED.has(path.at(-1) ?? '')) continue;
+    // Arguments that are only split differently read the same once they are joined.
+    const textOf = joined(was) === joined(now) ? scalarText : joined;
+    changes.push({ ...describePath(path), keys: path, before: textOf(was), after: textOf(now) });
   }
   return changes;
+}
+
+/** Unlike the list of changes, this sees the order of variables and of init containers. */
+export function hasSameSpec(before: string, after: string): boolean {
+  const specOf = (template: string): string => JSON.stringify(objectOf(JSON.parse(template)).spec);
+  return specOf(before) === specOf(after);
 }
 
 /** `POOL_SIZE "10" → "1O"`. */
@@ -32,29 +41,40 @@ export const REVISION_MARKS = [
 const SEPARATOR = '\0';
 const IGNORED = new Set([...REVISION_MARKS, 'creationTimestamp']);
 
-function flatten(value: unknown, path: readonly string[] = [], into = new Map<string, string>()): Map<string, string> {
+function flatten(
+  value: unknown,
+  path: readonly string[] = [],
+  into = new Map<string, unknown>(),
+): Map<string, unknown> {
   if (Array.isArray(value) && value.every(isObject)) {
-    // Keyed by name, so that inserting one variable does not shift all the others.
-    value.forEach((item, index) => {
-      const { name, ...rest } = item;
-      flatten(rest, [...path, stringOf(name) ?? `${index}`], into);
+    // Keyed by name, so that inserting one variable does not shift all the others. Two mounts may share a name.
+    const seen = new Map<string, number>();
+    value.forEach(({ name, ...rest }, index) => {
+      const key = stringOf(name) ?? `${index}`;
+      const count = (seen.get(key) ?? 0) + 1;
+      seen.set(key, count);
+      flatten(rest, [...path, count > 1 ? `${key} (${count})` : key], into);
     });
   } else if (isObject(value)) {
     for (const [key, item] of Object.entries(value)) flatten(item, [...path, key], into);
   } else if (value !== null && value !== undefined) {
-    const text = Array.isArray(value) ? value.map(scalarText).join(' ') : scalarText(value);
-    into.set(path.join(SEPARATOR), text);
+    into.set(path.join(SEPARATOR), value);
   }
   return into;
 }
 
-function scalarText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
+function joined(value: unknown): string | undefined {
+  return Array.isArray(value) ? value.map(scalarText).join(' ') : scalarText(value);
+}
+
+function scalarText(value: unknown): string | undefined {
+  return value === undefined || typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 function describePath(path: readonly string[]): Pick<Change, 'label' | 'area' | 'container'> {
   const [root, list, container, field = '', ...rest] = path;
   if (root === 'metadata') return { area: 'metadata', label: path.slice(1).join(' ') };
+  if (list === 'resources') return { area: 'resources', label: `pod ${field} ${container?.replace(/s$/, '')}` };
   if (list !== 'containers' && list !== 'initContainers') {
     return { area: list === 'volumes' ? 'volume' : 'other', label: path.slice(1).join('.') };
   }

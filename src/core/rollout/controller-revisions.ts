@@ -11,6 +11,11 @@ export function keepsControllerRevisions({ kind }: WorkloadFacts): boolean {
   return kind === 'StatefulSet' || kind === 'DaemonSet';
 }
 
+/** A new template does not reach a broken pod until that is deleted. */
+export function waitsOnBrokenPods({ kind, strategy, isParallel }: WorkloadFacts): boolean {
+  return strategy === 'OnDelete' || (kind === 'StatefulSet' && !isParallel);
+}
+
 /** Newest first. Empty until they have been looked up. */
 export function controllerRevisionsOf(world: World, workload: WorkloadFacts): RevisionFacts[] {
   const revisions = known(world).get(workload) ?? readRevisions(world, workload);

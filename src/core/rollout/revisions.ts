@@ -1,4 +1,3 @@
-import { onceForEachWorld } from '../engine/once';
 import type { World } from '../engine/world';
 import type { PodFacts, RevisionFacts, WorkloadFacts } from '../model/facts';
 import type { Change } from '../model/finding';
@@ -7,6 +6,7 @@ import { objectOf } from '../objects/json';
 import { summarizePod } from '../objects/pod';
 import { templateChanges } from './changes';
 import { controllerRevisionsOf, isOfRevision, keepsControllerRevisions } from './controller-revisions';
+import { failedToTheEnd, hasRunWell } from './track-record';
 
 /** After this long, a finished rollout no longer counts as what changed. */
 const RECENT_ROLLOUT_SECONDS = 3600;
@@ -50,27 +50,33 @@ export function latestStep(world: World, workload: WorkloadFacts | undefined): R
   const changedAt = isKept ? to?.createdAt : workload.conditions.Progressing?.updatedAt;
   // Without a readiness probe a crashing pod counts as available for a moment, and the old revision is gone.
   const isRecent = (world.secondsSince(changedAt) ?? 0) < RECENT_ROLLOUT_SECONDS;
-  const from = mostReady(earlier) ?? (isRecent ? earlier.find((each) => !hasFailed(world, each)) : undefined);
+  const wasGood = (revision: RevisionFacts, index: number): boolean =>
+    !failedToTheEnd(world, revision, (earlier[index - 1] ?? to)?.createdAt);
+  const from = mostReady(earlier) ?? (isRecent ? earlier.find(wasGood) : undefined);
   return from && to && { from, to, changes: changesBetween(from, to) };
 }
 
-const FAILURE_REASONS = /^(?:BackOff|Failed|FailedCreate|InspectFailed)$/;
-const complainedOf = onceForEachWorld((world): ReadonlySet<string> => {
-  const names = world.messages.flatMap(({ subject, reason = '' }) => {
-    if (!subject || !FAILURE_REASONS.test(reason)) return [];
-    return `${subject.namespace}/${subject.kind === 'Pod' ? subject.name.replace(/-[^-]*$/, '') : subject.name}`;
-  });
-  return new Set(names);
-});
-
-/** It has pods and none is ready, or events, which outlive its pods, say that they failed. */
-function hasFailed(world: World, { ref, desired, existing }: RevisionFacts): boolean {
-  return (desired > 0 && existing > 0) || complainedOf(world).has(`${ref.namespace}/${ref.name}`);
+/**
+ * The latest step, if the workload's trouble began with it. Once its revision has run well, only evidence that `ties`
+ * a change to the fault makes it a suspect.
+ */
+export function suspectStep(
+  world: World,
+  workload: WorkloadFacts | undefined,
+  ties?: (change: Change) => boolean,
+): RevisionStep | undefined {
+  const step = latestStep(world, workload);
+  if (!workload || !step) return undefined;
+  return (ties && step.changes.some(ties)) || !hasRunWell(world, workload, step.to) ? step : undefined;
 }
 
-/** The latest step, if it brought this pod. */
-export function stepThatBrought(world: World, pod: PodFacts | undefined): RevisionStep | undefined {
-  const step = pod && latestStep(world, world.workload(world.rolloutOf(pod.ref)));
+/** The suspect step, if it brought this pod. */
+export function stepThatBrought(
+  world: World,
+  pod: PodFacts | undefined,
+  ties?: (change: Change) => boolean,
+): RevisionStep | undefined {
+  const step = pod && suspectStep(world, world.workload(world.rolloutOf(pod.ref)), ties);
   return step && isOfRevision(pod, step.to.ref) ? step : undefined;
 }
 

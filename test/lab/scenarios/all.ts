@@ -1,3 +1,4 @@
+import { configEdit } from './config-edit';
 import { crash } from './crash';
 import { failedJob } from './failed-job';
 import { healthy } from './healthy';
@@ -18,6 +19,7 @@ import { wrongPodSubnet } from './wrong-pod-subnet';
 
 /** By the name of the namespace that each is tested in. */
 export const scenarios: Record<string, Scenario> = {
+  'config-edit': configEdit,
   crash,
   'failed-job': failedJob,
   healthy,

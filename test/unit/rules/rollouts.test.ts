@@ -58,10 +58,32 @@ describe('rollout.statefulset-stuck', () => {
     expect(k.diagnose([set({}), member('three', unpullable)]).outline).toEqual(effects);
   });
 
+  test('Parallel replaces a broken pod by itself, unless it is seen to pass the pod over', () => {
+    const parallel = { ...set({}), spec: { replicas: 1, podManagementPolicy: 'Parallel' } };
+    const firstCause = (age: number) => {
+      const meta = { ...k.ownedBy('StatefulSet', 'db'), creationTimestamp: k.ago(age) };
+      const revision = { ...k.object('ControllerRevision', 'three', {}, {}, meta), revision: 3 };
+      return k.diagnose([parallel, revision, member('two', unpullable)]).first.cause;
+    };
+    expect([firstCause(2), firstCause(200)]).toEqual(['image.not-found', 'rollout.statefulset-stuck']);
+  });
+
+  test('a partition counts from the first ordinal', () => {
+    const firstCause = (start: number) => {
+      const spec = { replicas: 2, ordinals: { start }, updateStrategy: { rollingUpdate: { partition: 1 } } };
+      const broken = member('one', unpullable);
+      return k.diagnose([
+        { ...set({}), spec },
+        { ...broken, metadata: { ...broken.metadata, name: 'db-5' } },
+      ]).first.cause;
+    };
+    expect([firstCause(5), firstCause(4)]).toEqual(['image.not-found', 'rollout.statefulset-stuck']);
+  });
+
   test('OnDelete and a partition hold a change; a rolling update does not', () => {
     const outline = (strategy: object, updatedReplicas = 0) =>
       k.diagnose([set({ ...serving, updatedReplicas }, strategy), member('one', k.running())]).outline;
-    const held = ['warning rollout.statefulset-stuck StatefulSet/db'];
+    const held = ['info rollout.statefulset-stuck StatefulSet/db'];
     expect(outline({ type: 'OnDelete' })).toEqual(held);
     expect(outline({ rollingUpdate: { partition: 1 } })).toEqual(held);
     expect(outline({ type: 'OnDelete' }, 1)).toEqual([]);

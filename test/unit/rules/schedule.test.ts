@@ -32,7 +32,9 @@ describe('a bare verdict', () => {
     ['volume.unbound-claim', 'pod has unbound immediate PersistentVolumeClaims.'],
     ['volume.missing-claim', 'persistentvolumeclaim "data" not found.'],
   ])('%s: %s', ([cause, reasons]) => {
-    expect(explain(`0/4 nodes are available: ${reasons}`).outline).toEqual([`error ${cause}`]);
+    const counts = [...reasons.split('preemption')[0].matchAll(/(?:^|, )(\d+) /g)];
+    const total = counts.reduce((sum, [, count]) => sum + Number(count), 0) || 4;
+    expect(explain(`0/${total} nodes are available: ${reasons}`).outline).toEqual([`error ${cause}`]);
   });
 
   test('of a pod’s events, only the newest counts', () => {

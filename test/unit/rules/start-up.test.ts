@@ -93,9 +93,10 @@ describe('rollout.stalled by itself', () => {
       { status: { conditions: [{ type: 'Ready', status: 'False', lastTransitionTime: k.ago(seconds) }] } },
     );
 
-  test('a slow start is silent until the deadline', () => {
-    expect(k.diagnose([...k.stuck(), unready(500)]).outline).toEqual([]);
-    expect(k.diagnose([...k.stuck(), unready(700)]).outline).toEqual(['error rollout.stalled Deployment/api']);
+  test('a slow start is silent until the deadline, while the old revision serves', () => {
+    const rollout = [k.deployment({ replicas: 2, readyReplicas: 1 }), k.replicaSet(1, 1), k.replicaSet(2, 0)];
+    expect(k.diagnose([...rollout, unready(500)]).outline).toEqual([]);
+    expect(k.diagnose([...rollout, unready(700)]).outline).toEqual(['error rollout.stalled Deployment/api']);
   });
 
   test('reports a lone pod that the kubelet refused, and a CronJob whose failed run is gone', () => {

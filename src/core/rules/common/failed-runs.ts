@@ -23,6 +23,8 @@ export interface FailedRun extends Termination {
   container: ContainerFacts;
   path: FieldPath;
   seconds?: number;
+  /** The kubelet will not restart it. */
+  isFinal: boolean;
   /** It failed only once, or its Job will try again, so it may yet pass. */
   mayPass: boolean;
   /** It failed after a long run, and is up again for now. */
@@ -54,29 +56,33 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
   // A back-off follows a restart, also where a text does not count them.
   const isUncounted = world.observations.isText && state.type === 'waiting' && state.reason === 'CrashLoopBackOff';
   const failures = Math.max(restarts, isUncounted ? 1 : 0) + Number(state.type !== 'running');
+  const isFinal = pod.phase === 'Failed' || (container.restartPolicy === 'Never' && state.type === 'terminated');
   return {
     ...run,
     pod,
     container,
     path: [...container.statusPath, state.type === 'terminated' ? 'state' : 'lastState', 'terminated'],
     seconds,
-    mayPass: pod.phase === 'Failed' ? !!job && !hasGivenUp(world, job) : isUpAgain || failures < 2,
+    isFinal,
+    mayPass: isFinal ? !!job && !hasGivenUp(world, job) : isUpAgain || failures < 2,
     isUpAgain,
   };
 }
 
 /** A Job's description shows no conditions, only the event. */
 function hasGivenUp(world: World, job: WorkloadFacts): boolean {
-  const isFinal = ({ reason }: Message): boolean => reason === 'BackoffLimitExceeded' || reason === 'DeadlineExceeded';
-  return job.conditions.Failed?.holds ?? (!!world.observations.isText && world.messagesAbout(job).some(isFinal));
+  const isLastWord = ({ reason }: Message): boolean =>
+    reason === 'BackoffLimitExceeded' || reason === 'DeadlineExceeded';
+  return job.conditions.Failed?.holds ?? (!!world.observations.isText && world.messagesAbout(job).some(isLastWord));
 }
 
 function isFailure(pod: PodFacts, container: ContainerFacts, run: Termination): boolean {
   // A reboot or an eviction ended these, not the container.
   if (run.reason === 'Unknown' || run.reason === 'ContainerStatusUnknown' || pod.reason !== undefined) return false;
   if (container.role === 'sidecar' && pod.phase === 'Failed') return false;
-  const mustKeepRunning = container.role === 'sidecar' || (container.role === 'app' && pod.restartPolicy === 'Always');
-  return run.exitCode !== 0 || mustKeepRunning;
+  return (
+    run.exitCode !== 0 || (container.role !== 'init' && (container.restartPolicy ?? pod.restartPolicy) === 'Always')
+  );
 }
 
 /** A crash loop is Running for part of each turn. It is over once a run has clearly outlived the last. */

@@ -4,7 +4,8 @@ import type { PodFacts, WorkloadFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
 import { shellLine } from '../../model/shell';
-import { isOfRevision } from '../../rollout/controller-revisions';
+import { hasSameSpec } from '../../rollout/changes';
+import { isOfRevision, waitsOnBrokenPods } from '../../rollout/controller-revisions';
 import type { RevisionStep } from '../../rollout/revisions';
 import { failedRunOf } from './failed-runs';
 
@@ -36,7 +37,7 @@ export function rollBack(world: World, step: RevisionStep | undefined): Fix[] {
   // Only Argo undoes a rollout that is paused.
   if (workload.paused && workload.kind !== 'Rollout') return [];
   // After a mere restart, the earlier revision is the same program.
-  if (step.changes.every(({ area }) => area === 'metadata')) return [];
+  if (hasSameSpec(step.from.template, step.to.template)) return [];
   const { number, ready, ref } = step.from;
   // Without a readiness probe, a revision that crashes as well counts as serving between its crashes.
   const earlier = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, ref));
@@ -60,8 +61,7 @@ export function rollBack(world: World, step: RevisionStep | undefined): Fix[] {
   ];
 }
 
-/** A StatefulSet waits for its broken pod to be ready before it replaces it. */
-function podsThatStay(world: World, { kind, strategy, ref }: WorkloadFacts, { to }: RevisionStep): string[] {
-  if (kind !== 'StatefulSet' && strategy !== 'OnDelete') return [];
-  return world.podsOf(ref).flatMap((pod) => (!pod.ready && isOfRevision(pod, to.ref) ? pod.ref.name : []));
+function podsThatStay(world: World, workload: WorkloadFacts, { to }: RevisionStep): string[] {
+  if (!waitsOnBrokenPods(workload)) return [];
+  return world.podsOf(workload.ref).flatMap((pod) => (!pod.ready && isOfRevision(pod, to.ref) ? pod.ref.name : []));
 }

@@ -16,7 +16,7 @@ import { isProse } from '../common/prose';
 import { lineOf } from '../common/said';
 import { probedContainer } from '../probe/failures';
 import { standingComplaint, unreadyContainers } from '../probe/unready';
-import { suspectOf } from './suspect';
+import { isNamedIn, suspectOf } from './suspect';
 import { LAST_WORDS } from './told-crash';
 
 export const CONTAINER_EFFECTS: readonly CauseId[] = [
@@ -166,7 +166,7 @@ export function describeComplaint(
   { facts = [], fix, ...told }: Reading,
 ): Detection {
   const { subject, name, pod, run, text, evidence, output, precedence } = complaint;
-  const step = stepThatBrought(world, pod);
+  const step = stepThatBrought(world, pod, (change) => isNamedIn(text, change));
   const suspect = suspectOf(step, name, text);
   const all = [
     evidence,

@@ -8,14 +8,15 @@ import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '.
 import { fatalLine, withoutHeader } from '../common/fatal-line';
 import { rollBack } from '../common/fixes';
 import { containerWords } from '../common/names';
-import { suspectOf } from './suspect';
+import { isNamedIn, suspectOf } from './suspect';
 import { toldCrashes } from './told-crash';
 
 export const crash: Rule = {
   cause: 'container.crash',
   about: {
-    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line and what changed. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
-    notFor: 'An old restart, a reboot, an eviction, a Job that later succeeded',
+    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
+    notFor:
+      'An old restart, a reboot, an eviction, a Job that later succeeded, a container that its own `restartPolicy` lets finish',
     isSymptom: true,
   },
   explains: ['rollout.stalled'],
@@ -28,9 +29,9 @@ function describeCrash(world: World, ask: Ask, run: FailedRun): Detection {
   const isTold = run.reason === 'OOMKilled' || (run.reason === 'StartError' && !!run.message);
   const lines = isTold ? undefined : logOf(world, ask, run);
   const words = lastWords(world, run, lines);
-  const step = stepThatBrought(world, pod);
+  const step = stepThatBrought(world, pod, (change) => isNamedIn(words?.evidence.text, change));
   const suspect = suspectOf(step, container.name, words?.evidence.text);
-  const verb = exitCode === 0 ? 'keeps exiting' : pod.phase === 'Failed' ? 'failed' : 'crashes';
+  const verb = exitCode === 0 ? 'keeps exiting' : run.isFinal ? 'failed' : 'crashes';
   const since = suspect ? ` since ${suspect.label} changed` : '';
   const code = exitCode === undefined ? '' : ` with exit code ${exitCode}`;
   const said = words?.readsAsError ? withoutHeader(words.evidence.text) : undefined;
@@ -72,9 +73,9 @@ function lastWords(
   return { evidence: fieldEvidence(run.pod, [...run.path, 'message'], text), readsAsError: true };
 }
 
-function whatNext({ pod, container }: FailedRun, lines: readonly string[] | undefined): string {
+function whatNext({ pod, container, isFinal }: FailedRun, lines: readonly string[] | undefined): string {
   if (lines) return `Its log ${lines.length > 0 ? 'names no error' : 'is empty'}. Run it with more verbose logging.`;
-  const previous = pod.phase === 'Failed' ? '' : ' --previous';
+  const previous = isFinal ? '' : ' --previous';
   return `Read the failed run's log: kubectl logs ${pod.ref.name}${container.name && ` -c ${container.name}`}${previous}`;
 }
 

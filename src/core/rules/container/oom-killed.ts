@@ -11,7 +11,7 @@ import { changesIn, fieldEvidence, messageEvidence } from '../common/evidence';
 import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../common/failed-runs';
 import { rollBack } from '../common/fixes';
 import { containerWords } from '../common/names';
-import { inTemplate, isOutsideTemplate, reaching } from './patch';
+import { inTemplate, isOutsideTemplate, patchContainer, reaching } from './patch';
 
 // Under a tiny limit it is the runtime's own init that dies, or the runtime will not try.
 const AT_START = sign(
@@ -145,9 +145,11 @@ function describeKill(
   container: ContainerFacts | undefined,
   proof: Evidence[],
 ): Detection {
-  const limit = container?.limits.memory;
-  const step = stepThatBrought(world, pod);
+  const own = container?.limits.memory;
+  const limit = own ?? pod?.resources.limits.memory;
+  const step = stepThatBrought(world, pod, ({ label }) => /\bmemory\b/.test(label));
   const who = containerWords(container?.name);
+  const limitPath = [...(own ? container.specPath : ['spec']), 'resources', 'limits'];
   return {
     subject: pod?.ref ?? null,
     container: container?.name,
@@ -155,14 +157,12 @@ function describeKill(
     certainty: 'confirmed',
     brief: limit ? `out of memory at ${limit}` : 'out of memory',
     summary: limit
-      ? `${who} is killed for using more than its memory limit of ${limit}.`
+      ? `${who} is killed for using more than ${own ? 'its' : 'its pod’s'} memory limit of ${limit}.`
       : `${who} is killed for lack of memory${container?.image ? '; it shows no limit of its own' : ''}.`,
     evidence: [
       ...proof,
-      ...(pod && limit
-        ? [fieldEvidence(pod, [...container.specPath, 'resources', 'limits'], `Memory limit: ${limit}`)]
-        : []),
-      ...changesIn(step, 'resources', container?.name),
+      ...(pod && limit ? [fieldEvidence(pod, limitPath, `Memory limit${own ? '' : ' of the pod'}: ${limit}`)] : []),
+      ...changesIn(step, 'resources', own && container.name),
     ],
     fixes: [...rollBack(world, step), moreMemory(world, pod, container)],
   };
@@ -170,9 +170,14 @@ function describeKill(
 
 function moreMemory(world: World, pod: PodFacts | undefined, container: ContainerFacts | undefined): Fix {
   if (!pod || !container?.image) return { title: 'Raise its memory limit' };
-  const limit = parseMilli(container.limits.memory);
-  if (limit === undefined)
-    return { title: 'Request the memory that it needs', detail: 'Without a limit, it was the node that ran out.' };
+  const podLimit = parseMilli(pod.resources.limits.memory);
+  const limit = parseMilli(container.limits.memory) ?? podLimit;
+  if (limit === undefined) {
+    const detail = pod.isPartial
+      ? 'See first whether the pod as a whole has a limit, which only its YAML is sure to show.'
+      : 'Without a limit, it was the node that ran out.';
+    return { title: 'Request the memory that it needs', detail };
+  }
   if (isOutsideTemplate(world, pod, container)) {
     const detail = `The pod template has no container ${container.name}. A webhook may add it to each pod.`;
     return { title: 'Raise its memory limit where it is set', detail };
@@ -181,11 +186,22 @@ function moreMemory(world: World, pod: PodFacts | undefined, container: Containe
   // Twice this pod's limit could be less than the template's.
   if ((parseMilli(due) ?? 0) > limit)
     return { title: 'Get the newest revision rolled out', detail: `It has a memory limit of ${due} already.` };
-  const amounts = { memory: formatMilli('memory', Math.max(limit * 2, LEAST_USEFUL_LIMIT)) };
+  const raised = Math.max(limit * 2, LEAST_USEFUL_LIMIT);
+  const amounts = { memory: formatMilli('memory', raised) };
+  const detail = 'That is a first guess: a kill does not show how much it wanted.';
+  // The server refuses a container's limit that is above its pod's.
+  if (podLimit !== undefined && raised > podLimit) {
+    const limited = { resources: { limits: amounts } };
+    return {
+      title: `Raise the pod’s memory limit to ${amounts.memory}`,
+      detail,
+      actions: patchContainer(world, pod, container, container.limits.memory ? limited : {}, limited),
+    };
+  }
   const change = { type: 'setResources', container: container.name, field: 'limits', amounts } as const;
   return {
     title: `Raise the memory limit to ${amounts.memory}`,
-    detail: 'That is a first guess: a kill does not show how much it wanted.',
+    detail,
     actions: reaching(world, pod, (target) => ({ ...change, target })),
   };
 }

@@ -4,6 +4,7 @@ import type { Action } from '../../model/action';
 import type { ContainerFacts, Fields, PodFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
 import { objectOf, objectsOf, type JsonObject } from '../../objects/json';
+import { waitsOnBrokenPods } from '../../rollout/controller-revisions';
 import { deletePods } from '../common/fixes';
 
 /** None where the template is not known whole, as from a text. */
@@ -31,7 +32,8 @@ export function reaching(world: World, pod: PodFacts, change: (owner: ObjectRef)
   if (owner.kind === 'Deployment' || (owner.kind === 'DaemonSet' && !isManual)) return [change(owner)];
   if (!workload || world.observations.isText || workload.partition) return undefined;
   if (owner.kind !== 'StatefulSet' && owner.kind !== 'DaemonSet') return undefined;
-  // Its controller would keep waiting on a broken pod. One that is merely starting is left alone.
+  if (!waitsOnBrokenPods(workload)) return [change(owner)];
+  // A pod that is merely starting is left alone.
   const broken = world
     .podsOf(owner)
     .filter((each) => !each.ready && (each === pod || each.containers.some(({ restarts }) => restarts > 0)));

@@ -14,11 +14,15 @@ export function suspectOf(
       ? hasWord(fatal, value)
       : value !== '' && [`"${value}"`, `'${value}'`].some((each) => fatal.includes(each));
   return (
-    own.find(({ area, label }) => area === 'env' && hasWord(fatal, label)) ??
+    own.find((change) => isNamedIn(fatal, change)) ??
     own.find(({ after = '' }) => isQuoted(after)) ??
     own.find((change) => change.area === 'command' && addedWords(change).some(isQuoted)) ??
     (changes.length === 1 ? own[0] : undefined)
   );
+}
+
+export function isNamedIn(line: string | undefined, { area, label }: Change): boolean {
+  return area === 'env' && hasWord(line ?? '', label);
 }
 
 /** `--wokers=4` gives `wokers` and `4`. */

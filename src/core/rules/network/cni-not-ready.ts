@@ -5,6 +5,7 @@ import type { ObjectRef } from '../../model/ref';
 import { sign } from '../../signs/sign';
 import { isOfApi } from '../api/peer';
 import { fieldEvidence } from '../common/evidence';
+import { isJoining } from '../common/new-nodes';
 import { NO_ADDRESS_LEFT } from './ip-exhausted';
 import { sandboxFailures, sandboxSighting } from './sandbox';
 
@@ -43,8 +44,6 @@ const REASONS: readonly [words: RegExp, why: string, fix: string][] = [
   ],
   [UNINITIALIZED, 'the runtime has no CNI config', 'Install a network plugin, or get its pod on that node running'],
 ];
-/** Every new node says so until its plugin's pod has started. */
-const JOINING_SECONDS = 120;
 const AGENT =
   /^(?:kube-flannel|calico-node|cilium|weave-net|aws-node|canal|kube-router|antrea-agent|ovnkube-node|kindnet)/;
 
@@ -53,7 +52,7 @@ export const cniNotReady: Rule = {
   about: {
     when: 'A node has no network plugin, or the plugin fails to set up a pod. The finding follows it to the plugin’s own pods where they are shown.',
     notFor:
-      'A pod that has had its address since, or a plugin that cannot use the API server, which is an `api.*` cause.',
+      'A node that is joining, a pod in its first 30 s on a node or that has had its address since, or a plugin that cannot use the API server, which is an `api.*` cause.',
   },
   explains: ['rollout.stalled', 'node.not-ready', 'schedule.taint'],
   followsOutage: true,
@@ -68,7 +67,7 @@ export const cniNotReady: Rule = {
 function ofNode(world: World, node: NodeFacts): Detection[] {
   const { Ready: ready } = node.conditions;
   if (ready?.holds !== false || !UNINITIALIZED.test(ready.message ?? '')) return [];
-  if (!world.observations.isText && (world.secondsSince(node.createdAt) ?? Infinity) < JOINING_SECONDS) return [];
+  if (isJoining(world, node)) return [];
   const evidence = [fieldEvidence(node, ready.path, ready.message ?? '')];
   const told = describe(world, ready.message ?? '', node.ref.name);
   return [{ ...told, subject: node.ref, severity: 'error', certainty: 'confirmed', evidence }];

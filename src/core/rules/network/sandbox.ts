@@ -4,21 +4,17 @@ import type { Message } from '../../model/facts';
 import type { Sign } from '../../signs/sign';
 import { messageEvidence } from '../common/evidence';
 import { AFTER_WORKLOADS, heard } from '../common/heard';
-
-/** On a new node the network plugin starts alongside the first pods. */
-const PATIENCE_SECONDS = 10;
+import { isJoining, isSettingUp } from '../common/new-nodes';
 
 /** What is said of pods and nodes that still lack a network. */
 export function sandboxFailures(world: World, ...signs: Sign[]): Message[] {
   return heard(world, ...signs)
     .map(({ message }) => message)
     .filter(({ subject }) => {
-      if (subject?.kind === 'Node') return !world.node(subject.name)?.conditions.Ready?.holds;
+      const node = subject?.kind === 'Node' ? world.node(subject.name) : undefined;
+      if (node) return !node.conditions.Ready?.holds && !isJoining(world, node);
       const pod = world.pod(subject);
-      return (
-        !pod ||
-        (!pod.ready && pod.ips.length === 0 && (world.secondsSince(pod.createdAt) ?? Infinity) > PATIENCE_SECONDS)
-      );
+      return !pod || (!pod.ready && pod.ips.length === 0 && !isSettingUp(world, pod));
     });
 }
 

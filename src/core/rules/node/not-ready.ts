@@ -5,6 +5,7 @@ import type { ObjectRef } from '../../model/ref';
 import { counted } from '../../report/words';
 import { sign } from '../../signs/sign';
 import { fieldEvidence, messageEvidence } from '../common/evidence';
+import { isJoining } from '../common/new-nodes';
 import { unplacedBy, type Unplaced } from '../schedule/unplaced';
 import { AFTER_WORKLOADS, BEFORE_WORKLOADS, isDown, isOfNode, keptOff, NODE_EFFECTS } from './faults';
 import { nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
@@ -12,8 +13,6 @@ import { nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
 const TOLD = sign(
   /Kubelet (?:stopped posting|never posted) node status|status is now: NodeNotReady|Node is not ready|Node became not ready|which was running pod \S{1,253} is unresponsive|[Ff]ailed to run Kubelet: |Failed to start ContainerManager|failed to load [Kk]ubelet config file|kubelet\.service: (?:Main process exited|Failed with result)|kubelet isn't running or healthy/,
 );
-/** A new node is not ready until its network plugin has started. */
-const JOINING_SECONDS = 120;
 const LEAVING = /ToBeDeleted|karpenter\.sh\/disrupt|cloudprovider\.kubernetes\.io\/shutdown/;
 const OF_NETWORK = /NetworkPluginNotReady|network (?:plugin is )?not ready|cni /i;
 
@@ -54,6 +53,7 @@ export const notReady: Rule = {
     const verdicts = down.length > 0 ? [] : blocked.flatMap(({ message }) => message ?? []);
     for (const message of [...world.matching(TOLD).map((each) => each.message), ...verdicts]) {
       const node = nodeOf(world, message, down);
+      if (isJoining(world, world.node(node?.name))) continue;
       const isOfKubelet =
         message.source === 'text' && isDown(world.node(node?.name)) && !world.node(node?.name)?.notes.length;
       if (isOfNode(world, message) && (isOfKubelet || isAllThatTells(world, message, node)))
@@ -100,11 +100,10 @@ function describeNode(world: World, node: NodeFacts, blocked: readonly Unplaced[
   const { reason, message, isUnknown, path = [], updatedAt } = node.conditions.Ready ?? {};
   const said = [reason, message].filter(Boolean).join(': ');
   const pods = podsOn(world, node.ref).filter(({ owner }) => owner?.kind !== 'DaemonSet');
-  const isJoining = !world.observations.isText && (world.secondsSince(node.createdAt) ?? Infinity) < JOINING_SECONDS;
   const isLeaving = node.deletedAt !== undefined || node.taints.some(({ key }) => LEAVING.test(key));
   return {
     ...describe(world, node.ref, said, blocked),
-    ...(pods.length === 0 && (isJoining || isLeaving) ? { severity: 'info' } : {}),
+    ...(isJoining(world, node) || (pods.length === 0 && isLeaving) ? { severity: 'info' } : {}),
     // Its kubelet's log says more than a row of a table.
     certainty: said ? 'confirmed' : 'likely',
     evidence: [

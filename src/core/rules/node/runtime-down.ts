@@ -4,6 +4,7 @@ import type { Message } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
 import { sign } from '../../signs/sign';
 import { messageEvidence } from '../common/evidence';
+import { isJoining } from '../common/new-nodes';
 import { BEFORE_WORKLOADS, isDown, isOfNode, keptOff, NODE_EFFECTS } from './faults';
 import { nodeOf, podsKeptOff, podsOn, podToldOf } from './faults';
 
@@ -35,6 +36,7 @@ export const runtimeDown: Rule = {
       const node = nodeOf(world, message, down);
       if (
         !isOfNode(world, message) ||
+        isJoining(world, world.node(node?.name)) ||
         !isFailure(message, isDown(world.node(node?.name))) ||
         !stillHolds(world, message, node)
       )

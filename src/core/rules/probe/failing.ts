@@ -2,7 +2,7 @@
 import type { Detection, Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
 import type { ContainerFacts, PodFacts, ProbeKind } from '../../model/facts';
-import type { Evidence, Fix } from '../../model/finding';
+import type { Change, Evidence, Fix } from '../../model/finding';
 import { stepThatBrought } from '../../rollout/revisions';
 import { changesIn, messageEvidence } from '../common/evidence';
 import { exitEvidence } from '../common/failed-runs';
@@ -64,6 +64,10 @@ export function passes(world: World, pod: PodFacts, container: ContainerFacts, k
   return !isHeldBack && uptime > patience(probe) + 2 * probe.periodSeconds;
 }
 
+export function isOfProbe({ area }: Change): boolean {
+  return area === 'probe';
+}
+
 export interface ProbeFault
   extends
     Pick<Detection, 'brief' | 'summary' | 'certainty'>,
@@ -74,7 +78,7 @@ export interface ProbeFault
 
 export function describeFault(world: World, failing: Failing, { facts, fix, ...told }: ProbeFault): Detection {
   const { message, pod, container, kill } = failing;
-  const step = stepThatBrought(world, pod);
+  const step = stepThatBrought(world, pod, isOfProbe);
   const evidence = [
     messageEvidence(message),
     ...settingEvidence(failing),

@@ -9,6 +9,7 @@ import { exitEvidence, failingSince, logOf } from '../common/failed-runs';
 import { rollBack } from '../common/fixes';
 import { inTemplate, patchContainer } from '../container/patch';
 import { failureOf, probeFailures, type ProbeFailure } from './failures';
+import { isOfProbe } from './failing';
 import { patience, probeKills, type Kill } from './kills';
 import { handlerOf, portOf } from './ports';
 import { standingComplaint } from './unready';
@@ -54,7 +55,7 @@ function describeKill(world: World, ask: Ask, kill: Kill): Detection {
   const subject = pod?.ref ?? message?.subject;
   const failure = failureOf(world, subject, name, kind);
   const [complaint] = standingComplaint((run && logOf(world, ask, run)) ?? []);
-  const step = stepThatBrought(world, pod);
+  const step = stepThatBrought(world, pod, isOfProbe);
   const kills = certainty === 'possible' ? 'may be killing' : 'kills';
   const setting =
     probe &&

@@ -8,7 +8,7 @@ import { changesIn, fieldEvidence, logEvidence, messageEvidence, quote } from '.
 import { withoutHeader } from '../common/fatal-line';
 import { rollBack } from '../common/fixes';
 import { containerWords } from '../common/names';
-import { UNREADY_EFFECTS, wasReady } from './failing';
+import { isOfProbe, UNREADY_EFFECTS, wasReady } from './failing';
 import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from './failures';
 import { isStillStarting } from './slow-start';
 import { askForCurrentLog, standingComplaint, unreadyContainers, type Unready } from './unready';
@@ -112,7 +112,7 @@ function describe(
   const [index] = standingComplaint((pod && world.log(pod.ref, name ?? '')) ?? []);
   const logged = pod && index !== undefined ? logEvidence(world, pod.ref, name ?? '', index) : undefined;
   const why = logged ? withoutHeader(logged.text) : outcome === 'fails' ? quote(said) : '';
-  const step = stepThatBrought(world, pod);
+  const step = stepThatBrought(world, pod, isOfProbe);
   const age = duration(world.secondsSince(pod?.readyChangedAt ?? pod?.createdAt) ?? 0);
   const state = pod && container ? [fieldEvidence(pod, container.statusPath, `Running, and not ready for ${age}`)] : [];
   return {

@@ -1,11 +1,16 @@
 import type { World } from '../../engine/world';
 import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
+import { listed } from '../../report/words';
 import { isMakingRoom, stillCannotCreate } from '../common/current';
+import { isSettingUp, scaleUpFor } from '../common/new-nodes';
 
 /** Long enough for a volume to be provisioned or a hiccup to pass. */
 const PATIENCE_SECONDS = 30;
 /** A Deployment's default deadline, for the kinds that have none. */
 const DEFAULT_DEADLINE_SECONDS = 600;
+/** A load balancer's health checks take a minute or two to open a gate. */
+const GATE_SECONDS = 180;
+export const GATES_NOT_READY = 'ReadinessGatesNotReady';
 const HARD_WAIT = /Err|BackOff|Invalid/;
 const SET_UP_FAILURE = /^Failed(?:Mount|AttachVolume|CreatePodSandBox)$/;
 
@@ -18,19 +23,28 @@ export function podBlocker(world: World, pod: PodFacts): Message | undefined {
     const told = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));
     return (waiting.reason === 'ImagePullBackOff' && told) || waiting;
   }
-  if (pod.phase !== 'Pending' || (world.secondsSince(pod.createdAt) ?? Infinity) < PATIENCE_SECONDS) return undefined;
+  if (pod.phase !== 'Pending') return unmetGate(world, pod);
+  if ((world.secondsSince(pod.createdAt) ?? Infinity) < PATIENCE_SECONDS) return undefined;
   if (pod.node) {
     const failures = world.messagesAbout(pod).filter(({ reason = '' }) => SET_UP_FAILURE.test(reason));
-    return pod.ips.length === 0 ? newest(failures) : undefined;
+    return pod.ips.length === 0 && !isSettingUp(world, pod) ? newest(failures) : undefined;
   }
-  const isAwaitingRoom =
-    !!pod.nominatedNode ||
-    isMakingRoom(world, pod.ref) ||
-    world.messagesAbout(pod).some(({ reason }) => reason === 'TriggeredScaleUp' || reason === 'Nominated');
+  const isAwaitingRoom = !!pod.nominatedNode || isMakingRoom(world, pod.ref) || scaleUpFor(world, pod)?.isAnnounced;
   return isAwaitingRoom
     ? undefined
     : (pod.notes.find(({ reason }) => reason === 'Unschedulable') ??
         newest(world.messagesAbout(pod).filter(({ reason }) => reason === 'FailedScheduling')));
+}
+
+function unmetGate(world: World, pod: PodFacts): Message | undefined {
+  const { ref, unmetGates, containers, conditions, createdAt } = pod;
+  if (pod.ready || unmetGates.length === 0 || containers.some(({ role, ready }) => role !== 'init' && !ready))
+    return undefined;
+  const firstAt = conditions.ContainersReady?.updatedAt ?? createdAt;
+  if ((world.secondsSince(firstAt) ?? Infinity) < GATE_SECONDS) return undefined;
+  const text = `The containers of ${ref.name} are ready, but its readiness gate ${listed(unmetGates)} is not True`;
+  const origin = { type: 'field', object: ref, path: ['spec', 'readinessGates'] } as const;
+  return { source: 'status', subject: ref, reason: GATES_NOT_READY, text, origin, firstAt };
 }
 
 function isHardWait(reason = ''): boolean {
@@ -69,10 +83,12 @@ export function deadlineOf(workload: WorkloadFacts | undefined): number {
   return workload?.progressDeadlineSeconds ?? DEFAULT_DEADLINE_SECONDS;
 }
 
-/** How long its startup probes say that a start may take. */
+/** How long its probes say that a start may take. */
 export function startUpAllowance({ containers }: PodFacts): number {
-  const allowances = containers.map(({ probes: { startup } }) =>
+  const allowances = containers.flatMap(({ probes: { startup, readiness, liveness } }) => [
     startup ? startup.initialDelaySeconds + startup.periodSeconds * startup.failureThreshold : 0,
-  );
+    readiness?.initialDelaySeconds ?? 0,
+    liveness?.initialDelaySeconds ?? 0,
+  ]);
   return Math.max(0, ...allowances);
 }

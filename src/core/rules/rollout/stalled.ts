@@ -1,34 +1,28 @@
 import type { Detection, Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
 import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
-import type { Evidence } from '../../model/finding';
 import { fullImpact } from '../../report/impact';
 import { progressWords, rolloutLine } from '../../report/progress';
-import { clipped, duration } from '../../report/words';
-import { currentPods, latestStep } from '../../rollout/revisions';
+import { clipped } from '../../report/words';
+import { currentPods, suspectStep } from '../../rollout/revisions';
 import { isUnfinished, rolloutState } from '../../rollout/state';
 import { isCurrentPod, isSettledJob } from '../common/current';
 import { fieldEvidence, messageEvidence, quote } from '../common/evidence';
 import { readEvents, rollBack } from '../common/fixes';
-import { awaitedDepartures, creationBlocker, deadlineOf, podBlocker, startUpAllowance } from './blockers';
+import { reasonsIn } from '../schedule/reasons';
+import { awaitedDepartures, creationBlocker, GATES_NOT_READY, podBlocker } from './blockers';
+import { overdue, type Proof } from './overdue';
 import { toldStalls, whatToFetch } from './told-stall';
 
 const NO_KNOWN_CAUSE = 'No rule names the cause. Read the events of its newest pod, and that pod’s log.';
 const PODS_ARE_GONE = 'Its pods are gone, and their logs with them. With restartPolicy: Never, failed pods are kept.';
 
-/** Shows that it is stuck, with no help from another rule. */
-interface Proof {
-  brief: string;
-  evidence: Evidence;
-  since?: number;
-  toSettle?: string;
-}
-
 export const stalled: Rule = {
   cause: 'rollout.stalled',
   about: {
-    when: 'An unfinished rollout has another cause; or Kubernetes says what blocks it; or it is past its deadline (10 minutes for kinds that have none); or a lone pod or a CronJob’s last run failed with no container to show for it; or a text shows only that a pull or a container’s set-up fails, that a pod has waited for 10 minutes, or that Helm or another tool gave up waiting.',
-    notFor: 'A slow start, a rolling update or a scale-down.',
+    when: 'An unfinished rollout has another cause; or Kubernetes says what blocks it, such as a scheduler’s reason that no rule knows or a readiness gate that is unmet for 3 minutes; or it is past its deadline (10 minutes for kinds that have none); or no pod has been ready for 4 minutes, and a minute more than its probes allow for a start; or a lone pod or a CronJob’s last run failed with no container to show for it; or a text shows only that a pull or a container’s set-up fails, that a pod has waited for 10 minutes, or that Helm or another tool gave up waiting.',
+    notFor:
+      'A start within the time that its probes declare, a rolling update or a scale-down. A pod that is unready only because a container with its own `restartPolicy` has finished is `info`.',
     isSymptom: true,
   },
   *detect(world) {
@@ -53,7 +47,8 @@ function isExpectedToAdvance(world: World, workload: WorkloadFacts): boolean {
 function describeWorkload(world: World, workload: WorkloadFacts): Detection {
   const pods = currentPods(world, workload).filter((pod) => isCurrentPod(world, pod));
   const blocker = pods.map((pod) => podBlocker(world, pod)).find(Boolean) ?? creationBlocker(world, workload);
-  const proof = proofOf(blocker) ?? givenUp(workload) ?? overdue(world, workload, pods);
+  const lateness = givenUp(workload) ?? overdue(world, workload, pods);
+  const proof = proofOf(blocker) ?? lateness;
   const line = rolloutLine(workload) ?? fullImpact(world, workload);
   const status = [fieldEvidence(workload, ['status'], line)];
   const { name } = workload.ref;
@@ -62,18 +57,18 @@ function describeWorkload(world: World, workload: WorkloadFacts): Detection {
     subject: workload.ref,
     dependsOn: [...pods, ...awaitedDepartures(world, workload)].map(({ ref }) => ref),
     onlyAsEffect: !proof,
-    canBeExcused: !givenUp(workload),
-    severity: 'error',
-    certainty: 'confirmed',
+    canBeExcused: lateness?.canBeExcused ?? true,
+    severity: proof?.severity ?? 'error',
+    certainty: proof?.certainty ?? 'confirmed',
     brief: proof?.brief ?? 'stuck',
     summary:
       workload.kind === 'Job' ? jobSummary : `The rollout of ${name} is not advancing: ${progressWords(workload)}.`,
     evidence: proof ? [proof.evidence, ...status] : status,
-    evidenceAsEffect: blocker && status,
+    asEffect: { severity: 'error', certainty: 'confirmed', ...(blocker && { evidence: status }) },
     toSettle:
       workload.kind === 'Job' && pods.length === 0 && !blocker ? PODS_ARE_GONE : (proof?.toSettle ?? NO_KNOWN_CAUSE),
     since: proof?.since,
-    fixes: proof ? [...rollBack(world, latestStep(world, workload)), readEvents(world, workload.ref)] : [],
+    fixes: proof ? [...rollBack(world, suspectStep(world, workload)), readEvents(world, workload.ref)] : [],
   };
 }
 
@@ -117,7 +112,7 @@ function describeLonePod(world: World, pod: PodFacts, { brief, evidence, since, 
     severity: 'error',
     certainty: 'confirmed',
     brief,
-    summary: `Pod ${pod.ref.name} ${pod.phase === 'Failed' ? `has failed: ${pod.reason}` : 'cannot start'}.`,
+    summary: `Pod ${pod.ref.name} ${pod.phase === 'Failed' ? `has failed: ${pod.reason}` : pod.phase === 'Running' && pod.unmetGates.length > 0 ? 'is not ready' : 'cannot start'}.`,
     evidence: [evidence],
     toSettle: toSettle ?? 'No rule names the cause. Read the pod’s events.',
     since,
@@ -127,10 +122,16 @@ function describeLonePod(world: World, pod: PodFacts, { brief, evidence, since, 
 
 function proofOf(blocker: Message | undefined): Proof | undefined {
   if (!blocker) return undefined;
-  const said = blocker.text.replace(/^.*?(?:is forbidden|nodes are available): /, '');
+  const evidence = messageEvidence(blocker);
+  if (blocker.reason === GATES_NOT_READY) {
+    const toSettle = 'Read the log of the controller that should set the gate’s condition, such as a load balancer’s.';
+    return { brief: 'stuck: a readiness gate is not met', evidence, since: blocker.firstAt, toSettle };
+  }
+  const unknown = reasonsIn(blocker.text).find(({ words }) => words)?.words;
+  const said = unknown ?? blocker.text.replace(/^.*?(?:is forbidden|nodes are available): /, '');
   return {
     brief: `stuck: ${clipped(quote(said), 70)}`,
-    evidence: messageEvidence(blocker),
+    evidence,
     since: blocker.firstAt,
     toSettle: whatToFetch(blocker),
   };
@@ -145,29 +146,7 @@ function givenUp(workload: WorkloadFacts): Proof | undefined {
       brief: type === 'failed' ? 'gave up' : 'stuck past its deadline',
       evidence: fieldEvidence(workload, condition.path, `${condition.reason}: ${condition.message ?? ''}`),
       since: condition.updatedAt,
+      canBeExcused: false,
     }
   );
-}
-
-/** Only a Deployment has a deadline, and only until its rollout has finished once. */
-function overdue(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]): Proof | undefined {
-  const deadline = deadlineOf(workload);
-  for (const pod of pods) {
-    const since = pod.readyChangedAt ?? pod.createdAt;
-    const waited = world.secondsSince(since) ?? 0;
-    // A Job's pod may run for hours without ever being ready.
-    if (
-      waited <= Math.max(deadline, startUpAllowance(pod)) ||
-      pod.ready !== false ||
-      (workload.kind === 'Job' && pod.node)
-    )
-      continue;
-    const evidence = fieldEvidence(
-      pod,
-      ['status', 'conditions'],
-      `Pod ${pod.ref.name} has not been ready for over ${duration(deadline)}`,
-    );
-    return { brief: 'stuck: a pod is not ready', evidence, since };
-  }
-  return undefined;
 }

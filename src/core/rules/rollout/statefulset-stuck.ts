@@ -3,6 +3,7 @@ import type { World } from '../../engine/world';
 import type { PodFacts, WorkloadFacts } from '../../model/facts';
 import { objectOf, objectsOf, stringOf } from '../../objects/json';
 import { counted } from '../../report/words';
+import { controllerRevisionsOf, waitsOnBrokenPods } from '../../rollout/controller-revisions';
 import { isCurrentPod } from '../common/current';
 import { fieldEvidence } from '../common/evidence';
 import { failedRunOf } from '../common/failed-runs';
@@ -17,8 +18,8 @@ const BEFORE_ITS_PODS = -0.2;
 export const statefulSetStuck: Rule = {
   cause: 'rollout.statefulset-stuck',
   about: {
-    when: 'A StatefulSet’s template has changed, but the controller waits for a broken pod of an earlier revision, which must be deleted. As a warning: OnDelete or a partition holds the change back.',
-    notFor: 'A pod that fails at the newest revision.',
+    when: 'A StatefulSet’s template has changed, but the controller waits for a broken pod of an earlier revision, which must be deleted. As `info`: OnDelete or a partition holds the change back.',
+    notFor: 'A pod that fails at the newest revision; a `Parallel` StatefulSet, until it is seen to pass the pod over.',
   },
   explains: [
     'rollout.stalled',
@@ -41,7 +42,12 @@ export const statefulSetStuck: Rule = {
         continue;
       const broken = world.podsOf(set.ref).filter((pod) => isCurrentPod(world, pod) && isBroken(world, set, pod));
       const stale = broken.filter((pod) => isOutdated(set, pod));
-      if (stale.length > 0 && stale.length === broken.length) yield* stale.map((pod) => describeStale(set, pod, stale));
+      if (
+        stale.length > 0 &&
+        stale.length === broken.length &&
+        (waitsOnBrokenPods(set) || hasStopped(world, set, stale))
+      )
+        yield* stale.map((pod) => describeStale(set, pod, stale));
       else if (isHeld(set)) yield describeHold(set);
     }
   },
@@ -57,11 +63,22 @@ function isBroken(world: World, set: WorkloadFacts, pod: PodFacts): boolean {
   return pod.revisionHash !== set.settledRevision && waited > Math.max(PATIENCE_SECONDS, startUpAllowance(pod));
 }
 
+/** Under `maxUnavailable`, even a Parallel StatefulSet leaves a broken pod alone. */
+function hasStopped(world: World, set: WorkloadFacts, stale: readonly PodFacts[]): boolean {
+  const others = world.podsOf(set.ref).filter((pod) => !stale.includes(pod));
+  const times = [controllerRevisionsOf(world, set)[0]?.createdAt, ...others.map((pod) => pod.readyChangedAt)];
+  return (
+    set.existing >= set.desired &&
+    others.every(({ ready, deletedAt }) => ready && deletedAt === undefined) &&
+    times.every((time) => (world.secondsSince(time) ?? 0) > PATIENCE_SECONDS + (set.minReadySeconds ?? 0))
+  );
+}
+
 /** It would come back as something else. */
 function isOutdated(set: WorkloadFacts, pod: PodFacts): boolean {
-  const isBelowPartition = Number(/\d+$/.exec(pod.ref.name)?.[0]) < (set.partition ?? 0);
+  const isBelowPartition = Number(/\d+$/.exec(pod.ref.name)?.[0]) < set.firstOrdinal + (set.partition ?? 0);
   const due = isBelowPartition ? set.settledRevision : set.revision;
-  return due && pod.revisionHash ? pod.revisionHash !== due : !!newerImage(set, pod);
+  return due && pod.revisionHash ? pod.revisionHash !== due : !isBelowPartition && !!newerImage(set, pod);
 }
 
 /** A description shows no revisions. Webhooks rewrite registries, so only names and tags are compared. */
@@ -123,7 +140,7 @@ function describeHold(set: WorkloadFacts): Detection {
   const patch = { spec: { updateStrategy } };
   return {
     subject: ref,
-    severity: 'warning',
+    severity: 'info',
     certainty: 'confirmed',
     brief: `update held by ${holder}`,
     summary: `StatefulSet ${ref.name} keeps ${counted(existing - updated, 'pod')} on an earlier revision, because of ${holder}.`,

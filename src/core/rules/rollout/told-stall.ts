@@ -5,7 +5,7 @@ import type { Message } from '../../model/facts';
 import { UNNAMED } from '../../model/names';
 import type { ObjectRef } from '../../model/ref';
 import { shellLine } from '../../model/shell';
-import { duration } from '../../report/words';
+import { clipped, duration } from '../../report/words';
 import { isUnfinished } from '../../rollout/state';
 import { sign, signsIn } from '../../signs/sign';
 import { NOT_DONE } from '../../stream/text/rollout-waits';
@@ -15,6 +15,7 @@ import { fieldEvidence, messageEvidence } from '../common/evidence';
 import { readEvents } from '../common/fixes';
 import { AFTER_STREAMS } from '../common/heard';
 import { saidAlone, saidByPrograms } from '../common/prose';
+import { sightings, unplacedBy } from '../schedule/unplaced';
 import { deadlineOf } from './blockers';
 import { failedPulls } from '../image/pulls';
 
@@ -34,7 +35,9 @@ const REPEATS = 3;
 const LAST = 6;
 
 export function toldStalls(world: World): Detection[] {
-  return world.observations.isText ? [...failedSetUps(world), ...longWaits(world), ...abandonedWaits(world)] : [];
+  return world.observations.isText
+    ? [...failedSetUps(world), ...unknownVerdicts(world), ...longWaits(world), ...abandonedWaits(world)]
+    : [];
 }
 
 function failedSetUps(world: World): Detection[] {
@@ -59,6 +62,21 @@ function failedSetUps(world: World): Detection[] {
       fixes: [readEvents(world, message.subject)],
     }),
   );
+}
+
+/** Where the text shows the pod, its blocker says the same. */
+function unknownVerdicts(world: World): Detection[] {
+  return unplacedBy(world, 'unknown').flatMap((unplaced) => {
+    if (unplaced.pod) return [];
+    const words = unplaced.reasons.find((reason) => reason.words)?.words;
+    return sightings(unplaced, {
+      brief: `stuck: ${words ? clipped(words, 70) : 'no node takes it'}`,
+      summary: `The scheduler finds no node for a pod${words ? `: ${clipped(words, 200)}` : ''}.`,
+      evidence: [],
+      toSettle: `No rule knows this reason. Read the whole event: ${describeCommand(unplaced.message?.subject)}`,
+      fixes: [readEvents(world, unplaced.message?.subject)],
+    });
+  });
 }
 
 /** A table's row of a pod that has never run gives the length of its wait. */

@@ -1,11 +1,13 @@
 import type { Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
-import type { PodFacts } from '../../model/facts';
+import type { Action } from '../../model/action';
+import type { PodFacts, WorkloadFacts } from '../../model/facts';
 import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../objects/json';
 import { fieldEvidence } from '../common/evidence';
+import { patched } from '../common/fixes';
 import { meets, requirementsOf, requirementText } from './fit';
 import { holderEvidence, holdersAmong, holderWords, makeWay } from './holders';
-import { changed, editable, patchSpec } from './template';
+import { changed, editable, patchSpec, wholeSpec } from './template';
 import { sightings, unlessRelieved, unplacedBy, type Told, type Unplaced } from './unplaced';
 
 export const antiAffinity: Rule = {
@@ -71,7 +73,6 @@ function describeSpread(world: World, { pod, message }: Unplaced): Told {
   const isLabelMissing = !!message?.text.includes('missing required label');
   const absent = keys.find((key) => isLabelMissing && world.nodes.every(({ labels }) => labels?.[key] === undefined));
   const changes = changed(world, pod, /^(?:topologySpreadConstraints|nodeSelector)/);
-  const topologySpreadConstraints = keys.map((topologyKey) => ({ topologyKey, whenUnsatisfiable: 'ScheduleAnyway' }));
   const why = isLabelMissing ? `: nodes lack ${absent ? `the label ${absent}` : 'the label to spread by'}` : '';
   return {
     brief: 'topology spread leaves no node',
@@ -81,9 +82,27 @@ function describeSpread(world: World, { pod, message }: Unplaced): Told {
       ...changes.fixes,
       {
         title: 'Spread where possible, with whenUnsatisfiable: ScheduleAnyway',
-        actions: keys.length > 0 ? patchSpec(editable(world, pod), { topologySpreadConstraints }) : undefined,
+        actions: softenSpread(editable(world, pod)),
       },
       { title: isLabelMissing ? 'Label the nodes' : 'Add a node where there are fewest pods' },
     ],
   };
+}
+
+/** The server refuses a soft constraint that has `minDomains`, and two soft ones with one key. */
+function softenSpread(workload: WorkloadFacts | undefined): Action[] | undefined {
+  const constraints = objectsOf(wholeSpec(workload)?.topologySpreadConstraints);
+  if (!workload || constraints.every(({ whenUnsatisfiable }) => whenUnsatisfiable === 'ScheduleAnyway'))
+    return undefined;
+  const soft = new Map(
+    constraints.map(({ minDomains: _minDomains, ...rest }) => [
+      rest.topologyKey,
+      { ...rest, whenUnsatisfiable: 'ScheduleAnyway' },
+    ]),
+  );
+  return patched(
+    workload.ref,
+    { spec: { template: { spec: { topologySpreadConstraints: [...soft.values()] } } } },
+    'merge',
+  );
 }

@@ -34,10 +34,32 @@ const LATE: readonly Obstacle[] = [
 ];
 const KEEPS_APART = new Set<Obstacle>(['host-port', 'anti-affinity', 'spread', 'either-affinity']);
 
+/** These concern the pod, and not some of the nodes. */
+const OF_EVERY_NODE = new Set<Obstacle>(['no-nodes', 'missing-claim']);
+
 export function blockerAmong(world: World, pod: PodFacts | undefined, reasons: readonly Reason[]): Blocker | undefined {
+  const known = reasons.filter(({ obstacle }) => obstacle !== 'unknown');
+  const unknown = reasons.filter(({ obstacle }) => obstacle === 'unknown');
+  const blocker = knownBlocker(world, pod, known);
+  if (unknown.length === 0 || (blocker && OF_EVERY_NODE.has(blocker.obstacle))) return blocker;
+  const isLate = !!blocker && LATE.includes(blocker.obstacle);
+  const worded = nodesOf(unknown.filter(({ words }) => words));
+  // Schedulers 1.25 and 1.26 count only the node that a pod names.
+  if (isLate && worded === 0) return blocker;
+  const isBeside = isLate
+    ? worded >= nodesOf(known.filter(({ obstacle }) => obstacle === blocker.obstacle))
+    : worded > 0 || known.every((reason) => weightOf(pod, reason) < 2);
+  return !blocker || isBeside ? { obstacle: 'unknown', nodes: [] } : { ...blocker, isGuess: true };
+}
+
+function nodesOf(reasons: readonly Reason[]): number {
+  return reasons.reduce((sum, { nodes }) => sum + nodes, 0);
+}
+
+function knownBlocker(world: World, pod: PodFacts | undefined, reasons: readonly Reason[]): Blocker | undefined {
   const has = (obstacle: Obstacle): boolean => reasons.some((reason) => reason.obstacle === obstacle);
   const late = LATE.find(has);
-  const down = reasons.find(({ taint }) => faultBehind(taint));
+  const down = reasons.find((reason) => faultBehind(reason.taint) && couldBeUsed(pod, fromReason(world, reason).nodes));
   // The nodes that are up have their replica, or lack the volume. The pod's place is on the one that is down.
   const hasReplicas = !pod || !world.covers('Pod', pod.ref.namespace) || holdersAmong(world, pod).peers.length > 0;
   if (down && late && (late === 'volume-zone' || (KEEPS_APART.has(late) && hasReplicas)))
@@ -54,6 +76,14 @@ export function blockerAmong(world: World, pod: PodFacts | undefined, reasons: r
   if (seen && isSelectorKnown && (has(seen.obstacle) || seen.obstacle === 'selector')) return seen;
   const [first, second] = [...reasons].sort((a, b) => weightOf(pod, b) - weightOf(pod, a) || b.nodes - a.nodes);
   return first && { ...fromReason(world, first), isGuess: !!second && weightOf(pod, second) > 0 };
+}
+
+/** One of these nodes would take the pod once it is well again. True if none is known. */
+function couldBeUsed(pod: PodFacts | undefined, nodes: readonly NodeFacts[]): boolean {
+  const terms = nodeTerms(pod);
+  return (
+    nodes.length === 0 || nodes.some((node) => isSelected(terms, node) && untolerated(pod, node).every(faultBehind))
+  );
 }
 
 function weightOf(pod: PodFacts | undefined, { obstacle, taint, nodes }: Reason): number {
@@ -86,11 +116,17 @@ export function blockerOnNodes(world: World, pod: PodFacts | undefined): Blocker
   const workers = selected.filter((node) => !isControlPlane(node));
   const nodes = workers.length > 0 ? workers : selected;
   const cordoned = nodes.filter((node) => untolerated(pod, node).length === 0);
-  const taints = nodes.flatMap((node) => untolerated(pod, node));
-  const fault = taints.find(faultBehind);
+  const taintsByNode = nodes.map((node) => untolerated(pod, node));
+  const taints = taintsByNode.flat();
+  // A fault is beside the point on a node that would refuse the pod anyway, unless no node is well.
+  const isAllFaulty = taintsByNode.every((own) => own.some(faultBehind));
+  const fault = taintsByNode
+    .filter((own) => isAllFaulty || own.every(faultBehind))
+    .flat()
+    .find(faultBehind);
   if (cordoned.length > 0 && (!fault || cordoned.length * 2 >= nodes.length))
     return { obstacle: 'cordoned', nodes: cordoned };
-  const taint = fault ?? taints.find((each) => !isControlPlaneTaint(each)) ?? taints[0];
+  const taint = fault ?? taints.find((each) => !isControlPlaneTaint(each) && !faultBehind(each)) ?? taints[0];
   return {
     obstacle: 'taint',
     taint,

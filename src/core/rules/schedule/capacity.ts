@@ -21,9 +21,15 @@ export function askForPods(world: World, ask: Ask, pod: PodFacts, nodes: readonl
   for (const node of nodes) ask({ type: 'node-pods', node: node.ref.name }, pod.ref);
 }
 
-/** What the scheduler reserves, in thousandths. Init containers run one at a time, beside the sidecars. */
+/** What the scheduler reserves, in thousandths. The pod's own figure stands in for its containers'. */
 export function requestOf(pod: PodFacts, resource: string, kind: 'requests' | 'limits' = 'requests'): number {
   if (resource === 'pods') return 1000;
+  const amount = parseMilli(pod.resources[kind][resource]) ?? containersRequest(pod, resource, kind);
+  return amount + (parseMilli(pod.resources.overhead[resource]) ?? 0);
+}
+
+/** Init containers run one at a time, beside the sidecars. */
+function containersRequest(pod: PodFacts, resource: string, kind: 'requests' | 'limits'): number {
   const requests = (role: ContainerFacts['role']): number[] =>
     pod.containers
       .filter((each) => each.role === role)

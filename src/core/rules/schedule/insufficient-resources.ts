@@ -25,7 +25,7 @@ interface Shortage extends Room {
 export const insufficientResources: Rule = {
   cause: 'schedule.insufficient-resources',
   about: {
-    when: 'No node that the pod may use has room. Gives the sums; `info` while an autoscaler adds a node, or the workload itself is making room.',
+    when: 'No node that the pod may use has room. Gives the sums; `info` while an autoscaler adds a node for it, or the workload itself is making room. Also `info` for its first 3 minutes if no autoscaler has refused it and a node is joining, another pod’s scale-up is under way, or Karpenter runs the nodes.',
     notFor: 'Taints and selectors.',
   },
   explains: ['rollout.stalled'],
@@ -96,7 +96,8 @@ function lower(world: World, pod: PodFacts | undefined, shortages: readonly Shor
   const workload = editable(world, pod);
   const asking = pod?.containers.filter(({ requests }) => shortages.some(({ resource }) => requests[resource]));
   const [container, another] = asking ?? [];
-  if (!workload || !container || another) return [];
+  if (!workload || !container || another || shortages.some(({ resource }) => pod?.resources.requests[resource]))
+    return [];
   const requests = shortages.flatMap(({ resource, request, allocatable, free = 0 }) => {
     // One pod more is needed during a rollout.
     const amount = amountThatFits(resource, container.requests[resource] ?? '', free / (workload.desired + 1));

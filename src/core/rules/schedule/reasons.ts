@@ -38,13 +38,20 @@ const WORDINGS = [
   ['no-nodes', /no nodes available to schedule pods/g],
 ] as const;
 
-export type Obstacle = (typeof WORDINGS)[number][0];
+/** The pod names its node, and these are the others. */
+const NOT_CONSIDERED = /didn.t satisfy plugin|filtered out by the prefilter|match the requested (?:node name|hostname)/;
+const TALLY = /\b0\/(\d+) nodes are (?:available|unavailable): (.*)/;
+
+/** `unknown` is a reason in none of these wordings. */
+export type Obstacle = (typeof WORDINGS)[number][0] | 'unknown';
 
 export interface Reason {
   obstacle: Obstacle;
   /** How many nodes it rules out. */
   nodes: number;
   resource?: string;
+  /** Of an unknown reason, the scheduler's own. Empty where the text stops before it. */
+  words?: string;
   /** The effect is not given. */
   taint?: Taint;
 }
@@ -60,6 +67,27 @@ const CONDITION_TAINTS: readonly [RegExp, string][] = [
 
 export function reasonsIn(text: string): Reason[] {
   const [verdict = ''] = text.split(/preemption:/);
+  return [...knownReasons(verdict), ...unknownReasons(verdict)];
+}
+
+/** What the known wordings leave of "0/N". A node may be counted under several reasons. */
+function unknownReasons(verdict: string): Reason[] {
+  const [, total, list = ''] = TALLY.exec(verdict) ?? [];
+  if (!total) return [];
+  const clauses = list
+    .split(/, (?=\d+ )/)
+    .map((words) => ({ words: words.replace(/\.(?: .*|"?\s*)$/, ''), nodes: parseInt(words) }));
+  const unknown = clauses.filter(({ words }) => !NOT_CONSIDERED.test(words) && knownReasons(words).length === 0);
+  // A reason with no count rules out every node.
+  const missing = Number(total) - clauses.reduce((sum, { nodes }) => sum + (nodes || Infinity), 0);
+  return [...unknown, ...(missing > 0 ? [{ words: '', nodes: missing }] : [])].map(({ words, nodes }) => ({
+    obstacle: 'unknown',
+    words,
+    nodes: nodes || Number(total),
+  }));
+}
+
+function knownReasons(verdict: string): Reason[] {
   return WORDINGS.flatMap(([obstacle, wording]) =>
     [...verdict.matchAll(wording)].map((match): Reason => {
       const before = verdict.slice(Math.max(0, match.index - 60), match.index);

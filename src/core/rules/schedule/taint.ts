@@ -2,10 +2,10 @@ import type { Rule } from '../../engine/rule';
 import type { World } from '../../engine/world';
 import type { Taint } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { objectOf, objectsOf } from '../../objects/json';
+import { objectsOf } from '../../objects/json';
 import { fieldEvidence } from '../common/evidence';
 import { faultBehind, taintText, untolerated } from './fit';
-import { changed, editable, nodeNames, patchSpec } from './template';
+import { changed, editable, nodeNames, patchSpec, wholeSpec } from './template';
 import { sightings, unlessRelieved, unplacedBy, type Told, type Unplaced } from './unplaced';
 
 /** Taints that a controller takes off by itself. Removing or tolerating one hides its fault. */
@@ -19,7 +19,8 @@ export const taint: Rule = {
   cause: 'schedule.taint',
   about: {
     when: 'The nodes that the pod could use have a taint that it does not tolerate. A taint that stands for a fault of its node is an effect of that fault.',
-    notFor: 'A control-plane taint, when something else rules out the workers.',
+    notFor:
+      'A control-plane taint, when something else rules out the workers, even a reason that no rule knows; the fault of a node that would refuse the pod anyway.',
   },
   explains: ['rollout.stalled'],
   detect: (world) =>
@@ -56,8 +57,8 @@ function mend(world: World, { pod, nodes: [node], taint: blocking }: Unplaced): 
   if (managed || faultBehind(blocking)) return [{ title: managed ?? 'Mend the node. The taint then goes by itself' }];
   const taints = node && pod ? untolerated(pod, node) : blocking ? [blocking] : [];
   const workload = taints.length > 0 ? editable(world, pod) : undefined;
-  // A patch replaces the whole list, which a description of the workload may not show.
-  const template = workload?.uid ? objectOf(objectOf(JSON.parse(workload.template)).spec) : undefined;
+  // A patch replaces the whole list.
+  const template = wholeSpec(workload);
   const tolerations = [...objectsOf(template?.tolerations), ...taints.map(tolerationOf)];
   return [
     {

@@ -2,7 +2,8 @@
 import type { World } from '../../engine/world';
 import type { Action } from '../../model/action';
 import type { NodeFacts, PodFacts, WorkloadFacts } from '../../model/facts';
-import type { Evidence, Fix } from '../../model/finding';
+import type { Change, Evidence, Fix } from '../../model/finding';
+import { objectOf, type JsonObject } from '../../objects/json';
 import { listed } from '../../report/words';
 import { stepThatBrought } from '../../rollout/revisions';
 import { changeEvidence } from '../common/evidence';
@@ -17,8 +18,9 @@ export function changed(
   pod: PodFacts | undefined,
   label: RegExp,
 ): { evidence: Evidence[]; fixes: Fix[] } {
-  const step = stepThatBrought(world, pod);
-  const changes = step?.changes.filter((change) => label.test(change.label)) ?? [];
+  const hasLabel = (change: Change): boolean => label.test(change.label);
+  const step = stepThatBrought(world, pod, hasLabel);
+  const changes = step?.changes.filter(hasLabel) ?? [];
   if (!step || changes.length === 0) return { evidence: [], fixes: [] };
   return {
     evidence: changes.slice(0, MAX_CHANGES).map((change) => changeEvidence(step, change)),
@@ -31,6 +33,11 @@ export function editable(world: World, pod: PodFacts | undefined): WorkloadFacts
   const workload = pod && world.workload(world.rolloutOf(pod.ref));
   const rolls = workload?.kind === 'Deployment' || (workload?.kind === 'DaemonSet' && workload.strategy !== 'OnDelete');
   return rolls && !workload.paused ? workload : undefined;
+}
+
+/** The spec of its pod template, unless a table or `describe` left parts of that out. */
+export function wholeSpec(workload: WorkloadFacts | undefined): JsonObject | undefined {
+  return workload?.uid ? objectOf(objectOf(JSON.parse(workload.template)).spec) : undefined;
 }
 
 export function patchSpec(workload: WorkloadFacts | undefined, spec: object): Action[] | undefined {

@@ -2,21 +2,17 @@
 import type { Detection } from '../../engine/rule';
 import type { World } from '../../engine/world';
 import type { Message, PodFacts } from '../../model/facts';
-import type { Evidence } from '../../model/finding';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { isCurrentPod, isMakingRoom, latestMessages } from '../common/current';
 import { messageEvidence } from '../common/evidence';
+import { AUTOSCALER_REFUSAL, isJoining, scaleUpFor } from '../common/new-nodes';
 import { onceForEachWorld } from '../../engine/once';
 import { blockerAmong, blockerOnNodes, type Blocker } from './blocker';
 import { isControlPlaneTaint } from './fit';
 import { reasonsIn, VERDICT, type Obstacle, type Reason } from './reasons';
 
-/** An autoscaler that has not delivered in this time has failed. */
-const SCALE_UP_SECONDS = 600;
 /** Each pod that is judged by itself is held against every node. */
 const MAX_JUDGED_APART = 50;
-/** It speaks of nodes that do not exist yet. */
-const OF_AUTOSCALER = /trigger scale-up|can't be scheduled on|incompatible with |instance types exceed/;
 const OF_KUBELET = /have enough resource|Predicate \w+ failed|devices unavailable|^OutOf/;
 
 export interface Unplaced extends Blocker {
@@ -70,7 +66,7 @@ function groupOf(world: World, { ref, owner }: PodFacts): ObjectRef {
 
 function latestVerdicts(world: World): Message[] {
   const all = world.matching(VERDICT).map(({ message }) => message);
-  const own = all.filter(({ text }) => !OF_AUTOSCALER.test(text));
+  const own = all.filter(({ text }) => !AUTOSCALER_REFUSAL.test(text));
   const verdicts = new Set(own.length > 0 || !world.observations.isText ? own : all);
   if (verdicts.size === 0) return [];
   // A container that logs a verdict speaks of another pod.
@@ -118,26 +114,20 @@ export function sightings(unplaced: Unplaced, told: Told): Detection[] {
   }));
 }
 
-/** As `info` while an autoscaler adds a node, or, if that would help, while the workload makes room. */
-export function unlessRelieved(world: World, { alike, pod }: Unplaced, told: Told, needsRoom = true): Told {
-  const scaleUp = alike
-    .flatMap((each) => (each.pod ? world.messagesAbout(each.pod) : []))
-    .find((message) => isRecentScaleUp(world, message));
+/** As `info` while a node is on its way, or, if that would help, while the workload makes room. */
+export function unlessRelieved(world: World, { alike, pod, nodes }: Unplaced, told: Told, needsRoom = true): Told {
+  const scaleUps = alike.map((each) => each.pod && scaleUpFor(world, each.pod));
+  // A node that comes for other pods helps one that lacks room, and seldom one that the nodes turn away.
+  const mayHelp = needsRoom || nodes.some((node) => isJoining(world, node));
+  const scaleUp =
+    scaleUps.find((each) => each?.isAnnounced) ?? (mayHelp && scaleUps.every(Boolean) ? scaleUps[0] : undefined);
   if (!scaleUp && !(needsRoom && pod && isMakingRoom(world, pod.ref))) return told;
-  const evidence: Evidence[] = [...told.evidence, ...(scaleUp ? [messageEvidence(scaleUp)] : [])];
+  const relief = scaleUp?.isAnnounced ? 'the autoscaler is adding one' : 'a new node may be on its way';
   return {
     ...told,
     severity: 'info',
     brief: `waiting for ${scaleUp ? 'a new node' : 'room'}`,
-    summary: told.summary.replace(
-      /\.$/,
-      scaleUp ? '; the autoscaler is adding one.' : '; its workload will make room.',
-    ),
-    evidence,
+    summary: told.summary.replace(/\.$/, `; ${scaleUp ? relief : 'its workload will make room'}.`),
+    evidence: [...told.evidence, ...(scaleUp ? [scaleUp.evidence] : [])],
   };
-}
-
-function isRecentScaleUp(world: World, { reason, text, firstAt }: Message): boolean {
-  const announces = reason === 'TriggeredScaleUp' || (reason === 'Nominated' && /nodeclaim|machine/i.test(text));
-  return announces && (world.secondsSince(firstAt) ?? 0) < SCALE_UP_SECONDS;
 }

@@ -13,7 +13,7 @@ import { AFTER_WORKLOADS, heard } from '../common/heard';
 import { hasWord } from '../container/suspect';
 import { isNamedAfter, isServing, lacks } from './backends';
 import { failedCalls, type Call } from './calls';
-import { deadEnd, isSidePort, type DeadEnd } from './served-ports';
+import { deadEnd, isSidePort, showsPortNames, type DeadEnd } from './served-ports';
 import { allSettings, changeOf, correct, serviceOf, settingEvidence, type Setting } from './settings';
 import { CALLS_FAIL, isMissed } from './uses';
 
@@ -29,7 +29,7 @@ export const portMismatch: Rule = {
   about: {
     when: 'A Service’s `targetPort` or protocol is not one that its ready pods serve, or a client is given a port that the Service lacks, as is an Ingress whose controller says so in a text. The finding is about the workload behind the Service, or the client if its address is what is wrong.',
     notFor:
-      'A port that a container serves without declaring it, a spare, metrics or management port that nothing calls, or a headless Service.',
+      'A port that a container serves without declaring it, a spare, metrics or management port that nothing calls, a headless Service, or a named port that `describe` shows with endpoints or does not print.',
   },
   explains: CALLS_FAIL,
   *detect(world) {
@@ -113,7 +113,7 @@ function describeDeadEnd(world: World, service: ServiceFacts, pod: PodFacts, end
   const served = instead && `${instead.port}/${instead.protocol}`;
   const sends = flaw === 'name' ? `the port named "${port.targetPort}"` : target;
   const has = flaw === 'name' ? `has no port of that name${served ? `; it serves ${served}` : ''}` : `serves ${served}`;
-  const isSure = !!call || flaw === 'name';
+  const isSure = !!call || (flaw === 'name' && showsPortNames(pod));
   const [field, value] = flaw === 'protocol' ? ['protocol', instead?.protocol] : ['targetPort', instead?.port];
   return {
     subject: owner,

@@ -51,11 +51,19 @@ export function deadEnd(port: ServicePort, pod: PodFacts): DeadEnd | undefined {
     return { port, flaw: 'protocol', instead: same, isEvident };
   }
   if (!targetPort || declared.length > 0) return undefined;
-  if (!/^\d+$/.test(targetPort)) return { port, flaw: 'name', instead, isEvident: true };
+  if (!/^\d+$/.test(targetPort)) {
+    const isUnresolved = port.hasEndpoints === false || (!port.hasEndpoints && showsPortNames(pod));
+    return isUnresolved ? { port, flaw: 'name', instead, isEvident: true } : undefined;
+  }
   if (!instead || containers.some((each) => mentions(each, Number(targetPort)))) return undefined;
   const isAccountedFor = apps.every((each) => each.ports.length > 0 || listenersOf(each).length > 0);
   const isBorneOut = instead.isAttested || (instead.isDeclared && instead.port === port.port);
   return { port, flaw: 'number', instead, isEvident: isAccountedFor && isBorneOut };
+}
+
+/** `describe` prints them only since kubectl 1.34. */
+export function showsPortNames({ isPartial, containers }: PodFacts): boolean {
+  return !isPartial || containers.some(({ ports }) => ports.some(({ name }) => name));
 }
 
 /** For scraping or management. Libraries open such ports undeclared, and charts offer them whether or not one does. */

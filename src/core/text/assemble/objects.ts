@@ -15,7 +15,8 @@ export function factsOf(objects: readonly Shown[], exists: (ref: ObjectRef) => b
   const facts = objects.flatMap((shown) => {
     const summary = summarize(completed(shown));
     const isManifest = !isObject(shown.raw.status) && (summary?.type === 'workload' || summary?.type === 'revision');
-    return summary && !isManifest ? [{ shown, summary: withOwner(summary, exists) }] : [];
+    const isPartial = !shown.sightings.some(({ view }) => view === 'document');
+    return summary && !isManifest ? [{ shown, summary: { ...withOwner(summary, exists), isPartial } }] : [];
   });
   const pods = facts.flatMap(({ summary }) => (summary.type === 'pod' ? summary : []));
   const users = new Map<string, number>();
@@ -37,11 +38,11 @@ export function factsOf(objects: readonly Shown[], exists: (ref: ObjectRef) => b
 /** A StatefulSet's description does not count its ready pods, but the text may show those that are not. */
 function withShownPods(
   workload: WorkloadFacts,
-  { raw, sightings }: Shown,
+  { raw }: Shown,
   all: readonly { shown: Shown; summary: Facts }[],
 ): WorkloadFacts {
   if (workload.kind !== 'StatefulSet' || objectOf(raw.status).readyReplicas !== undefined) return workload;
-  if (sightings.some(({ view }) => view === 'document')) return workload;
+  if (!workload.isPartial) return workload;
   const unready = all.filter(
     ({ shown, summary }) =>
       summary.type === 'pod' && sameRef(summary.owner, workload.ref) && isReady(summary, shown) === false,
@@ -82,11 +83,11 @@ function withUnknowns(pod: PodFacts, shown: Shown, isHostIp: (ip: string) => boo
   const [ip] = ips;
   const looksOnHost =
     !!ip && (ip === hostIp || isHostIp(ip) || ref.name.endsWith(`-${node}`) || ON_HOST_NETWORK.test(ref.name));
-  const isSpecShown = !!hostIp || shown.sightings.some(({ view }) => view === 'document');
+  const isSpecShown = !!hostIp || !pod.isPartial;
   const restarted = containers.some(({ role, lastTermination }) => role === 'app' && lastTermination?.exitCode === 0);
   return {
     ...pod,
-    containers: containers.map(withBackOff),
+    containers: containers.map((each) => withBackOff(pod.isPartial ? withRestartPolicy(each, pod) : each)),
     ready: isReady(pod, shown),
     hostNetwork: pod.hostNetwork || looksOnHost || (isSpecShown ? false : undefined),
     restartPolicy:
@@ -94,6 +95,17 @@ function withUnknowns(pod: PodFacts, shown: Shown, isHostIp: (ip: string) => boo
       (restarted || (ALWAYS_RESTARTS.includes(owner?.kind ?? '') && pod.phase !== 'Succeeded') ? 'Always' : undefined),
     revisionHash: pod.revisionHash ?? (owner?.kind === 'ReplicaSet' ? hashInName(owner) : undefined),
   };
+}
+
+/** `describe` does not print a container's own `restartPolicy`, but its state may show it. */
+function withRestartPolicy(container: ContainerFacts, pod: PodFacts): ContainerFacts {
+  const { name, role, state, restarts, probes } = container;
+  const hasAppRun = pod.containers.some((each) => each.role === 'app' && each.state?.type === 'running');
+  const isSidecar = Object.values(probes).some(Boolean) || (hasAppRun && state?.type === 'running');
+  if (role === 'init' && isSidecar) return { ...container, role: 'sidecar', restartPolicy: 'Always' };
+  // Under Always, the first restart comes at once.
+  const hasEnded = !!name && state?.type === 'terminated' && state.exitCode === 0 && restarts === 0;
+  return role === 'app' && hasEnded ? { ...container, restartPolicy: 'OnFailure' } : container;
 }
 
 /** A fragment may show a back-off and not the exit before it, or a failed run and not what came after. */

@@ -29,10 +29,10 @@ function templateOf(description: Description): JsonObject {
 }
 
 /** `1 current / 2 desired`, and `Pods Status`, which counts running pods whether or not they are ready. */
-function replicated(description: Description): JsonObject {
+function replicated(description: Description, spec: JsonObject = {}): JsonObject {
   const replicas = description.value('Replicas', ['status']);
   return {
-    spec: { replicas: countOf(replicas, 'desired'), template: templateOf(description) },
+    spec: { ...spec, replicas: countOf(replicas, 'desired'), template: templateOf(description) },
     status: {
       replicas: countOf(replicas, '(?:current|total)'),
       updatedReplicas: countOf(replicas, 'updated'),
@@ -44,7 +44,11 @@ function replicated(description: Description): JsonObject {
 }
 
 export const DESCRIBED_KINDS: readonly DescribedKind[] = [
-  { kind: 'Deployment', tells: /^(?:StrategyType|NewReplicaSet|OldReplicaSets)$/, fields: replicated },
+  {
+    kind: 'Deployment',
+    tells: /^(?:StrategyType|NewReplicaSet|OldReplicaSets)$/,
+    fields: (description) => replicated(description, { strategy: { type: description.value('StrategyType') } }),
+  },
   {
     kind: 'DaemonSet',
     tells: /^Desired Number of Nodes Scheduled$/,
@@ -59,7 +63,16 @@ export const DESCRIBED_KINDS: readonly DescribedKind[] = [
       },
     }),
   },
-  { kind: 'StatefulSet', tells: /^(?:Update Strategy|Volume Claims)$/, fields: replicated },
+  {
+    kind: 'StatefulSet',
+    tells: /^(?:Update Strategy|Volume Claims)$/,
+    fields(description) {
+      // Older versions print the partition's address in memory.
+      const partition = /^\d{1,6}$/.exec(description.value('Partition') ?? '')?.[0];
+      const rollingUpdate = partition && { partition: Number(partition) };
+      return replicated(description, { updateStrategy: { type: description.value('Update Strategy'), rollingUpdate } });
+    },
+  },
   {
     kind: 'CronJob',
     tells: /^Concurrency Policy$/,
@@ -117,7 +130,9 @@ export const DESCRIBED_KINDS: readonly DescribedKind[] = [
             const [, name, port, protocol] =
               /^(?:(\S+)\s+)?(\d+)\/(\w+)/.exec(part.value('Port', ['spec', 'ports', index]) ?? '') ?? [];
             const [target] = part.value('TargetPort', ['spec', 'ports', index, 'targetPort'])?.split('/') ?? [];
+            const endpoints = part.entry('Endpoints');
             return {
+              hasEndpoints: endpoints && /[\d\]]:\d{1,5}(?:[, ]|$)/.test(endpoints.value),
               name: name === '<unset>' ? undefined : name,
               port: Number(port),
               protocol,

@@ -14,6 +14,7 @@ const PROBE =
 const PROBE_URL = /^(https?):\/\/[^/]*:([\w-]+)(\/.*)?$/;
 const KEY_REFERENCE = /^<set to the key '([^']*)' (?:in|of) (secret|config map) '([^']*)'>\s*(?:Optional: (\w+))?/;
 const SOURCE_ROW = /^(\S+)\s+(Secret|ConfigMap)\b.*Optional: (\w+)/;
+const GATE_ROW = /^(\S+)\s+(?:True|False|Unknown|<none>)$/;
 const TOLERATION = /^([^\s=:]*)(?:=([^\s:]*))?(?::(\w+))?(?: ?op=(Exists))?/;
 
 export function describedPod(description: Description): JsonObject {
@@ -29,7 +30,15 @@ export function describedPod(description: Description): JsonObject {
       ),
       creationTimestamp: isoTime(head.value('Start Time')),
     },
-    spec: { ...spec, nodeName: nodeName || undefined },
+    spec: {
+      ...spec,
+      nodeName: nodeName || undefined,
+      resources: resourcesOf(head, ['spec']),
+      readinessGates: description
+        .under('Readiness Gates', /^[A-Z]/)
+        .entries.flatMap(({ value }) => GATE_ROW.exec(value)?.[1] ?? [])
+        .map((conditionType) => ({ conditionType })),
+    },
     status: {
       ...statuses,
       phase: phase === 'Terminating' ? undefined : phase,
@@ -112,10 +121,7 @@ function containerSpec(part: Description, path: FieldPath): JsonObject {
           }
         : [];
     }),
-    resources: {
-      limits: own.quantities('Limits', [...path, 'resources', 'limits']),
-      requests: own.quantities('Requests', [...path, 'resources', 'requests']),
-    },
+    resources: resourcesOf(own, path),
     livenessProbe: probe('Liveness', 'livenessProbe'),
     readinessProbe: probe('Readiness', 'readinessProbe'),
     startupProbe: probe('Startup', 'startupProbe'),
@@ -136,6 +142,13 @@ function containerSpec(part: Description, path: FieldPath): JsonObject {
       const [, mountPath, name, mode] = /^(\S+) from (\S+) \((r[ow])/.exec(row) ?? [];
       return name ? { mountPath, name, readOnly: mode === 'ro' } : [];
     }),
+  };
+}
+
+function resourcesOf(part: Description, path: FieldPath): JsonObject {
+  return {
+    limits: part.quantities('Limits', [...path, 'resources', 'limits']),
+    requests: part.quantities('Requests', [...path, 'resources', 'requests']),
   };
 }
 

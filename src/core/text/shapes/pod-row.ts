@@ -8,6 +8,8 @@ const ROW = new RegExp(
 const EXITED = /^(?:Error|OOMKilled|Completed|StartError|ContainerCannotRun|ExitCode:\d+|Signal:\d+)$/;
 const REFUSED =
   /^(?:Evicted|OutOf\w+|NodeAffinity|Shutdown|NodeShutdown|Terminated|UnexpectedAdmissionError|DeadlineExceeded)$/;
+/** The last column of a wide row, after NOMINATED NODE. */
+const READINESS_GATES = /<none>\s+(\d+)\/(\d+)\s*$/;
 const UNEVENTFUL = /^(?:ContainerCreating|PodInitializing|\d+\/\d+)$/;
 
 export interface PodRow {
@@ -26,6 +28,8 @@ export function podRowIn(text: string): PodRow | undefined {
   const restartCount = Number(parts.restarts ?? 0);
   const ready = word === 'Running' && parts.ready === parts.of;
   const container = { name: '', ready, restartCount, ...containerState(word, restartCount) };
+  const [, gatesMet, gates] = READINESS_GATES.exec(text) ?? [];
+  const isGated = gatesMet !== gates;
   const phase = phaseOf(word, restartCount, isInit);
   const ip = ipOrNothing(parts.ip);
   return {
@@ -36,6 +40,7 @@ export function podRowIn(text: string): PodRow | undefined {
       metadata: { isTerminating: word === 'Terminating' || undefined },
       spec: {
         nodeName: ip || parts.ip === '<none>' ? given(parts.node) : undefined,
+        readinessGates: isGated ? [{ conditionType: '' }] : undefined,
         restartPolicy: word === 'Completed' && restartCount > 1 ? 'Always' : undefined,
         [isInit ? 'initContainers' : 'containers']: [{ name: '' }],
       },
@@ -43,7 +48,7 @@ export function podRowIn(text: string): PodRow | undefined {
         phase,
         reason: REFUSED.test(word) ? word : undefined,
         podIP: ip,
-        conditions: [{ type: 'Ready', status: ready ? 'True' : 'False' }],
+        conditions: [{ type: 'Ready', status: ready && !isGated ? 'True' : 'False' }],
         [isInit ? 'initContainerStatuses' : 'containerStatuses']: [container],
       },
     },

@@ -31,7 +31,7 @@ export const antiAffinity: Scenario = {
 
 export const topologySpread: Scenario = {
   setUp(stage) {
-    const constraint = { ...apart, topologyKey: 'rack', maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' };
+    const constraint = { ...apart, topologyKey: 'rack', maxSkew: 1, minDomains: 2, whenUnsatisfiable: 'DoNotSchedule' };
     return stage.apply(deployment('web', { pod: { topologySpreadConstraints: [constraint] } }));
   },
   findings: stalledBy('schedule.anti-affinity'),

@@ -29,5 +29,7 @@ export async function transcripts(lab: Lab, namespace: string): Promise<[view: s
   const logs = await typed(items.map(({ metadata }: any) => ['logs', metadata.name, '--tail=40']));
   const views: [string, string][] = [];
   for (const [view, commands] of Object.entries(VIEWS)) views.push([view, (await typed(commands)) + logs]);
-  return views;
+  // kubectl prints the names of container ports only since 1.34.
+  const [[, described]] = views;
+  return [...views, ['describe-1.33', described.replace(/(\d\/(?:TCP|UDP)) \([\w-]+\)/g, '$1')]];
 }
