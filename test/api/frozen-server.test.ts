@@ -6,7 +6,7 @@ import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { isProblem, type Finding } from '../../src/core/model/finding';
 import { attachLab } from '../lab/lab';
 import { startControlPlane, type ControlPlane } from '../lab/routes';
-import { diagnoseJson } from '../support/cli';
+import { diagnoseJson, watchglass } from '../support/cli';
 import { startTap } from '../support/faults/tap';
 import { configOf, scratchFolder } from '../support/kubeconfigs';
 import { accountOf, labCluster } from '../support/logins';
@@ -112,4 +112,20 @@ test.concurrent('a slow server is read to the end, also past logs that hang', as
   const { causes, gaps, logs } = await diagnoseBehind(context, holdBack, '-A');
   expect([causes, logs]).toEqual([['container.crash'], CRASHING]);
   expect(gaps.filter((gap: string) => gap.includes('no answer'))).toHaveLength(6);
+});
+
+test.concurrent('a probe of a server that freezes blames no idle timeout', async (context) => {
+  const tap = await startTap(plane.lab, freezingAt(/watch=/));
+  context.onTestFinished(tap.stop);
+  const { code, stdout } = await watchglass([
+    'probe',
+    '--duration=5s',
+    '--json',
+    '--kubeconfig',
+    kubeconfigFor(tap.url),
+  ]);
+  expect([code, JSON.parse(stdout).findings]).toMatchObject([
+    1,
+    [{ summary: expect.stringMatching(/^Traffic stopped/) }],
+  ]);
 });

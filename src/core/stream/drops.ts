@@ -15,7 +15,10 @@ export interface Drop {
 export function dropIn(set: StreamSet): Drop | undefined {
   const lost = set.streams.filter(({ ending }) => ending?.how === 'silence');
   if (lost.length === 0) return undefined;
-  const isBlackHole = lost.some(lostItsPing);
+  // HTTP/1.1 has no PING. No idle timeout is as short as a second, so losing the shortest silence says as much.
+  const isBlackHole = lost.some(
+    (stream) => lostItsPing(stream) || (stream.test === 'silent' && stream.timeoutSeconds <= 1),
+  );
   const [proof] = set.streams
     .filter((stream) => isSilent(stream) && endedOnTime(set, stream))
     .sort((a, b) => b.timeoutSeconds - a.timeoutSeconds);
