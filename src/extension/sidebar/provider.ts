@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { isUnhealthy } from '../../core/model/health';
 import { STREAMS_ID } from '../../protocol/tree';
 import { addressOf } from '../engine/address';
 import type { Session, SessionEvent } from '../engine/session';
@@ -82,7 +81,7 @@ export class SidebarProvider implements vscode.TreeDataProvider<TreeNode> {
 function clickOn({ row, sessionId: id }: TreeNode): [command: string, ...args: unknown[]] | undefined {
   if (row.type === 'stream') return ['watchglass.showStreamTiming', row.route, addressOf({ id })];
   if (row.action) return [`watchglass.${row.action}`, addressOf({ id })];
-  return isDiagnosable(row) && isUnhealthy(row.health)
+  return isDiagnosable(row)
     ? ['watchglass.diagnoseRollout', addressOf({ id }, row.object), { preserveFocus: true }]
     : undefined;
 }
