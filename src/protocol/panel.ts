@@ -116,6 +116,7 @@ export interface Drawing {
 /** The webview sends ids only: the host looks up what they stand for. */
 export type FromWebview =
   | { type: 'ready' }
+  | { type: 'pong' }
   | { type: 'openEvidence'; id: string }
   | { type: 'copyFix'; id: string }
   | { type: 'editText'; id: string }

@@ -67,10 +67,21 @@ test('two routes are compared side by side, and Stop keeps what is known', async
   await expect
     .poll(text('h1'), soon)
     .toEqual([expect.stringMatching(/^proxied: Quiet watches are cut/), expect.stringMatching(/^direct: .* 8 s/)]);
+  // A click on a watch's row leaves a running probe alone.
+  await sidebarOf(editor, 'Streams').row('pods in timing').click();
+  await editor.page.locator('.statusbar').getByText('A probe is running').waitFor();
+  await editor.screenshot('timing-row-clicked');
   await editor.webview().getByRole('button', { name: 'Stop' }).click();
   await expect.poll(text('.notes li'), soon).toContainEqual(expect.stringContaining('direct does not show it'));
   expect(await text('.gaps li')()).toContain('direct: The probe was stopped before it reached 65 s');
+  expect((await text('h1')())[1]).toMatch(
+    /^direct: Stopped early: no fault up to an age of \d+ s. Older watches were not/,
+  );
+  expect(await editor.webview().locator('.routes > section').last().locator('.codicon-question').count()).toBe(1);
   await editor.screenshot('timing-compared');
+
+  await sidebarOf(editor, 'Streams').row('pods in timing').click();
+  await expect.poll(text('header > span:first-child'), soon).toEqual([expect.stringMatching(/proxied · probed \d\d:/)]);
 });
 
 /** The faults that lie in the servers, on a control plane that may be harmed. */

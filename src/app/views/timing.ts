@@ -1,11 +1,12 @@
 import type { Diagnosis } from '../../core/engine/diagnose';
 import { isProblem, type Finding } from '../../core/model/finding';
 import type { ProbeRecord, StreamRecord } from '../../core/model/stream';
-import { cleanBill, probeGaps, routeSteps } from '../../core/report/probe';
+import { cleanBill, isComplete, probeGaps, routeSteps } from '../../core/report/probe';
 import { capitalized } from '../../core/report/words';
 import { seconds } from '../../core/stream/describe';
 import { endTime, isDeliveryTest, streamSets, type StreamSet } from '../../core/stream/measure';
 import type { Axis, LaneGroup, RouteTiming, TimingView } from '../../protocol/timing';
+import { clockTime } from './clock';
 import { fixViews } from './fixes';
 import { laneOf, spanMs } from './lanes';
 
@@ -52,8 +53,10 @@ export function timingView(
 ): TimingView {
   const probes = diagnosis.world.observations.probes.filter(({ context }) => contexts.includes(context));
   const running = probes.find(({ state, durationSeconds }) => state === 'running' && durationSeconds > 0);
+  // The sidebar's streams are shown with the last probe, which may be some minutes old.
+  const ended = isLive && probes.find(({ durationSeconds }) => durationSeconds > 0);
   return {
-    title: `Watch streams: ${contexts.join(' and ')}`,
+    title: `Watch streams: ${contexts.join(' and ')}${ended ? ` · probed ${clockTime(ended.startedAt)}` : ''}`,
     routes: contexts.map((context) => routeTiming(diagnosis, context, isLive)),
     progress: running && { seconds: Math.round((Date.now() - running.startedAt) / 1000), of: running.durationSeconds },
     canProbe,
@@ -145,5 +148,6 @@ function headline(
   const bill = cleanBill(probe, all);
   if (probe.state === 'running')
     return { health: 'progressing', verdict: bill ? `${bill} Still testing…` : 'Testing…' };
-  return bill ? { health: 'healthy', verdict: bill } : { health: 'unknown', verdict: 'Nothing could be measured.' };
+  if (!bill) return { health: 'unknown', verdict: 'Nothing could be measured.' };
+  return { health: isComplete(probe) ? 'healthy' : 'unknown', verdict: bill };
 }

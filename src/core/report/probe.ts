@@ -41,7 +41,17 @@ export function cleanBill(probe: ProbeRecord, findings: readonly Finding[]): str
         stream.protocol === protocol && stream.test === 'headers' && deliveryOf(set, stream)?.state === 'prompt',
     );
   if (!probe.route?.protocols.every(isPrompt)) return undefined;
-  return seconds > 0 ? `Watches are healthy up to an age of ${seconds} s.` : 'Watches answer at once.';
+  if (isComplete(probe))
+    return seconds > 0 ? `Watches are healthy up to an age of ${seconds} s.` : 'Watches answer at once.';
+  const proven = seconds > 0 ? `no fault up to an age of ${seconds} s` : 'watches answer at once';
+  if (probe.state === 'running') return `So far, ${proven}.`;
+  const untested = seconds > 0 ? 'Older watches were not tested' : 'Whether they stay open was not tested';
+  return `${probe.state === 'cancelled' ? 'Stopped early' : 'Incomplete'}: ${proven}. ${untested}.`;
+}
+
+/** It has ended, and its streams reached the age that it set out to test. */
+export function isComplete(probe: ProbeRecord): boolean {
+  return probe.state !== 'running' && healthyUpToSeconds(setOf(probe)) >= probe.durationSeconds;
 }
 
 /** What a probe that has ended could not test. */
@@ -59,7 +69,7 @@ export function probeGaps(probe: ProbeRecord): string[] {
   };
   const upgrade = checks.find(({ name }) => name === 'upgrade');
   const gaps = [
-    state === 'cancelled' && `The probe was stopped before it reached ${durationSeconds} s`,
+    state === 'cancelled' && !isComplete(probe) && `The probe was stopped before it reached ${durationSeconds} s`,
     route?.protocols.length === 1 && 'HTTP/2 was not tested: this route does not offer it, or goes through a proxy-url',
     untested('Large updates', ofTests('large-event'), `no pod was seen in ${namespace}`),
     untested('Small updates', ofTests('small-event', 'late-bookmark'), 'the server sent no bookmark'),

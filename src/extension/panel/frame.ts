@@ -8,6 +8,7 @@ import { reportingErrors } from '../engine/commands';
 import type { Session } from '../engine/session';
 import { readOnlyPatterns, userShell } from '../fixes/settings';
 import type { Shown } from '../share/shown';
+import { trackFocusOf } from './focus-handover';
 import { panelHtml } from './html';
 
 /** Without a column, a panel stays where it is or opens in the active one. */
@@ -76,6 +77,10 @@ export class Frame implements vscode.Disposable {
     if (!isNew) this.panel.reveal(viewColumn ?? this.panel.viewColumn, preserveFocus);
   }
 
+  reveal(preserveFocus: boolean): void {
+    this.panel?.reveal(undefined, preserveFocus);
+  }
+
   /** VS Code brings a tab back when it is first looked at after a reload. What `restore` throws is shown in it. */
   restoreWith<Kept>(restore: (kept: Kept) => Promise<void>): vscode.Disposable {
     return vscode.window.registerWebviewPanelSerializer(this.viewType, {
@@ -126,6 +131,7 @@ export class Frame implements vscode.Disposable {
     panel.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     panel.webview.html = panelHtml(panel.webview, dist);
     panel.webview.onDidReceiveMessage((message: FromWebview) => reportingErrors(() => this.onMessage(message)));
+    trackFocusOf(panel);
     Frame.opened.add(this);
     panel.onDidDispose(() => {
       Frame.opened.delete(this);

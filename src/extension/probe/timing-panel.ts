@@ -8,6 +8,8 @@ import { Frame } from '../panel/frame';
 import { keptSourceOf, sessionOf, type KeptSource } from '../panel/kept-source';
 import type { Shown } from '../share/shown';
 
+const HINT_MS = 5000;
+
 type Kept =
   | { type: 'streams'; source: KeptSource; route?: string }
   | { type: 'probe'; result?: { view: TimingView; markdown: string; endedAt: number } };
@@ -56,7 +58,13 @@ export class TimingPanel implements vscode.Disposable {
     });
   }
 
+  /** A running probe keeps the panel: it may have taken 16 minutes to get this far. */
   async show(session: Session, route: string | undefined, viewColumn?: vscode.ViewColumn): Promise<void> {
+    if (this.shown?.type === 'probe' && this.shown.isRunning) {
+      this.frame.reveal(true);
+      vscode.window.setStatusBarMessage('$(info) A probe is running. Stop it to see other streams.', HINT_MS);
+      return;
+    }
     this.frame.open('Watch Streams', { viewColumn, preserveFocus: true });
     await this.follow(session, route);
   }
