@@ -9,6 +9,7 @@ import { messageOf } from '../core/model/input-error';
 import { NOTHING_OBSERVED } from '../core/model/observations';
 import { reportJson } from '../core/report/json';
 import { reportMarkdown, type MarkdownOptions } from '../core/report/markdown';
+import { cleanBill, isComplete } from '../core/report/probe';
 import { reportText } from '../core/report/text';
 import { capitalized, inertJson, oneLine } from '../core/report/words';
 import { EXIT } from './exit';
@@ -71,7 +72,12 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
       if (world.observations.probes.some(({ route }) => route)) show(`${Math.floor(process.uptime())} s`);
     }),
   );
-  return print({ world: diagnosis.world, scope: {}, report: diagnosis.report({}) }, format);
+  const { world, findings } = diagnosis;
+  const code = print({ world, scope: {}, report: diagnosis.report({}) }, format);
+  if (code !== EXIT.clear || world.observations.probes.every((each) => isComplete(each) && cleanBill(each, findings)))
+    return code;
+  console.error(`watchglass: the probe ended before it had tested an age of ${request.durationSeconds} s`);
+  return EXIT.badInput;
 }
 
 /** As with kubectl, progress goes to stdout and the error to stderr. In the other formats, stdout holds only the report. */

@@ -222,6 +222,16 @@ describe('watchglass probe', () => {
     ]);
   });
 
+  test.concurrent('Ctrl-C calls nothing healthy, and does not exit 0', async ({ expect }) => {
+    const child = spawn(process.execPath, ['dist/cli.js', 'probe', '--kubeconfig', stage.direct]);
+    const stdout = text(child.stdout);
+    await once(child.stderr, 'data');
+    child.kill('SIGINT');
+    const [code] = await once(child, 'exit');
+    expect([code, await stdout]).toEqual([2, expect.stringContaining('The probe was stopped before it reached 65 s')]);
+    expect(await stdout).not.toContain('healthy');
+  });
+
   test.concurrent.for([100, 400, 1500])(
     'a pause of its own, %i ms in, is no fault of the route',
     async (afterMs, { expect }) => {
