@@ -8,7 +8,14 @@ import type { ProbeRecord } from '../core/model/stream';
 import type { FixRequest, FixView, UndoRecord } from '../protocol/fix';
 import type { LogTarget } from '../protocol/logs';
 import type { ReportSubject, Saved, SaveRequest } from '../protocol/share';
-import { ROOT_ID, STREAMS_ID, type RolloutChoice, type Row, type TreeFilter } from '../protocol/tree';
+import {
+  ROOT_ID,
+  STREAMS_ID,
+  type NamespaceList,
+  type RolloutChoice,
+  type Row,
+  type TreeFilter,
+} from '../protocol/tree';
 import type {
   ContextChoice,
   DocumentView,
@@ -148,10 +155,11 @@ export class Explorer implements WorkerCalls {
     ];
   }
 
-  async namespaces(): Promise<string[]> {
-    const { world, topLevel, source } = await this.loaded();
+  async namespaces(): Promise<NamespaceList> {
+    const { world, topLevel } = await this.loaded();
     const listed = world.observations.facts.flatMap(({ type, ref }) => (type === 'namespace' ? [ref.name] : []));
-    return [...new Set([...listed, ...topLevel.keys(), ...source.namespaces])].filter(Boolean).sort();
+    const names = [...new Set([...listed, ...topLevel.keys()])].filter(Boolean).sort();
+    return { names, isComplete: world.covers('Namespace') };
   }
 
   contexts(kubeconfig: string | undefined): ContextChoice[] {

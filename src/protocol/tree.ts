@@ -70,6 +70,8 @@ export interface Summary {
   failing: number;
   /** Something is unreadable, so that no failure does not mean health. */
   blind: boolean;
+  /** A watched namespace does not exist, or may not: in a few words. */
+  namespaceFault?: string;
   /** The view shows its welcome, and commands that need a cluster are hidden. */
   lacksKubeconfig?: boolean;
   /** A credential plugin is waiting for the user. */
@@ -77,6 +79,12 @@ export interface Summary {
   /** Watches themselves have a fault. */
   streamFault?: string;
   detail: string;
+}
+
+export interface NamespaceList {
+  names: readonly string[];
+  /** They were listed, so that no other exists. */
+  isComplete: boolean;
 }
 
 /** An entry of the Diagnose Rollout quick pick. */

@@ -6,7 +6,7 @@ import type { LogTarget, LogView } from './logs';
 import type { DiagnosisView } from './panel';
 import type { ReportSubject, Saved, SaveRequest } from './share';
 import type { TimingView } from './timing';
-import type { RolloutChoice, Row, Summary, TreeFilter } from './tree';
+import type { NamespaceList, RolloutChoice, Row, Summary, TreeFilter } from './tree';
 
 export type RecordingSpec = { type: 'recording'; file: string; label: string };
 
@@ -46,7 +46,7 @@ export interface WorkerCalls extends FixCalls {
   followStreams(subject: { route?: string } | undefined): void;
   /** Waits for the first lists. Broken rollouts come first. The rest is whatever else can be diagnosed. */
   rollouts(andTheRest?: boolean): Promise<RolloutChoice[]>;
-  namespaces(): Promise<string[]>;
+  namespaces(): Promise<NamespaceList>;
   contexts(kubeconfig: string | undefined): ContextChoice[];
   document(origin: Origin): Promise<DocumentView>;
   /** The pod templates of the last good revision and of the newest. */

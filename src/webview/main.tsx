@@ -26,8 +26,11 @@ function Content({ content }: { content: ToWebview }): JSX.Element {
   }
 }
 
-window.addEventListener('message', ({ data }: MessageEvent<Drawing | { type: 'copied' }>) => {
-  if (!('content' in data)) return;
+window.addEventListener('message', ({ data }: MessageEvent<Drawing | { type: 'copied' | 'ping' }>) => {
+  if (!('content' in data)) {
+    if (data.type === 'ping') send({ type: 'pong' });
+    return;
+  }
   keep(data.kept);
   render(
     <SurroundingsContext.Provider value={data.surroundings}>

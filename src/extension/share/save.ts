@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { CLUSTER, isCluster, type ObjectRef } from '../../core/model/ref';
 import { counted } from '../../core/report/words';
 import type { Saved, SaveRequest } from '../../protocol/share';
+import { askForFileToSave } from '../ask';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { inertMessage } from '../plain-text';
@@ -34,7 +35,7 @@ function askForFile(source: string, target: ObjectRef): Thenable<vscode.Uri | un
   const folder = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === 'file')?.uri;
   const name = (isCluster(target) ? source : target.name).replace(/[^\w.-]+/g, '-').slice(-60);
   const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
-  return vscode.window.showSaveDialog({
+  return askForFileToSave({
     title: 'Save Recording',
     defaultUri: vscode.Uri.joinPath(folder ?? vscode.Uri.file(homedir()), `watchglass-${name}-${time}.json.gz`),
     filters: { 'Watchglass recording': ['gz', 'json'] },

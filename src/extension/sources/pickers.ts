@@ -1,11 +1,12 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { isNamespaceName } from '../../core/model/ref';
+import type { NamespaceList } from '../../protocol/tree';
 import type { ContextChoice } from '../../protocol/worker';
-import { createPicker, pickOne } from '../ask';
+import { askForFileToOpen, createPicker, pickOne } from '../ask';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { inertLabel } from '../plain-text';
+import { namespacesMeant } from './namespace-choice';
 
 /** In place of the first, or of the one that asks. The kubeconfig's current context stays as it is. */
 export async function chooseContext(sessions: Sessions, session: Session): Promise<boolean> {
@@ -31,8 +32,7 @@ export async function addContext(sessions: Sessions): Promise<boolean> {
 
 /** What is open belongs to the last file, so it starts over on the new one's current context. */
 export async function chooseKubeconfig(sessions: Sessions): Promise<boolean> {
-  const [file] =
-    (await vscode.window.showOpenDialog({ title: 'Choose Kubeconfig', defaultUri: vscode.Uri.file(homedir()) })) ?? [];
+  const file = await askForFileToOpen({ title: 'Choose Kubeconfig', defaultUri: vscode.Uri.file(homedir()) });
   if (!file) return false;
   if (file.scheme !== 'file') throw new Error('The kubeconfig must be on the machine that Watchglass runs on.');
   for (const session of sessions.all.reverse()) await sessions.close(session);
@@ -61,37 +61,43 @@ async function pickContext(title: string, contexts: ContextChoice[], sessions: S
 }
 
 /** Takes typed names too, since many users may not list namespaces. */
-export function chooseNamespaces(session: Session): Promise<void> {
-  const picker = createPicker();
+export async function chooseNamespaces(session: Session): Promise<void> {
+  const picker = await createPicker();
   picker.title = 'Choose Namespaces';
   picker.placeholder = 'Tick namespaces or type a name. Tick none for all.';
   picker.canSelectMany = true;
   picker.busy = true;
-  let known = session.choice.namespaces;
+  const watched = session.choice.namespaces;
+  let known: NamespaceList = { names: [], isComplete: false };
 
   function offer(ticked: readonly string[]): void {
-    const typed = isNamespaceName(picker.value) ? [picker.value] : [];
-    picker.items = [...new Set([...known, ...ticked, ...typed])].map((label) => ({ label }));
+    const names = new Set([...known.names, ...watched, ...ticked, ...namespacesMeant(picker.value, known)]);
+    picker.items = [...names].map((label) => ({
+      label,
+      description: known.isComplete && !known.names.includes(label) ? 'does not exist' : undefined,
+    }));
     picker.selectedItems = picker.items.filter(({ label }) => ticked.includes(label));
   }
   const ticked = (): string[] => picker.selectedItems.map(({ label }) => label);
 
-  offer(known);
+  offer(watched);
   picker.onDidChangeValue(() => offer(ticked()));
   picker.show();
   void session
     .call('namespaces')
     .catch(() => known)
-    .then((names) => {
-      known = names;
+    .then((list) => {
+      known = list;
       picker.busy = false;
       offer(ticked());
     });
 
   return new Promise((resolve) => {
     picker.onDidAccept(() => {
-      // Typing a name and pressing Enter means that one, not all.
-      const namespaces = ticked().length === 0 && isNamespaceName(picker.value) ? [picker.value] : ticked();
+      // Enter after typing means what was typed, unless a namespace has been ticked since the picker opened.
+      const isTyped = picker.value.trim() !== '' && ticked().every((name) => watched.includes(name));
+      const namespaces = isTyped ? namespacesMeant(picker.value, known) : ticked();
+      if (isTyped && namespaces.length === 0) return;
       resolve(session.openCluster({ context: session.choice.context, namespaces }));
       picker.hide();
     });

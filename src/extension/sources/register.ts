@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { askForFileToOpen } from '../ask';
 import { addressOf, pickSession, sessionIn, type CommandArgument } from '../engine/address';
 import { mention, noteUserAction } from '../engine/attention';
 import { command, reportingErrors } from '../engine/commands';
@@ -50,7 +51,7 @@ export function register(sessions: Sessions, context: vscode.ExtensionContext): 
     command('openDemo', openDemo),
     command('openRecording', async (given?: unknown) => {
       const filters = { 'Watchglass recording': ['json', 'gz'] };
-      const [file] = given instanceof vscode.Uri ? [given] : ((await vscode.window.showOpenDialog({ filters })) ?? []);
+      const file = given instanceof vscode.Uri ? given : await askForFileToOpen({ filters });
       if (file) await openRecording(file.fsPath, basename(file.fsPath));
     }),
     command('_showLogin', () => LoginLink.showWaits()),
