@@ -8,6 +8,7 @@ import { deployment, quota } from '../support/manifests';
 import { startRelay } from '../support/relay';
 import { reader } from '../support/users';
 import { type Editor, openEditor, packagedVsix } from './harness/editor';
+import { keyboardOf } from './keyboard';
 import { sidebarOf } from './sidebar';
 
 const lab = attachLab();
@@ -38,7 +39,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await editor?.close();
   relay?.close();
-  await Promise.all(['team-a', 'team-b'].map((name) => lab.deleteNamespace(name)));
+  await Promise.all(['team-a', 'team-b', 'team-c'].map((name) => lab.deleteNamespace(name)));
 });
 
 test('the cluster is not contacted before the view is opened', async () => {
@@ -86,29 +87,58 @@ test('with traffic dropped it greys and says since when, then catches up by itse
   await expect.poll(spoken, soon).not.toContain('out of date');
 });
 
+/** As on a busy machine: VS Code's order to focus is posted before a picker opens, and reaches the panel after. */
+function slowDownWebviews() {
+  const post = Reflect.get(MessagePort.prototype, 'postMessage');
+  const stall = () =>
+    setTimeout(() => {
+      for (const until = performance.now() + 80; performance.now() < until;);
+    });
+  MessagePort.prototype.postMessage = function (this: MessagePort, ...args: any[]) {
+    if (args[0]?.channel) setTimeout(() => Reflect.apply(post, this, args), 400);
+    else Reflect.apply(post, this, args);
+  };
+  window.addEventListener('blur', stall);
+  return () => {
+    MessagePort.prototype.postMessage = post;
+    window.removeEventListener('blur', stall);
+  };
+}
+
 test.for(['Choose Namespaces', 'Choose Context', 'Diagnose Rollout', 'Filter'])(
-  '%s stays open when the panel takes the focus, until Escape',
-  async (title) => {
-    const question = editor.page.locator('.quick-input-widget .quick-input-title', { hasText: title });
+  '%s has the keyboard when it opens over a focused panel',
+  async (title, { onTestFinished }) => {
+    const { page } = editor;
+    const question = page.locator('.quick-input-widget .quick-input-title', { hasText: title });
+    await editor.webview().locator('h1').click();
+    const restore = await page.evaluateHandle(slowDownWebviews);
+    onTestFinished(() => restore.evaluate((run) => run()));
     await editor.runCommand(`Watchglass: ${title}`);
     await question.waitFor();
-    await editor
-      .webview()
-      .locator('body')
-      .evaluate(({ ownerDocument }) => ownerDocument.defaultView!.focus());
-    await editor.page.locator('.quick-input-box input:focus').waitFor({ state: 'detached' });
-    await editor.page.waitForTimeout(500);
-    expect(await question.isVisible()).toBe(true);
-    await editor.page.keyboard.press('Escape');
+    await page.waitForTimeout(500);
+    await page.keyboard.type('we');
+    expect(await page.locator('.quick-input-box input').inputValue()).toBe('we');
+    await page.keyboard.press('Escape');
     await question.waitFor({ state: 'hidden' });
   },
 );
 
-test('a namespace that the user may not read says so', async () => {
+test('Enter diagnoses a row that has no fault', async () => {
+  await keyboardOf(editor).openRow('meanwhile');
+  await expect.poll(() => editor.webview().locator('h1').innerText(), soon).toBe('Scaled to 0. No fault found.');
+});
+
+async function typeNamespace(typed: string, offered: RegExp) {
   await editor.runCommand('Watchglass: Choose Namespaces');
-  await editor.page.getByPlaceholder('Tick namespaces').fill('team-b');
-  await editor.page.locator('.quick-input-widget .monaco-list-row', { hasText: 'team-b' }).waitFor();
+  await editor.page.getByPlaceholder('Tick namespaces').fill(typed);
+  await expect
+    .poll(() => editor.page.locator('.quick-input-widget .monaco-list-row').allInnerTexts(), soon)
+    .toEqual([expect.stringMatching(offered)]);
   await editor.page.keyboard.press('Enter');
+}
+
+test('a namespace that the user may not read says so', async () => {
+  await typeNamespace('team-b', /^team-b$/);
   await expect
     .poll(sidebar.spoken, soon)
     .toEqual(['lab, cluster, team-b', 'Forbidden: may not list pods, notice, click to choose namespaces']);
@@ -123,4 +153,21 @@ test('another context can be chosen, and no kubeconfig is written', async () => 
     .poll(spoken, soon)
     .toMatch(/^everything, cluster, all namespaces\n[^]*team-a, namespace, 1 of 2 failing/);
   expect(kubeconfigs.map((file) => readFileSync(file, 'utf8'))).toEqual(written);
+});
+
+test('a part of a name means the namespace that has it', async () => {
+  await typeNamespace('eam-b', /^team-b$/);
+  await expect.poll(spoken, soon).toMatch(/^everything, cluster, team-b\nteam-b, namespace/);
+  await expect.poll(() => sidebar.status.innerText(), soon).toContain('no problems');
+});
+
+test('a namespace that does not exist says so, until it is created', async () => {
+  await typeNamespace('team-c', /^team-c\s*does not exist$/);
+  await expect
+    .poll(sidebar.spoken, soon)
+    .toEqual(['everything, cluster, team-c', 'team-c does not exist, notice, click to choose namespaces']);
+  await expect.poll(() => sidebar.status.innerText(), soon).toContain('everything: team-c does not exist');
+  await editor.screenshot('no-such-namespace');
+  await lab.namespace('team-c');
+  await expect.poll(() => sidebar.status.innerText(), soon).toContain('no problems');
 });

@@ -1,4 +1,5 @@
 import { Diagnosis } from '../../core/engine/diagnose';
+import { namespacePresence } from '../../core/engine/namespaces';
 import { findingsInScope, scopeOf, type Scope } from '../../core/engine/scope';
 import { append, World } from '../../core/engine/world';
 import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../core/model/facts';
@@ -75,6 +76,19 @@ export class Assessment {
   reads(namespace: string | undefined): boolean {
     const { namespaces } = this.source;
     return !namespace || namespaces.length === 0 || namespaces.includes(namespace);
+  }
+
+  /** Set where "no problems" would say nothing, because the namespace does not exist or may not. */
+  namespaceFault(name: string): string | undefined {
+    if (this.contact.state === 'loading' || !this.world.covers('Pod', name)) return undefined;
+    const presence = namespacePresence(this.world, name);
+    if (presence === 'present') return undefined;
+    return `${name} ${presence === 'absent' ? 'does not exist' : 'is empty or does not exist'}`;
+  }
+
+  /** Those of the namespaces that were asked for by name. */
+  namespaceFaults(): string[] {
+    return this.source.namespaces.flatMap((name) => this.namespaceFault(name) ?? []);
   }
 
   report(target: ObjectRef): Report {

@@ -66,6 +66,17 @@ export function accessNotices(assessment: Assessment, parentId: string): Row[] {
   return rows.length > 0 ? rows : unreadNotices(assessment, parentId);
 }
 
+/** Stands in for the row of a namespace that does not exist, or may not. */
+export function namespaceNotice({ source, contact, world }: Assessment, parentId: string, fault: string): Row {
+  const action = contact.state === 'recorded' ? undefined : 'chooseNamespaces';
+  const [health, detail]: [Health, string] = !world.covers('Namespace')
+    ? ['unknown', 'Nothing was found in this namespace, and namespaces could not be listed to check its name.']
+    : source.namespaces.length > 0
+      ? ['warning', 'The cluster has no such namespace. It is shown as soon as it is created.']
+      : ['idle', 'The context names this namespace as its default. All namespaces are being read.'];
+  return { ...notice(parentId, oneLine(fault), health, action, detail), stale: contact.state === 'lost' };
+}
+
 /** All that could not be read, for the context's row. */
 export function unreadHover({ source, world }: Assessment): Row['hover'] {
   const lines = unread(world.observations).map((text) => ({ text }));

@@ -47,10 +47,12 @@ export function summaryOf(assessment: Assessment): Summary {
   const streamFault = assessment.diagnosis.findings.find(
     (finding) => finding.route !== undefined && isProblem(finding),
   );
+  const namespaceFaults = assessment.namespaceFaults();
   const lines = [
     ...(streamFault ? [streamFault.summary] : []),
     ...(contact.state === 'lost' && contact.confirmedAt ? [`Last confirmed ${clockTime(contact.confirmedAt)}`] : []),
     ...accessFaults.map(({ summary }) => summary),
+    ...namespaceFaults.map((fault) => `Namespace ${fault}`),
     ...failing
       .slice(0, NAMED_IN_SUMMARY)
       .map((ref) => `${ref.namespace ?? ref.kind.toLowerCase()}/${ref.name}: ${assessment.of(ref).root?.brief}`),
@@ -60,6 +62,7 @@ export function summaryOf(assessment: Assessment): Summary {
     state: contact.state,
     failing: failing.length,
     blind: accessFaults.length > 0,
+    namespaceFault: namespaceFaults[0] && oneLine(namespaceFaults[0]),
     awaitsLogin: source.loginWait?.() && true,
     streamFault: streamFault?.brief,
     detail: lines.map(oneLine).join('\n'),

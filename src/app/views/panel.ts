@@ -5,6 +5,7 @@ import type { Origin } from '../../core/model/origin';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import { chainsOf } from '../../core/report/chains';
 import { fullImpact } from '../../core/report/impact';
+import { cleanBill } from '../../core/report/probe';
 import { rolloutLine } from '../../core/report/progress';
 import { capitalized, listed } from '../../core/report/words';
 import type { DiagnosisView } from '../../protocol/panel';
@@ -103,6 +104,8 @@ function calmVerdict(assessment: Assessment, target: ObjectRef): { health: Healt
   const namespace = kind === 'Namespace' ? name : target.namespace;
   if (!assessment.reads(namespace))
     return { health: 'unknown', verdict: `${kind} ${name} is outside what is being read.` };
+  const fault = namespace ? assessment.namespaceFault(namespace) : isCluster(target) && assessment.namespaceFaults()[0];
+  if (fault) return { health: 'unknown', verdict: `Namespace ${fault}.` };
   if (!isCluster(target) && !world.object(target) && world.covers(kind, target.namespace))
     return { health: 'unknown', verdict: `${kind} ${name} does not exist.` };
   const only = !namespace && source.namespaces.length > 0 ? `, as far as ${listed(source.namespaces)} can show` : '';
@@ -133,9 +136,12 @@ function streamsOf(
       ? 'It is really stuck, and not just your view of it: watches answer at once.'
       : 'Your view of it is current: watches answer at once.',
   };
+  const answersAtOnce = world.observations.probes.some(
+    (probe) => probe.context === timing.context && probe.state !== 'running' && cleanBill(probe, diagnosis.findings),
+  );
   const answer = fault
     ? `${answers.faulty}: ${fault.brief}.`
-    : timing.health === 'healthy' && health !== 'unknown'
+    : answersAtOnce && health !== 'unknown'
       ? answers.sound
       : timing.verdict;
   return { answer, timing, canProbe };

@@ -7,7 +7,7 @@ import { ROOT_ID, type Row, type TreeFilter } from '../../protocol/tree';
 import type { Assessment, Standing } from './assessment';
 import { clockTime } from './clock';
 import { hoverOf } from './hover';
-import { accessNotices, notice, unreadHover } from './notices';
+import { accessNotices, namespaceNotice, notice, unreadHover } from './notices';
 
 /** With more failing namespaces than this, opening them all would bury the list. */
 const MAX_OPENED_NAMESPACES = 8;
@@ -62,12 +62,17 @@ export class TreeView {
 
   private sourceChildren(): Row[] {
     const { source, topLevel, contact, world } = this.assessment;
-    const notices = accessNotices(this.assessment, this.sourceId);
     const expected = source.namespaces.length > 0 ? source.namespaces : [source.homeNamespace ?? []].flat();
     const isFiltering = this.filter.text !== '' || this.filter.problemsOnly;
-    const names = [...new Set([...topLevel.keys(), ...expected.filter((name) => world.covers('Pod', name))])];
+    const notices = accessNotices(this.assessment, this.sourceId);
+    const names = new Set(topLevel.keys());
+    for (const name of expected) {
+      const fault = this.assessment.namespaceFault(name);
+      if (fault) notices.push(namespaceNotice(this.assessment, this.sourceId, fault));
+      else if (world.covers('Pod', name)) names.add(name);
+    }
     const clusterWide = unhealthyFirst(this.shown('').map((ref) => this.objectRow(`${this.sourceId}|`, ref)));
-    const rows = names
+    const rows = [...names]
       .filter((name) => name !== '')
       .filter((name) => !isFiltering || this.shown(name).length > 0)
       .map((name) => this.namespaceRow(name));

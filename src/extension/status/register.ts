@@ -37,7 +37,7 @@ function draw(item: vscode.StatusBarItem, summary: Summary, session: Session): v
   const { label, detail } = summary;
   const [icon, words] = statusOf(summary);
   item.name = 'Watchglass';
-  item.text = `$(${icon}) ${inertLabel(clipped(label, 30))}: ${words}`;
+  item.text = `$(${icon}) ${inertLabel(clipped(label, 30))}: ${inertLabel(words)}`;
   item.tooltip = [`Watchglass · ${label}`, detail].filter(Boolean).join('\n');
   item.accessibilityInformation = { label: `Watchglass, ${label}: ${words}` };
   item.command = clickOn(summary, session);
@@ -55,18 +55,26 @@ function clickOn({ state, failing, awaitsLogin }: Summary, session: Session): vs
     : 'watchglass.cluster.focus';
 }
 
-function backgroundOf({ state, failing, blind, streamFault }: Summary): 'warning' | 'error' | undefined {
+function backgroundOf({
+  state,
+  failing,
+  blind,
+  namespaceFault,
+  streamFault,
+}: Summary): 'warning' | 'error' | undefined {
   if (state === 'lost' || blind) return 'warning';
   if (state !== 'live') return undefined;
-  return failing > 0 ? 'error' : streamFault ? 'warning' : undefined;
+  return failing > 0 ? 'error' : namespaceFault || streamFault ? 'warning' : undefined;
 }
 
-function statusOf({ state, failing, blind, awaitsLogin, streamFault }: Summary): [icon: string, words: string] {
+function statusOf(summary: Summary): [icon: string, words: string] {
+  const { state, failing, blind, awaitsLogin, namespaceFault, streamFault } = summary;
   if (awaitsLogin) return ['key', 'waiting for login'];
   if (state === 'loading') return ['loading~spin', 'loading'];
   if (state === 'lost') return ['debug-disconnect', 'disconnected'];
   if (failing > 0) return [state === 'recorded' ? 'history' : 'error', `${failing} failing`];
   if (blind) return ['question', 'cannot read'];
+  if (namespaceFault) return ['question', namespaceFault];
   if (streamFault) return ['warning', streamFault];
   return [state === 'recorded' ? 'history' : 'pass', 'no problems'];
 }
