@@ -1,8 +1,10 @@
 import { ApiClient } from '../cluster/client';
 import { NoClusterError, resolveEndpoint, type ClusterChoice, type Endpoint } from '../cluster/kubeconfig';
+import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { readRecording, writeRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
 import { Diagnosis } from '../core/engine/diagnose';
+import { namespacePresence, type NamespacePresence } from '../core/engine/namespaces';
 import type { Scope } from '../core/engine/scope';
 import { World } from '../core/engine/world';
 import type { Report } from '../core/model/finding';
@@ -36,17 +38,18 @@ export interface DiagnoseListener {
 
 /** One diagnosis, of a cluster or of a recording. */
 export async function diagnose(request: DiagnoseRequest, listener: DiagnoseListener = {}): Promise<DiagnoseResult> {
-  const { diagnosis, recording, scope } = request.recording
+  const { diagnosis, recording, scope, presence } = request.recording
     ? await fromRecording(request.recording, request)
     : await fromCluster(request, listener);
   const report = diagnosis.report(scope);
   // A cluster that could not be read is the finding, and cannot be asked what exists.
-  if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope);
+  if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope, presence);
   if (request.save) await writeRecording(request.save, { ...recording, scope });
   return { world: diagnosis.world, scope, report };
 }
 
-type Scoped = Snapshot & { scope: Scope };
+/** `presence` is of the scope's namespace, where the lists left it in doubt. */
+type Scoped = Snapshot & { scope: Scope; presence?: NamespacePresence };
 
 async function fromCluster(request: DiagnoseRequest, { onContext, onProgress }: DiagnoseListener): Promise<Scoped> {
   let endpoint: Endpoint;
@@ -61,7 +64,13 @@ async function fromCluster(request: DiagnoseRequest, { onContext, onProgress }: 
   onContext?.(endpoint.context);
   const client = new ApiClient(endpoint);
   try {
-    return { ...(await takeSnapshot(client, scope, { isForSaving: request.save !== undefined, onProgress })), scope };
+    const snapshot = await takeSnapshot(client, scope, { isForSaving: request.save !== undefined, onProgress });
+    const { namespace } = scope;
+    const isInDoubt =
+      namespace &&
+      snapshot.recording.clientErrors.length === 0 &&
+      namespacePresence(snapshot.diagnosis.world, namespace) === 'unconfirmed';
+    return { ...snapshot, scope, presence: isInDoubt ? await fetchNamespacePresence(client, namespace) : undefined };
   } finally {
     client.disconnect();
   }
@@ -101,10 +110,11 @@ function onlyNamespaceOf(target: ObjectRef | undefined, { objects }: Recording):
 }
 
 /** A slip in a name must not come back as "no problems". */
-function requireScope(world: World, { namespace, target }: Scope): void {
-  if (namespace && world.covers('Namespace') && !world.object({ kind: 'Namespace', name: namespace })) {
-    throw new InputError(`There is no namespace "${namespace}"`);
-  }
+function requireScope(world: World, { namespace, target }: Scope, fetched?: NamespacePresence): void {
+  const presence = namespace && (fetched ?? namespacePresence(world, namespace));
+  if (presence === 'absent') throw new InputError(`There is no namespace "${namespace}"`);
+  if (presence === 'unconfirmed' && !target && world.covers('Pod', namespace))
+    throw new InputError(`Namespace "${namespace}" is empty or does not exist: namespaces could not be read`);
   if (!target || world.object(target) || world.podsOf(target).length > 0) return;
   if (target.kind === 'Node') {
     if (!world.covers('Node') && world.seenPodsOn(target.name).length > 0) return;
