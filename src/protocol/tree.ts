@@ -70,6 +70,8 @@ export interface Summary {
   failing: number;
   /** Something is unreadable, so that no failure does not mean health. */
   blind: boolean;
+  /** A kind of workload could not be listed, so one that has no pods would go unseen. */
+  isPartial?: boolean;
   /** A watched namespace does not exist, or may not: in a few words. */
   namespaceFault?: string;
   /** The view shows its welcome, and commands that need a cluster are hidden. */

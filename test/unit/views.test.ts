@@ -170,3 +170,15 @@ test('JSON links each finding to its entry', () => {
     { docs: 'docs/causes.md#rolloutstalled' },
   ]);
 });
+
+test.each([
+  ['Deployment', true],
+  ['Node', false],
+])('a denied list of %ss makes the summary partial: %s', (denied, isPartial) => {
+  const coverage = KINDS.map(({ kind }) => ({
+    kind,
+    state: kind === denied ? ('denied' as const) : ('complete' as const),
+  }));
+  const source = recordedSource({ ...emptyRecording({}), coverage }, 'ctx');
+  expect(summaryOf(new Assessment(source))).toMatchObject({ failing: 0, isPartial });
+});

@@ -1,4 +1,6 @@
+import { listGap } from '../../core/engine/gaps';
 import { compareText } from '../../core/engine/group';
+import { WORKLOAD_KINDS } from '../../core/model/facts';
 import { isProblem } from '../../core/model/finding';
 import { HEALTHS, isUnhealthy } from '../../core/model/health';
 import { CLUSTER, refKey, type ObjectRef } from '../../core/model/ref';
@@ -48,11 +50,15 @@ export function summaryOf(assessment: Assessment): Summary {
     (finding) => finding.route !== undefined && isProblem(finding),
   );
   const namespaceFaults = assessment.namespaceFaults();
+  const unlisted = assessment.world.observations.coverage.filter(
+    ({ kind, state }) => state !== 'complete' && WORKLOAD_KINDS.some((each) => each === kind),
+  );
   const lines = [
     ...(streamFault ? [streamFault.summary] : []),
     ...(contact.state === 'lost' && contact.confirmedAt ? [`Last confirmed ${clockTime(contact.confirmedAt)}`] : []),
     ...accessFaults.map(({ summary }) => summary),
     ...namespaceFaults.map((fault) => `Namespace ${fault}`),
+    ...unlisted.slice(0, NAMED_IN_SUMMARY).map(listGap),
     ...failing
       .slice(0, NAMED_IN_SUMMARY)
       .map((ref) => `${ref.namespace ?? ref.kind.toLowerCase()}/${ref.name}: ${assessment.of(ref).root?.brief}`),
@@ -62,6 +68,7 @@ export function summaryOf(assessment: Assessment): Summary {
     state: contact.state,
     failing: failing.length,
     blind: accessFaults.length > 0,
+    isPartial: unlisted.length > 0,
     namespaceFault: namespaceFaults[0] && oneLine(namespaceFaults[0]),
     awaitsLogin: source.loginWait?.() && true,
     streamFault: streamFault?.brief,

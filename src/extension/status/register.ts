@@ -68,7 +68,7 @@ function backgroundOf({
 }
 
 function statusOf(summary: Summary): [icon: string, words: string] {
-  const { state, failing, blind, awaitsLogin, namespaceFault, streamFault } = summary;
+  const { state, failing, blind, isPartial, awaitsLogin, namespaceFault, streamFault } = summary;
   if (awaitsLogin) return ['key', 'waiting for login'];
   if (state === 'loading') return ['loading~spin', 'loading'];
   if (state === 'lost') return ['debug-disconnect', 'disconnected'];
@@ -76,5 +76,6 @@ function statusOf(summary: Summary): [icon: string, words: string] {
   if (blind) return ['question', 'cannot read'];
   if (namespaceFault) return ['question', namespaceFault];
   if (streamFault) return ['warning', streamFault];
+  if (isPartial) return ['question', 'no problems in what can be read'];
   return [state === 'recorded' ? 'history' : 'pass', 'no problems'];
 }
