@@ -62,10 +62,9 @@ export function probeGaps(probe: ProbeRecord): string[] {
   const ofTests = (...tests: string[]): StreamRecord[] => streams.filter(({ test = '' }) => tests.includes(test));
   const untested = (what: string, tried: StreamRecord[], why: string): string | false => {
     const wereDisturbed = tried.some((stream) => stream.ending?.how !== 'refused' && !endedOnTime(set, stream));
-    return (
-      !tried.some((stream) => deliveryOf(set, stream)) &&
-      `${what} were not tested: ${wereDisturbed ? 'their streams ended early' : why}`
-    );
+    const wasStopped = state === 'cancelled' && !streams.some((stream) => endedOnTime(set, stream));
+    const reason = wasStopped ? 'the probe was stopped' : wereDisturbed ? 'their streams ended early' : why;
+    return !tried.some((stream) => deliveryOf(set, stream)) && `${what} were not tested: ${reason}`;
   };
   const upgrade = checks.find(({ name }) => name === 'upgrade');
   const gaps = [

@@ -95,5 +95,5 @@ export function healthyUpToSeconds(set: StreamSet): number {
   const reached = (set.route?.protocols ?? []).map((protocol) =>
     Math.max(0, ...proven.filter((stream) => stream.protocol === protocol).map(({ timeoutSeconds }) => timeoutSeconds)),
   );
-  return Math.min(set.probe?.durationSeconds ?? 0, ...reached);
+  return reached.length > 0 ? Math.min(set.probe?.durationSeconds ?? 0, ...reached) : 0;
 }
