@@ -42,7 +42,8 @@ function unmetGate(world: World, pod: PodFacts): Message | undefined {
     return undefined;
   const firstAt = conditions.ContainersReady?.updatedAt ?? createdAt;
   if ((world.secondsSince(firstAt) ?? Infinity) < GATE_SECONDS) return undefined;
-  const text = `The containers of ${ref.name} are ready, but its readiness gate ${listed(unmetGates)} is not True`;
+  const gate = `its readiness gate ${listed(unmetGates)}`.trim();
+  const text = `The containers of ${ref.name} are ready, but ${gate} is not True`;
   const origin = { type: 'field', object: ref, path: ['spec', 'readinessGates'] } as const;
   return { source: 'status', subject: ref, reason: GATES_NOT_READY, text, origin, firstAt };
 }

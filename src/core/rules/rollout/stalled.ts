@@ -133,7 +133,9 @@ function proofOf(blocker: Message | undefined): Proof | undefined {
     brief: `stuck: ${clipped(quote(said), 70)}`,
     evidence,
     since: blocker.firstAt,
-    toSettle: whatToFetch(blocker),
+    toSettle: unknown
+      ? 'No rule knows this reason of the scheduler’s. Find the plugin that gives it.'
+      : whatToFetch(blocker),
   };
 }
 
