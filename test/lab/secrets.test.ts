@@ -9,7 +9,7 @@ import type { SourceSpec, WorkerEvent } from '../../src/protocol/worker';
 import { watchglass } from '../support/cli';
 import { deployment } from '../support/manifests';
 import { assertInert } from '../support/markdown';
-import { assertNoSecret, plant } from '../support/planted';
+import { assertNoSecret, BARE, plant } from '../support/planted';
 import { attachLab } from './lab';
 import { Stage } from './scenarios/support/stage';
 import { waitFor } from './wait';
@@ -76,7 +76,10 @@ async function everything(spec: SourceSpec) {
   ];
   const documents = await Promise.all(origins.map((origin) => explorer.document(origin)));
   const diff = await explorer.revisionDiff(leaky);
-  assertNoSecret(JSON.stringify([events, rows, documents, diff, markdown]));
+  assertNoSecret(JSON.stringify([events.filter(({ type }) => type !== 'log'), rows, documents, diff, markdown]));
+  // A live log is not shared, and keeps the words that are only suspected.
+  const logs = JSON.stringify(events.filter(({ type }) => type === 'log'));
+  assertNoSecret(spec.type === 'cluster' ? logs.replaceAll(BARE, '') : logs);
   expect([diff.before.text, diff.after.text]).toEqual([
     expect.stringContaining('value: calm'),
     expect.stringContaining('value: wild'),

@@ -10,6 +10,8 @@ const PEM = String(privateKey.export({ format: 'pem', type: 'pkcs8' }));
 /** Each secret has the word `planted` in it, or is listed in `assertNoSecret`. */
 const PASSWORD = 'planted/pw+7 Quartz';
 const OLD_PASSWORD = 'planted-old-1';
+/** From a Secret, and logged with no name. */
+export const BARE = 'Mango-planted-9921';
 const RANDOM = 'q7Zk2Lw9XbT4nRv8Yc1MhP6sDf3Gj5Ka';
 const BASIC = Buffer.from(`shop:${PASSWORD}`).toString('base64');
 
@@ -63,7 +65,7 @@ export async function plant(stage: Stage) {
     secret('vault', {
       SESSION_SECRET: 'planted-session-2',
       FROM_VAULT: 'planted0Bearer0token',
-      BARE: 'Mango-planted-9921',
+      BARE,
     }),
   );
   await stage.rollOut(leaky('calm', OLD_PASSWORD));

@@ -131,3 +131,9 @@ test('a masked label still matches its selector, on a node too, and no other', (
   expect(selecting.spec.nodeSelector).toEqual(same.metadata.labels);
   expect(selecting.spec.nodeSelector).not.toEqual(other.metadata.labels);
 });
+
+test('a log pasted alone loses the password of a login, and no other word', () => {
+  const { report } = explain('$ kubectl logs api-1', `${FATAL} for Blue-Canary-2026`);
+  expect(JSON.stringify(report)).toContain('ledger/[redacted] for Blue-Canary-2026');
+  expect(JSON.stringify(report)).not.toContain('Mango');
+});

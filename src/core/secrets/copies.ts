@@ -23,15 +23,21 @@ type Mask = (text: string, isMessage?: boolean) => string;
 export function withoutCopies<T>(value: T, mask: Mask, isData = false): T {
   if (typeof value === 'string') return isData ? (mask(value) as T) : value;
   if (typeof value !== 'object' || value === null) return value;
+  // An array's keys would each be made into a string.
+  if (Array.isArray(value)) {
+    const items = value.map((item: unknown) => withoutCopies(item, mask, isData));
+    return items.some((item, index) => item !== value[index]) ? (items as T) : value;
+  }
   let result = value as Record<string, unknown>;
   for (const key in value) {
     const item: unknown = value[key];
+    if (typeof item !== 'object' && typeof item !== 'string') continue;
     let masked: unknown;
     if (typeof item === 'string' && key === 'template') masked = templateWithoutCopies(item, mask);
     else if (typeof item === 'string' && MESSAGE_FIELDS.has(key)) masked = mask(item, true);
     else masked = withoutCopies(item, mask, isData || DATA_FIELDS.has(key));
     if (masked === item) continue;
-    if (result === value) result = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
+    if (result === value) result = { ...result };
     result[key] = masked;
   }
   return result as T;

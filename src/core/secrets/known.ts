@@ -27,13 +27,20 @@ interface Known {
 /** The secret values of one namespace, to be found again in text: as they are, escaped, or inside base64. */
 export class KnownSecrets {
   private readonly known = new Map<string, Known>();
-  private masks = 0;
+  private readonly masks = new Map<string, string>();
 
-  /** Gives its mask. Masks are numbered, so that a changed password still shows as a change. A hash could be guessed. */
-  add(secret: string, given?: string): string {
-    const earlier = this.known.get(secret);
-    if (earlier || this.known.size >= MAX_SECRETS) return earlier?.mask ?? MASK;
-    const mask = given ?? `[redacted-${++this.masks}]`;
+  /** Masks are numbered, so that a changed password still shows as a change. A hash could be guessed. */
+  maskFor(value: string): string {
+    const mask = this.known.get(value)?.mask ?? this.masks.get(value);
+    if (mask || this.masks.size >= MAX_SECRETS) return mask ?? MASK;
+    const numbered = `[redacted-${this.masks.size + 1}]`;
+    this.masks.set(value, numbered);
+    return numbered;
+  }
+
+  /** Gives its mask, and looks for it from now on. */
+  add(secret: string, mask = this.maskFor(secret)): string {
+    if (this.known.has(secret) || this.known.size >= MAX_SECRETS) return mask;
     const lines = secret.split('\n', 200).filter(({ length }) => length >= MIN_LINE_LENGTH);
     const forms = [secret.trim(), urlDecoded(secret), ...lines.map((line) => line.trim())];
     for (const form of [secret, ...forms.filter((each) => !each.startsWith('-----'))]) {

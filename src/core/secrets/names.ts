@@ -9,7 +9,7 @@ export const SECRET_WORD_PART =
   /pass|pw|psw|auth|cookie|pat(?!h|ch)|salt|sig(?!n)|cred|psk|pepper|secret|token|key|jwt|hmac|bearer|mnemonic|honeycomb|pin(?!g)/i;
 // `TOKEN_TTL` and `SECRET_NAME` are about a secret without being one.
 const ABOUT_A_SECRET =
-  /_(?:name|names|namespace|file|path|dir|url|uri|endpoint|host|port|ref|id|ttl|timeout|seconds|minutes|expiry|expiration|length|size|enabled|required|mode|method|type|issuer|audience|provider|addr|address|domain|realm|region|arn|scopes?|strategy|policy|mechanism|algorithm|format|prefix|level|version|samesite|age|lifetime|expires_in|interval|ms|secs?|hours|days|len|limit|count|rounds|retries|stdin|fd|image|tag|repository|status|result|state|reason|error|latency|duration|usage|used)$|(?<!pass\w{0,60})_(?:user|username)$|(?:auth|secrets)_(?:backend|db|database|source)$|(?:max|min|num)_(?:[a-z]{1,12}_)?tokens|(?:public|topology|partition|sort|routing|cache|label)_key$/;
+  /_(?:name|names|namespace|file|path|dir|url|uri|endpoint|host|port|ref|id|ttl|timeout|seconds|minutes|expiry|expiration|length|size|enabled|required|mode|method|type|issuer|audience|provider|addr|address|domain|realm|region|arn|scopes?|strategy|policy|mechanism|algorithm|format|prefix|level|version|samesite|age|lifetime|expires_in|interval|ms|secs?|hours|days|len|limit|count|rounds|retries|stdin|fd|image|tag|repository|status|result|state|reason|error|latency|duration|usage|used)$|(?<!pass\w{0,60})_(?:user|username)$|(?:auth|secrets)_(?:backend|db|database|source)$|(?:max|min|num)_(?:[a-z]{1,12}_)?tokens|(?:public|topology|partition|sort|routing|cache|label|idempotency|object|s3|primary|foreign|lock|message|row|shard|dedup|config|missing|duplicate|taint|annotation)_key$/;
 const NO_SECRET =
   /^(?:true|false|yes|no|on|off|none|null|nil|undefined|enabled|disabled|required|missing|invalid|expired|failed|[01]|\[redacted[^\]]*\])?$/i;
 /** `$Up3rS3cret` is no variable. */
@@ -56,12 +56,16 @@ export function couldBeSecret(value: string): boolean {
 const OUTCOME =
   /^(?:[a-z]{3,}(?:ed|ing)|ok|fail(?:ure)?|error|success(?:ful)?|valid|timeout|unknown|unavailable|forbidden|optional|present|absent|anonymous|basic|bearer|digest|token|password|cookie|header|ldap|oidc|oauth2?|saml|jwt|m?tls|sasl|plain|iam|kerberos|scram[\w-]*|md5|trust|api-?key|internal|external|local)[.:!)]?$/i;
 const MEASURE = /^v?\d+(?:\.\d+){0,2}(?:[nµm]?s|[mhdk%])?[.)]?$/;
+/** `session:user:1234`. */
+const KEY_PATH = /^[a-z][a-z_.-]{0,30}(?:[:/](?:[a-z_.-]{1,30}|\d{1,12})){1,8}$/;
 const IMAGE = /^[a-z\d.:-]+(?:\/[a-z\d._-]+)+:\w[\w.-]*$|^[a-z\d._-]+:(?:v?\d+\.\d[\w.-]*|latest)$/;
 
 /** Some names go either way: `AUTH_HEADER` may be a header's name, `AUTH_SERVICE` an address, and `auth` an outcome. */
 export function isSecretSetting(name: string, value: string): boolean {
   if (!isSecretName(name) || !couldBeSecret(value)) return false;
   if (/header$/i.test(name)) return !HEADER_NAME.test(value);
+  if (KEY_PATH.test(value) && /key$/i.test(name) && !/api|access|private|secret|sign|crypt|licen|auth/i.test(name))
+    return false;
   if (namesTheSecret(name)) return true;
   if (/^-*key$/i.test(name)) return isKeyMaterial(value);
   // `REDIS_AUTH=482913` is a password.

@@ -140,3 +140,11 @@ function isPassword(word: string, before: string, isAboutLogin: boolean): boolea
     (!/[-_]/.test(word) && ABOUT_A_REFUSAL.test(before));
   return isSuspect && !AFTER_NAME_LABEL.test(before);
 }
+
+/** Those that follow a user, as in `as ledger/Mango-Harbor-9921`, and so are passwords whoever wrote the line. */
+export function loginPasswords(line: string): string[] {
+  if (!/\b(?:as|login|cred\w*)[ =:]{1,2}[^\s/:]{1,66}[/:]/i.test(line)) return [];
+  return passwordLikeWords(line).filter(
+    (word) => passwordLikeness(word) === 'likely' && AFTER_USER.test(line.slice(0, line.indexOf(word)).slice(-90)),
+  );
+}

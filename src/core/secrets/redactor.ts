@@ -158,7 +158,10 @@ export class Redactor {
   }
 
   private copies(raw: JsonObject): JsonObject {
-    return Object.assign(raw, this.withoutCopies(raw, namespaceOf(raw)));
+    // A pod's status is large, and has no text but its messages, which are masked by now.
+    const parts = raw.kind === 'Pod' ? { metadata: raw.metadata, spec: raw.spec } : raw;
+    const masked = this.withoutCopies(parts, namespaceOf(raw));
+    return masked === parts ? raw : Object.assign(raw, masked);
   }
 
   private rest(raw: JsonObject): JsonObject {
@@ -206,8 +209,8 @@ export class Redactor {
     };
     const isSecret = isSecretSetting(name, value) || looksRandom(name, value);
     // Under a name like `AUTH`, a plain word may be a method, which logs go on to name.
-    const isDoubtful = isSecret && PLAIN_WORD.test(value) && !namesTheSecret(name);
-    if (isDoubtful) return this.labels.add(value);
+    const isDoubtful = isSecret && PLAIN_WORD.test(value) && !namesTheSecret(name) && !/\w_?auth$/i.test(name);
+    if (isDoubtful) return this.of(namespace).known.maskFor(value);
     const mask = isSecret ? remember(value) : undefined;
     // A log may repeat only a part of it: the password of a URL, the token after `Bearer`.
     const masked = hasShapes(value) ? maskShapes(value, remember) : value;
@@ -301,7 +304,7 @@ export class Redactor {
   /** `auth-secret: tls-web` names a Secret; remembering it would mask that name in every event. */
   private setting(value: string, namespace: string): string {
     if (passwordLikeness(value) === 'likely') this.remember(value, namespace);
-    return this.labels.add(value);
+    return this.labels.maskFor(value);
   }
 
   private labelsIn(labels: JsonObject, namespace: string, depth: number): void {

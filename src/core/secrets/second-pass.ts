@@ -1,8 +1,10 @@
+import { append } from '../engine/world';
 import type { Facts, Message } from '../model/facts';
 import type { Answer, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
 import type { JsonObject } from '../objects/json';
 import { refOf } from '../objects/metadata';
+import { loginPasswords, passwordLikeWords } from './passwords';
 import type { Redactor } from './redactor';
 import { maskUnaccounted, shownBy, takesSecrets } from './unaccounted';
 
@@ -56,20 +58,24 @@ export class SecondPass {
   }
 }
 
-/** The same for a paste, whose logs are suspect only if it shows that their writers take values from a Secret. */
+/** The same for a paste, which may not show a log's writer. If it shows none that takes a Secret, only logins go. */
 export function withoutUnaccounted(observations: Observations): Observations {
   const { facts } = observations;
   const takers = facts.filter((each) => takesSecrets([each], each.ref));
-  if (takers.length === 0) return observations;
+  const find = takers.length > 0 ? passwordLikeWords : loginPasswords;
+  const byName = new Map<string, Facts[]>();
+  for (const each of facts) append(byName, each.ref.name, each);
   const shown = new Map<string | undefined, string>();
   const mask = (lines: readonly string[], writer?: ObjectRef, container?: string): readonly string[] => {
     // A line whose writer is not shown may be from any of them.
-    if (writer && takesSecrets(facts, writer, container) === false) return lines;
+    const writers = writer && byName.get(writer.name);
+    if (writers && takesSecrets(writers, writer, container) === false) return lines;
     const namespace = (writer ?? takers[0]?.ref)?.namespace;
-    return maskUnaccounted(lines, () => {
+    const objects = (): string => {
       if (!shown.has(namespace)) shown.set(namespace, shownBy(facts, namespace));
       return shown.get(namespace) ?? '';
-    });
+    };
+    return maskUnaccounted(lines, objects, find);
   };
   const maskMessage = (message: Message): Message => {
     const { source, text, section, subject, container } = message;

@@ -165,7 +165,8 @@ function isAddress(host: string, rest: string): boolean {
 
 /** A repository may be called `auth-service` or `external-secrets`, and its tag is what a failed pull is about. */
 function isImage(before: string, name: string, tag: string): boolean {
-  if (!/^[a-z\d._-]+$/.test(name) || !/^\w[\w.-]{0,127}(?:$|[@:)\\])/.test(tag)) return false;
+  if (!/^(?!pass(?:w(?:or)?d)?$|pwd$)[a-z\d._-]+$/.test(name) || !/^\w[\w.-]{0,127}(?:$|[@:)\\])/.test(tag))
+    return false;
   if (/(?:[a-z\d]\/|\b(?:[Ii]mage|reference|manifest for|pull)\W{1,6})$/.test(before)) return true;
   return !/pass(?:w(?:or)?d)?$/.test(name) && /^(?:v?\d+\.\d|v\d+\b|(?:latest|stable|main)\b|sha-)/.test(tag);
 }

@@ -11,8 +11,12 @@ const SECRET_SOURCE =
   /"secret(?:Key)?Ref":|"secret":\{(?!"defaultMode":\d+,"secretName":"[\w-]+-token-\w{5}")|secrets-store\.csi|vault\.hashicorp\.com\/agent-inject/;
 
 /** Masks the password-like words that `objects`, a text of all that the cluster shows, does not have. */
-export function maskUnaccounted(lines: readonly string[], objects: () => string): readonly string[] {
-  const found = lines.map(passwordLikeWords);
+export function maskUnaccounted(
+  lines: readonly string[],
+  objects: () => string,
+  find = passwordLikeWords,
+): readonly string[] {
+  const found = lines.map((line) => find(line));
   const words = [...new Set(found.flat())];
   const shown = words.length > 0 ? objects() : '';
   const suspects = new Set(words.filter((word) => !shown.includes(word)));

@@ -30,6 +30,7 @@ serve --db-password «hunter2» --port 80
 ADMIN_PIN=«482913»
 headers: x-honeycomb-team=«hc9a8b7c6d»
 connecting as app using password «plum4Orchard»
+username/password:«plum4»
 redis auth=«swordfish» db=0
 auth=«admin:hunter2» token=«123456»
 Authorization: Bearer «kubeconfig-u-abcde:plum1234567»
@@ -120,6 +121,7 @@ registry.example:5000/password-reset:4e0c93b and sealed-secrets:0.26.0
 kubectl set image deploy/auth auth=registry.example/shop/auth:2.0.1
 pod/auth-7c9d8b6f5d-x4k2p: CrashLoopBackOff
 cache miss key=user:1234
+redis_key=session:user:1234 idempotency_key=b8f2k19x7q primary_key=42
 no such object key=reports/2026/01.csv, key=order-1234
 taint key=node.kubernetes.io/not-ready
 {"total_tokens":15234,"prompt_tokens":12000,"tokens":3234}
