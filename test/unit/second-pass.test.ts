@@ -19,7 +19,7 @@ function read(objects: any[], lines: string[] = []) {
   const secondPass = new SecondPass(redactor);
   const recording = emptyRecording({ namespace: NS });
   recording.answers.push({ type: 'log', pod: { kind: 'Pod', namespace: NS, name: 'api-1' }, container: 'main', lines });
-  recording.objects = objects.map((object) => redactor.object(object));
+  recording.objects = objects.map((object) => redactor.firstPass(object));
   const observations = observationsOf(recording);
   return {
     ...secondPass.observations(observations),
@@ -51,10 +51,10 @@ test('a summary is masked again when a later object tells a secret, and is other
   const secondPass = new SecondPass(redactor);
   const observations = observationsOf({
     ...emptyRecording({}),
-    objects: [redactor.object(revision('b', 'new-jade-4410'))],
+    objects: [redactor.firstPass(revision('b', 'new-jade-4410'))],
   });
   expect(secondPass.observations(observations).facts[0]).toBe(observations.facts[0]);
-  redactor.object(revision('a', 'old-opal-7731'));
+  redactor.firstPass(revision('a', 'old-opal-7731'));
   expect(JSON.stringify(secondPass.observations(observations))).not.toContain('opal');
 });
 

@@ -63,7 +63,12 @@ export class Redactor {
 
   /** Changes the object in place. */
   object(raw: JsonObject): JsonObject {
-    return this.copies(this.rest(this.spec(raw)));
+    return this.copies(this.firstPass(raw));
+  }
+
+  /** Likewise, for one that goes through `SecondPass` before it is shown. It leaves the copies of secrets to that. */
+  firstPass(raw: JsonObject): JsonObject {
+    return this.rest(this.spec(raw));
   }
 
   /** Likewise, for objects in no known order. */
@@ -80,14 +85,14 @@ export class Redactor {
   }
 
   /** For an object or a summary that was masked before the namespace's other objects were read. */
-  withoutCopies<T>(value: T, namespace = ''): T {
+  withoutCopies<T>(value: T, namespace = '', done?: WeakMap<object, unknown>): T {
     if (this.secretCount(namespace) === 0) return value;
     const { known, telling } = this.of(namespace);
-    return withoutCopies(value, (text, isMessage) =>
-      isMessage
-        ? known.mask(text, (secret) => !isUsedAsName(secret, text), telling)
-        : this.textWithoutCopies(text, namespace),
-    );
+    const mask = (text: string, isMessage?: boolean): string => {
+      const masked = this.textWithoutCopies(text, namespace);
+      return isMessage && masked !== text ? known.mask(text, (secret) => !isUsedAsName(secret, text), telling) : masked;
+    };
+    return withoutCopies(value, mask, done);
   }
 
   textWithoutCopies(text: string, namespace = ''): string {
@@ -158,10 +163,7 @@ export class Redactor {
   }
 
   private copies(raw: JsonObject): JsonObject {
-    // A pod's status is large, and has no text but its messages, which are masked by now.
-    const parts = raw.kind === 'Pod' ? { metadata: raw.metadata, spec: raw.spec } : raw;
-    const masked = this.withoutCopies(parts, namespaceOf(raw));
-    return masked === parts ? raw : Object.assign(raw, masked);
+    return Object.assign(raw, this.withoutCopies(raw, namespaceOf(raw)));
   }
 
   private rest(raw: JsonObject): JsonObject {

@@ -17,7 +17,8 @@ type Log = Extract<Answer, { type: 'log' }>;
  */
 export class SecondPass {
   private readonly logs = new WeakMap<Log, { secrets: number; masked: Log }>();
-  private readonly summaries = new WeakMap<Facts, { secrets: number; masked: Facts }>();
+  /** By namespace. Sibling pods share most parts of their summaries. */
+  private readonly parts = new Map<string | undefined, { secrets: number; done: WeakMap<object, unknown> }>();
 
   constructor(private readonly redactor: Redactor) {}
 
@@ -48,13 +49,12 @@ export class SecondPass {
   }
 
   private facts(facts: Facts): Facts {
-    const secrets = this.redactor.secretCount(facts.ref.namespace);
+    const { namespace } = facts.ref;
+    const secrets = this.redactor.secretCount(namespace);
     if (secrets === 0) return facts;
-    const earlier = this.summaries.get(facts);
-    if (earlier?.secrets === secrets) return earlier.masked;
-    const masked = this.redactor.withoutCopies(earlier?.masked ?? facts, facts.ref.namespace);
-    this.summaries.set(facts, { secrets, masked });
-    return masked;
+    let parts = this.parts.get(namespace);
+    if (parts?.secrets !== secrets) this.parts.set(namespace, (parts = { secrets, done: new WeakMap() }));
+    return (parts.done.get(facts) as Facts | undefined) ?? this.redactor.withoutCopies(facts, namespace, parts.done);
   }
 }
 
