@@ -201,7 +201,7 @@ class SnapshotReader {
     this.options.signal?.throwIfAborted();
     try {
       for await (const { objects } of listPages(this.client, collection, this.options.signal)) {
-        for (const object of objects) this.keep(this.redactor.object(object));
+        for (const object of objects) this.keep(this.redactor.firstPass(object));
         this.options.onProgress?.(`read ${counted(this.facts.length, 'object')}`);
       }
       this.recording.coverage.push(coverageOf(collection));

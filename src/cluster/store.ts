@@ -45,7 +45,7 @@ export class FactStore implements WatchSink {
   }
 
   private put(map: Map<string, Facts>, object: JsonObject): void {
-    const facts = summarize(this.redactor.object(object));
+    const facts = summarize(this.redactor.firstPass(object));
     if (!facts) return;
     const key = refKey(facts.ref);
     const known = this.current.get(key);

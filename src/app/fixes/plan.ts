@@ -55,8 +55,9 @@ async function stepsOf(writer: Writer, actions: readonly Action[]): Promise<Step
 
 /** Copies that are fit to show. Both are masked alike, so that a changed secret shows as a change. */
 export function masked<T extends (JsonObject | undefined)[]>(...objects: T): T {
-  const redactor = new Redactor();
-  return objects.map((object) => object && redactor.object(structuredClone(object))) as T;
+  const copies = objects.map((object) => structuredClone(object)) as T;
+  new Redactor().objects(copies.filter((copy) => copy !== undefined));
+  return copies;
 }
 
 /** The server's refusal may quote the object. */
