@@ -1,7 +1,7 @@
 import type { Message, Occurrence, Section } from '../model/facts';
 import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
-import { signsIn, type Sign } from '../signs/sign';
+import { MAX_MESSAGE_LENGTH, signsIn, type Sign, type Signed } from '../signs/sign';
 import { meterRow } from '../stream/text/meter';
 import { levelOfLine, podToldOf, shapeOfLine, timeOfLine, unescaped } from './log-line';
 
@@ -35,9 +35,27 @@ export class MessageKeeper {
 
   /** `stampedAt` is the time that a collector put before the line. */
   offer(line: string, speaker: Speaker, locate: () => Origin, stampedAt?: () => number | undefined): void {
-    const signed = signsIn(unescaped(line));
-    if (!signed) return;
-    const { text, signs } = signed;
+    const whole = unescaped(line);
+    const first = signsIn(whole);
+    if (!first) return;
+    this.keep(first, speaker, locate, stampedAt);
+    if (whole.length <= MAX_MESSAGE_LENGTH) return;
+    // A very long line may show a harmless sign first, and the fault later.
+    const seen = new Set(first.signs);
+    for (let start = 0; start < whole.length; start += MAX_MESSAGE_LENGTH / 2) {
+      const part = signsIn(whole.slice(start, start + MAX_MESSAGE_LENGTH));
+      if (!part || part.signs.every((each) => seen.has(each))) continue;
+      for (const each of part.signs) seen.add(each);
+      this.keep(part, speaker, locate, stampedAt);
+    }
+  }
+
+  private keep(
+    { text, signs }: Signed,
+    speaker: Speaker,
+    locate: () => Origin,
+    stampedAt?: () => number | undefined,
+  ): void {
     const about = speaker.subject ? undefined : podToldOf(detached(text));
     const shapes = this.bySection.get(speaker.section) ?? new Map<string, Kept>();
     const meter = meterRow(text);

@@ -122,6 +122,8 @@ describe('a text that was not read in full says so', () => {
     ['YAML without indentation', flat(yaml(well('a'))), /lost its indentation/],
     ['JSON without indentation', flat(pretty(well('a'))), /lost its indentation/],
     ['an object of no kind', 'metadata:\n  name: web\nstatus:\n  replicas: 2', /shows no kind/],
+    ['titles of no known wording', 'APP   HAVE\nweb   <none>', /not understood/],
+    ['a failed pod with no header', 'web-5d9c7b6f48-q7v2k   Failed', /may be failing/],
     ['columns of no known kind', 'NAME   WANTED   HAVE\nweb    3        <none>', /not understood/],
     [
       'a Deployment’s titles over other values',
@@ -244,4 +246,16 @@ test.each([
 ])('a row %s is read', (_, lines) => {
   const { world, unread } = explain(...lines);
   expect([world.observations.facts.map(({ ref }) => ref.name), unread]).toEqual([['web'], undefined]);
+});
+
+test.each([
+  ['an object', `cannot store ${compact(well('a'))}:`],
+  ['a harmless error, far along the line', `Neither --kubeconfig nor --master was specified. ${'word '.repeat(2000)}`],
+])('an error after %s is read', (_, start) => {
+  expect(explain(`${start} etcdserver: mvcc: database space exceeded`).outline).toEqual(['error api.etcd-full']);
+});
+
+test('a gap quotes no value of a custom format', () => {
+  const { report } = explain('$ kubectl get secret db -o go-template={{.data}}', 'tr0ub4dor   admin');
+  expect(report.gaps).toEqual(['The row at line 2 is not understood']);
 });

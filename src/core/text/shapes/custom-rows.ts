@@ -21,6 +21,10 @@ const FAILURES = [
   'Evicted',
 ];
 export const FAILURE_WORD = new RegExp(FAILURES.join('|'));
+/** A phase or a failure beside a gap between columns. Most lines of a log are turned away by this alone. */
+export const POD_CELL = new RegExp(
+  String.raw`(?:\t|  )(?:<none>,|Init:){0,8}(?:Pending|Running|Failed|Unknown|${FAILURES.join('|')})\b|^(?:${FAILURES.join('|')})\s\s`,
+);
 const EXIT = /^(?:OOMKilled|Error|ContainerCannotRun|StartError)$/;
 const PHASE = /^(?:Pending|Running|Succeeded|Failed|Unknown)$/;
 const CALM = /^(?:Running|Succeeded|Completed|[Tt]rue|0|<none>|)$/;
@@ -52,8 +56,12 @@ export interface CustomRow {
   state: 'failing' | 'ready' | 'unexplained' | 'unknown';
 }
 
+export function isNameCell({ title }: Cell): boolean {
+  return ROLES.name.test(title);
+}
+
 export function nameIn(cells: readonly Cell[]): string | undefined {
-  const titled = cells.filter(({ title }) => ROLES.name.test(title));
+  const titled = cells.filter(isNameCell);
   const others = cells.filter(({ title }) => !ROLES.namespace.test(title) && !ROLES.node.test(title));
   const names = (titled.length > 0 ? titled : others).flatMap(({ value }) => OBJECT_NAME.exec(value)?.[1] ?? []);
   return names.find((name) => GENERATED.test(name)) ?? names.find((name) => /-\d+$/.test(name)) ?? names[0];

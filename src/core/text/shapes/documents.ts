@@ -13,7 +13,7 @@ const OPENING =
 const ROOT_KEY = /^\s*(?:- )?"?(apiVersion|kind|metadata|spec|status|items)"?:(?: |$)/;
 const ITEMS = /^\s*"?items"?:(?:\s+\[\s*\{?)?$/;
 const BRACKETS = /^\s*[{}[\]][{}[\],\s]*$/;
-const COMPACT = /"kind": ?"[A-Z]|"status": ?\{|"involvedObject":/;
+const COMPACT = /"kind": ?"[A-Z]/;
 /** A line that is nothing but objects, and not a log's record that quotes one. */
 const ONLY_OBJECTS = /^[\s[,]*\{ ?"(?:apiVersion|kind|metadata|items|object|type": ?"(?:ADDED|MODIFIED))"/;
 const MIN_COMPACT_LENGTH = 60;
@@ -80,7 +80,8 @@ export class DocumentReader implements ShapeReader {
     const { text } = line;
     const { sink } = this;
     const metadata = text.length < MIN_COMPACT_LENGTH ? -1 : text.indexOf('metadata":') - 1;
-    const mayBeCut = metadata < 0 && (text.startsWith('{"apiVersion"') || text.startsWith('{"kind"'));
+    const mayBeCut =
+      metadata < 0 && !text.endsWith('}') && (text.startsWith('{"apiVersion"') || text.startsWith('{"kind"'));
     if (!mayBeCut && (metadata < 0 || !(COMPACT.test(text) || ONLY_OBJECTS.test(text)))) return text;
     const { values, isBroken, depth } = objectsInLine(text);
     if (depth > MAX_DEPTH) return this.tooDeep(line, text);
@@ -97,7 +98,7 @@ export class DocumentReader implements ShapeReader {
         (raw) => (isOutput || raw.kind) && (value.type === 'DELETED' || addObject(sink, raw, places)),
       );
     });
-    return added.length > 0 ? text.slice(0, Math.max(0, metadata)) : text;
+    return added.length > 0 ? text.slice(0, Math.max(0, metadata)) + text.slice(text.lastIndexOf('}') + 1) : text;
   }
 
   flush(): void {

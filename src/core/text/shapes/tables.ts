@@ -4,7 +4,7 @@ import type { ObjectRef } from '../../model/ref';
 import type { JsonObject } from '../../objects/json';
 import { kindNamed } from '../command';
 import type { Line } from '../lines/line';
-import { customRowIn, FAILURE_WORD, nameIn, type Cell } from './custom-rows';
+import { customRowIn, isNameCell, nameIn, POD_CELL, type Cell } from './custom-rows';
 import { eventIn } from './event-rows';
 import { podRowIn } from './pod-row';
 import type { ShapeReader, Sink } from './sighting';
@@ -18,6 +18,8 @@ const AGE_CELL = new RegExp(`^${AGE}$`);
 /** Every row has a fraction, a state or a type after its name. Most lines of a log are turned away by this alone. */
 const ROW_START =
   /^\s{0,12}[a-zA-Z\d][\w./-]{0,300}\s+(?:[\w./-]{1,300}\s+){0,2}(?:[●Ⓕ]|\d+\/\d|(?:Not)?Ready|ClusterIP|NodePort|LoadBalancer|True|False)/;
+/** Values that mark a table as kubectl's, whatever its titles. */
+const OF_KUBECTL = /^(?:<none>|Pending|Failed|Unknown|NotReady|True|False)$/;
 /** Under the header of a Markdown table, or of PowerShell's. */
 const RULE = /^ *:?-[ :-]* :?-+:?$/;
 const ELISION = /^\s*[[(<]?(?:\.\.\.|…)/;
@@ -134,9 +136,9 @@ export class TableReader implements ShapeReader {
     return isRow && this.addOtherRow(line, cells, table);
   }
 
-  /** Any other row counts if it follows a `get`, or has a container's failure in a cell of its own. */
+  /** Any other row counts if it follows a `get`, or is plainly that of a pod that is not well. */
   private takeHeaderless(line: Line, isRow: boolean): boolean {
-    if (!isRow && this.sink.request?.verb !== 'get' && !FAILURE_WORD.test(line.text)) return false;
+    if (!isRow && this.sink.request?.verb !== 'get' && !POD_CELL.test(line.text)) return false;
     const table = this.tableAt(line, NO_HEADER);
     if (isRow && this.takeBareRow(line, table)) return true;
     const cells = customCellsOf(line, table, table.paths ?? []);
@@ -147,7 +149,8 @@ export class TableReader implements ShapeReader {
         ROW_NAME.test(values[0] ?? '') &&
         values.length > 2 &&
         values.some((value) => AGE_CELL.test(value));
-    return (isOutput || customRowIn(cells, false)?.state === 'failing') && this.addOtherRow(line, cells, table);
+    const state = customRowIn(cells, false)?.state;
+    return (isOutput || state === 'failing' || state === 'unexplained') && this.addOtherRow(line, cells, table);
   }
 
   /** A row that is not in kubectl's own columns for a known kind. If it is no pod's, it leaves a gap. */
@@ -156,7 +159,7 @@ export class TableReader implements ShapeReader {
     const [, prefix, prefixed] = cells.map(({ value }) => ROW_NAME.exec(value)).find((match) => match?.[1]) ?? [];
     const isPrefixed =
       !!prefix && cells.some(({ title, value }) => /^(?:NAME)?$/.test(title) && value.startsWith(`${prefix}/`));
-    const resource = isPrefixed && !table.resource ? prefix : table.resource;
+    const resource = isPrefixed && !table.resource && !table.paths ? prefix : table.resource;
     const kind = resource && (kindNamed(resource) ?? resource);
     const isOfObjects = !OTHER_LISTING.test(sink.section.command ?? '') || sink.request?.verb === 'get';
     const row = !kind || kind === 'Pod' ? customRowIn(cells, kind === 'Pod') : undefined;
@@ -168,9 +171,10 @@ export class TableReader implements ShapeReader {
         sink.omit('unread', `The row at line ${line.line} shows a pod that may be failing, and not why`);
       return this.add(line, row.ref, row.raw, secondsOf(cells.find(({ title }) => /^age$/i.test(title))?.value));
     }
-    const name = isPrefixed ? prefixed : nameIn(cells);
+    // A gap quotes the name, and any other cell of a custom format may be a Secret's value.
+    const name = isPrefixed && !table.paths ? prefixed : nameIn(table.paths ? cells.filter(isNameCell) : cells);
     if (kind && name) sink.notJudged({ kind, name });
-    else if (table.isNamed || sink.request?.verb === 'get')
+    else if (table.isNamed || sink.request?.verb === 'get' || cells.some(({ value }) => OF_KUBECTL.test(value)))
       sink.omit(isOfObjects ? 'unread' : 'remark', `${where} is not understood`);
     sink.loose(line);
     return true;
