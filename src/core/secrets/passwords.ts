@@ -11,9 +11,9 @@ const QUANTITY = /^(?:[\d.]+[a-zµ]{1,7})+$/i;
 const VERSION = /(?:^|[-_v])\d+\.\d/i;
 /** A class, a thread, or an id with its type before it. */
 const PROGRAM_NAME =
-  /(?:Exception|Error|Warning|Handler|Protocol|Factory|Service|Client|Provider|Manager|Filter|Controller|Config(?:uration)?|Impl)$|\$(?:\$|\d+$)|(?:[Tt]hread|[Pp]ool|[Ww]orker|[Ee]xec(?:utor)?|Loop|Group|[Cc]onsumer|[Pp]roducer|[Ll]istener|Container|[Tt]ask|[Tt]imer|[Jj]ob)[-_#]?\d|^(?:req|cus|acct|evt|txn|msg|ord|order|org|usr|user|sub|ch|pi)_/;
+  /(?:Exception|Error|Warning|Handler|Protocol|Factory|Service|Client|Provider|Manager|Filter|Controller|Config(?:uration)?|Impl|Dialect|Driver|Connection|Parser)$|\$\$[A-Z]|^[A-Za-z$]+\$\d+$|^(?:consumer-|producer-|Standard_)|(?:[Tt]hread|[Pp]ool|[Ww]orker|[Ee]xec(?:utor)?|Loop|Group|[Cc]onsumer|[Pp]roducer|[Ll]istener|Container|[Tt]ask|[Tt]imer|[Jj]ob)[-_#]?\d|^(?:req|cus|acct|evt|txn|msg|ord|order|org|usr|user|sub|ch|pi)_/;
 /** A host, a file or a qualified name. */
-const DOTTED_NAME = /^(?:[a-z][a-z\d_-]*\.[\w.$#-]+|[\w.$#-]+\.(?:[a-z][a-z\d]{0,4}|[A-Za-z_]+))$/;
+const DOTTED_NAME = /^(?:(?!.*[A-Z].*\.\d+$)[a-z][a-z\d_-]*\.[\w.$#-]+|[\w.$#-]+\.(?:[a-z][a-z\d]{0,4}|[A-Za-z_]+))$/;
 const SHORT_WORD = /^(?:to|of|is|id|on|in|by|as|at|or|no|up|db|io|ip|os|https?|ssl|tls|sql|xml|dns|tcp|jdbc|grpc)$/i;
 /** Pairs of letters that words do not have. */
 const UNSPOKEN = /q[^ul]|[jvz][^aeiouy]|[^aeiounr][qxz]|[^aeiouy]{5}/i;
@@ -35,7 +35,7 @@ export function passwordLikeness(word: string): Likeness {
   }
   if (QUANTITY.test(word) && word.split(/\d+/).length < 5 && !/[a-z][A-Z][a-z]/.test(word)) return;
   if (/^[A-Z\d_-]+$/.test(word)) return digitRuns(rest) >= 3 && !/[_-]/.test(word) ? 'possible' : undefined;
-  if (!/[a-z]{2}/i.test(rest) || /^[A-Za-z]+[-_#]\d{1,2}$/.test(word)) return;
+  if (!/[a-z]{2}/i.test(rest) || /^[A-Za-z]+[-_]\d{1,2}$/.test(word)) return;
   const hasSymbol = /[a-z\d][!@#$%^*+~&?]/i.test(rest);
   const callsItselfOne = /^(?=.*(?:p[a4][s5]{2}|s[e3]cr[e3]t|changeme))[a-z\d]+$/.test(word);
   if (word.length >= 8 && (hasBothCases || hasSymbol || callsItselfOne)) return 'likely';
@@ -76,8 +76,9 @@ function isRandomWithMarks(token: string): boolean {
   );
 }
 
-/** The shapes have seen to the login and the query of a URL. */
-const NOT_WORDS = /\b[a-z][a-z\d+.-]{0,20}:\/\/[^\s"']*|\\(?:x[\da-f]{2}|u[\da-f]{4}|[nrt])/g;
+/** URLs, whose logins the shapes have seen to, ARNs, checksums and escapes. */
+const NOT_WORDS =
+  /\b(?:[a-z][a-z\d+.-]{0,20}:\/\/|arn:|h1:|sha(?:256|384|512)-)[^\s"']*|\\(?:x[\da-f]{2}|u[\da-f]{4}|[nrt])/g;
 const CANDIDATE = /[^\s"'`,;:=|\\<>()[\]{}]{6,}/g;
 const STACK_FRAME = /^\s+(?:at |from \S+:\d|File "|\/\S+:\d)/;
 const ABOUT_A_LOGIN =
@@ -85,13 +86,15 @@ const ABOUT_A_LOGIN =
 const ABOUT_A_REFUSAL = /connect|refused|rejected|invalid/i;
 /** What is called an id or a version is one, however it looks. */
 const AFTER_ID_LABEL =
-  /(?:(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[Ii][Dd]s?|[Uu]u?id|U?UID|[Tt]race|[Ss]pan|[Rr]equest|req|[Cc]ommit|[Rr]evision|[Vv]ersion|[Bb]uild|[Rr]elease|[Tt]ag|[Ii]mage|[Hh]ash|[Dd]igest|[Cc]hecksum|[Ff]ingerprint|SHA256|sha\d+|[Ee][Tt]ag|kid|[Ss]erial|[Tt]hread|[Cc]lass|[Ll]ogger|[Bb]ean|[Tt]able|[Cc]olumn|[Ii]ndex|[Mm]igration|[Tt]opic|[Qq]ueue|[Bb]ucket|[Oo]rder|[Tt]ransaction|[Hh]ost(?:name)?|[Pp]od|[Nn]ode|[Dd]atabase|[Uu]ser(?:name)?|[Rr]ole|[Ff]ile|[Mm]odule|[Ss]ymbol))(?:\\?["'])?(?: ?[=:] ?| )(?:Some\()?\\?["'[#]?$/;
+  /(?:(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[Ii][Dd]s?|[Uu]u?id|U?UID|[Tt]race|[Ss]pan|[Rr]equest|req|[Cc]ommit|[Rr]evision|[Vv]ersion|[Bb]uild|[Rr]elease|[Tt]ag|[Ii]mage|[Hh]ash|[Dd]igest|[Cc]hecksum|[Ff]ingerprint|SHA256|sha\d+|[Ee][Tt]ag|kid|[Ss]erial|[Tt]hread|[Cc]lass|[Ll]ogger|[Bb]ean|[Tt]able|[Cc]olumn|[Ii]ndex|[Mm]igration|[Tt]opic|[Qq]ueue|[Bb]ucket|[Oo]rder|[Tt]ransaction|[Hh]ost(?:name)?|[Pp]od|[Nn]ode|[Dd]atabase|[Uu]ser(?:name)?|[Rr]ole|[Ff]ile|[Mm]odule|[Ss]ymbol|named|port))(?:\\?["'])?(?: ?[=:] ?| )(?:Some\()?\\?["'[#]?$/;
 const AFTER_NAME_LABEL =
   /\b(?:as|to|at|on|in|from|via|lookup|server|service|account|client|tenant|realm|db|name|namespace|container|cluster|region|secret|configmap|code|error|status)(?:\\?["'])?(?: ?[=:] ?| )\\?["'[]?$/i;
 /** `as ledger/…`, `login ledger:…`: whatever follows the user is the password. */
-const AFTER_USER = /\b(?:as|login|credentials?|creds)[ =:]{1,2}["'(]?(?!system:|arn:)[\w.@-]{1,64}[/:]$/i;
+const AFTER_USER =
+  /\b(?:as|login|credentials?|creds)[ =:]{1,2}["'(]?(?!(?:system|application|text|image|multipart|linux|pod|deploy(?:ment)?|service|node)[/:])[\w.@-]{1,64}[/:]$/i;
 /** `password is …`, `with token …`. */
 const AFTER_SECRET_LABEL = /\b(?:pass(?:word|phrase)|token|api.?key|credentials?)(?: is| was)? ["'(]?$/i;
+const PASSPHRASE = /^(?:[a-z]{4,}-){2,}\d+$|^(?:[a-z]{4,}-){3,}[a-z]{4,}$/;
 const HOST_AFTER_PASSWORD = /(?<=.)@(?:[a-z][a-z.-]*[a-z\d.-]{0,3}|[\w-]+(?:\.[\w-]+)+|[a-z\d]+-[a-z\d-]+)(?:\/.*)?$/;
 
 /** The words of a line that may be passwords. Those that the program's own objects hold are still among them. */
@@ -127,7 +130,8 @@ function isPassword(word: string, before: string, isAboutLogin: boolean): boolea
     // A path, a flag, a mail address or a Java object. Base64 may start with a slash too.
     return /^\/[\w+/]{19,}$/.test(word) && isRandom(word);
   }
-  if (AFTER_USER.test(before)) return word.length >= 6 && !VERSION.test(word) && !GENERATED_NAME.test(word);
+  if (AFTER_USER.test(before)) return word.length >= 6 && !VERSION.test(word);
+  if (isAboutLogin && /\b(?:using|with) ["']?$/.test(before) && PASSPHRASE.test(word)) return true;
   if (AFTER_SECRET_LABEL.test(before) && /^[\da-f-]{16,}$|^[a-z]+(?:-[a-z]+){3,}$/i.test(word)) return true;
   // `group/version/name` is a path.
   const likeness = word.includes('/') && !/[A-Z]/.test(word) ? undefined : passwordLikeness(word);

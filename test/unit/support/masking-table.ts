@@ -150,6 +150,9 @@ value «k3j9x2m7q1w8z5v4» is too short
 cannot use «x7&Kq(2Z]v#9=Lm4» here
 loaded «supersecret123» from the environment
 could not connect: app «hunter2xyz» to dbserver01
+as ledger/«tiger-lily-42» refused
+cannot sign in with «tiger-lily-42»
+got «Winter#24», «Pa$$w0rd$1» and «velvet.Otter.77»
 bad signature from «wJa1rXUtnF/K7MDENG+bPxRfiCY9z»
 {"level":"error","msg":"refused","dsn":"host=db user=app «Mango_Harbor_9921»"}
 authentication with «mango-harbor-9921» failed
@@ -178,6 +181,9 @@ CrashLoopBackOff OOMKilled ECONNREFUSED XMLHttpRequest getaddrinfo ENOTFOUND CVE
 open /etc/Config2026/App1.yaml: no such file, see https://docs.example/Guide2026/Part1
 main.(*Server).Start2(0xc000123456) /src/main.go:42 +0x1a5
 Get "https://10.43.0.1:443/api/v1/pods?limit=500&resourceVersion=0": 3000Mi/3Gi on redis:6379/Interactive
+denied to arn:aws:sts::123456789012:assumed-role/Ledger-Prod-2026/session-1700000000
+No module named 'Crypto2Lib', H2Dialect, consumer-Orders2-1, Standard_D4s_v3, h1:Zq83kLm9Qw2xT7vB4nR8=
+cannot parse as application/octet-stream
 cannot list apps/v1beta1 as system:serviceaccount:shop:web, running as uid/gid 1000
 migration V12__AddOrders2026 failed, mail Jane.Doe2@corp.example
 `;
