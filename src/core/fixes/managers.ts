@@ -1,13 +1,13 @@
 import type { Manager } from '../model/action';
 import type { ObjectRef } from '../model/ref';
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../objects/json';
+import { isWrittenByArgoCd } from '../objects/metadata';
 
 /** By the marks that each leaves. Flux and Argo CD come first, since they deploy Helm's charts too. */
 export function managerOf(raw: JsonObject, object: ObjectRef): Manager | undefined {
   const metadata = objectOf(raw.metadata);
   const label = (key: string): string | undefined => stringOf(objectOf(metadata.labels)[key]);
   const annotation = (key: string): string | undefined => stringOf(objectOf(metadata.annotations)[key]);
-  const writers = objectsOf(metadata.managedFields).map(({ manager }) => stringOf(manager) ?? '');
   const chart = (label('helm.sh/chart') ?? label('chart'))?.replace(/-v?\d+\.\d.*/, '');
   const says = (who: string, name: string | undefined, when: string): Manager => ({
     warning: `${who}${name ? ` ${name}` : ''} owns this ${object.kind}, and would revert the change ${when}. Make it in the source too.`,
@@ -22,7 +22,7 @@ export function managerOf(raw: JsonObject, object: ObjectRef): Manager | undefin
   if (helmRelease) return says('Flux HelmRelease', helmRelease, 'at its next upgrade or drift correction');
   const application =
     annotation('argocd.argoproj.io/tracking-id')?.split(':')[0] ?? label('argocd.argoproj.io/instance');
-  if (application || writers.some((writer) => writer.startsWith('argocd-'))) {
+  if (application || isWrittenByArgoCd(metadata)) {
     const name = application ?? label('app.kubernetes.io/instance');
     return says('Argo CD application', name, 'at its next sync, or at once if it self-heals');
   }

@@ -3,6 +3,8 @@ import { qualifiedKind } from '../model/kinds';
 import type { ObjectRef } from '../model/ref';
 import { numberOf, objectOf, objectsOf, scalarOf, stringOf, stringsOf, timeOf, type JsonObject } from './json';
 
+const ARGO_CD = 'argocd';
+
 export type Identity = Omit<ObjectFacts, 'notes'>;
 
 export function refOf(raw: JsonObject): ObjectRef | undefined {
@@ -50,15 +52,22 @@ export function labelsOf(raw: JsonObject): Labels | undefined {
   );
 }
 
-/** Only managedFields say when an object was written, and they are not kept. */
-export function noteUnobservedChange({ metadata, status }: JsonObject): void {
+/** Only managedFields, which are not kept, say when an object was written and that Argo CD wrote it. */
+export function distilManagedFields({ metadata, status }: JsonObject): void {
   const fields = objectOf(metadata);
+  if (isWrittenByArgoCd(fields)) fields.writtenBy = ARGO_CD;
   if ((numberOf(fields.generation) ?? 0) <= (numberOf(objectOf(status).observedGeneration) ?? Infinity)) return;
   const writes = objectsOf(fields.managedFields).filter(({ subresource }) => subresource !== 'status');
   const latest = stringsOf(writes.map(({ time }) => time))
     .sort()
     .at(-1);
   if (latest) fields.changedAt = latest;
+}
+
+export function isWrittenByArgoCd({ managedFields, writtenBy }: JsonObject): boolean {
+  return (
+    writtenBy === ARGO_CD || objectsOf(managedFields).some(({ manager }) => stringOf(manager)?.startsWith(ARGO_CD))
+  );
 }
 
 export function conditionsOf(raw: JsonObject): Partial<Record<string, Condition>> {

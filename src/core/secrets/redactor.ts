@@ -1,5 +1,5 @@
 import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../objects/json';
-import { noteUnobservedChange } from '../objects/metadata';
+import { distilManagedFields } from '../objects/metadata';
 import { TERMINAL_CODES } from '../report/words';
 import { withoutCopies } from './copies';
 import { isValueOf, splitFlag } from './flags';
@@ -157,7 +157,7 @@ export class Redactor {
       for (const [key, value] of entries) if (isVariable(key, value)) this.named(key, value, namespace);
       if (isObject(raw[field])) raw[field] = Object.fromEntries(entries.map(([key]) => [key, '']));
     }
-    noteUnobservedChange(raw);
+    distilManagedFields(raw);
     this.walk(raw[specField(raw)], namespace, 1);
     return raw;
   }

@@ -1,6 +1,7 @@
 // A change is blamed, and a rollback offered, only when timing or evidence ties the change to the fault.
 import { describe, expect, test } from 'vitest';
 import { reportText } from '../../../src/core/report/text';
+import { Redactor } from '../../../src/core/secrets/redactor';
 import { caller, CRASHING, server, service } from '../support/services';
 import * as k from '../support/world';
 
@@ -94,9 +95,18 @@ describe('the rollback', () => {
       { annotations: { 'argocd.argoproj.io/tracking-id': 'shop:apps/Deployment:prod/api' } },
       'Argo CD application shop',
     ],
+    [
+      { labels: { 'app.kubernetes.io/instance': 'shop' }, managedFields: [{ manager: 'argocd-controller' }] },
+      'Argo CD application shop',
+    ],
     [{ labels: { 'kustomize.toolkit.fluxcd.io/name': 'shop' } }, 'Flux Kustomization shop'],
   ] as const)('names the owner of %j', ([meta, owner]) => {
-    const result = k.diagnose([finished(99, meta), revision(1, image(1)), revision(2, image(2)), crashing(100)]);
+    const result = k.diagnose([
+      new Redactor().object(finished(99, meta)),
+      revision(1, image(1)),
+      revision(2, image(2)),
+      crashing(100),
+    ]);
     expect(rollback(result)?.detail).toContain(`${owner} owns this Deployment`);
     expect(reportText(result.diagnosis.world, {}, result)).toContain(owner);
   });
