@@ -196,7 +196,7 @@ function placeOnNode({ kind, metadata, spec, status }: JsonObject): JsonObject {
       labels: pick(objectOf(metadata).labels, 'pod-template-hash', 'controller-revision-hash'),
     },
     spec: {
-      ...pick(spec, 'nodeName', 'hostNetwork'),
+      ...pick(spec, 'nodeName', 'hostNetwork', 'resources', 'overhead'),
       containers: each(containers, 'resources'),
       initContainers: each(initContainers, 'resources', 'restartPolicy'),
     },
