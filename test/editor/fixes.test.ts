@@ -7,6 +7,8 @@ import { attachLab } from '../lab/lab';
 import { checkout, PASSWORD } from '../lab/scenarios/crash';
 import { oomKilled } from '../lab/scenarios/oom-killed';
 import { Stage } from '../lab/scenarios/support/stage';
+import { run } from '../lab/system/run';
+import { waitFor } from '../lab/wait';
 import { reader } from '../support/users';
 import { type Editor, openEditor, packagedVsix } from './harness/editor';
 import { keyboardOf } from './keyboard';
@@ -14,6 +16,7 @@ import { sidebarOf } from './sidebar';
 
 const lab = attachLab();
 const namespace = 'repairs';
+const READ_ONLY = 'watchglass.readOnlyContexts';
 const soon = { timeout: 90_000, interval: 200 };
 
 describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
@@ -25,6 +28,13 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   const textOf = (selector: string) => () => editor.webview().locator(selector).first().innerText();
   const generation = async (name: string) => (await stage.get('deployment', name)).metadata.generation;
   const spokenRow = (name: string) => async () => (await sidebar.spoken()).find((row) => row.startsWith(`${name},`));
+  /** A row that is redrawn hides its buttons until it is hovered over again. */
+  const clickInRow = (row: string, name: string) =>
+    waitFor(`a click on ${name}`, async () => {
+      await sidebar.row(row).hover();
+      await sidebar.row(row).getByRole('button', { name }).click({ timeout: 5000 });
+      return true;
+    });
 
   beforeAll(async () => {
     stage = await Stage.create(lab, namespace);
@@ -40,7 +50,10 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
       `kind: Service\n---\n${stringify(managed('1O')).replace(PASSWORD, 'x')}`,
     );
     const kubeconfig = await reader(lab, { user: 'operator', namespace, resources: ['*'], verbs: ['*'] });
-    editor = await openEditor({ vsix: packagedVsix(), kubeconfig, folder });
+    const setting = (value: string) =>
+      `() => vscode.workspace.getConfiguration().update('${READ_ONLY}', ${value}, true)`;
+    const companion = { 'Test: Lock': setting("['lab']"), 'Test: Unlock': setting('undefined') };
+    editor = await openEditor({ vsix: packagedVsix(), kubeconfig, folder, companion });
     sidebar = sidebarOf(editor);
     await sidebar.open();
   });
@@ -75,11 +88,32 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
 
   test('a read-only context offers only the command', async () => {
     const settings = join(folder, '.vscode/settings.json');
-    await writeFile(settings, JSON.stringify({ 'watchglass.readOnlyContexts': ['la*'] }));
+    await writeFile(settings, JSON.stringify({ [READ_ONLY]: ['la*'] }));
     await expect.poll(textOf('header'), soon).toContain('Read-only');
     expect(await button('Preview the change').count()).toBe(0);
     expect(await textOf('.fix.first')()).toContain('rollout undo');
     await writeFile(settings, '{}');
+  });
+
+  test('the user’s list locks an open preview, and the remote machine’s list does not replace it', async () => {
+    await button('Preview the change').click({ timeout: soon.timeout });
+    await button('Apply to lab').waitFor();
+    await editor.runCommand('Test: Lock');
+    await expect.poll(textOf('.preview'), soon).toContain('The context lab is read-only');
+    expect(await button('Apply to lab').count()).toBe(0);
+
+    // The status bar shows when the remote settings have been read.
+    const remote = join(editor.dataFolder, 'Machine/settings.json');
+    const statusBar = editor.page.locator('.part.statusbar');
+    await writeFile(remote, JSON.stringify({ [READ_ONLY]: ['staging'], 'workbench.statusBar.visible': false }));
+    await statusBar.waitFor({ state: 'hidden' });
+    await editor.screenshot('fix-locked');
+    await button('Close').click();
+    await editor.webview().locator('.preview').waitFor({ state: 'detached' });
+    expect(await textOf('header')()).toContain('Read-only');
+    await writeFile(remote, '{}');
+    await statusBar.waitFor();
+    await editor.runCommand('Test: Unlock');
   });
 
   test('Apply leads to "Recovered", and the change is in the output channel', async () => {
@@ -101,9 +135,20 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     await editor.runCommand('View: Toggle Panel Visibility');
   });
 
+  test('Undo is there after a reload, and its password is in no file', async () => {
+    await editor.runCommand('Developer: Reload Window');
+    await editor.page.waitForEvent('load');
+    await expect.poll(textOf('.repair'), soon).toContain('Undo is kept until');
+    await editor.screenshot('fix-reloaded');
+    await button('Undo…').click();
+    await expect.poll(textOf('.diff'), soon).toMatch(/\+\s+value: 1O/);
+    await button('Cancel').click();
+    expect((await run('grep', ['-rl', PASSWORD, editor.dataFolder], { check: false })).stdout).toBe('');
+    expect(JSON.stringify(await editor.page.context().storageState({ indexedDB: true }))).not.toContain(PASSWORD);
+  });
+
   test('a live log has the fix as a quick fix', async () => {
-    await sidebar.row('thumbnails').hover();
-    await sidebar.row('thumbnails').getByRole('button', { name: 'Show Logs' }).click();
+    await clickInRow('thumbnails', 'Show Logs');
     await editor.page.locator('.codelens-decoration').getByText('Fix…').first().waitFor({ timeout: soon.timeout });
     await editor.page.locator('.editor-instance .view-line').first().click();
     await editor.page.keyboard.press('Control+.');
@@ -114,8 +159,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   });
 
   test('a row’s wrench opens the preview, whose amount can be edited', async () => {
-    await sidebar.row('thumbnails').hover();
-    await sidebar.row('thumbnails').getByRole('button', { name: 'Fix…' }).click();
+    await clickInRow('thumbnails', 'Fix…');
     await expect.poll(textOf('.diff'), soon).toContain('memory: 64Mi');
     await editor.webview().getByLabel('memory').fill('96Mi');
     expect(await button('Apply to lab').count()).toBe(0);

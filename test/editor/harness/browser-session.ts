@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { chromiumObstacle, findChromium } from '../../lab/tools/chromium';
 import { cachedCodeServer, type CodeServer, newPassword, startCodeServer } from './code-server';
@@ -16,6 +17,8 @@ export interface BrowserSession {
   /** Logged in, and still blank. */
   page: Page;
   url: string;
+  /** The editor's state, with the remote machine's settings in Machine/settings.json. */
+  dataFolder: string;
   close(this: void): Promise<void>;
 }
 
@@ -41,7 +44,7 @@ export async function startBrowserSession(options: SessionOptions): Promise<Brow
     browser = await chromium.launch({ executablePath, args });
     const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
     await context.request.post(`${server.url}/login`, { form: { password }, maxRedirects: 0 });
-    return { page: await context.newPage(), url: server.url, close };
+    return { page: await context.newPage(), url: server.url, dataFolder: join(profile.folder, 'data'), close };
   } catch (error) {
     await close();
     throw error;

@@ -24,6 +24,8 @@ export interface EditorOptions extends SessionOptions {
 
 export interface Editor {
   page: Page;
+  /** The editor's state, with the remote machine's settings in Machine/settings.json. */
+  dataFolder: string;
   /** Runs a command from the palette, by its whole title: `Watchglass: Diagnose Rollout`. */
   runCommand(title: string): Promise<void>;
   /** Chooses the first row of the open quick pick that shows this text. */
@@ -43,7 +45,7 @@ export interface Editor {
 /** Installs the .vsix in code-server, and opens the workbench in Chromium. */
 export async function openEditor(options: EditorOptions): Promise<Editor> {
   const { theme = 'dark', kubeconfig, folder } = options;
-  const { page, url, close } = await startBrowserSession({
+  const { page, url, dataFolder, close } = await startBrowserSession({
     ...options,
     settings: { ...options.settings, 'workbench.colorTheme': themes[theme].name },
     env: { KUBECONFIG: kubeconfig, ...options.env },
@@ -61,6 +63,7 @@ export async function openEditor(options: EditorOptions): Promise<Editor> {
   const pick = (text: string | RegExp) => quickPickRows(page).filter({ hasText: text }).first().click();
   return {
     page,
+    dataFolder,
     close,
     runCommand: (title) => runCommand(page, title),
     pick,
