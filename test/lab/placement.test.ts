@@ -2,6 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { explainText } from '../../src/core/engine/explain';
 import { outline } from '../support/cli';
+import { refusedCommands } from '../support/dry-run';
 import { deployment } from '../support/manifests';
 import { attachLab } from './lab';
 import { stalledBy } from './scenarios/placement/scheduling';
@@ -20,6 +21,7 @@ async function diagnosed(name: string, objects: object[], cause: string, says: R
   const { findings } = await awaitFindings(stage, scenario);
   for (const [view, text] of await transcripts(lab, name))
     expect([view, outline(explainText(text).report.findings)[0]]).toEqual([view, scenario.findings[0]]);
+  expect(await refusedCommands(lab, findings)).toEqual([]);
   const command: string[] = findings[0].fixes.find((fix: any) => fix.command)?.command ?? [];
   return async () => {
     await lab.kubectl(command.slice(1));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { explainText } from '../../src/core/engine/explain';
 import { diagnoseJson, outline } from '../support/cli';
+import { refusedCommands } from '../support/dry-run';
 import { stateFiles } from './description';
 import { attachLab } from './lab';
 import { scenarios } from './scenarios/all';
@@ -50,6 +51,8 @@ describe('a scenario gives its findings, live, from its recording and from kubec
       expect.soft(first(report.findings), view).toBe(first(live.findings));
       explained.push(report);
     }
+    const offered = [live, ...explained].flatMap(({ findings }) => findings);
+    expect(await refusedCommands(lab, offered)).toEqual([]);
     const written = JSON.stringify([live, explained]) + (await readFile(file, 'utf8'));
     for (const secret of [PASSWORD, SECRET_VALUE, btoa(SECRET_VALUE)]) expect(written).not.toContain(secret);
   });
