@@ -219,7 +219,9 @@ export class Explorer implements WorkerCalls {
     return root ? fixViews(root, assessment.contact.state === 'live') : [];
   }
 
-  previewFix(request: FixRequest, readOnly: readonly string[]): Promise<void> {
+  async previewFix(request: FixRequest, readOnly: readonly string[]): Promise<void> {
+    // A kept Undo shows before the first lists are in.
+    await this.loaded();
     return this.desk.preview(request, readOnly);
   }
 

@@ -86,7 +86,6 @@ describe.concurrent('Undo', () => {
       );
     }
     await panel.explorer.open({ type: 'cluster', namespaces: [namespace] });
-    await panel.explorer.namespaces();
     expect((await panel.preview({ type: 'undo', id: preview.id })).state).toBe('ready');
     panel.explorer.dismissRepair(preview.id);
     expect(panel.undos()).toEqual([]);
