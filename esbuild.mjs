@@ -12,8 +12,8 @@ const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', def
 /** Loads the rules, and works out each sign's phrases once, so that no run has to. */
 async function cuesOfSigns() {
   const contents = `import './engine/explain';
-    import { cuesOf } from './signs/cues';
-    import { allSigns } from './signs/sign';
+    import { cuesOf } from './patterns/literals';
+    import { allSigns } from './patterns/message-pattern';
     export default JSON.stringify(allSigns().map((sign) => [sign.source, cuesOf(sign)]));`;
   const stdin = { contents, resolveDir: 'src/core' };
   const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', write: false, logLevel: 'warning' });

@@ -4,14 +4,14 @@ import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { readRecording, writeRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
 import { Diagnosis } from '../core/engine/diagnose';
-import { namespacePresence, type NamespacePresence } from '../core/engine/namespaces';
-import type { Scope } from '../core/engine/scope';
-import { World } from '../core/engine/world';
 import type { Report } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import { isAddOn } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
-import { objectOf } from '../core/objects/json';
+import { objectOf } from '../core/util/json';
+import { namespacePresence, type NamespacePresence } from '../core/world/namespaces';
+import type { Scope } from '../core/world/scope';
+import { World } from '../core/world/world';
 import { observationsOf, redactRecording } from './recorded';
 import { emptyRecording, takeSnapshot, type Snapshot } from './snapshot';
 

@@ -1,5 +1,5 @@
 import { explainReading, type Explanation } from '../core/engine/explain';
-import { TextReader } from '../core/text/reader';
+import { TextReader } from '../core/parse/reader';
 import { textOf, textOfFile } from './text/file-text';
 
 export const STDIN = '-';

@@ -1,9 +1,8 @@
 import { readRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
+import { refOf } from '../core/kinds/metadata';
 import { InputError } from '../core/model/input-error';
-import { sameRef } from '../core/model/ref';
-import { refOf } from '../core/objects/metadata';
-import { fullName } from '../core/report/words';
+import { fullName, sameRef } from '../core/model/ref';
 import { observationsOf, redactRecording } from './recorded';
 import type { Source } from './source';
 

@@ -1,11 +1,11 @@
 import { summarizeAnswer } from '../cluster/answers';
 import { clientMessage } from '../cluster/errors';
 import type { Recording } from '../cluster/recording-format';
+import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import type { Observations } from '../core/model/observations';
-import { summarize } from '../core/objects/summarize';
-import { Redactor } from '../core/secrets/redactor';
-import { SecondPass } from '../core/secrets/second-pass';
+import { Redactor } from '../core/redact/redactor';
+import { SecondPass } from '../core/redact/second-pass';
 
 /** Redacts again: the file may have been edited, or saved by a release that knew fewer secrets. */
 export function redactRecording(recording: Recording): Recording {

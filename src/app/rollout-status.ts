@@ -2,12 +2,12 @@ import { ApiClient } from '../cluster/client';
 import type { RequestError } from '../cluster/errors';
 import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../cluster/kubeconfig';
 import { followObject, type Sighting } from '../cluster/object-follower';
+import { rolloutState } from '../core/analysis/rollouts/state';
+import { rolloutLine } from '../core/analysis/rollouts/status-line';
+import { summarize } from '../core/kinds/summarize';
 import type { WorkloadFacts } from '../core/model/facts';
 import { kindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
-import { summarize } from '../core/objects/summarize';
-import { rolloutLine } from '../core/report/progress';
-import { rolloutState } from '../core/rollout/state';
 
 export interface StatusRequest extends ClusterChoice {
   target: Omit<ObjectRef, 'namespace'>;

@@ -8,7 +8,7 @@ import type { LoginWait } from '../core/model/login';
 import type { Need, Observations } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
 import type { StreamRecord } from '../core/model/stream';
-import type { JsonObject } from '../core/objects/json';
+import type { JsonObject } from '../core/util/json';
 
 /** How far what a source shows can be trusted to be so now. */
 export type Contact =

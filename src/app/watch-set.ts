@@ -3,7 +3,7 @@ import { collectionsFor } from '../cluster/collection';
 import { FactStore } from '../cluster/store';
 import { WatchLoop } from '../cluster/watch-loop';
 import { isAddOn, KINDS, type KindInfo } from '../core/model/kinds';
-import type { Redactor } from '../core/secrets/redactor';
+import type { Redactor } from '../core/redact/redactor';
 import { AddOns } from './add-ons';
 
 interface Watch {

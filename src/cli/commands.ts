@@ -3,7 +3,6 @@ import { diagnose, type DiagnoseRequest, type DiagnoseResult } from '../app/diag
 import { logInOnTerminal } from '../app/login/terminal';
 import { probe, type ProbeRequest } from '../app/probe/probe';
 import { rolloutStatus, type StatusRequest } from '../app/rollout-status';
-import { World } from '../core/engine/world';
 import { isProblem } from '../core/model/finding';
 import { messageOf } from '../core/model/input-error';
 import { NOTHING_OBSERVED } from '../core/model/observations';
@@ -11,7 +10,8 @@ import { reportJson } from '../core/report/json';
 import { reportMarkdown, type MarkdownOptions } from '../core/report/markdown';
 import { cleanBill, isComplete } from '../core/report/probe';
 import { reportText } from '../core/report/text';
-import { capitalized, inertJson, oneLine } from '../core/report/words';
+import { capitalized, inertJson, oneLine } from '../core/util/format';
+import { World } from '../core/world/world';
 import { EXIT } from './exit';
 import type { Format } from './format';
 import { printLine } from './output';

@@ -4,7 +4,7 @@ import { InputError } from '../core/model/input-error';
 import { reportJson } from '../core/report/json';
 import { reportMarkdown } from '../core/report/markdown';
 import { explanationText } from '../core/report/text';
-import { inertJson } from '../core/report/words';
+import { inertJson } from '../core/util/format';
 import { EXIT } from './exit';
 import type { Format } from './format';
 import { printLine } from './output';

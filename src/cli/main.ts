@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../core/model/input-error';
-import { oneLine } from '../core/report/words';
+import { oneLine } from '../core/util/format';
 import { parseInvocation } from './arguments';
 import { EXIT } from './exit';
 import { runExplain } from './explain';

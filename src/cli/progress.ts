@@ -1,4 +1,4 @@
-import { clipped, oneLine } from '../core/report/words';
+import { clipped, oneLine } from '../core/util/format';
 import { obeysCodes } from './style';
 
 /** Quick work shows none. */

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listGap } from '../core/engine/gaps';
+import { summarize } from '../core/kinds/summarize';
 import type { PodFacts } from '../core/model/facts';
 import { messageOf } from '../core/model/input-error';
 import { kindInfo, PODS, type KindInfo } from '../core/model/kinds';
 import { topicKey, type Answer, type Need } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
-import { listOf, objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../core/objects/json';
-import { summarize } from '../core/objects/summarize';
-import { clipped } from '../core/report/words';
-import type { Redactor } from '../core/secrets/redactor';
+import type { Redactor } from '../core/redact/redactor';
+import { clipped } from '../core/util/format';
+import { listOf, objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { logPath, resourcePath, withQuery, type Collection } from './collection';
 import { isDenied, RequestError } from './errors';

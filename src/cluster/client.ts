@@ -1,6 +1,6 @@
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
-import { parseObject, type JsonObject } from '../core/objects/json';
+import { parseObject, type JsonObject } from '../core/util/json';
 import { BodyReader, readErrorBody } from './body';
 import { Credentials, type Login } from './credentials';
 import { RequestError } from './errors';

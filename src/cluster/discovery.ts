@@ -1,5 +1,5 @@
 import type { KindInfo } from '../core/model/kinds';
-import { objectsOf } from '../core/objects/json';
+import { objectsOf } from '../core/util/json';
 import type { ApiClient } from './client';
 import { apiVersionOf } from './collection';
 import { RequestError } from './errors';

@@ -1,6 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
-import { objectOf } from '../core/objects/json';
+import { objectOf } from '../core/util/json';
 import type { DiallingOptions, Transport } from './login/transport';
 import { isForwarded, proxyHeaders } from './login/tunnel';
 import { addressOf } from './login/urls';

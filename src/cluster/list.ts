@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { objectOf, objectsOf, stringOf, type JsonObject } from '../core/objects/json';
+import { objectOf, objectsOf, stringOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { apiVersionOf, collectionPath, type Collection } from './collection';
 import { overLimit, RequestError } from './errors';

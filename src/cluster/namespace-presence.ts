@@ -1,5 +1,5 @@
-import type { NamespacePresence } from '../core/engine/namespaces';
 import { PODS } from '../core/model/kinds';
+import type { NamespacePresence } from '../core/world/namespaces';
 import type { ApiClient } from './client';
 import { collectionPath, resourcePath } from './collection';
 import { RequestError } from './errors';

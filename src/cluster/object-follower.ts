@@ -1,4 +1,4 @@
-import { objectOf, stringOf, type JsonObject } from '../core/objects/json';
+import { objectOf, stringOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import type { Collection } from './collection';
 import { RequestError } from './errors';

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import * as v from 'valibot';
 import { InputError, messageOf } from '../core/model/input-error';
-import { numberOf, objectOf, parseObject } from '../core/objects/json';
+import { numberOf, objectOf, parseObject } from '../core/util/json';
 import { FORMAT, recordingSchema, VERSION, type Recording } from './recording-format';
 
 /** Just under the longest string that V8 can hold. */

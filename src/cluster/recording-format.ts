@@ -2,7 +2,7 @@
 // from an old file. Fields may be added as optional; any other change needs a new version and a migration.
 import * as v from 'valibot';
 import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../core/model/stream';
-import { isObject, type JsonObject } from '../core/objects/json';
+import { isObject, type JsonObject } from '../core/util/json';
 
 export const FORMAT = 'watchglass-recording';
 export const VERSION = 1;

@@ -1,10 +1,10 @@
+import { refOf } from '../core/kinds/metadata';
+import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import { refKey } from '../core/model/ref';
-import type { JsonObject } from '../core/objects/json';
-import { refOf } from '../core/objects/metadata';
-import { sharing } from '../core/objects/share';
-import { summarize } from '../core/objects/summarize';
-import type { Redactor } from '../core/secrets/redactor';
+import type { Redactor } from '../core/redact/redactor';
+import type { JsonObject } from '../core/util/json';
+import { sharing } from '../core/util/structural-sharing';
 import type { WatchSink } from './watch-loop';
 
 /** The summaries of one collection's objects. */

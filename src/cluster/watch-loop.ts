@@ -1,5 +1,5 @@
 import type { StreamEnding, StreamRecord } from '../core/model/stream';
-import { objectOf, stringOf, type JsonObject } from '../core/objects/json';
+import { objectOf, stringOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { collectionPath, type Collection } from './collection';
 import { isDenied, isExpired, isOverLimit, isVersionTooNew, RequestError } from './errors';

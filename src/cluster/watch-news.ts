@@ -1,4 +1,4 @@
-import { objectOf, parseObject } from '../core/objects/json';
+import { objectOf, parseObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { collectionPath, type Collection } from './collection';
 import { isExpired, RequestError } from './errors';

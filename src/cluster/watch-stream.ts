@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { StreamEnding, StreamMark, StreamRecord, StreamTest } from '../core/model/stream';
-import { numberOf, objectOf, parseObject, stringOf, type JsonObject } from '../core/objects/json';
+import { numberOf, objectOf, parseObject, stringOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { collectionName, collectionPath, type Collection, type Query } from './collection';
 import { RequestError } from './errors';

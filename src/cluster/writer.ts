@@ -2,7 +2,7 @@ import type { Write } from '../core/fixes/writes';
 import { InputError } from '../core/model/input-error';
 import { kindInfo, type KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
-import { objectOf, type JsonObject } from '../core/objects/json';
+import { objectOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { resourcePath, withQuery } from './collection';
 import { RequestError } from './errors';

@@ -1,5 +1,5 @@
 // VS Code reads markup in more places than it seems to, and cluster text must stay text in all of them.
-import { oneLine } from '../core/report/words';
+import { oneLine } from '../core/util/format';
 
 export function inertMarkdown(text: string): string {
   return oneLine(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');

@@ -6,9 +6,9 @@ import { RequestError } from '../cluster/errors';
 import { pause } from '../cluster/pause';
 import type { RequestSettings } from '../cluster/request';
 import { openWatch } from '../cluster/watch-stream';
+import { endTime } from '../core/analysis/streams/measure';
 import { PODS } from '../core/model/kinds';
 import type { Check, ProbeRecord, Protocol, StreamRecord, StreamTest } from '../core/model/stream';
-import { endTime } from '../core/stream/measure';
 import { watchForLag } from './lag';
 import { surveyRoute } from './route';
 

@@ -4,7 +4,7 @@ import { RequestError } from '../cluster/errors';
 import { basePath } from '../cluster/login/urls';
 import type { Phase, Reply } from '../cluster/request';
 import type { Route } from '../core/model/stream';
-import { objectOf, stringOf } from '../core/objects/json';
+import { objectOf, stringOf } from '../core/util/json';
 
 /** Only these are kept: others may hold a session's cookie. */
 const TELLING_HEADERS = ['server', 'via', 'x-api-cattle-auth', 'x-envoy-upstream-service-time'];

@@ -1,11 +1,11 @@
+import fc from 'fast-check';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { rolloutLine } from '../../src/core/analysis/rollouts/status-line';
+import { summarize } from '../../src/core/kinds/summarize';
 import type { WorkloadFacts } from '../../src/core/model/facts';
-import { summarize } from '../../src/core/objects/summarize';
-import { rolloutLine } from '../../src/core/report/progress';
 import { attachLab } from '../lab/lab';
 
 // A real controller overwrites any status that a test sets, and passes through most states too fast to catch.

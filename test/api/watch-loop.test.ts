@@ -4,7 +4,7 @@ import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { FactStore } from '../../src/cluster/store';
 import { WatchLoop, type WatchTuning } from '../../src/cluster/watch-loop';
 import { kindInfo } from '../../src/core/model/kinds';
-import { Redactor } from '../../src/core/secrets/redactor';
+import { Redactor } from '../../src/core/redact/redactor';
 import { attachLab } from '../lab/lab';
 import { Stage } from '../lab/scenarios/support/stage';
 import { waitFor } from '../lab/wait';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { summarize } from '../../src/core/kinds/summarize';
 import { qualifiedKind } from '../../src/core/model/kinds';
-import { summarize } from '../../src/core/objects/summarize';
 import { explain } from './support/text';
 
 test.each([

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatMilli, parseMilli } from '../../src/core/objects/quantity';
-import { reportText } from '../../src/core/report/text';
 import { shellLine } from '../../src/core/model/shell';
+import { reportText } from '../../src/core/report/text';
 import { RULES } from '../../src/core/rules/registry';
+import { formatMilli, parseMilli } from '../../src/core/util/quantity';
 import { outline } from '../support/cli';
 import * as k from './support/world';
 

@@ -1,11 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
+import { execFileSync } from 'node:child_process';
 import { applyPatch } from 'rfc6902';
 import { describe, expect, test } from 'vitest';
 import { withAmounts } from '../../src/core/fixes/amounts';
 import { withCommands } from '../../src/core/fixes/command';
 import { diffLines, failedTest, reversePatch } from '../../src/core/fixes/difference';
-import { managerOf } from '../../src/core/fixes/managers';
+import { managerOf } from '../../src/core/kinds/managers';
 import type { Action } from '../../src/core/model/action';
 import { isReadOnly } from '../../src/core/model/read-only';
 import { shellLine, shellOf } from '../../src/core/model/shell';

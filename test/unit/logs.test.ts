@@ -1,6 +1,6 @@
+import fc from 'fast-check';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { chosenOf, membersOf } from '../../src/app/logs/choice';
 import { LiveLog } from '../../src/app/logs/live-log';
@@ -10,11 +10,11 @@ import type { LogAccess, Source } from '../../src/app/source';
 import { Assessment } from '../../src/app/views/assessment';
 import { RequestError } from '../../src/cluster/errors';
 import { LogSplitter } from '../../src/cluster/logs/log-request';
-import { World } from '../../src/core/engine/world';
 import { LogBuffer } from '../../src/core/logs/buffer';
 import { LogCursor, parseLogLine } from '../../src/core/logs/cursor';
 import { replyOfRun } from '../../src/core/logs/runs';
-import { Redactor } from '../../src/core/secrets/redactor';
+import { Redactor } from '../../src/core/redact/redactor';
+import { World } from '../../src/core/world/world';
 import type { LogView } from '../../src/protocol/logs';
 import { readView } from '../support/log-view';
 import {

@@ -1,12 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { diagnose } from '../../src/app/diagnose';
-import { World } from '../../src/core/engine/world';
 import type { Finding } from '../../src/core/model/finding';
 import { NOTHING_OBSERVED } from '../../src/core/model/observations';
 import { reportMarkdown } from '../../src/core/report/markdown';
 import { inertCommand } from '../../src/core/report/markdown-text';
+import { World } from '../../src/core/world/world';
 import { explore } from '../support/explorer';
 import { assertInert } from '../support/markdown';
 import { explain } from './support/text';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { summarize } from '../../src/core/objects/summarize';
-import { Redactor } from '../../src/core/secrets/redactor';
-import { SecondPass } from '../../src/core/secrets/second-pass';
+import { summarize } from '../../src/core/kinds/summarize';
+import { Redactor } from '../../src/core/redact/redactor';
+import { SecondPass } from '../../src/core/redact/second-pass';
 import { TABLE } from './support/masking-table';
 import { NS, pod, running } from './support/world';
 

@@ -2,9 +2,9 @@
 import { expect, test } from 'vitest';
 import { afterSecondPass, observationsOf, redactRecording } from '../../src/app/recorded';
 import { emptyRecording } from '../../src/app/snapshot';
-import { templateChanges } from '../../src/core/rollout/changes';
-import { Redactor } from '../../src/core/secrets/redactor';
-import { SecondPass } from '../../src/core/secrets/second-pass';
+import { templateChanges } from '../../src/core/analysis/rollouts/changes';
+import { Redactor } from '../../src/core/redact/redactor';
+import { SecondPass } from '../../src/core/redact/second-pass';
 import { explain } from './support/text';
 import { crashLooping, exited, NS, pod } from './support/world';
 

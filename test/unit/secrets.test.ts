@@ -1,11 +1,11 @@
+import fc from 'fast-check';
 import { generateKeyPairSync } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { listContexts } from '../../src/cluster/kubeconfig';
-import { Redactor } from '../../src/core/secrets/redactor';
+import { Redactor } from '../../src/core/redact/redactor';
 import { explain } from './support/text';
 
 const podWith = (container: object, metadata: object = {}, status: object = {}): any => ({

@@ -4,8 +4,8 @@ import { RequestError } from '../../cluster/errors';
 import type { Writer } from '../../cluster/writer';
 import { authored, reversePatch } from '../../core/fixes/difference';
 import type { Action } from '../../core/model/action';
-import { numberOf, objectOf, stringOf, type JsonObject } from '../../core/objects/json';
-import { fullName } from '../../core/report/words';
+import { fullName } from '../../core/model/ref';
+import { numberOf, objectOf, stringOf, type JsonObject } from '../../core/util/json';
 import type { UndoExtent } from '../../protocol/fix';
 import { refusal, type Step } from './plan';
 

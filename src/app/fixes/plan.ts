@@ -5,10 +5,10 @@ import { authored, failedTest } from '../../core/fixes/difference';
 import { writeOf, type Write } from '../../core/fixes/writes';
 import { targetsOf, type Action } from '../../core/model/action';
 import { InputError, messageOf } from '../../core/model/input-error';
-import { refKey, type ObjectRef } from '../../core/model/ref';
-import { objectOf, type JsonObject } from '../../core/objects/json';
-import { clipped, fullName, listed } from '../../core/report/words';
-import { Redactor } from '../../core/secrets/redactor';
+import { fullName, refKey, type ObjectRef } from '../../core/model/ref';
+import { Redactor } from '../../core/redact/redactor';
+import { clipped, listed } from '../../core/util/format';
+import { objectOf, type JsonObject } from '../../core/util/json';
 
 /** More than anyone checks in a preview. */
 const MAX_OBJECTS = 200;

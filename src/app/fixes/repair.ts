@@ -1,9 +1,9 @@
 // One change that was made, followed until it has helped or not.
+import { authored } from '../../core/fixes/difference';
 import { progressOf, type Baseline, type Progress } from '../../core/fixes/progress';
 import type { Fix } from '../../core/model/finding';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../../core/model/ref';
-import { authored } from '../../core/fixes/difference';
-import { objectOf, type JsonObject } from '../../core/objects/json';
+import { objectOf, type JsonObject } from '../../core/util/json';
 import type { RepairView, UndoRecord } from '../../protocol/fix';
 import type { Assessment } from '../views/assessment';
 import { clockTime } from '../views/clock';

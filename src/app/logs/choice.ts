@@ -1,11 +1,11 @@
-import { compareText } from '../../core/engine/group';
-import type { World } from '../../core/engine/world';
+import { isCurrentPod } from '../../core/analysis/current';
+import { failedRunOf } from '../../core/analysis/failed-runs';
+import { currentPods } from '../../core/analysis/rollouts/revisions';
 import type { ContainerFacts, PodFacts } from '../../core/model/facts';
 import type { Finding } from '../../core/model/finding';
-import { oneLine } from '../../core/report/words';
-import { currentPods } from '../../core/rollout/revisions';
-import { isCurrentPod } from '../../core/rules/common/current';
-import { failedRunOf } from '../../core/rules/common/failed-runs';
+import { compareText } from '../../core/util/collections';
+import { oneLine } from '../../core/util/format';
+import type { World } from '../../core/world/world';
 import type { LogTarget } from '../../protocol/logs';
 import type { Assessment } from '../views/assessment';
 

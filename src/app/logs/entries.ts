@@ -1,6 +1,6 @@
 import { mentionsIn, type Mention } from '../../core/logs/addresses';
 import type { Buffered } from '../../core/logs/buffer';
-import { clipped, oneLine } from '../../core/report/words';
+import { clipped, oneLine } from '../../core/util/format';
 import { MARKER, type LogMarker } from '../../protocol/logs';
 
 export const MAX_SHOWN_LENGTH = 4000;

@@ -1,7 +1,7 @@
 import { LogFollower, type FollowEvent } from '../../cluster/logs/log-follower';
 import { MAX_LOG_LINES } from '../../core/logs/buffer';
-import { counted } from '../../core/report/words';
-import { keyMasker } from '../../core/secrets/keys';
+import { keyMasker } from '../../core/redact/keys';
+import { counted } from '../../core/util/format';
 import type { LogAccess } from '../source';
 import type { Member } from './choice';
 import type { Entry, NoteEntry } from './entries';

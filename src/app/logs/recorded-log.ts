@@ -1,4 +1,4 @@
-import { keyMasker } from '../../core/secrets/keys';
+import { keyMasker } from '../../core/redact/keys';
 import type { LogTarget, LogView } from '../../protocol/logs';
 import type { Assessment } from '../views/assessment';
 import { membersOf, prefixOf } from './choice';

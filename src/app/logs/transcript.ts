@@ -1,9 +1,9 @@
-import { LogBuffer, MAX_LOG_CHARACTERS, MAX_LOG_LINES } from '../../core/logs/buffer';
+import { fatalLine } from '../../core/analysis/fatal-line';
 import { resolveMention, type Resolution } from '../../core/logs/addresses';
-import type { World } from '../../core/engine/world';
-import { oneLine } from '../../core/report/words';
-import { fatalLine } from '../../core/rules/common/fatal-line';
-import { signsIn } from '../../core/signs/sign';
+import { LogBuffer, MAX_LOG_CHARACTERS, MAX_LOG_LINES } from '../../core/logs/buffer';
+import { signsIn } from '../../core/patterns/message-pattern';
+import { oneLine } from '../../core/util/format';
+import type { World } from '../../core/world/world';
 import { MARKER, type LogView } from '../../protocol/logs';
 import { MAX_SHOWN_LENGTH, shownLine, type Entry, type LineEntry, type Note, type NoteEntry } from './entries';
 

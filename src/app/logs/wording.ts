@@ -1,7 +1,8 @@
 import { POLL_MS, type FollowState } from '../../cluster/logs/log-follower';
-import { append } from '../../core/engine/world';
 import type { Termination } from '../../core/model/facts';
-import { capitalized, counted, duration, fullName, listed } from '../../core/report/words';
+import { fullName } from '../../core/model/ref';
+import { append } from '../../core/util/collections';
+import { capitalized, counted, duration, listed } from '../../core/util/format';
 import type { LogTarget } from '../../protocol/logs';
 import type { Contact } from '../source';
 import type { Assessment } from '../views/assessment';

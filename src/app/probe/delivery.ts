@@ -1,6 +1,6 @@
+import { deliveryOf, setOf } from '../../core/analysis/streams/measure';
 import type { Protocol, StreamRecord } from '../../core/model/stream';
-import { objectOf, objectsOf, parseObject, stringOf } from '../../core/objects/json';
-import { deliveryOf, setOf } from '../../core/stream/measure';
+import { objectOf, objectsOf, parseObject, stringOf } from '../../core/util/json';
 import type { Prober, StreamOrder } from '../../prober/prober';
 import { withBookmark } from './bookmark';
 

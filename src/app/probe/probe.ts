@@ -4,10 +4,10 @@ import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../clust
 import { writeRecording } from '../../cluster/recording-file';
 import type { Recording } from '../../cluster/recording-format';
 import { Diagnosis } from '../../core/engine/diagnose';
-import { World } from '../../core/engine/world';
 import { InputError } from '../../core/model/input-error';
 import { topicKey } from '../../core/model/observations';
-import { Redactor } from '../../core/secrets/redactor';
+import { Redactor } from '../../core/redact/redactor';
+import { World } from '../../core/world/world';
 import { observationsOf } from '../recorded';
 import { emptyRecording } from '../snapshot';
 import { startProbe } from './run';

@@ -1,6 +1,6 @@
-import { ageToBeat, cutsIn, simultaneousCuts, timeoutIn, type Timeout } from '../../core/stream/cuts';
-import { dropIn, type Drop } from '../../core/stream/drops';
-import { setOf } from '../../core/stream/measure';
+import { ageToBeat, cutsIn, simultaneousCuts, timeoutIn, type Timeout } from '../../core/analysis/streams/cuts';
+import { dropIn, type Drop } from '../../core/analysis/streams/drops';
+import { setOf } from '../../core/analysis/streams/measure';
 import type { Prober } from '../../prober/prober';
 import { withBookmark } from './bookmark';
 

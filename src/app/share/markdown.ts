@@ -1,6 +1,6 @@
-import { scopeOf } from '../../core/engine/scope';
 import { isProblem } from '../../core/model/finding';
 import { reportMarkdown, type Currency } from '../../core/report/markdown';
+import { scopeOf } from '../../core/world/scope';
 import type { ReportSubject } from '../../protocol/share';
 import type { Assessment } from '../views/assessment';
 import { diagnosisView } from '../views/panel';

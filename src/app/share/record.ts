@@ -1,10 +1,10 @@
 import type { ApiClient } from '../../cluster/client';
 import type { Recording } from '../../cluster/recording-format';
-import type { Scope } from '../../core/engine/scope';
 import type { Observations } from '../../core/model/observations';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import type { StreamRecord } from '../../core/model/stream';
-import type { Redactor } from '../../core/secrets/redactor';
+import type { Redactor } from '../../core/redact/redactor';
+import type { Scope } from '../../core/world/scope';
 import { takeSnapshot } from '../snapshot';
 import type { RecordOrder } from '../source';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/model/input-error';
-import { clipped } from '../../core/report/words';
+import { clipped } from '../../core/util/format';
 import type { Excerpt } from '../../protocol/text';
 
 const LINES_EACH_SIDE = 200;

@@ -1,6 +1,6 @@
 import { explainReading } from '../../core/engine/explain';
-import { ByteDecoder } from '../../core/text/decoder';
-import { TextReader } from '../../core/text/reader';
+import { ByteDecoder } from '../../core/parse/decoder';
+import { TextReader } from '../../core/parse/reader';
 import type { Excerpt, TextCalls, TextEvent, TextView } from '../../protocol/text';
 import { textView } from '../views/text';
 import { excerptOf } from './excerpt';

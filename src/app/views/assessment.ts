@@ -1,17 +1,18 @@
+import { briefImpact } from '../../core/analysis/rollouts/impact';
+import { isUnfinished, rolloutState } from '../../core/analysis/rollouts/state';
+import { progressWords } from '../../core/analysis/rollouts/status-line';
 import { Diagnosis } from '../../core/engine/diagnose';
-import { namespacePresence } from '../../core/engine/namespaces';
-import { findingsInScope, scopeOf, type Scope } from '../../core/engine/scope';
-import { append, World } from '../../core/engine/world';
 import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../core/model/facts';
 import { isProblem, type Finding, type Report } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
 import { kindInfo } from '../../core/model/kinds';
 import type { Need } from '../../core/model/observations';
 import { CLUSTER, isCluster, refKey, sameRef, type ObjectRef } from '../../core/model/ref';
-import { briefImpact } from '../../core/report/impact';
-import { progressWords } from '../../core/report/progress';
-import { counted } from '../../core/report/words';
-import { isUnfinished, rolloutState } from '../../core/rollout/state';
+import { append } from '../../core/util/collections';
+import { counted } from '../../core/util/format';
+import { namespacePresence } from '../../core/world/namespaces';
+import { findingsInScope, scopeOf, type Scope } from '../../core/world/scope';
+import { World } from '../../core/world/world';
 import type { Contact, Source } from '../source';
 
 /** How one object is doing. */

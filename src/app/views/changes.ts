@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
-import type { World } from '../../core/engine/world';
+import { changeText, REVISION_MARKS } from '../../core/analysis/rollouts/changes';
+import { latestStep } from '../../core/analysis/rollouts/revisions';
 import type { RevisionFacts } from '../../core/model/facts';
 import type { Change } from '../../core/model/finding';
 import { InputError } from '../../core/model/input-error';
 import { sameRef, type ObjectRef } from '../../core/model/ref';
-import { objectOf } from '../../core/objects/json';
-import { changeText, REVISION_MARKS } from '../../core/rollout/changes';
-import { latestStep } from '../../core/rollout/revisions';
+import { objectOf } from '../../core/util/json';
+import type { World } from '../../core/world/world';
 import type { ChangesView, EvidenceView } from '../../protocol/panel';
 import type { RevisionDiff } from '../../protocol/worker';
 

@@ -2,7 +2,8 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from '
 import { RequestError } from '../../cluster/errors';
 import { InputError } from '../../core/model/input-error';
 import type { FieldPath, Origin } from '../../core/model/origin';
-import { fullName, oneLine } from '../../core/report/words';
+import { fullName } from '../../core/model/ref';
+import { oneLine } from '../../core/util/format';
 import type { DocumentView } from '../../protocol/worker';
 import type { Assessment } from './assessment';
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/model/finding';
 import type { Origin } from '../../core/model/origin';
-import { sameRef, type ObjectRef } from '../../core/model/ref';
-import { counted, fullName } from '../../core/report/words';
+import { fullName, sameRef, type ObjectRef } from '../../core/model/ref';
+import { counted } from '../../core/util/format';
 import type { FindingView } from '../../protocol/panel';
 import { clockTime } from './clock';
 

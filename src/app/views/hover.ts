@@ -1,8 +1,8 @@
+import { fullImpact } from '../../core/analysis/rollouts/impact';
+import { rolloutLine } from '../../core/analysis/rollouts/status-line';
 import type { ContainerFacts } from '../../core/model/facts';
-import { sameRef, type ObjectRef } from '../../core/model/ref';
-import { fullImpact } from '../../core/report/impact';
-import { rolloutLine } from '../../core/report/progress';
-import { clipped, fullName } from '../../core/report/words';
+import { fullName, sameRef, type ObjectRef } from '../../core/model/ref';
+import { clipped } from '../../core/util/format';
 import type { Hover } from '../../protocol/tree';
 import type { Assessment, Standing } from './assessment';
 import { clockTime } from './clock';

@@ -1,7 +1,7 @@
+import { outcomeOf, protocolName, seconds, streamLabel } from '../../core/analysis/streams/describe';
+import { deliveryOf, type StreamSet } from '../../core/analysis/streams/measure';
 import type { StreamRecord } from '../../core/model/stream';
-import { counted } from '../../core/report/words';
-import { outcomeOf, protocolName, seconds, streamLabel } from '../../core/stream/describe';
-import { deliveryOf, type StreamSet } from '../../core/stream/measure';
+import { counted } from '../../core/util/format';
 import type { LaneView } from '../../protocol/timing';
 
 /** How long a stream has lasted; `now` is for one that is still open. */

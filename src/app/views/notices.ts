@@ -4,7 +4,7 @@ import type { Finding } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
 import { kindInfo } from '../../core/model/kinds';
 import type { Observations } from '../../core/model/observations';
-import { oneLine } from '../../core/report/words';
+import { oneLine } from '../../core/util/format';
 import type { NoticeAction, Row } from '../../protocol/tree';
 import type { Assessment } from './assessment';
 

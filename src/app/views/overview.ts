@@ -1,10 +1,10 @@
 import { listGap } from '../../core/engine/gaps';
-import { compareText } from '../../core/engine/group';
 import { WORKLOAD_KINDS } from '../../core/model/facts';
 import { isProblem } from '../../core/model/finding';
 import { HEALTHS, isUnhealthy } from '../../core/model/health';
 import { CLUSTER, refKey, type ObjectRef } from '../../core/model/ref';
-import { oneLine } from '../../core/report/words';
+import { compareText } from '../../core/util/collections';
+import { oneLine } from '../../core/util/format';
 import type { RolloutChoice, Summary } from '../../protocol/tree';
 import type { Assessment } from './assessment';
 import { clockTime } from './clock';

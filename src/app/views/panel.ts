@@ -1,13 +1,12 @@
-import type { World } from '../../core/engine/world';
-import { isOfStreams, isProblem, type Finding } from '../../core/model/finding';
+import { fullImpact } from '../../core/analysis/rollouts/impact';
+import { rolloutLine } from '../../core/analysis/rollouts/status-line';
+import { chainsOf, isOfStreams, isProblem, type Finding } from '../../core/model/finding';
 import { isUnhealthy, type Health } from '../../core/model/health';
 import type { Origin } from '../../core/model/origin';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
-import { chainsOf } from '../../core/report/chains';
-import { fullImpact } from '../../core/report/impact';
 import { cleanBill } from '../../core/report/probe';
-import { rolloutLine } from '../../core/report/progress';
-import { capitalized, listed } from '../../core/report/words';
+import { capitalized, listed } from '../../core/util/format';
+import type { World } from '../../core/world/world';
 import type { DiagnosisView } from '../../protocol/panel';
 import type { Contact } from '../source';
 import type { Assessment } from './assessment';

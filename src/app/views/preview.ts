@@ -1,8 +1,9 @@
 // What a plan would do, in a form that is fit to show.
 import { diffLines } from '../../core/fixes/difference';
-import { managerOf } from '../../core/fixes/managers';
-import { objectOf, objectsOf, type JsonObject } from '../../core/objects/json';
-import { counted, fullName } from '../../core/report/words';
+import { managerOf } from '../../core/kinds/managers';
+import { fullName } from '../../core/model/ref';
+import { counted } from '../../core/util/format';
+import { objectOf, objectsOf, type JsonObject } from '../../core/util/json';
 import type { ChangeView, PreviewView } from '../../protocol/fix';
 import { masked, type Step } from '../fixes/plan';
 

@@ -1,6 +1,6 @@
+import { outcomeOf } from '../../core/analysis/streams/describe';
 import { isProblem } from '../../core/model/finding';
-import { counted, duration } from '../../core/report/words';
-import { outcomeOf } from '../../core/stream/describe';
+import { counted, duration } from '../../core/util/format';
 import { STREAMS_ID, type Row } from '../../protocol/tree';
 import type { WatchState } from '../source';
 import type { Assessment } from './assessment';

@@ -1,7 +1,6 @@
 import type { Explanation } from '../../core/engine/explain';
-import { isProblem } from '../../core/model/finding';
+import { chainsOf, isProblem } from '../../core/model/finding';
 import type { Mark } from '../../core/model/marks';
-import { chainsOf } from '../../core/report/chains';
 import { reportMarkdown } from '../../core/report/markdown';
 import type { ExplanationView } from '../../protocol/panel';
 import type { TextView } from '../../protocol/text';

@@ -1,10 +1,10 @@
+import { seconds } from '../../core/analysis/streams/describe';
+import { endTime, isDeliveryTest, streamSets, type StreamSet } from '../../core/analysis/streams/measure';
 import type { Diagnosis } from '../../core/engine/diagnose';
 import { isProblem, type Finding } from '../../core/model/finding';
 import type { ProbeRecord, StreamRecord } from '../../core/model/stream';
 import { cleanBill, isComplete, probeGaps, routeSteps } from '../../core/report/probe';
-import { capitalized } from '../../core/report/words';
-import { seconds } from '../../core/stream/describe';
-import { endTime, isDeliveryTest, streamSets, type StreamSet } from '../../core/stream/measure';
+import { capitalized } from '../../core/util/format';
 import type { Axis, LaneGroup, RouteTiming, TimingView } from '../../protocol/timing';
 import { clockTime } from './clock';
 import { fixViews } from './fixes';

@@ -1,8 +1,8 @@
-import { compareText } from '../../core/engine/group';
 import type { PodFacts } from '../../core/model/facts';
 import { HEALTHS, isUnhealthy } from '../../core/model/health';
 import { CLUSTER, refKey, type ObjectRef } from '../../core/model/ref';
-import { oneLine } from '../../core/report/words';
+import { compareText } from '../../core/util/collections';
+import { oneLine } from '../../core/util/format';
 import { ROOT_ID, type Row, type TreeFilter } from '../../protocol/tree';
 import type { Assessment, Standing } from './assessment';
 import { clockTime } from './clock';

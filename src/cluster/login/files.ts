@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { messageOf } from '../../core/model/input-error';
-import { objectOf, stringOf } from '../../core/objects/json';
+import { objectOf, stringOf } from '../../core/util/json';
 
 const MAX_BYTES = 16 * 2 ** 20;
 const REASONS: Record<string, string> = {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, normalize, sep } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { messageOf } from '../../core/model/input-error';
-import { listOf, objectOf, stringOf, type JsonObject } from '../../core/objects/json';
+import { listOf, objectOf, stringOf, type JsonObject } from '../../core/util/json';
 import { variable } from './environment';
 import { readLoginFile } from './files';
 import { kubeFolder } from './kube-folder';

@@ -5,7 +5,7 @@ import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { parse } from 'yaml';
 import type { LoginWait } from '../../core/model/login';
-import { isObject, objectOf, stringOf, timeOf } from '../../core/objects/json';
+import { isObject, objectOf, stringOf, timeOf } from '../../core/util/json';
 import { environmentWith } from './environment';
 import { requireAllowed } from './kuberc';
 import type { Credential, PluginOrder } from './order';

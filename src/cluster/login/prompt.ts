@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { isValueOf, splitFlag } from '../../core/secrets/flags';
-import { MASK } from '../../core/secrets/known';
-import { isSecretSetting } from '../../core/secrets/names';
-import { maskShapes } from '../../core/secrets/shapes';
+import { isValueOf, splitFlag } from '../../core/redact/flags';
+import { MASK } from '../../core/redact/known';
+import { isSecretSetting } from '../../core/redact/names';
+import { maskShapes } from '../../core/redact/shapes';
 import type { PluginOrder } from './order';
 import { surroundings } from './surroundings';
 

@@ -1,4 +1,4 @@
-import { numberOf, parseObject } from '../../core/objects/json';
+import { numberOf, parseObject } from '../../core/util/json';
 import type { Credential, ProviderOrder } from './order';
 
 const SUCCESSORS: Record<string, string> = { gcp: 'gke-gcloud-auth-plugin', azure: 'kubelogin' };

@@ -1,15 +1,16 @@
+import { lookUp } from '../analysis/look-up';
+import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
+import type { Ask } from '../model/detection';
 import { isProblem, type Finding, type Report } from '../model/finding';
 import { topicKey, type Need } from '../model/observations';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../model/ref';
-import { keepsControllerRevisions } from '../rollout/controller-revisions';
-import { lookUp } from '../rules/common/look-up';
 import { RULES } from '../rules/registry';
+import { compareText } from '../util/collections';
+import { concerns, findingsInScope, type Scope } from '../world/scope';
+import type { World } from '../world/world';
 import { gapsOf } from './gaps';
-import { compareText, groupSightings, type Candidate, type Sighting } from './group';
+import { groupSightings, type Candidate, type Sighting } from './group';
 import { linkCandidates } from './link';
-import type { Ask } from './rule';
-import { concerns, findingsInScope, type Scope } from './scope';
-import type { World } from './world';
 
 interface Question {
   need: Need;

@@ -1,12 +1,11 @@
-import { isProblem, type Finding, type Report } from '../model/finding';
+import { chainsOf, isProblem, type Finding, type Report } from '../model/finding';
 import type { Fold, Mark } from '../model/marks';
 import { UNNAMED } from '../model/names';
+import { TextReader, type Reading } from '../parse/reader';
 import { adviceFor } from '../report/advice';
-import { chainsOf } from '../report/chains';
 import { marksOf } from '../report/marks';
-import { TextReader, type Reading } from '../text/reader';
+import { World } from '../world/world';
 import { Diagnosis } from './diagnose';
-import { World } from './world';
 
 const MAX_CAUSES = 200;
 

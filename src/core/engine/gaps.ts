@@ -1,8 +1,8 @@
 import { kindInfo } from '../model/kinds';
 import type { Coverage } from '../model/observations';
 import { probeGaps } from '../report/probe';
-import type { Scope } from './scope';
-import type { World } from './world';
+import type { Scope } from '../world/scope';
+import type { World } from '../world/world';
 
 /** What could not be read, of what the scope needed. `topics` are the keys of the needs that it raised. */
 export function gapsOf(world: World, scope: Scope, topics: ReadonlySet<string>): string[] {

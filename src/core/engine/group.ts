@@ -1,9 +1,11 @@
 import { withCommands } from '../fixes/command';
+import type { Detection } from '../model/detection';
 import type { Section } from '../model/facts';
 import { CERTAINTIES, SEVERITIES, type Finding, type Fix } from '../model/finding';
 import { distinctRefs, refKey, type ObjectRef } from '../model/ref';
-import type { Detection, Rule } from './rule';
-import { append, type World } from './world';
+import type { Rule } from '../rules/rule';
+import { append, compareText } from '../util/collections';
+import type { World } from '../world/world';
 
 export interface Sighting {
   rule: Rule;
@@ -109,9 +111,4 @@ function mostTellingFirst(a: Detection, b: Detection): number {
     CERTAINTIES.indexOf(a.certainty) - CERTAINTIES.indexOf(b.certainty) ||
     compareText(a.subject?.name ?? '', b.subject?.name ?? '')
   );
-}
-
-/** By code unit, so that the order is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }

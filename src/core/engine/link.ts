@@ -1,8 +1,9 @@
 import type { Section } from '../model/facts';
 import { CERTAINTIES, SEVERITIES, type Finding } from '../model/finding';
 import { refKey, sameRef, type ObjectRef } from '../model/ref';
-import { compareText, type Candidate } from './group';
-import { append, type World } from './world';
+import { append, compareText } from '../util/collections';
+import type { World } from '../world/world';
+import type { Candidate } from './group';
 
 /** What two findings can have in common: an object, or else the program whose output shows both. */
 type Place = string | Section;

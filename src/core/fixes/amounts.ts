@@ -2,8 +2,8 @@
 import type { Action } from '../model/action';
 import type { Resources } from '../model/facts';
 import { InputError } from '../model/input-error';
-import { parseMilli } from '../objects/quantity';
-import { clipped } from '../report/words';
+import { clipped } from '../util/format';
+import { parseMilli } from '../util/quantity';
 
 export interface Proposal {
   title: string;

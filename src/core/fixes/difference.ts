@@ -4,7 +4,7 @@ import { createPatch } from 'rfc6902';
 import { Pointer } from 'rfc6902/pointer';
 import { stringify } from 'yaml';
 import type { DiffLine } from '../model/action';
-import { objectOf, objectsOf, type JsonObject } from '../objects/json';
+import { objectOf, objectsOf, type JsonObject } from '../util/json';
 
 const CONTEXT_LINES = 2;
 const MAX_LINES = 2000;

@@ -1,16 +1,15 @@
 // How a repair is going, from what the cluster shows now and what it showed when the fix was applied.
-import type { World } from '../engine/world';
+import { isCurrentPod } from '../analysis/current';
+import { failedRuns } from '../analysis/failed-runs';
+import { currentPods } from '../analysis/rollouts/revisions';
+import { isUnfinished } from '../analysis/rollouts/state';
 import type { Action } from '../model/action';
 import type { PodFacts, WorkloadFacts } from '../model/facts';
-import { isProblem, type Finding, type Fix } from '../model/finding';
+import { chainsOf, isProblem, type Finding, type Fix } from '../model/finding';
 import { distinctRefs, refKey, sameRef, type ObjectRef } from '../model/ref';
-import { chainsOf } from '../report/chains';
-import { counted, duration } from '../report/words';
-import { currentPods } from '../rollout/revisions';
-import { isUnfinished } from '../rollout/state';
-import { isCurrentPod } from '../rules/common/current';
-import { failedRuns } from '../rules/common/failed-runs';
-import { deletePods } from '../rules/common/fixes';
+import { counted, duration } from '../util/format';
+import type { World } from '../world/world';
+import { deletePods } from './common';
 import { streamProgress } from './stream-progress';
 
 /** For a change to reach its controller, and the rules to see the result. */

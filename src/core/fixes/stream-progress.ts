@@ -1,10 +1,10 @@
 // Whether a proxy's idle timeout is gone. No object shows that: only streams that began after the change do.
-import type { World } from '../engine/world';
+import { timeoutIn } from '../analysis/streams/cuts';
+import { seconds } from '../analysis/streams/describe';
+import { streamSets, type StreamSet } from '../analysis/streams/measure';
+import { outlivedQuiet } from '../analysis/streams/quiet';
 import type { Finding } from '../model/finding';
-import { timeoutIn } from '../stream/cuts';
-import { seconds } from '../stream/describe';
-import { streamSets, type StreamSet } from '../stream/measure';
-import { outlivedQuiet } from '../stream/quiet';
+import type { World } from '../world/world';
 
 /** A stream that begins this soon after a change may still get the proxy's old settings. */
 const RELOAD_MS = 5000;

@@ -2,9 +2,8 @@
 import type { Action, Grant, PatchType } from '../model/action';
 import { InputError } from '../model/input-error';
 import { RBAC_GROUP } from '../model/kinds';
-import type { ObjectRef } from '../model/ref';
-import { objectOf, objectsOf, type JsonObject } from '../objects/json';
-import { fullName } from '../report/words';
+import { fullName, type ObjectRef } from '../model/ref';
+import { objectOf, objectsOf, type JsonObject } from '../util/json';
 
 export type Write = { ref: ObjectRef } & (
   | { verb: 'patch'; patchType: PatchType; patch: object }

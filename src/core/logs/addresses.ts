@@ -1,8 +1,8 @@
-import { resolveAddress, serviceNamed } from '../engine/address';
-import type { World } from '../engine/world';
 import type { PodFacts, ServiceFacts } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
-import { counted } from '../report/words';
+import { counted } from '../util/format';
+import { resolveAddress, serviceNamed } from '../world/address';
+import type { World } from '../world/world';
 
 const MAX_PER_LINE = 4;
 const ADDRESS =

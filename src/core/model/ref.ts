@@ -32,3 +32,8 @@ export const CLUSTER: ObjectRef = { kind: 'Cluster', name: 'cluster' };
 export function isCluster({ kind, namespace }: ObjectRef): boolean {
   return kind === CLUSTER.kind && !namespace;
 }
+
+/** `Deployment shop/web`. */
+export function fullName({ kind, namespace, name }: ObjectRef): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}

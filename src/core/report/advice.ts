@@ -1,8 +1,8 @@
-import type { World } from '../engine/world';
+import { isUnfinished } from '../analysis/rollouts/state';
 import { UNNAMED } from '../model/names';
 import type { ObjectRef } from '../model/ref';
 import { shellLine } from '../model/shell';
-import { isUnfinished } from '../rollout/state';
+import type { World } from '../world/world';
 
 const MAX_PODS = 3;
 

@@ -1,12 +1,11 @@
-import type { World } from '../engine/world';
+import { changeText } from '../analysis/rollouts/changes';
+import { latestStep } from '../analysis/rollouts/revisions';
 import { commandsOf } from '../fixes/command';
 import type { Evidence, Finding } from '../model/finding';
-import { sameRef, type ObjectRef } from '../model/ref';
-import { changeText } from '../rollout/changes';
-import { latestStep } from '../rollout/revisions';
+import { fullName, sameRef, type ObjectRef } from '../model/ref';
+import type { World } from '../world/world';
 import { fileName, withoutFolders, withoutKubeconfig, withoutKubeconfigFlag } from './markdown-paths';
 import { code, fenced, inertCommand, prose } from './markdown-text';
-import { fullName } from './words';
 
 // A chat message holds about 4,000 characters, and people read fewer.
 const MAX_LINKS = 5;

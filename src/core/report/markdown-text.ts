@@ -1,7 +1,7 @@
 // Makes cluster text inert for Slack, Teams and GitHub at once. Slack has no backslash escapes, so whatever could be
 // markup goes into a code span, which all three know.
 import { shellLine } from '../model/shell';
-import { clipped, oneLine } from './words';
+import { clipped, oneLine } from '../util/format';
 
 const ZERO_WIDTH_SPACE = '\u200b';
 /** Slack reads these even in code: `@here`, `<!channel>`, `<@U1>`, `<#C1>`, `<https://a|b>`. */

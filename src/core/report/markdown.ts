@@ -1,15 +1,14 @@
-import type { Scope } from '../engine/scope';
-import type { World } from '../engine/world';
-import { isOfStreams, isProblem, type Finding, type Report } from '../model/finding';
-import { sameRef } from '../model/ref';
-import { chainsOf } from './chains';
-import { fullImpact } from './impact';
+import { fullImpact } from '../analysis/rollouts/impact';
+import { rolloutLine } from '../analysis/rollouts/status-line';
+import { chainsOf, isOfStreams, isProblem, type Finding, type Report } from '../model/finding';
+import { fullName, sameRef } from '../model/ref';
+import { capitalized, counted } from '../util/format';
+import type { Scope } from '../world/scope';
+import type { World } from '../world/world';
 import { changesBlock, fixBlock, list, othersBlock, ownWords, section, whyBlock } from './markdown-blocks';
 import { withoutFolders } from './markdown-paths';
 import { code, fenced, prose } from './markdown-text';
 import { cleanBill, routeSteps } from './probe';
-import { rolloutLine } from './progress';
-import { capitalized, counted, fullName } from './words';
 
 /** How far a report can be trusted to be so at the time that it gives. */
 export type Currency = 'current' | 'recorded' | 'stale';

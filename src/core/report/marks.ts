@@ -1,10 +1,10 @@
-import type { World } from '../engine/world';
 import type { Message } from '../model/facts';
 import type { Finding } from '../model/finding';
 import type { Mark } from '../model/marks';
 import type { Origin, TextOrigin, TextRange } from '../model/origin';
 import { RED_HERRINGS } from '../rules/red-herrings';
-import { clipped, oneLine } from './words';
+import { clipped, oneLine } from '../util/format';
+import type { World } from '../world/world';
 
 const MAX_REPEATS = 200;
 const MAX_NOTE_LENGTH = 80;

@@ -1,9 +1,9 @@
+import { protocolName } from '../analysis/streams/describe';
+import { frontOf } from '../analysis/streams/front';
+import { deliveryOf, endedOnTime, healthyUpToSeconds, setOf } from '../analysis/streams/measure';
 import { isProblem, type Finding } from '../model/finding';
 import type { ProbeRecord, Protocol, StreamRecord } from '../model/stream';
-import { protocolName } from '../stream/describe';
-import { frontOf } from '../stream/front';
-import { deliveryOf, endedOnTime, healthyUpToSeconds, setOf } from '../stream/measure';
-import { listed } from './words';
+import { listed } from '../util/format';
 
 /** Each step of the way to the API server, as a label and its facts. */
 export function routeSteps({ route }: ProbeRecord): [label: string, text: string][] {

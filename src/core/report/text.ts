@@ -1,17 +1,16 @@
-import type { Scope } from '../engine/scope';
-import type { World } from '../engine/world';
+import { fullImpact } from '../analysis/rollouts/impact';
+import { rolloutLine } from '../analysis/rollouts/status-line';
 import { commandsOf } from '../fixes/command';
 import type { WorkloadFacts } from '../model/facts';
-import { isOfStreams, isProblem, type Finding, type Fix, type Report, type Severity } from '../model/finding';
+import { chainsOf, isOfStreams, isProblem, type Finding, type Fix, type Report, type Severity } from '../model/finding';
 import type { Origin } from '../model/origin';
-import { sameRef } from '../model/ref';
+import { fullName, sameRef } from '../model/ref';
 import { shellLine, type Shell } from '../model/shell';
 import type { ProbeRecord } from '../model/stream';
-import { chainsOf } from './chains';
-import { fullImpact } from './impact';
+import { counted, oneLine } from '../util/format';
+import type { Scope } from '../world/scope';
+import type { World } from '../world/world';
 import { cleanBill, routeSteps } from './probe';
-import { rolloutLine } from './progress';
-import { counted, fullName, oneLine } from './words';
 
 export type Tone = Severity | 'strong' | 'faint' | 'command';
 

@@ -1,5 +1,5 @@
-import type { RedHerring } from '../signs/harmless';
-import { sign } from '../signs/sign';
+import { sign } from '../patterns/message-pattern';
+import type { RedHerring } from '../patterns/red-herring';
 import { API_RED_HERRINGS } from './api/red-herrings';
 import { STREAM_RED_HERRINGS } from './stream/red-herrings';
 

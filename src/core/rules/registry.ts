@@ -1,4 +1,3 @@
-import type { Rule } from '../engine/rule';
 import { ADMISSION_RULES } from './admission/registry';
 import { API_RULES } from './api/registry';
 import { CONFIG_RULES } from './config/registry';
@@ -8,6 +7,7 @@ import { NETWORK_RULES } from './network/registry';
 import { NODE_RULES } from './node/registry';
 import { PROBE_RULES } from './probe/registry';
 import { ROLLOUT_RULES } from './rollout/registry';
+import type { Rule } from './rule';
 import { SCHEDULE_RULES } from './schedule/registry';
 import { SERVICE_RULES } from './service/registry';
 import { STREAM_RULES } from './stream/registry';

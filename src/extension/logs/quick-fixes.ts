@@ -1,7 +1,7 @@
 // VS Code offers no quick fix in a read-only editor. The markers' fixes are therefore lenses too, and the Quick Fix key
 // opens a pick of every provider's actions.
 import * as vscode from 'vscode';
-import { oneLine } from '../../core/report/words';
+import { oneLine } from '../../core/util/format';
 import { toCopy, type FixView } from '../../protocol/fix';
 import type { LogMarker } from '../../protocol/logs';
 import { pickOne } from '../ask';

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { oneLine } from '../../core/report/words';
+import { oneLine } from '../../core/util/format';
 import type { Summary } from '../../protocol/tree';
 import { onMention } from '../engine/attention';
 import { command } from '../engine/commands';

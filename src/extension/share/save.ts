@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { CLUSTER, isCluster, type ObjectRef } from '../../core/model/ref';
-import { counted } from '../../core/report/words';
+import { counted } from '../../core/util/format';
 import type { Saved, SaveRequest } from '../../protocol/share';
 import { askForFileToSave } from '../ask';
 import type { Session } from '../engine/session';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { clipped } from '../../core/report/words';
+import { clipped } from '../../core/util/format';
 import type { Summary } from '../../protocol/tree';
 import { addressOf } from '../engine/address';
 import { onMention } from '../engine/attention';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { oneLine } from '../../core/report/words';
+import { oneLine } from '../../core/util/format';
 import { toCopy, type FixView } from '../../protocol/fix';
 import { userShell } from '../fixes/settings';
 import { findingOf, markAt, type Marked } from './marked';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { capitalized } from '../../core/report/words';
+import { capitalized } from '../../core/util/format';
 import type { TextFindingView } from '../../protocol/panel';
 import { roleOfFirst } from '../../protocol/role';
 import { causeLink, OPEN_CAUSE } from '../cause-link';

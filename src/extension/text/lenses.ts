@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted, oneLine } from '../../core/report/words';
+import { counted, oneLine } from '../../core/util/format';
 import { inertLabel } from '../plain-text';
 import { EXCERPT_SCHEME } from './excerpts';
 import { findingOf, isProblemMark, placedMarks, verdictRange, type Marked } from './marked';

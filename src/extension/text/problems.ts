@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { oneLine } from '../../core/report/words';
+import { oneLine } from '../../core/util/format';
 import { findingOf, isProblemMark, placedMarks, type Marked } from './marked';
 import { noteOf } from './wording';
 

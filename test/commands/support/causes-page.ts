@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { compareText } from '../../../src/core/engine/group';
-import type { Rule } from '../../../src/core/engine/rule';
 import { anchorOf, REFERENCE_PAGE } from '../../../src/core/report/reference';
 import { RULES } from '../../../src/core/rules/registry';
+import type { Rule } from '../../../src/core/rules/rule';
+import { compareText } from '../../../src/core/util/collections';
 import { checkout } from '../../lab/system/paths';
 
 export const causesFile = join(checkout, REFERENCE_PAGE);

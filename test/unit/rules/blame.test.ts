@@ -1,7 +1,7 @@
 // A change is blamed, and a rollback offered, only when timing or evidence ties the change to the fault.
 import { describe, expect, test } from 'vitest';
+import { Redactor } from '../../../src/core/redact/redactor';
 import { reportText } from '../../../src/core/report/text';
-import { Redactor } from '../../../src/core/secrets/redactor';
 import { caller, CRASHING, server, service } from '../support/services';
 import * as k from '../support/world';
 

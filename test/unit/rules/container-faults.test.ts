@@ -1,6 +1,6 @@
 // The lab causes these with containerd and busybox. The other wordings are those of each runtime's and program's errors.
 import { describe, expect, test } from 'vitest';
-import { withoutHeader } from '../../../src/core/rules/common/fatal-line';
+import { withoutHeader } from '../../../src/core/analysis/fatal-line';
 import { explain } from '../support/text';
 import * as k from '../support/world';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fatalLine } from '../../../src/core/rules/common/fatal-line';
+import { fatalLine } from '../../../src/core/analysis/fatal-line';
 import * as k from '../support/world';
 
 const crashing = (name = 'a') => k.pod(name, k.crashLooping(k.exited(1)));

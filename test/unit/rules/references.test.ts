@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { summarize } from '../../../src/core/objects/summarize';
+import { summarize } from '../../../src/core/kinds/summarize';
 import { explain } from '../support/text';
 import * as k from '../support/world';
 

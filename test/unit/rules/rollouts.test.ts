@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Redactor } from '../../../src/core/secrets/redactor';
+import { Redactor } from '../../../src/core/redact/redactor';
 import { explain } from '../support/text';
 import * as k from '../support/world';
 

@@ -1,9 +1,9 @@
 // Kubernetes objects as a server would return them, at a fixed time.
 import { Diagnosis } from '../../../src/core/engine/diagnose';
-import { World } from '../../../src/core/engine/world';
+import { summarize } from '../../../src/core/kinds/summarize';
 import { KINDS } from '../../../src/core/model/kinds';
 import { NOTHING_OBSERVED, type Observations } from '../../../src/core/model/observations';
-import { summarize } from '../../../src/core/objects/summarize';
+import { World } from '../../../src/core/world/world';
 import { outline } from '../../support/cli';
 import { expectNextSteps } from './next-steps';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { explainReading } from '../../../src/core/engine/explain';
-import { ByteDecoder } from '../../../src/core/text/decoder';
-import { TextReader } from '../../../src/core/text/reader';
+import { ByteDecoder } from '../../../src/core/parse/decoder';
+import { TextReader } from '../../../src/core/parse/reader';
 import { FORMS, LOSSY_FORMS } from '../../support/forms';
 import { DOCUMENTS, PASTES } from './pastes';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Scanner } from '../../../src/core/signs/scanner';
-import { ByteDecoder } from '../../../src/core/text/decoder';
+import { ByteDecoder } from '../../../src/core/parse/decoder';
+import { Scanner } from '../../../src/core/patterns/scanner';
 
 const SEEDED = { seed: 20261225, numRuns: 500 };
 const spelled = (letters: string, minLength: number, maxLength: number) =>

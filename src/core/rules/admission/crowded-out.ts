@@ -1,16 +1,16 @@
 // A refused Service or claim leaves no event: only whoever applied it saw the error. What remains is a quota with no
 // room, beside the gap.
-import { resolveAddress, serviceNamed } from '../../engine/address';
-import type { Ask, Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import type { Ask, Detection } from '../../model/detection';
 import type { PodFacts, QuotaFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { objectOf, scalarOf } from '../../objects/json';
-import { parseMilli } from '../../objects/quantity';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence } from '../common/evidence';
-import { lookUp } from '../common/look-up';
+import { objectOf, scalarOf } from '../../util/json';
+import { parseMilli } from '../../util/quantity';
+import { resolveAddress, serviceNamed } from '../../world/address';
+import type { World } from '../../world/world';
 
 const SERVICES = /^(?:count\/)?services$/;
 const CLAIMS = /^(?:count\/)?persistentvolumeclaims$|^requests\.storage$/;

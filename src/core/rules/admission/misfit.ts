@@ -1,11 +1,11 @@
 // An object's own resources break a quota's or a LimitRange's rule, however much room there is.
-import type { Ask } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { changesIn, messageEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import { rollBack } from '../../fixes/common';
+import type { Ask } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { changesIn, messageEvidence } from '../common/evidence';
-import { rollBack } from '../common/fixes';
-import { lookUp } from '../common/look-up';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 import { refusedStep, type Telling } from './refusals';
 
 const UNSPECIFIED = sign(/failed quota: ([^:\s]{1,253}): must specify ([^"]{1,300})/i);

@@ -1,11 +1,12 @@
-import type { Ask, Rule } from '../../engine/rule';
-import type { Match, World } from '../../engine/world';
-import { sign } from '../../signs/sign';
-import { changeEvidence, messageEvidence } from '../common/evidence';
-import { rollBack } from '../common/fixes';
-import { lookUp } from '../common/look-up';
-import { nearestName } from '../common/nearest-name';
-import { repoint } from '../config/repoint';
+import { changeEvidence, messageEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import { rollBack } from '../../fixes/common';
+import { repoint } from '../../fixes/repoint';
+import type { Ask } from '../../model/detection';
+import { sign } from '../../patterns/message-pattern';
+import { nearestName } from '../../util/nearest-name';
+import type { Match, World } from '../../world/world';
+import type { Rule } from '../rule';
 import { describeRefusal, refusals, refusedStep, type Telling } from './refusals';
 
 const LOOKED_FOR = sign(

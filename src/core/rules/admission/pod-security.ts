@@ -1,9 +1,9 @@
-import type { Rule } from '../../engine/rule';
-import type { Match, World } from '../../engine/world';
-import { clipped, listed } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { changeEvidence, messageEvidence } from '../common/evidence';
-import { rollBack } from '../common/fixes';
+import { changeEvidence, messageEvidence } from '../../analysis/evidence';
+import { rollBack } from '../../fixes/common';
+import { sign } from '../../patterns/message-pattern';
+import { clipped, listed } from '../../util/format';
+import type { Match, World } from '../../world/world';
+import type { Rule } from '../rule';
 import { describeRefusal, refusals, refusedStep, type Telling } from './refusals';
 
 const STANDARD = sign(/(?<verb>violates|would violate) PodSecurity \\?"(?<level>\w{1,20})[^"]{0,20}"/);

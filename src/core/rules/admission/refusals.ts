@@ -1,12 +1,12 @@
 // Which refusals still hold, whether a controller met them or a client such as kubectl or Helm.
-import type { Detection } from '../../engine/rule';
-import type { Match, World } from '../../engine/world';
+import { saidBy } from '../../analysis/attribution';
+import { latestMessages, stillCannotCreate } from '../../analysis/current';
+import { isProse } from '../../analysis/prose';
+import { latestStep, type RevisionStep } from '../../analysis/rollouts/revisions';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { latestStep, type RevisionStep } from '../../rollout/revisions';
-import type { Sign } from '../../signs/sign';
-import { latestMessages, stillCannotCreate } from '../common/current';
-import { isProse } from '../common/prose';
-import { saidBy } from '../common/said';
+import type { Sign } from '../../patterns/message-pattern';
+import type { Match, World } from '../../world/world';
 
 /** An event that recurs is written again at least every 5 min. */
 const EVENT_SECONDS = 360;

@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { missingServiceAccount } from './missing-service-account';
 import { podSecurity } from './pod-security';
 import { quota } from './quota';

@@ -1,9 +1,9 @@
-import type { Rule } from '../../engine/rule';
-import type { Match, World } from '../../engine/world';
-import { clipped } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { changeEvidence, messageEvidence, quote } from '../common/evidence';
-import { rollBack } from '../common/fixes';
+import { changeEvidence, messageEvidence, quote } from '../../analysis/evidence';
+import { rollBack } from '../../fixes/common';
+import { sign } from '../../patterns/message-pattern';
+import { clipped } from '../../util/format';
+import type { Match, World } from '../../world/world';
+import type { Rule } from '../rule';
 import { describeRefusal, refusals, refusedStep, type Telling } from './refusals';
 
 const BY_WEBHOOK = sign(/admission webhook \\?["'“]?(?<name>[\w.-]{1,253})\\?["'”]? denied the request:?/i);

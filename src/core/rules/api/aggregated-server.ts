@@ -1,8 +1,8 @@
 // Which pods serve an aggregated API, and which need it.
-import { podsBehind } from '../../engine/address';
-import type { World } from '../../engine/world';
 import type { PodFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
+import { podsBehind } from '../../world/address';
+import type { World } from '../../world/world';
 import { failingApiServers, STORAGE_FAILS } from './etcd-unhealthy';
 
 const SHARED_NAMESPACE = /^(?:default|kube-system)$/;

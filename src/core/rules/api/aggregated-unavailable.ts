@@ -1,16 +1,16 @@
-import { backendsOf } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS, CALLER_EFFECTS, captured, heard } from '../../analysis/active-matches';
+import { whyCallFailed } from '../../analysis/calls/connection-errors';
+import { AGGREGATED_FAILED, isRelayed } from '../../analysis/calls/relayed';
+import { fieldEvidence } from '../../analysis/evidence';
+import { visit } from '../../analysis/look-up';
+import type { Detection } from '../../model/detection';
 import type { ApiServiceFacts, Message } from '../../model/facts';
-import type { ObjectRef } from '../../model/ref';
-import { fullName } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { fieldEvidence } from '../common/evidence';
-import { AFTER_WORKLOADS, CALLER_EFFECTS, captured, heard } from '../common/heard';
-import { visit } from '../common/look-up';
+import { fullName, type ObjectRef } from '../../model/ref';
+import { sign } from '../../patterns/message-pattern';
+import { backendsOf } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { companionsOf, serversOf } from './aggregated-server';
-import { whyCallFailed } from './network';
-import { AGGREGATED_FAILED, isRelayed } from './relayed';
 import { REMOVED_APIS } from './removed-apis';
 import { sighting, type Told } from './sighting';
 

@@ -1,11 +1,12 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { ETCD_DIALLED } from '../../analysis/calls/relayed';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { captured, heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { curlField, NOT_AUTHENTICATED, OUT_OF_DATE, refusedCertificates, whoseCertificate } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { ETCD_DIALLED } from './relayed';
 import { sighting, unlessFollowedBy } from './sighting';
 
 const ENDED =

@@ -1,10 +1,10 @@
 // How clients word a certificate that they refuse.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_STREAMS, captured, heard } from '../../analysis/active-matches';
+import { peerOf } from '../../analysis/calls/peer';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign, type Sign } from '../../signs/sign';
-import { AFTER_STREAMS, captured, heard } from '../common/heard';
-import { peerOf } from './peer';
+import { sign, type Sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 
 export const OUT_OF_DATE = sign(
   /(?:x509|problem|failed|Error): certificate (?:has expired|is not yet valid)|CERT_HAS_EXPIRED|CERT_NOT_YET_VALID|CertificateExpiredException|CertificateNotYetValidException|validity check failed|tls: expired certificate|alert certificate expired|ALERT_CERTIFICATE_EXPIRED|alert: certificate_expired|CertExpired|peer certificate: (?:Expired|certificate expired)|NotTimeValid|verify failed \(certificate has expired|Certificate has expired\.|client certificate (?:in \S{1,200} )?is expired/,

@@ -1,7 +1,7 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { messageEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { messageEvidence } from '../common/evidence';
+import type { World } from '../../world/world';
 
 export interface ClientFault {
   brief: string;

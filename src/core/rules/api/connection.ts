@@ -1,9 +1,16 @@
-import type { World } from '../../engine/world';
+import { heard } from '../../analysis/active-matches';
+import {
+  isFallbackAddress,
+  isServiceAddress,
+  NOT_CONNECTED,
+  wayOf,
+  type Address,
+  type Way,
+} from '../../analysis/calls/connection-errors';
+import { dialled, peerOf } from '../../analysis/calls/peer';
 import type { Message } from '../../model/facts';
-import { heard } from '../common/heard';
-import { onceForEachWorld } from '../../engine/once';
-import { isFallbackAddress, isServiceAddress, NOT_CONNECTED, wayOf, type Address, type Way } from './network';
-import { dialled, peerOf } from './peer';
+import { onceForEachWorld } from '../../world/once';
+import type { World } from '../../world/world';
 
 export interface FailedConnection {
   message: Message;

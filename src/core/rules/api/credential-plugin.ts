@@ -1,11 +1,12 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { isOfApi } from '../../analysis/calls/peer';
+import { PLUGIN_FAILED } from '../../analysis/calls/relayed';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { captured, heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS, type ClientFault } from './client-errors';
-import { isOfApi } from './peer';
-import { PLUGIN_FAILED } from './relayed';
 import { sighting } from './sighting';
 
 const NOT_REFRESHED = sign(

@@ -1,7 +1,7 @@
+import { quote } from '../../analysis/evidence';
+import { seconds } from '../../analysis/streams/describe';
 import type { Evidence } from '../../model/finding';
-import { seconds } from '../../stream/describe';
-import { quote } from '../common/evidence';
-import { streamRule } from '../stream/stream-rule';
+import { streamRule } from '../stream-rule';
 
 /** The API server answers from its cache but cannot use etcd. Watches stay open, and even bookmarks go on. */
 export const etcdByProbe = streamRule({ cause: 'api.etcd-unhealthy', precedence: -1 }, ({ probe, route }) => {

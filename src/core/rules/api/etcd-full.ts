@@ -1,6 +1,6 @@
-import type { Rule } from '../../engine/rule';
-import { sign } from '../../signs/sign';
-import { heard, POD_EFFECTS } from '../common/heard';
+import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { sign } from '../../patterns/message-pattern';
+import type { Rule } from '../rule';
 import { sighting } from './sighting';
 
 export const QUOTA_SPENT = sign(

@@ -1,17 +1,18 @@
-import { backendsOf, resolveAddress } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS, captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { whyCallFailed } from '../../analysis/calls/connection-errors';
+import { ETCD_DIALLED } from '../../analysis/calls/relayed';
+import { settingsOf } from '../../analysis/calls/settings';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../signs/sign';
-import { AFTER_WORKLOADS, captured, heard, POD_EFFECTS } from '../common/heard';
-import { settingsOf } from '../service/settings';
+import { sign } from '../../patterns/message-pattern';
+import { backendsOf, resolveAddress } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS } from './client-errors';
 import { etcdByProbe } from './etcd-by-probe';
 import { QUOTA_SPENT } from './etcd-full';
-import { whyCallFailed } from './network';
-import { ETCD_DIALLED } from './relayed';
 import { sighting, unlessRecovered, type Told } from './sighting';
 
 /** Only an API server says these. */

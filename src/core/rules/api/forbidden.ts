@@ -1,15 +1,17 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import { append, type World } from '../../engine/world';
+import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { isOfApi } from '../../analysis/calls/peer';
+import type { Ask, Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { CLUSTER, refKey, type ObjectRef } from '../../model/ref';
-import { clipped } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { captured, heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import { append } from '../../util/collections';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS, type ClientFault } from './client-errors';
 import { granting, isAllowedNow, podRunningAs, risksOf } from './grant';
-import { isOfApi } from './peer';
-import { DENIED, DENIED_BY_KUBELET, denialsIn, denialsInWords, grantOf, type Denial } from './rbac';
+import { denialsIn, denialsInWords, DENIED, DENIED_BY_KUBELET, grantOf, type Denial } from './rbac';
 import { sighting, unlessRecovered } from './sighting';
 
 const ESCALATES = sign(

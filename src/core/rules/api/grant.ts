@@ -1,15 +1,15 @@
 // The smallest change to a cluster's roles that allows what a pod's own account was denied.
-import type { Ask } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isUnreadable, lookUp } from '../../analysis/look-up';
+import { patched } from '../../fixes/common';
 import { policyRule } from '../../fixes/writes';
 import type { Action } from '../../model/action';
+import type { Ask } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { RBAC_GROUP } from '../../model/kinds';
 import { sameRef, type ObjectRef } from '../../model/ref';
-import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../objects/json';
-import { patched } from '../common/fixes';
-import { isUnreadable, lookUp } from '../common/look-up';
+import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
+import type { World } from '../../world/world';
 import { accountOf, byRule, denialsInWords, isExact, roleName, type Denial, type DeniedRule } from './rbac';
 
 /** A program that lacks more than this lacks its whole role, which its makers supply. */

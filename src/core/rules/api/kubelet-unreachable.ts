@@ -1,11 +1,12 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS, captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { whyCallFailed } from '../../analysis/calls/connection-errors';
+import { AGGREGATED_FAILED, KUBELET_FAILED, WEBHOOK_FAILED } from '../../analysis/calls/relayed';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { AFTER_WORKLOADS, captured, heard, POD_EFFECTS } from '../common/heard';
-import { whyCallFailed } from './network';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { DENIED_BY_KUBELET } from './rbac';
-import { AGGREGATED_FAILED, KUBELET_FAILED, WEBHOOK_FAILED } from './relayed';
 import { sighting } from './sighting';
 
 const HOST =

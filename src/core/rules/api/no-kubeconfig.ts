@@ -1,12 +1,13 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { addressText } from '../../analysis/calls/connection-errors';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../signs/sign';
-import { heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS } from './client-errors';
 import { failedConnections } from './connection';
-import { addressText } from './network';
 import { sighting } from './sighting';
 
 const NO_CONFIG = sign(

@@ -1,8 +1,8 @@
 // What a 403 says was denied, and the least RBAC that allows it.
 import type { Grant } from '../../model/action';
 import type { ObjectRef } from '../../model/ref';
-import { listed } from '../../report/words';
-import { sign } from '../../signs/sign';
+import { sign } from '../../patterns/message-pattern';
+import { listed } from '../../util/format';
 
 export interface Denial {
   user: string;

@@ -1,10 +1,6 @@
-import type { RedHerring } from '../../signs/harmless';
-import { sign } from '../../signs/sign';
-
-/** `kubectl get componentstatuses` and its HTTP checks of the scheduler and the controller manager. */
-export const CLOSED_HEALTH_PORT = sign(
-  /\bUnhealthy\s{1,40}Get "?http:\/\/127\.0\.0\.1:1025[12]\/healthz.{1,60}connection refused/,
-);
+import { CLOSED_HEALTH_PORT } from '../../analysis/calls/wordings';
+import { sign } from '../../patterns/message-pattern';
+import type { RedHerring } from '../../patterns/red-herring';
 
 export const API_RED_HERRINGS: readonly RedHerring[] = [
   {

@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { aggregatedUnavailable } from './aggregated-unavailable';
 import { certExpired } from './cert-expired';
 import { credentialPlugin } from './credential-plugin';

@@ -1,10 +1,11 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS, POD_EFFECTS } from '../../analysis/active-matches';
+import { addressText, isServiceAddress } from '../../analysis/calls/connection-errors';
+import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { AFTER_WORKLOADS, POD_EFFECTS } from '../common/heard';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { failedConnections, type FailedConnection } from './connection';
-import { addressText, isServiceAddress } from './network';
 import { sighting, unlessRecovered } from './sighting';
 
 const PROXY: Fix = {

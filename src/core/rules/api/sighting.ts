@@ -1,11 +1,11 @@
 // How a message about the API becomes a sighting.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS, linesOf } from '../../analysis/active-matches';
+import { saidBy } from '../../analysis/attribution';
+import { messageEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { Message, Section } from '../../model/facts';
-import { sign, type Sign } from '../../signs/sign';
-import { messageEvidence } from '../common/evidence';
-import { AFTER_WORKLOADS, linesOf } from '../common/heard';
-import { saidBy } from '../common/said';
+import { sign, type Sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 
 /** Where one text shows several and nothing links them, the earlier is likelier to be behind the later. */
 const DEEPEST_FIRST = [

@@ -1,11 +1,12 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_STREAMS, AFTER_WORKLOADS, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { isOfApi } from '../../analysis/calls/peer';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../signs/sign';
-import { AFTER_STREAMS, AFTER_WORKLOADS, heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { isOfApi } from './peer';
 import { sighting } from './sighting';
 
 const WAITED = sign(

@@ -1,10 +1,11 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { clipped } from '../../report/words';
-import { captured, POD_EFFECTS } from '../common/heard';
+import { captured, POD_EFFECTS } from '../../analysis/active-matches';
+import { dialled } from '../../analysis/calls/peer';
+import type { Detection } from '../../model/detection';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { OTHER_NAME, refusedCertificates, whoseCertificate, type RefusedCertificate } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { dialled } from './peer';
 import { sighting } from './sighting';
 
 const COVERED =

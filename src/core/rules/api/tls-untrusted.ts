@@ -1,6 +1,7 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { captured, POD_EFFECTS } from '../common/heard';
+import { captured, POD_EFFECTS } from '../../analysis/active-matches';
+import type { Detection } from '../../model/detection';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import {
   curlField,
   NOT_AUTHENTICATED,

@@ -1,12 +1,13 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { isOfApi } from '../../analysis/calls/peer';
+import { KUBELET_FAILED, WEBHOOK_FAILED } from '../../analysis/calls/relayed';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { NOT_AUTHENTICATED, OUT_OF_DATE } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { isOfApi } from './peer';
-import { KUBELET_FAILED, WEBHOOK_FAILED } from './relayed';
 import { sighting, unlessFollowedBy } from './sighting';
 
 const IN_KUBERNETES_WORDS = sign(

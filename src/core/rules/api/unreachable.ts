@@ -1,14 +1,15 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_STREAMS, POD_EFFECTS } from '../../analysis/active-matches';
+import { addressText, type Way } from '../../analysis/calls/connection-errors';
+import { peerOf } from '../../analysis/calls/peer';
+import { namesStreamUrl } from '../../analysis/disconnects/wordings';
+import { saidAlone, saidByPrograms } from '../../analysis/prose';
+import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../signs/sign';
-import { namesStreamUrl } from '../../stream/text/wordings';
-import { AFTER_STREAMS, POD_EFFECTS } from '../common/heard';
-import { saidAlone, saidByPrograms } from '../common/prose';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS, type ClientFault } from './client-errors';
 import { failedConnections, type FailedConnection } from './connection';
-import { addressText, type Way } from './network';
-import { peerOf } from './peer';
 import { sighting, unlessFollowedBy, unlessRecovered } from './sighting';
 
 const OWN_WAYS: readonly [RegExp, string, string][] = [

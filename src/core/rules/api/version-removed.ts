@@ -1,9 +1,10 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../signs/sign';
-import { heard, POD_EFFECTS } from '../common/heard';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { isKind, REMOVED_APIS, type RemovedApi } from './removed-apis';
 import { sighting } from './sighting';
 

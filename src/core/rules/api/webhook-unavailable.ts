@@ -1,14 +1,14 @@
-import { backendsOf } from '../../engine/address';
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { CALLER_EFFECTS, captured, heard } from '../../analysis/active-matches';
+import { whyCallFailed } from '../../analysis/calls/connection-errors';
+import { WEBHOOK_FAILED, webhookService } from '../../analysis/calls/relayed';
+import { visit } from '../../analysis/look-up';
+import type { Ask, Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import type { ObjectRef } from '../../model/ref';
-import { fullName } from '../../report/words';
-import { CALLER_EFFECTS, captured, heard } from '../common/heard';
-import { visit } from '../common/look-up';
-import { whyCallFailed } from './network';
-import { WEBHOOK_FAILED, webhookService } from './relayed';
+import { fullName, type ObjectRef } from '../../model/ref';
+import { backendsOf } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { sighting } from './sighting';
 
 const NAME = /calling (?:admission )?webhook "([^"]{1,253})"|failing (?:open|closed) ([\w.-]{1,253}):/;

@@ -1,12 +1,12 @@
 // What the kubelet, or a program, says of a Secret, a ConfigMap or a key that it did not find.
-import type { World } from '../../engine/world';
+import { saidBy, type Attribution } from '../../analysis/attribution';
+import { containerOf, latestMessages, mayBeWaiting } from '../../analysis/current';
+import { failedRunOf } from '../../analysis/failed-runs';
+import { saidByPrograms } from '../../analysis/prose';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { containerOf, latestMessages, mayBeWaiting } from '../common/current';
-import { failedRunOf } from '../common/failed-runs';
-import { onceForEachWorld } from '../../engine/once';
-import { saidByPrograms } from '../common/prose';
-import { saidBy, type Attribution } from '../common/said';
+import { sign } from '../../patterns/message-pattern';
+import { onceForEachWorld } from '../../world/once';
+import type { World } from '../../world/world';
 
 export const NO_SECRET = sign(/\bsecrets? \\?"([^"\\]{1,253})\\?" not found/i);
 export const NO_CONFIGMAP = sign(/\bconfigmaps? \\?"([^"\\]{1,253})\\?" not found/i);

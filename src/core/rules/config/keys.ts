@@ -1,5 +1,5 @@
 import type { OtherFacts } from '../../model/facts';
-import { objectOf } from '../../objects/json';
+import { objectOf } from '../../util/json';
 
 export function keysOf(configMap: OtherFacts | undefined): string[] {
   return Object.keys({ ...objectOf(configMap?.fields.data), ...objectOf(configMap?.fields.binaryData) });

@@ -1,9 +1,9 @@
-import type { Rule } from '../../engine/rule';
-import { lookUp } from '../common/look-up';
+import { lookUp } from '../../analysis/look-up';
+import { repoint } from '../../fixes/repoint';
+import type { Rule } from '../rule';
 import { complaints, NO_CONFIGMAP } from './complaints';
 import { keysOf } from './keys';
 import { describeMissing } from './missing-source';
-import { repoint } from './repoint';
 
 const NAME_FIELD = /\/configMap(?:Ref|KeyRef)?\/name$/;
 

@@ -1,16 +1,17 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { changeEvidence, fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import { repoint } from '../../fixes/repoint';
+import type { Ask, Detection } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
-import { clipped, listed } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changeEvidence, fieldEvidence, messageEvidence } from '../common/evidence';
-import { rollBack } from '../common/fixes';
-import { lookUp } from '../common/look-up';
-import { nearestName } from '../common/nearest-name';
+import { clipped, listed } from '../../util/format';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { complaints, NO_ENV_KEY, NO_VOLUME_KEY, type Complaint } from './complaints';
 import { keysOf } from './keys';
 import { describeRetry } from './missing-source';
-import { repoint } from './repoint';
 
 const VOLUME = /for volume \\?"([^"\\]{1,253})/;
 const KEY_FIELD = /\/(?:configMapKeyRef|configMap\/items\/\d+)\/key$/;

@@ -1,9 +1,10 @@
-import type { Ask, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { repoint } from '../../fixes/repoint';
+import type { Ask } from '../../model/detection';
 import type { ObjectRef } from '../../model/ref';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { complaints, NO_SECRET } from './complaints';
 import { describeMissing } from './missing-source';
-import { repoint } from './repoint';
 
 export const missingSecret: Rule = {
   cause: 'config.missing-secret',

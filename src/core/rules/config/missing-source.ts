@@ -1,13 +1,13 @@
 // What a missing Secret and a missing ConfigMap have in common.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { changeEvidence, fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { Reference } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { listed } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changeEvidence, fieldEvidence, messageEvidence } from '../common/evidence';
-import { rollBack } from '../common/fixes';
-import { nearestName } from '../common/nearest-name';
+import { listed } from '../../util/format';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
 import type { Complaint } from './complaints';
 
 export interface MissingSource {

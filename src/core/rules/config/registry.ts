@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { missingConfigMap } from './missing-configmap';
 import { missingKey } from './missing-key';
 import { missingSecret } from './missing-secret';

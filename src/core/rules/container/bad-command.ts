@@ -1,9 +1,10 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { clipped } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { sign } from '../../signs/sign';
-import { changesIn } from '../common/evidence';
+import { changesIn } from '../../analysis/evidence';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import type { Detection } from '../../model/detection';
+import { sign } from '../../patterns/message-pattern';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
 
 // runc, crun, Docker, then the inits that images use.

@@ -1,23 +1,22 @@
 // Finds a wording where it is why a container fails: in the runtime's refusal, or in the program's last words.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { lineOf } from '../../analysis/attribution';
+import { containerWords } from '../../analysis/container-words';
+import { latestMessages, mayBeWaiting } from '../../analysis/current';
+import { changeEvidence, fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
+import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../../analysis/failed-runs';
+import { dyingWords, givesNoReason, isMild, LAST_WORDS } from '../../analysis/fatal-line';
+import { probedContainer } from '../../analysis/probes/failures';
+import { standingComplaint, unreadyContainers } from '../../analysis/probes/unready';
+import { isProse } from '../../analysis/prose';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
+import { rollBack } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { CauseId, Evidence, Fix } from '../../model/finding';
-import { stepThatBrought } from '../../rollout/revisions';
-import type { Sign } from '../../signs/sign';
-import { unescaped } from '../../text/log-line';
-import { latestMessages, mayBeWaiting } from '../common/current';
-import { changeEvidence, fieldEvidence, logEvidence, messageEvidence } from '../common/evidence';
-import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../common/failed-runs';
-import { dyingWords, givesNoReason, isMild } from '../common/fatal-line';
-import { rollBack } from '../common/fixes';
-import { containerWords } from '../common/names';
-import { isProse } from '../common/prose';
-import { lineOf } from '../common/said';
-import { probedContainer } from '../probe/failures';
-import { standingComplaint, unreadyContainers } from '../probe/unready';
-import { isNamedIn, suspectOf } from './suspect';
-import { LAST_WORDS } from './told-crash';
+import { unescaped } from '../../patterns/log-line';
+import type { Sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 
 export const CONTAINER_EFFECTS: readonly CauseId[] = [
   'rollout.stalled',

@@ -1,15 +1,16 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { containerWords } from '../../analysis/container-words';
+import { changeEvidence, fieldEvidence, logEvidence } from '../../analysis/evidence';
+import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../../analysis/failed-runs';
+import { fatalLine, withoutHeader } from '../../analysis/fatal-line';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
+import { rollBack } from '../../fixes/common';
+import type { Ask, Detection } from '../../model/detection';
 import type { Evidence } from '../../model/finding';
-import { clipped } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changeEvidence, fieldEvidence, logEvidence } from '../common/evidence';
-import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../common/failed-runs';
-import { fatalLine, withoutHeader } from '../common/fatal-line';
-import { rollBack } from '../common/fixes';
-import { containerWords } from '../common/names';
-import { isNamedIn, suspectOf } from './suspect';
-import { toldCrashes } from './told-crash';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
+import { toldCrashes } from './crash-from-text';
 
 export const crash: Rule = {
   cause: 'container.crash',

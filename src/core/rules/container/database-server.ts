@@ -1,7 +1,7 @@
-import { podsBehind, resolveAddress } from '../../engine/address';
-import type { World } from '../../engine/world';
 import type { PodFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
+import { podsBehind, resolveAddress } from '../../world/address';
+import type { World } from '../../world/world';
 
 // Who says what, by its usual port.
 const DIALECTS: readonly [RegExp, number][] = [

@@ -1,13 +1,14 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { saidBy } from '../../analysis/attribution';
+import { messageEvidence, quote } from '../../analysis/evidence';
+import { withoutHeader } from '../../analysis/fatal-line';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import { refKey } from '../../model/ref';
-import { clipped } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { sign, type Sign } from '../../signs/sign';
-import { messageEvidence, quote } from '../common/evidence';
-import { withoutHeader } from '../common/fatal-line';
-import { saidBy } from '../common/said';
+import { sign, type Sign } from '../../patterns/message-pattern';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import {
   complaints,
   CONTAINER_EFFECTS,

@@ -1,18 +1,19 @@
-import { backendsOf, resolveAddress } from '../../engine/address';
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { POD_EFFECTS } from '../../analysis/active-matches';
+import { isDown } from '../../analysis/calls/backends';
+import { addressText } from '../../analysis/calls/connection-errors';
+import { isDnsFailure } from '../../analysis/calls/dns';
+import { callerOf, failedCalls, isOrdinaryWait, suspectSettings, type Call } from '../../analysis/calls/failed-calls';
+import { missedService } from '../../analysis/calls/missing-service';
+import { changeOf, serviceMeant, settingEvidence } from '../../analysis/calls/settings';
+import { containerWords } from '../../analysis/container-words';
+import { lookUp, visit } from '../../analysis/look-up';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import type { Ask, Detection } from '../../model/detection';
 import type { ObjectRef } from '../../model/ref';
-import { stepThatBrought } from '../../rollout/revisions';
-import { addressText } from '../api/network';
-import { rollBack } from '../common/fixes';
-import { POD_EFFECTS } from '../common/heard';
-import { lookUp, visit } from '../common/look-up';
-import { containerWords } from '../common/names';
-import { isDnsFailure } from '../network/dns';
-import { isDown } from '../service/backends';
-import { callerOf, failedCalls, isOrdinaryWait, suspectSettings, type Call } from '../service/calls';
-import { missedService } from '../service/missing';
-import { changeOf, serviceMeant, settingEvidence } from '../service/settings';
+import { backendsOf, resolveAddress } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 export const dependencyUnreachable: Rule = {
   cause: 'container.dependency-unreachable',

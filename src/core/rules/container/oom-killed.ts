@@ -1,22 +1,25 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { containerWords } from '../../analysis/container-words';
+import { containerOf, latestMessages, mayBeWaiting } from '../../analysis/current';
+import { changesIn, fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import {
+  AT_START,
+  exitEvidence,
+  failedRuns,
+  failingSince,
+  wasOomKilled,
+  type FailedRun,
+} from '../../analysis/failed-runs';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import { inTemplate, isOutsideTemplate, patchContainer, reaching } from '../../fixes/container-patch';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { objectOf, scalarOf } from '../../objects/json';
-import { formatMilli, parseMilli } from '../../objects/quantity';
-import { stepThatBrought } from '../../rollout/revisions';
-import { sign } from '../../signs/sign';
-import { containerOf, latestMessages, mayBeWaiting } from '../common/current';
-import { changesIn, fieldEvidence, messageEvidence } from '../common/evidence';
-import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../common/failed-runs';
-import { rollBack } from '../common/fixes';
-import { containerWords } from '../common/names';
-import { inTemplate, isOutsideTemplate, patchContainer, reaching } from './patch';
-
-// Under a tiny limit it is the runtime's own init that dies, or the runtime will not try.
-const AT_START = sign(
-  /container init was OOM-killed|Minimum memory limit allowed is|set memory limit \d{1,12} too low|unable to set memory limit to \d/,
-);
+import { sign } from '../../patterns/message-pattern';
+import { objectOf, scalarOf } from '../../util/json';
+import { formatMilli, parseMilli } from '../../util/quantity';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 const BY_KERNEL = sign(
   /(?:Memory cgroup out of memory|Out of memory): Kill(?:ed)? process \d{1,10} \(([^)]{1,40})\)|oom-kill:constraint=.{0,1500}?,task=([^,]{1,40})|System OOM encountered(?:, victim process: ([^,]{1,40}))?|(\S{1,40}) invoked oom-killer/,
 );
@@ -47,10 +50,6 @@ export const oomKilled: Rule = {
     return seen.length > 0 || !world.observations.isText ? seen : [...toldKills(world), ...pastKills(world)];
   },
 };
-
-export function wasOomKilled({ reason, message = '' }: FailedRun): boolean {
-  return reason === 'OOMKilled' || AT_START.test(message);
-}
 
 /** The runtime misses a kill when the node itself runs out. */
 function isReportOf({ exitCode, finishedAt = 0, pod }: FailedRun, { subject, lastAt = Infinity }: Message): boolean {

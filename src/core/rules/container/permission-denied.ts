@@ -1,13 +1,14 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence, quote } from '../../analysis/evidence';
+import { withoutHeader } from '../../analysis/fatal-line';
+import { patchContainer } from '../../fixes/container-patch';
 import type { Action } from '../../model/action';
+import type { Detection } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
-import { clipped } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { fieldEvidence, quote } from '../common/evidence';
-import { withoutHeader } from '../common/fatal-line';
+import { sign } from '../../patterns/message-pattern';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
-import { patchContainer } from './patch';
 
 const DENIED = sign(
   /(?:[:\]"-] ?|\(|due to )(?:permission denied|operation not permitted|read-only file system)|\bEACCES\b|\bEPERM\b|\bEROFS\b|nio\.file\.AccessDeniedException|Access to the path .{1,300} is denied|has (?:wrong ownership|invalid permissions)|on a read-only directory|(?:'|directory|path \S{1,300}|\/\w{1,80}) is not write?able/i,

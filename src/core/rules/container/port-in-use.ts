@@ -1,10 +1,11 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import { withoutHeader } from '../../analysis/fatal-line';
+import { configuredPorts } from '../../analysis/probes/ports';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { fieldEvidence } from '../common/evidence';
-import { withoutHeader } from '../common/fatal-line';
-import { configuredPorts } from '../probe/ports';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
 
 const IN_USE = sign(

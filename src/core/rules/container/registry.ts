@@ -1,7 +1,8 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { badCommand } from './bad-command';
 import { crash } from './crash';
 import { dependencyRejected } from './dependency-rejected';
+import { dependencyUnreachable } from './dependency-unreachable';
 import { oomKilled } from './oom-killed';
 import { permissionDenied } from './permission-denied';
 import { portInUse } from './port-in-use';
@@ -15,4 +16,5 @@ export const CONTAINER_RULES: readonly Rule[] = [
   permissionDenied,
   portInUse,
   dependencyRejected,
+  dependencyUnreachable,
 ];

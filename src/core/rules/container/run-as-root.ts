@@ -1,8 +1,9 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { sign } from '../../signs/sign';
+import { patchContainer } from '../../fixes/container-patch';
+import type { Detection } from '../../model/detection';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
-import { patchContainer } from './patch';
 
 const REFUSED = sign(
   /has runAsNonRoot and image (?:will run as root|has non-numeric user ?\(([^)]{1,64})\))|runAsUser breaks non-root policy/,

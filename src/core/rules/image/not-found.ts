@@ -1,6 +1,8 @@
-import type { Detection, Rule } from '../../engine/rule';
-import { MALFORMED, NEVER_PULLED, UNQUALIFIED } from './answers';
-import { briefWith, describePull, failedPulls, type FailedPull } from './pulls';
+import { failedPulls, type FailedPull } from '../../analysis/pulls/failed-pulls';
+import { MALFORMED, NEVER_PULLED, UNQUALIFIED } from '../../analysis/pulls/registry-errors';
+import type { Detection } from '../../model/detection';
+import type { Rule } from '../rule';
+import { briefWith, describePull } from './pulls';
 
 export const imageNotFound: Rule = {
   cause: 'image.not-found',

@@ -1,5 +1,6 @@
-import type { Rule } from '../../engine/rule';
-import { describePull, failedPulls } from './pulls';
+import { failedPulls } from '../../analysis/pulls/failed-pulls';
+import type { Rule } from '../rule';
+import { describePull } from './pulls';
 
 export const rateLimited: Rule = {
   cause: 'image.rate-limited',

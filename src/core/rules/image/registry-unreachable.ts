@@ -1,6 +1,7 @@
-import type { Rule } from '../../engine/rule';
-import { registryOf, silenceIn, TOO_SLOW } from './answers';
-import { describePull, failedPulls } from './pulls';
+import { failedPulls } from '../../analysis/pulls/failed-pulls';
+import { registryOf, silenceIn, TOO_SLOW } from '../../analysis/pulls/registry-errors';
+import type { Rule } from '../rule';
+import { describePull } from './pulls';
 
 export const registryUnreachable: Rule = {
   cause: 'image.registry-unreachable',

@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { imageNotFound } from './not-found';
 import { rateLimited } from './rate-limited';
 import { registryUnreachable } from './registry-unreachable';

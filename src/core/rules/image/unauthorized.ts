@@ -1,12 +1,14 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { failedPulls, type FailedPull } from '../../analysis/pulls/failed-pulls';
+import { MISSING_OR_PRIVATE } from '../../analysis/pulls/registry-errors';
+import type { Ask, Detection } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { listed } from '../../report/words';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { nearestName } from '../common/nearest-name';
-import { MISSING_OR_PRIVATE } from './answers';
-import { briefWith, describePull, failedPulls, type FailedPull } from './pulls';
+import { listed } from '../../util/format';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
+import { briefWith, describePull } from './pulls';
 
 const NOT_RETRIEVED = /Unable to retrieve some image pull secrets \(([^)]{1,600})\)/;
 

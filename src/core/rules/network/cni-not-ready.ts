@@ -1,11 +1,12 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isOfApi } from '../../analysis/calls/peer';
+import { fieldEvidence } from '../../analysis/evidence';
+import { isJoining } from '../../analysis/new-nodes';
+import type { Detection } from '../../model/detection';
 import type { Message, NodeFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../signs/sign';
-import { isOfApi } from '../api/peer';
-import { fieldEvidence } from '../common/evidence';
-import { isJoining } from '../common/new-nodes';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { NO_ADDRESS_LEFT } from './ip-exhausted';
 import { sandboxFailures, sandboxSighting } from './sandbox';
 

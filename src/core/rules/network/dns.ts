@@ -1,15 +1,15 @@
-import { backendsOf } from '../../engine/address';
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_STREAMS, AFTER_WORKLOADS, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { saidBy } from '../../analysis/attribution';
+import { isDnsFailure } from '../../analysis/calls/dns';
+import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
+import { messageEvidence } from '../../analysis/evidence';
+import { visit } from '../../analysis/look-up';
+import type { Ask, Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { messageEvidence } from '../common/evidence';
-import { AFTER_STREAMS, AFTER_WORKLOADS, heard, POD_EFFECTS } from '../common/heard';
-import { visit } from '../common/look-up';
-import { saidBy } from '../common/said';
-import { callerOf, failedCalls, type Call } from '../service/calls';
-import { missedService } from '../service/missing';
-import { RESOLVER_FAILED } from '../service/wordings';
+import { sign } from '../../patterns/message-pattern';
+import { backendsOf } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const LOOPS = sign(/plugin\/loop: (?:Loop \(|Seen ")/);
 const UPSTREAM_FAILS = sign(
@@ -56,16 +56,6 @@ function hints(world: World): Detection[] {
       .filter(({ message }) => !calls.has(message) && IN_A_POD.test(message.section?.command ?? ''))
       .map(({ message }) => ofLookup(world, message)),
   ];
-}
-
-export function isDnsFailure(world: World, call: Call): boolean {
-  const { way, service, message, pod } = call;
-  if (way?.name !== 'unresolved' || missedService(world, call)) return false;
-  if (RESOLVER_FAILED.test(message?.text ?? '')) return true;
-  if (!service || service.clusterIps.length === 0) return false;
-  // The Service may have come after the complaint.
-  const endedAt = pod?.containers.find(({ name }) => name === call.container)?.lastTermination?.finishedAt;
-  return (service.createdAt ?? 0) < (endedAt ?? Infinity);
 }
 
 function ofClient(world: World, ask: Ask, call: Call): Detection {

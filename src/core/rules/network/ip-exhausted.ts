@@ -1,5 +1,5 @@
-import type { Rule } from '../../engine/rule';
-import { sign } from '../../signs/sign';
+import { sign } from '../../patterns/message-pattern';
+import type { Rule } from '../rule';
 import { sandboxFailures, sandboxSighting } from './sandbox';
 
 export const NO_ADDRESS_LEFT = sign(

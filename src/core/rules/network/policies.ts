@@ -1,7 +1,7 @@
 // Evaluates NetworkPolicies. Whatever cannot be known, such as a namespace's labels, is taken to allow.
-import type { World } from '../../engine/world';
 import type { Labels, OtherFacts, PodFacts } from '../../model/facts';
-import { numberOf, objectOf, objectsOf, scalarsOf, stringOf, stringsOf, type JsonObject } from '../../objects/json';
+import { numberOf, objectOf, objectsOf, scalarsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
+import type { World } from '../../world/world';
 import { isInRange } from './addresses';
 
 export type Direction = 'Ingress' | 'Egress';

@@ -1,15 +1,16 @@
-import { podsBehind } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isServing, lacks } from '../../analysis/calls/backends';
+import { isDnsFailure } from '../../analysis/calls/dns';
+import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import { saidByPrograms } from '../../analysis/prose';
+import type { Detection } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
-import { listed } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { lookUp } from '../common/look-up';
-import { saidByPrograms } from '../common/prose';
-import { isServing, lacks } from '../service/backends';
-import { callerOf, failedCalls, type Call } from '../service/calls';
-import { isDnsFailure } from './dns';
+import { sign } from '../../patterns/message-pattern';
+import { listed } from '../../util/format';
+import { podsBehind } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { denying, type Flow } from './policies';
 
 /** Cilium's monitor, and Hubble. */

@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { cniNotReady } from './cni-not-ready';
 import { dns } from './dns';
 import { ipExhausted } from './ip-exhausted';

@@ -1,10 +1,10 @@
 // What a text shows of pods on a runtime's own network, where it does not show their nodes' ranges.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { PodFacts, Section } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { requestOf } from '../../text/command';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
+import { requestOf } from '../../parse/command';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 
 export const RUNTIME_BRIDGES = [
   { prefix: '10.85.', range: '10.85.0.0/16', runtime: 'CRI-O' },

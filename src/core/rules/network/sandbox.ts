@@ -1,10 +1,10 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS, heard } from '../../analysis/active-matches';
+import { messageEvidence } from '../../analysis/evidence';
+import { isJoining, isSettingUp } from '../../analysis/new-nodes';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import type { Sign } from '../../signs/sign';
-import { messageEvidence } from '../common/evidence';
-import { AFTER_WORKLOADS, heard } from '../common/heard';
-import { isJoining, isSettingUp } from '../common/new-nodes';
+import type { Sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 
 /** What is said of pods and nodes that still lack a network. */
 export function sandboxFailures(world: World, ...signs: Sign[]): Message[] {

@@ -1,13 +1,15 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import { append, type World } from '../../engine/world';
+import { AFTER_WORKLOADS, heard } from '../../analysis/active-matches';
+import { saidBy } from '../../analysis/attribution';
+import { isUp, lacks } from '../../analysis/calls/backends';
+import { failedCalls, type Call } from '../../analysis/calls/failed-calls';
+import { messageEvidence } from '../../analysis/evidence';
+import type { Ask, Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { listed } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { messageEvidence } from '../common/evidence';
-import { AFTER_WORKLOADS, heard } from '../common/heard';
-import { saidBy } from '../common/said';
-import { isUp, lacks } from '../service/backends';
-import { failedCalls, type Call } from '../service/calls';
+import { sign } from '../../patterns/message-pattern';
+import { append } from '../../util/collections';
+import { listed } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { isBlocked } from './policy-blocks';
 
 const SYNC_FAILS = sign(

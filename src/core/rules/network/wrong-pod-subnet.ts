@@ -1,13 +1,14 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
+import { failedRunOf, logOf } from '../../analysis/failed-runs';
+import { deletePods } from '../../fixes/common';
+import type { Ask, Detection } from '../../model/detection';
 import type { NodeFacts, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { counted } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence, logEvidence, messageEvidence } from '../common/evidence';
-import { failedRunOf, logOf } from '../common/failed-runs';
-import { deletePods } from '../common/fixes';
+import { sign } from '../../patterns/message-pattern';
+import { counted } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { isInRange, isNearby, isSameFamily } from './addresses';
 import { podsOnRuntimeNetwork, RUNTIME_BRIDGES, sharedAddresses, toldPodRange } from './runtime-network';
 

@@ -1,10 +1,10 @@
 // What the rules about nodes share: which node a message means, and which pods a node's fault reaches.
-import type { World } from '../../engine/world';
+import { faultBehind } from '../../analysis/scheduling/fit';
+import { unplacedBy, type Unplaced } from '../../analysis/scheduling/unschedulable';
 import type { Message, NodeFacts, PodFacts } from '../../model/facts';
 import type { CauseId } from '../../model/finding';
 import { sameRef, type ObjectRef } from '../../model/ref';
-import { faultBehind } from '../schedule/fit';
-import { unplacedBy, type Unplaced } from '../schedule/unplaced';
+import type { World } from '../../world/world';
 
 export const NODE_EFFECTS: readonly CauseId[] = [
   'rollout.stalled',

@@ -1,14 +1,26 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { isJoining } from '../../analysis/new-nodes';
+import { unplacedBy, type Unplaced } from '../../analysis/scheduling/unschedulable';
+import type { Detection } from '../../model/detection';
 import type { Message, NodeFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { counted } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { isJoining } from '../common/new-nodes';
-import { unplacedBy, type Unplaced } from '../schedule/unplaced';
-import { AFTER_WORKLOADS, BEFORE_WORKLOADS, isDown, isOfNode, keptOff, NODE_EFFECTS } from './faults';
-import { nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
+import { sign } from '../../patterns/message-pattern';
+import { counted } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
+import {
+  AFTER_WORKLOADS,
+  BEFORE_WORKLOADS,
+  isDown,
+  isOfNode,
+  keptOff,
+  NODE_EFFECTS,
+  nodeOf,
+  nodeWords,
+  podsKeptOff,
+  podsOn,
+  podToldOf,
+} from './faults';
 
 const TOLD = sign(
   /Kubelet (?:stopped posting|never posted) node status|status is now: NodeNotReady|Node is not ready|Node became not ready|which was running pod \S{1,253} is unresponsive|[Ff]ailed to run Kubelet: |Failed to start ContainerManager|failed to load [Kk]ubelet config file|kubelet\.service: (?:Main process exited|Failed with result)|kubelet isn't running or healthy/,

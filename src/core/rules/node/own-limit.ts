@@ -1,10 +1,10 @@
 // Evictions that look like a node's pressure, and are the pod's own doing.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { messageEvidence } from '../../analysis/evidence';
+import { changed } from '../../fixes/template';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { messageEvidence } from '../common/evidence';
-import { changed } from '../schedule/template';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
 
 const OVER_LIMIT = sign(
   /(?:ephemeral local storage usage exceeds the total limit of containers|exceeded its local ephemeral storage limit|Usage of EmptyDir volume \S{1,260} exceeds the limit) \\?"?(\w{1,20})/,

@@ -1,10 +1,11 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { Message, NodeFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../signs/sign';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { AFTER_WORKLOADS, isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, podToldOf } from './faults';
 import { isOwnLimit, overOwnLimit } from './own-limit';
 

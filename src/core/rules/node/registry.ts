@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { notReady } from './not-ready';
 import { pressure } from './pressure';
 import { runtimeDown } from './runtime-down';

@@ -1,12 +1,22 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { messageEvidence } from '../../analysis/evidence';
+import { isJoining } from '../../analysis/new-nodes';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../signs/sign';
-import { messageEvidence } from '../common/evidence';
-import { isJoining } from '../common/new-nodes';
-import { BEFORE_WORKLOADS, isDown, isOfNode, keptOff, NODE_EFFECTS } from './faults';
-import { nodeOf, podsKeptOff, podsOn, podToldOf } from './faults';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
+import {
+  BEFORE_WORKLOADS,
+  isDown,
+  isOfNode,
+  keptOff,
+  NODE_EFFECTS,
+  nodeOf,
+  podsKeptOff,
+  podsOn,
+  podToldOf,
+} from './faults';
 
 const TOLD = sign(
   /container runtime is (?:down|not running)|PLEG is not healthy: pleg was last seen|Container runtime sanity check failed|unknown service runtime\.v1\w{0,8}\.(?:Runtime|Image)Service|dial unix:? \S{0,100}(?:containerd|crio|cri-dockerd|dockershim)\.sock: (?:connect|timeout)|Cannot connect to the Docker daemon|GenericPLEG: Unable to retrieve pods|(?:containerd|crio|cri-docker)\.service: (?:Main process exited|Failed with result)|Failed to start containerd container runtime/,

@@ -1,15 +1,16 @@
 // Which probes are failing now, for the rules that say what is wrong with the probe itself.
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { changesIn, messageEvidence } from '../../analysis/evidence';
+import { exitEvidence } from '../../analysis/failed-runs';
+import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
+import { patience, probeKills, type Kill } from '../../analysis/probes/kills';
+import { unreadyContainers } from '../../analysis/probes/unready';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts, PodFacts, ProbeKind } from '../../model/facts';
 import type { Change, Evidence, Fix } from '../../model/finding';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changesIn, messageEvidence } from '../common/evidence';
-import { exitEvidence } from '../common/failed-runs';
-import { rollBack } from '../common/fixes';
-import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from './failures';
-import { patience, probeKills, type Kill } from './kills';
-import { unreadyContainers } from './unready';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 export const UNREADY_EFFECTS = ['rollout.stalled', 'api.aggregated-unavailable', 'api.webhook-unavailable'] as const;
 export const FAULTY_PROBE: Pick<Rule, 'explains' | 'replaces'> = {

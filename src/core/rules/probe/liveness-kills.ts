@@ -1,18 +1,19 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { changesIn, fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
+import { exitEvidence, failingSince, logOf } from '../../analysis/failed-runs';
+import { failureOf, probeFailures, type ProbeFailure } from '../../analysis/probes/failures';
+import { patience, probeKills, type Kill } from '../../analysis/probes/kills';
+import { handlerOf, portOf } from '../../analysis/probes/ports';
+import { standingComplaint } from '../../analysis/probes/unready';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import { inTemplate, patchContainer } from '../../fixes/container-patch';
+import type { Ask, Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { objectOf } from '../../objects/json';
-import { capitalized, duration } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changesIn, fieldEvidence, logEvidence, messageEvidence } from '../common/evidence';
-import { exitEvidence, failingSince, logOf } from '../common/failed-runs';
-import { rollBack } from '../common/fixes';
-import { inTemplate, patchContainer } from '../container/patch';
-import { failureOf, probeFailures, type ProbeFailure } from './failures';
+import { capitalized, duration } from '../../util/format';
+import { objectOf } from '../../util/json';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { isOfProbe } from './failing';
-import { patience, probeKills, type Kill } from './kills';
-import { handlerOf, portOf } from './ports';
-import { standingComplaint } from './unready';
 
 /** Five minutes to start. */
 const STARTUP_ALLOWANCE = { periodSeconds: 5, failureThreshold: 60 };

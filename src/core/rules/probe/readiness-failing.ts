@@ -1,17 +1,18 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { containerWords } from '../../analysis/container-words';
+import { changesIn, fieldEvidence, logEvidence, messageEvidence, quote } from '../../analysis/evidence';
+import { withoutHeader } from '../../analysis/fatal-line';
+import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
+import { askForCurrentLog, standingComplaint, unreadyContainers, type Unready } from '../../analysis/probes/unready';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { rollBack } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts, PodFacts } from '../../model/facts';
 import { refKey } from '../../model/ref';
-import { clipped, duration } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changesIn, fieldEvidence, logEvidence, messageEvidence, quote } from '../common/evidence';
-import { withoutHeader } from '../common/fatal-line';
-import { rollBack } from '../common/fixes';
-import { containerWords } from '../common/names';
+import { clipped, duration } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { isOfProbe, UNREADY_EFFECTS, wasReady } from './failing';
-import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from './failures';
 import { isStillStarting } from './slow-start';
-import { askForCurrentLog, standingComplaint, unreadyContainers, type Unready } from './unready';
 
 /** How long a probe must have failed, by what is known. With nothing known, it may be a slow start. */
 const PATIENCE_SECONDS = { wasReady: 10, probeAtFault: 15, pastStartup: 30, wrongAnswer: 45, unknown: 120 };

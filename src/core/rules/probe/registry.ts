@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { livenessKills } from './liveness-kills';
 import { readinessFailing } from './readiness-failing';
 import { wrongPort } from './wrong-port';

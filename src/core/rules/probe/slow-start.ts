@@ -1,7 +1,7 @@
 // Whether a container that has never been ready shows that it is still on its way.
-import type { World } from '../../engine/world';
+import { deadlineOf } from '../../analysis/rollouts/blockers';
 import type { ContainerFacts, PodFacts } from '../../model/facts';
-import { deadlineOf } from '../rollout/blockers';
+import type { World } from '../../world/world';
 
 const JVM = /\b(?:java|jdk|jre|openjdk|temurin|corretto|tomcat|catalina|jboss|wildfly|jetty|spring|jvm)(?![a-z])/i;
 const JVM_LOG = /\b(?:org\.(?:apache|springframework|jboss|eclipse)|o\.[as]\.\w{1,20})\.|Spring Boot|using Java \d/;

@@ -1,15 +1,16 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { changeEvidence, fieldEvidence, logEvidence } from '../../analysis/evidence';
+import { PROBE_KINDS } from '../../analysis/probes/failures';
+import { handlerOf, portOf } from '../../analysis/probes/ports';
+import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { patchContainer } from '../../fixes/container-patch';
 import type { Action } from '../../model/action';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts, PodFacts, Probe } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
-import { capitalized } from '../../report/words';
-import { stepThatBrought } from '../../rollout/revisions';
-import { changeEvidence, fieldEvidence, logEvidence } from '../common/evidence';
-import { patchContainer } from '../container/patch';
+import { capitalized } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { describeFault, failingProbes, FAULTY_PROBE, passes, wasReady, type Failing } from './failing';
-import { PROBE_KINDS } from './failures';
-import { handlerOf, portOf } from './ports';
 
 /** `tcp` stands for any protocol that a probe cannot speak. */
 type Protocol = Exclude<Probe['type'], 'exec'>;

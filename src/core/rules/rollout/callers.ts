@@ -1,14 +1,14 @@
 // Which Services something is failing to use.
-import { resolveAddress } from '../../engine/address';
-import type { World } from '../../engine/world';
+import { heard } from '../../analysis/active-matches';
+import { addressIn } from '../../analysis/calls/connection-errors';
+import { failedCalls } from '../../analysis/calls/failed-calls';
+import { WEBHOOK_FAILED } from '../../analysis/calls/relayed';
+import { settingEvidence } from '../../analysis/calls/settings';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import type { Evidence } from '../../model/finding';
 import { refKey } from '../../model/ref';
-import { addressIn } from '../api/network';
-import { WEBHOOK_FAILED } from '../api/relayed';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { heard } from '../common/heard';
-import { failedCalls } from '../service/calls';
-import { settingEvidence } from '../service/settings';
+import { resolveAddress } from '../../world/address';
+import type { World } from '../../world/world';
 
 /** The proof of each, by its key. */
 export function neededServices(world: World): ReadonlyMap<string, Evidence> {

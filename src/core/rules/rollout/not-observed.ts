@@ -1,7 +1,8 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { WorkloadFacts } from '../../model/facts';
-import { fieldEvidence } from '../common/evidence';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 /** A controller answers within a second, and a new leader takes over within 20. */
 const PATIENCE_SECONDS = 30;

@@ -1,12 +1,12 @@
 // Time alone shows that a workload is stuck, whatever the cause.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import { deadlineOf, startUpAllowance } from '../../analysis/rollouts/blockers';
+import { typicalPod } from '../../analysis/rollouts/revisions';
+import type { Detection } from '../../model/detection';
 import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
-import { duration } from '../../report/words';
-import { typicalPod } from '../../rollout/revisions';
-import { fieldEvidence } from '../common/evidence';
-import { deadlineOf, startUpAllowance } from './blockers';
+import { duration } from '../../util/format';
+import type { World } from '../../world/world';
 
 /** For a workload with no ready pod: time for a node, a pull and a start that it does not declare. */
 const OUTAGE_SECONDS = 240;

@@ -1,9 +1,10 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import { changedField } from '../../analysis/rollouts/change-origin';
+import { changeText, templateChanges } from '../../analysis/rollouts/changes';
+import type { Detection } from '../../model/detection';
 import type { WorkloadFacts } from '../../model/facts';
-import { changedField } from '../../rollout/change-origin';
-import { changeText, templateChanges } from '../../rollout/changes';
-import { fieldEvidence } from '../common/evidence';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const MAX_CHANGES = 3;
 /** A rollout is often paused because its new pods fail, and then that comes first. */

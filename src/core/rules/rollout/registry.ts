@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { notObserved } from './not-observed';
 import { paused } from './paused';
 import { scaledToZero } from './scaled-to-zero';

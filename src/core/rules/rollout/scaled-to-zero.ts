@@ -1,12 +1,13 @@
-import { podsBehind } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { ServiceFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { refKey } from '../../model/ref';
-import { objectOf } from '../../objects/json';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence } from '../common/evidence';
+import { objectOf } from '../../util/json';
+import { podsBehind } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { neededServices } from './callers';
 
 interface Demand {

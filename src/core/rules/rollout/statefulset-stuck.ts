@@ -1,14 +1,15 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence } from '../../analysis/evidence';
+import { failedRunOf } from '../../analysis/failed-runs';
+import { podBlocker, startUpAllowance } from '../../analysis/rollouts/blockers';
+import { controllerRevisionsOf, waitsOnBrokenPods } from '../../analysis/rollouts/controller-revisions';
+import { deletePods, patched } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { PodFacts, WorkloadFacts } from '../../model/facts';
-import { objectOf, objectsOf, stringOf } from '../../objects/json';
-import { counted } from '../../report/words';
-import { controllerRevisionsOf, waitsOnBrokenPods } from '../../rollout/controller-revisions';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence } from '../common/evidence';
-import { failedRunOf } from '../common/failed-runs';
-import { deletePods, patched } from '../common/fixes';
-import { podBlocker, startUpAllowance } from './blockers';
+import { counted } from '../../util/format';
+import { objectOf, objectsOf, stringOf } from '../../util/json';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 /** For a pod that shows no fault but being unready. */
 const PATIENCE_SECONDS = 30;

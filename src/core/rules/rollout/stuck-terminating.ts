@@ -1,13 +1,15 @@
-import type { Detection, Rule } from '../../engine/rule';
-import { append, type World } from '../../engine/world';
+import { fieldEvidence, messageEvidence, quote } from '../../analysis/evidence';
+import { awaitedDepartures } from '../../analysis/rollouts/blockers';
+import { deletePods } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { Facts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { refKey } from '../../model/ref';
-import { clipped, duration, listed } from '../../report/words';
-import { sign } from '../../signs/sign';
-import { fieldEvidence, messageEvidence, quote } from '../common/evidence';
-import { deletePods } from '../common/fixes';
-import { awaitedDepartures } from './blockers';
+import { sign } from '../../patterns/message-pattern';
+import { append } from '../../util/collections';
+import { clipped, duration, listed } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const NAMESPACE_HELD = sign(
   /Some content in the namespace has finalizers remaining: ([^"]{1,300})|unable to create new content in namespace (\S{1,63}) because it is being terminated|^\s{0,8}([a-z\d-]{1,63})\s{1,80}Terminating\s{1,20}\d\w{1,8}\s{0,8}$/,

@@ -1,15 +1,24 @@
-import type { Ask, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import {
+  labelsOfNode,
+  meets,
+  nodeTerms,
+  requirementsOf,
+  requirementText,
+  termsOf,
+  type Requirement,
+} from '../../analysis/scheduling/fit';
+import { sightings, unlessRelieved, unplacedBy, type Told } from '../../analysis/scheduling/unschedulable';
+import { changed, editable, patchSpec } from '../../fixes/template';
+import type { Ask } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { objectOf, objectsOf, stringOf } from '../../objects/json';
-import { listed } from '../../report/words';
-import { fieldEvidence } from '../common/evidence';
-import { lookUp } from '../common/look-up';
-import { nearestName } from '../common/nearest-name';
-import { labelsOfNode, meets, nodeTerms, requirementsOf, requirementText, termsOf, type Requirement } from './fit';
-import { changed, editable, patchSpec } from './template';
-import { sightings, unlessRelieved, unplacedBy, type Told } from './unplaced';
+import { listed } from '../../util/format';
+import { objectOf, objectsOf, stringOf } from '../../util/json';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const MAX_VALUES = 5;
 /** The pods that it wants to be near may have been applied with it. */

@@ -1,14 +1,21 @@
-import type { Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import { meets, requirementsOf, requirementText } from '../../analysis/scheduling/fit';
+import { holderEvidence, holdersAmong, holderWords } from '../../analysis/scheduling/holders';
+import {
+  sightings,
+  unlessRelieved,
+  unplacedBy,
+  type Told,
+  type Unplaced,
+} from '../../analysis/scheduling/unschedulable';
+import { patched } from '../../fixes/common';
+import { makeWay } from '../../fixes/make-way';
+import { changed, editable, patchSpec, wholeSpec } from '../../fixes/template';
 import type { Action } from '../../model/action';
 import type { PodFacts, WorkloadFacts } from '../../model/facts';
-import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../objects/json';
-import { fieldEvidence } from '../common/evidence';
-import { patched } from '../common/fixes';
-import { meets, requirementsOf, requirementText } from './fit';
-import { holderEvidence, holdersAmong, holderWords, makeWay } from './holders';
-import { changed, editable, patchSpec, wholeSpec } from './template';
-import { sightings, unlessRelieved, unplacedBy, type Told, type Unplaced } from './unplaced';
+import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 export const antiAffinity: Rule = {
   cause: 'schedule.anti-affinity',

@@ -1,8 +1,14 @@
-import type { Rule } from '../../engine/rule';
-import { fieldEvidence } from '../common/evidence';
-import { isControlPlane } from './fit';
-import { nodeNames } from './template';
-import { sightings, unlessRelieved, unplacedBy, type Told, type Unplaced } from './unplaced';
+import { fieldEvidence } from '../../analysis/evidence';
+import { isControlPlane } from '../../analysis/scheduling/fit';
+import {
+  sightings,
+  unlessRelieved,
+  unplacedBy,
+  type Told,
+  type Unplaced,
+} from '../../analysis/scheduling/unschedulable';
+import { nodeNames } from '../../fixes/template';
+import type { Rule } from '../rule';
 
 export const cordoned: Rule = {
   cause: 'schedule.cordoned',

@@ -1,11 +1,12 @@
-import type { Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { openNodes } from '../../analysis/scheduling/capacity';
+import { holderEvidence, holdersAmong, holderWords, holdsPlace } from '../../analysis/scheduling/holders';
+import { sightings, unlessRelieved, unplacedBy, type Told } from '../../analysis/scheduling/unschedulable';
+import { makeWay } from '../../fixes/make-way';
+import { changed } from '../../fixes/template';
 import type { PodFacts } from '../../model/facts';
-import { listed } from '../../report/words';
-import { openNodes } from './capacity';
-import { holderEvidence, holdersAmong, holderWords, holdsPlace, makeWay } from './holders';
-import { changed } from './template';
-import { sightings, unlessRelieved, unplacedBy, type Told } from './unplaced';
+import { listed } from '../../util/format';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 export const hostPort: Rule = {
   cause: 'schedule.host-port',

@@ -1,13 +1,21 @@
-import type { Ask, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { askForPods, heldBy, openNodes, requestOf, roomOn, type Room } from '../../analysis/scheduling/capacity';
+import { holdersAmong } from '../../analysis/scheduling/holders';
+import {
+  sightings,
+  unlessRelieved,
+  unplacedBy,
+  type Told,
+  type Unplaced,
+} from '../../analysis/scheduling/unschedulable';
+import { makeWay } from '../../fixes/make-way';
+import { changed, editable } from '../../fixes/template';
+import type { Ask } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { formatMilli, parseMilli } from '../../objects/quantity';
-import { listed } from '../../report/words';
-import { askForPods, heldBy, openNodes, requestOf, roomOn, type Room } from './capacity';
-import { holdersAmong, makeWay } from './holders';
-import { changed, editable } from './template';
-import { sightings, unlessRelieved, unplacedBy, type Told, type Unplaced } from './unplaced';
+import { listed } from '../../util/format';
+import { formatMilli, parseMilli } from '../../util/quantity';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const ROUND_AMOUNTS: Partial<Record<string, readonly string[]>> = {
   cpu: ['1', '500m', '250m', '100m'],

@@ -1,13 +1,14 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { claimsOf, isPending } from '../../analysis/claims';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence } from '../../analysis/evidence';
+import { isControlPlane } from '../../analysis/scheduling/fit';
+import { isUnheard } from '../../analysis/scheduling/unschedulable';
+import { changed, editable, patchSpec } from '../../fixes/template';
+import type { Ask, Detection } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
-import { stringOf } from '../../objects/json';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence } from '../common/evidence';
-import { claimsOf, isPending } from '../volume/claims';
-import { isControlPlane } from './fit';
-import { changed, editable, patchSpec } from './template';
-import { isUnheard } from './unplaced';
+import { stringOf } from '../../util/json';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const DEFAULT = 'default-scheduler';
 /** A scheduler answers within a second, and a new leader takes over within 15. */

@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { affinity } from './affinity';
 import { antiAffinity } from './anti-affinity';
 import { cordoned } from './cordoned';

@@ -1,12 +1,18 @@
-import type { Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence } from '../../analysis/evidence';
+import { faultBehind, taintText, untolerated } from '../../analysis/scheduling/fit';
+import {
+  sightings,
+  unlessRelieved,
+  unplacedBy,
+  type Told,
+  type Unplaced,
+} from '../../analysis/scheduling/unschedulable';
+import { changed, editable, nodeNames, patchSpec, wholeSpec } from '../../fixes/template';
 import type { Taint } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { objectsOf } from '../../objects/json';
-import { fieldEvidence } from '../common/evidence';
-import { faultBehind, taintText, untolerated } from './fit';
-import { changed, editable, nodeNames, patchSpec, wholeSpec } from './template';
-import { sightings, unlessRelieved, unplacedBy, type Told, type Unplaced } from './unplaced';
+import { objectsOf } from '../../util/json';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 /** Taints that a controller takes off by itself. Removing or tolerating one hides its fault. */
 const MANAGED: readonly [RegExp, string][] = [

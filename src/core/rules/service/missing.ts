@@ -1,25 +1,25 @@
-import { resolveAddress } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import type { PodFacts, ServiceFacts } from '../../model/facts';
-import type { Fix } from '../../model/finding';
-import { refKey, sameRef, slashName, type ObjectRef } from '../../model/ref';
-import { messageEvidence } from '../common/evidence';
-import { AFTER_WORKLOADS, POD_EFFECTS } from '../common/heard';
-import { nearestName } from '../common/nearest-name';
-import { callerOf, failedCalls, type Call } from './calls';
+import { AFTER_WORKLOADS, POD_EFFECTS } from '../../analysis/active-matches';
+import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
+import { absentService, missedService } from '../../analysis/calls/missing-service';
 import {
   allSettings,
   changeOf,
-  correct,
-  serviceMeant,
   serviceOf,
   settingEvidence,
   settingsOf,
   type Setting,
-} from './settings';
-import { NO_SUCH_BACKEND, toldBackends } from './told-backends';
-import { RESOLVER_FAILED, TELEMETRY } from './wordings';
+} from '../../analysis/calls/settings';
+import { TELEMETRY } from '../../analysis/calls/wordings';
+import { messageEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
+import type { PodFacts, ServiceFacts } from '../../model/facts';
+import type { Fix } from '../../model/finding';
+import { refKey, sameRef, slashName, type ObjectRef } from '../../model/ref';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
+import { correct } from './correct-setting';
+import { NO_SUCH_BACKEND, toldBackends } from './proxy-errors';
 
 /** Short names are all alike, and a replica is often optional. */
 const NO_SLIP = /^.{1,4}$|-(?:replicas?|ro|read|slave)$/;
@@ -72,28 +72,6 @@ function missingBackends(world: World): Detection[] {
       evidence: [messageEvidence(message)],
     };
   });
-}
-
-/** The Service that a call was for, if there is none. */
-export function missedService(world: World, { address, subject, way, message }: Call): ObjectRef | undefined {
-  const service = address && absentService(world, address.host, subject?.namespace);
-  // A name that was refused had resolved.
-  if (!service || way?.name === 'refused' || way?.name === 'no-route') return undefined;
-  if (world.covers('Service', service.namespace)) return service;
-  const isDenied = way?.name === 'unresolved' && !RESOLVER_FAILED.test(message?.text ?? '');
-  return isDenied && world.observations.isText ? service : undefined;
-}
-
-function absentService(world: World, host: string, namespace: string | undefined): ObjectRef | undefined {
-  if (resolveAddress(world, host, namespace)) return undefined;
-  const service = serviceMeant(host, namespace);
-  if (!service || world.service(service) || world.pod({ ...service, kind: 'Pod' }) || world.node(host))
-    return undefined;
-  const isInCluster =
-    service.namespace === namespace ||
-    /\.svc\b/.test(host) ||
-    world.services.some(({ ref }) => ref.namespace === service.namespace);
-  return isInCluster ? service : undefined;
 }
 
 function matters(world: World, { isFatal, persists, setting, pod, address }: Call, service: ObjectRef): boolean {

@@ -1,16 +1,17 @@
-import { backendsOf, podsBehind, workloadsSelected } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { AFTER_WORKLOADS } from '../../analysis/active-matches';
+import { isDown, isUp } from '../../analysis/calls/backends';
+import { failedCalls, isOrdinaryWait } from '../../analysis/calls/failed-calls';
+import { isRelayed } from '../../analysis/calls/relayed';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import type { Detection } from '../../model/detection';
 import type { Evidence } from '../../model/finding';
 import { refKey, slashName, type ObjectRef } from '../../model/ref';
-import { counted } from '../../report/words';
-import { isRelayed } from '../api/relayed';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { AFTER_WORKLOADS } from '../common/heard';
-import { isDown, isUp } from './backends';
-import { failedCalls, isOrdinaryWait } from './calls';
-import { EMPTY_BACKEND, toldBackends } from './told-backends';
+import { counted } from '../../util/format';
+import { backendsOf, podsBehind, workloadsSelected } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
+import { EMPTY_BACKEND, toldBackends } from './proxy-errors';
 import { CALLS_FAIL } from './uses';
 
 /** Endpoints objects that only hold a leader's lock. */

@@ -1,14 +1,7 @@
-import type { Rule } from '../../engine/rule';
-import { dependencyUnreachable } from '../container/dependency-unreachable';
+import type { Rule } from '../rule';
 import { missing } from './missing';
 import { noEndpoints } from './no-endpoints';
 import { portMismatch } from './port-mismatch';
 import { selectorMismatch } from './selector-mismatch';
 
-export const SERVICE_RULES: readonly Rule[] = [
-  missing,
-  selectorMismatch,
-  portMismatch,
-  noEndpoints,
-  dependencyUnreachable,
-];
+export const SERVICE_RULES: readonly Rule[] = [missing, selectorMismatch, portMismatch, noEndpoints];

@@ -1,15 +1,17 @@
-import { podsBehind, selects, workloadsSelected } from '../../engine/address';
-import type { Detection, Rule } from '../../engine/rule';
-import { append, type World } from '../../engine/world';
+import { isNamedAfter } from '../../analysis/calls/backends';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence } from '../../analysis/evidence';
+import { patched } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
 import type { Labels, PodFacts, ServiceFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { refKey, sameRef, slashName, type ObjectRef } from '../../model/ref';
-import { listed } from '../../report/words';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence } from '../common/evidence';
-import { patched } from '../common/fixes';
-import { nearestName } from '../common/nearest-name';
-import { isNamedAfter } from './backends';
+import { append } from '../../util/collections';
+import { listed } from '../../util/format';
+import { nearestName } from '../../util/nearest-name';
+import { podsBehind, selects, workloadsSelected } from '../../world/address';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { CALLS_FAIL, isMissed } from './uses';
 
 /** A term of the selector that a pod fails, and the pod's label that it may have meant. */

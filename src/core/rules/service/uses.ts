@@ -1,10 +1,10 @@
-import type { World } from '../../engine/world';
+import { heard } from '../../analysis/active-matches';
+import { failedCalls } from '../../analysis/calls/failed-calls';
+import { WEBHOOK_FAILED, webhookService } from '../../analysis/calls/relayed';
 import type { CauseId } from '../../model/finding';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { WEBHOOK_FAILED, webhookService } from '../api/relayed';
-import { heard } from '../common/heard';
-import { onceForEachWorld } from '../../engine/once';
-import { failedCalls } from './calls';
+import { onceForEachWorld } from '../../world/once';
+import type { World } from '../../world/world';
 
 /** What a Service that leads nowhere does to those that call it. */
 export const CALLS_FAIL: readonly CauseId[] = [

@@ -1,14 +1,14 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { sign } from '../../signs/sign';
-import { cutsIn, simultaneousCuts } from '../../stream/cuts';
-import { sampleEvidence, seconds } from '../../stream/describe';
-import { endTime, type StreamSet } from '../../stream/measure';
-import { remediesFor, type Remedies } from '../../stream/remedies';
-import { Lines } from '../../stream/text/lines';
-import { burstIn } from '../../stream/text/rhythm';
-import { talesOf } from '../../stream/text/story';
-import { streamRule, type StreamFault } from './stream-rule';
+import { Lines } from '../../analysis/disconnects/lines';
+import { burstIn } from '../../analysis/disconnects/rhythm';
+import { talesOf } from '../../analysis/disconnects/story';
+import { cutsIn, simultaneousCuts } from '../../analysis/streams/cuts';
+import { sampleEvidence, seconds } from '../../analysis/streams/describe';
+import { endTime, type StreamSet } from '../../analysis/streams/measure';
+import { remediesFor, type Remedies } from '../../analysis/streams/remedies';
+import type { Detection } from '../../model/detection';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { ended, endingEvidence, lineEvidence, RESUME, toldBy } from './told';
 
 const REMEDIES: Remedies = {

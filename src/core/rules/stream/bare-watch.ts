@@ -1,11 +1,12 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import type { Ending } from '../../analysis/disconnects/endings';
+import { linesShowing } from '../../analysis/disconnects/lines';
+import { talesOf, type Story } from '../../analysis/disconnects/story';
+import { usualTimeout } from '../../analysis/streams/defaults';
+import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../signs/sign';
-import { usualTimeout } from '../../stream/defaults';
-import type { Ending } from '../../stream/text/endings';
-import { linesShowing } from '../../stream/text/lines';
-import { talesOf, type Story } from '../../stream/text/story';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { endingEvidence, lineEvidence, toldBy } from './told';
 
 const BARE = /[?&]watch(?=&|$)/;

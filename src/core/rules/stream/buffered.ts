@@ -1,11 +1,11 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { sampleEvidence, seconds } from '../../stream/describe';
-import type { StreamSet } from '../../stream/measure';
-import { ingressAnnotations, POLL_INSTEAD, remediesFor, type Remedies } from '../../stream/remedies';
-import { holdsIn } from '../../stream/text/holds';
+import { holdsIn } from '../../analysis/disconnects/holds';
+import { sampleEvidence, seconds } from '../../analysis/streams/describe';
+import type { StreamSet } from '../../analysis/streams/measure';
+import { ingressAnnotations, POLL_INSTEAD, remediesFor, type Remedies } from '../../analysis/streams/remedies';
+import type { Detection } from '../../model/detection';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { deliveriesOn } from './held';
-import { streamRule, type StreamFault } from './stream-rule';
 import { lineEvidence, PROBE, toldBy } from './told';
 
 const unbufferedIngress = ingressAnnotations('turn buffering off', { 'proxy-buffering': 'off' });

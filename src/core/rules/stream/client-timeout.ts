@@ -1,7 +1,7 @@
-import type { Rule } from '../../engine/rule';
+import type { Ending } from '../../analysis/disconnects/endings';
+import { beatIn } from '../../analysis/disconnects/rhythm';
 import type { Fix } from '../../model/finding';
-import type { Ending } from '../../stream/text/endings';
-import { beatIn } from '../../stream/text/rhythm';
+import type { Rule } from '../rule';
 import { ended, endingEvidence, ENDS_CLIENT, fromStories, RESUME } from './told';
 
 const SETTINGS: readonly (readonly [RegExp, string])[] = [

@@ -1,13 +1,13 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { cutsIn, simultaneousCuts, stillborn, timeoutIn } from '../../stream/cuts';
-import { sampleEvidence, seconds } from '../../stream/describe';
-import { dropIn } from '../../stream/drops';
-import type { StreamSet } from '../../stream/measure';
-import { talesOf } from '../../stream/text/story';
-import { quote } from '../common/evidence';
+import { talesOf } from '../../analysis/disconnects/story';
+import { quote } from '../../analysis/evidence';
+import { cutsIn, simultaneousCuts, stillborn, timeoutIn } from '../../analysis/streams/cuts';
+import { sampleEvidence, seconds } from '../../analysis/streams/describe';
+import { dropIn } from '../../analysis/streams/drops';
+import type { StreamSet } from '../../analysis/streams/measure';
+import type { Detection } from '../../model/detection';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { bareCuts } from './bare-watch';
-import { streamRule, type StreamFault } from './stream-rule';
 import { endingEvidence, ENDS_CLIENT, PROBE, proofOf, RESUME, toldBy } from './told';
 
 /** Streams ended early, and the evidence says no more. */

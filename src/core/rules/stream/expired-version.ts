@@ -1,7 +1,7 @@
-import type { Rule } from '../../engine/rule';
+import { isFirstSaying, Lines, linesShowing } from '../../analysis/disconnects/lines';
+import { anyOf, STREAM_READER } from '../../analysis/disconnects/wordings';
 import type { Message } from '../../model/facts';
-import { isFirstSaying, Lines, linesShowing } from '../../stream/text/lines';
-import { anyOf, STREAM_READER } from '../../stream/text/wordings';
+import type { Rule } from '../rule';
 import { ENDS_CLIENT, isFatal, lineEvidence, toldBy } from './told';
 
 const EXPIRED = anyOf(

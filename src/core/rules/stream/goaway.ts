@@ -1,5 +1,5 @@
-import type { Rule } from '../../engine/rule';
-import { beatIn } from '../../stream/text/rhythm';
+import { beatIn } from '../../analysis/disconnects/rhythm';
+import type { Rule } from '../rule';
 import { beatEvidence, ended, endingEvidence, ENDS_CLIENT, fromStories, RESUME, secondsOf } from './told';
 
 /** The peer drained an HTTP/2 connection, and closed it with streams still open. */

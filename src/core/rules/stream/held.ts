@@ -1,5 +1,5 @@
+import { deliveryOf, isDeliveryTest, type StreamSet } from '../../analysis/streams/measure';
 import type { Protocol, StreamRecord } from '../../model/stream';
-import { deliveryOf, isDeliveryTest, type StreamSet } from '../../stream/measure';
 
 export interface Deliveries {
   held: StreamRecord[];

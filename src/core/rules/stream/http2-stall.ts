@@ -1,13 +1,13 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { endsWithPing, holdsIn } from '../../analysis/disconnects/holds';
+import { lateExits, silentWaits } from '../../analysis/disconnects/rollout-waits';
+import { sampleEvidence, seconds } from '../../analysis/streams/describe';
+import type { StreamSet } from '../../analysis/streams/measure';
+import { POLL_INSTEAD, remediesFor, type Remedies } from '../../analysis/streams/remedies';
+import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { sampleEvidence, seconds } from '../../stream/describe';
-import type { StreamSet } from '../../stream/measure';
-import { POLL_INSTEAD, remediesFor, type Remedies } from '../../stream/remedies';
-import { endsWithPing, holdsIn } from '../../stream/text/holds';
-import { lateExits, silentWaits } from '../../stream/text/rollout-waits';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { deliveriesOn } from './held';
-import { streamRule, type StreamFault } from './stream-rule';
 import { lineEvidence, PROBE, toldBy } from './told';
 
 const ingressWithoutHttp2 = {

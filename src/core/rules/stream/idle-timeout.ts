@@ -1,16 +1,22 @@
-import type { Ask, Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { talesOf } from '../../analysis/disconnects/story';
+import { timeoutIn, type Timeout } from '../../analysis/streams/cuts';
+import { IDLE_DEFAULTS } from '../../analysis/streams/defaults';
+import { sampleEvidence, seconds } from '../../analysis/streams/describe';
+import { streamSets, type StreamSet } from '../../analysis/streams/measure';
+import { outlivedQuiet } from '../../analysis/streams/quiet';
+import {
+  endWatchesBefore,
+  ingressAnnotations,
+  remediesFor,
+  remediesIn,
+  type Remedies,
+} from '../../analysis/streams/remedies';
+import type { Ask, Detection } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
-import { timeoutIn, type Timeout } from '../../stream/cuts';
-import { IDLE_DEFAULTS } from '../../stream/defaults';
-import { sampleEvidence, seconds } from '../../stream/describe';
-import { streamSets, type StreamSet } from '../../stream/measure';
-import { outlivedQuiet } from '../../stream/quiet';
-import { endWatchesBefore, ingressAnnotations, remediesFor, remediesIn, type Remedies } from '../../stream/remedies';
-import { talesOf } from '../../stream/text/story';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { bareCuts } from './bare-watch';
 import { raiseIngressTimeouts } from './ingress';
-import { streamRule, type StreamFault } from './stream-rule';
 import {
   beatEvidence,
   defaultEvidence,

@@ -1,13 +1,13 @@
 // The Ingress of this cluster through which a route reaches the API server.
-import type { Ask } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { lookUp } from '../../analysis/look-up';
+import { frontOf } from '../../analysis/streams/front';
+import type { Ask } from '../../model/detection';
 import type { OtherFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { CLUSTER } from '../../model/ref';
 import type { Route } from '../../model/stream';
-import { objectOf, objectsOf, stringOf, type JsonObject } from '../../objects/json';
-import { frontOf } from '../../stream/front';
-import { lookUp } from '../common/look-up';
+import { objectOf, objectsOf, stringOf, type JsonObject } from '../../util/json';
+import type { World } from '../../world/world';
 
 interface Controller {
   /** As its IngressClass has it. */

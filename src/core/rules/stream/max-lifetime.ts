@@ -1,11 +1,11 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { timeoutIn } from '../../stream/cuts';
-import { sampleEvidence, seconds } from '../../stream/describe';
-import type { StreamSet } from '../../stream/measure';
-import { endWatchesBefore, remediesFor, remediesIn, type Remedies } from '../../stream/remedies';
-import { talesOf } from '../../stream/text/story';
-import { streamRule, type StreamFault } from './stream-rule';
+import { talesOf } from '../../analysis/disconnects/story';
+import { timeoutIn } from '../../analysis/streams/cuts';
+import { sampleEvidence, seconds } from '../../analysis/streams/describe';
+import type { StreamSet } from '../../analysis/streams/measure';
+import { endWatchesBefore, remediesFor, remediesIn, type Remedies } from '../../analysis/streams/remedies';
+import type { Detection } from '../../model/detection';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import {
   beatEvidence,
   defaultEvidence,

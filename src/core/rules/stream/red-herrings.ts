@@ -1,6 +1,6 @@
-import type { RedHerring } from '../../signs/harmless';
-import { sign } from '../../signs/sign';
-import { TABLE_FALLBACK } from '../../stream/text/ages';
+import { TABLE_FALLBACK } from '../../analysis/disconnects/ages';
+import { sign } from '../../patterns/message-pattern';
+import type { RedHerring } from '../../patterns/red-herring';
 
 export const STREAM_RED_HERRINGS: readonly RedHerring[] = [
   {

@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { backendRestart } from './backend-restart';
 import { bareWatch } from './bare-watch';
 import { buffered } from './buffered';

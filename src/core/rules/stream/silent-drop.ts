@@ -1,10 +1,10 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { sampleEvidence } from '../../stream/describe';
-import { dropIn } from '../../stream/drops';
-import type { StreamSet } from '../../stream/measure';
-import { endWatchesBefore, remediesFor, type Remedies } from '../../stream/remedies';
-import { streamRule, type StreamFault } from './stream-rule';
+import { sampleEvidence } from '../../analysis/streams/describe';
+import { dropIn } from '../../analysis/streams/drops';
+import type { StreamSet } from '../../analysis/streams/measure';
+import { endWatchesBefore, remediesFor, type Remedies } from '../../analysis/streams/remedies';
+import type { Detection } from '../../model/detection';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { ended, endingEvidence, ENDS_CLIENT, fromStories, PROBE } from './told';
 
 const remedies = (everySeconds: number): Remedies => ({

@@ -1,20 +1,20 @@
 // What the rules share for judging text.
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { saidBy } from '../../analysis/attribution';
+import type { Ending } from '../../analysis/disconnects/endings';
+import { positionOf, type Line } from '../../analysis/disconnects/lines';
+import { beatIn, type Beat } from '../../analysis/disconnects/rhythm';
+import { talesOf, type Story } from '../../analysis/disconnects/story';
+import type { How } from '../../analysis/disconnects/wordings';
+import { quote } from '../../analysis/evidence';
+import { failedRunOf } from '../../analysis/failed-runs';
+import { fatalLine } from '../../analysis/fatal-line';
+import { usualTimeout } from '../../analysis/streams/defaults';
+import { seconds } from '../../analysis/streams/describe';
+import type { Product } from '../../analysis/streams/front';
+import type { Detection } from '../../model/detection';
 import type { CauseId, Evidence, Fix } from '../../model/finding';
-import { usualTimeout } from '../../stream/defaults';
-import { seconds } from '../../stream/describe';
-import type { Product } from '../../stream/front';
-import type { Ending } from '../../stream/text/endings';
-import { positionOf, type Line } from '../../stream/text/lines';
-import { meterRow } from '../../stream/text/meter';
-import { beatIn, type Beat } from '../../stream/text/rhythm';
-import { talesOf, type Story } from '../../stream/text/story';
-import type { How } from '../../stream/text/wordings';
-import { quote } from '../common/evidence';
-import { failedRunOf } from '../common/failed-runs';
-import { fatalLine } from '../common/fatal-line';
-import { saidBy } from '../common/said';
+import { meterRow } from '../../patterns/curl-meter';
+import type { World } from '../../world/world';
 
 export type Told = Omit<Detection, 'subject' | 'severity'> & Partial<Pick<Detection, 'severity'>>;
 

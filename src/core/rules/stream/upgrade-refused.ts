@@ -1,10 +1,10 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import type { StreamSet } from '../../stream/measure';
-import { ingressAnnotations, remediesFor, type Remedies } from '../../stream/remedies';
-import { isFirstSaying, Lines, linesShowing, type Line } from '../../stream/text/lines';
-import { anyOf, namesStreamUrl, STREAM_READER } from '../../stream/text/wordings';
-import { streamRule, type StreamFault } from './stream-rule';
+import { isFirstSaying, Lines, linesShowing, type Line } from '../../analysis/disconnects/lines';
+import { anyOf, namesStreamUrl, STREAM_READER } from '../../analysis/disconnects/wordings';
+import type { StreamSet } from '../../analysis/streams/measure';
+import { ingressAnnotations, remediesFor, type Remedies } from '../../analysis/streams/remedies';
+import type { Detection } from '../../model/detection';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { lineEvidence, toldBy } from './told';
 
 const REMEDIES: Remedies = {

@@ -1,11 +1,11 @@
-import type { Detection } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isFirstSaying, linesShowing } from '../../analysis/disconnects/lines';
+import { quote } from '../../analysis/evidence';
+import type { StreamSet } from '../../analysis/streams/measure';
+import type { Detection } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
-import { sign } from '../../signs/sign';
-import type { StreamSet } from '../../stream/measure';
-import { isFirstSaying, linesShowing } from '../../stream/text/lines';
-import { quote } from '../common/evidence';
-import { streamRule, type StreamFault } from './stream-rule';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import { streamRule, type StreamFault } from '../stream-rule';
 import { ENDS_CLIENT, lineEvidence, toldBy } from './told';
 
 const TOO_LARGE = /too large resource version/i;

@@ -1,12 +1,12 @@
 // Why each volume does not fit a claim, by the checks of the volume controller.
+import { fieldEvidence } from '../../analysis/evidence';
+import { meets, requirementsOf, requirementText } from '../../analysis/scheduling/fit';
+import { labelsOf } from '../../kinds/metadata';
 import type { OtherFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
-import { objectOf, scalarOf, stringOf, stringsOf } from '../../objects/json';
-import { labelsOf } from '../../objects/metadata';
-import { parseMilli } from '../../objects/quantity';
-import { listed } from '../../report/words';
-import { fieldEvidence } from '../common/evidence';
-import { meets, requirementsOf, requirementText } from '../schedule/fit';
+import { listed } from '../../util/format';
+import { objectOf, scalarOf, stringOf, stringsOf } from '../../util/json';
+import { parseMilli } from '../../util/quantity';
 
 const MAX_VOLUMES = 5;
 

@@ -1,10 +1,11 @@
-import type { Ask, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
-import { fieldEvidence } from '../common/evidence';
-import { nearestName } from '../common/nearest-name';
-import { changed, editable, patchSpec } from '../schedule/template';
-import { sightings, unplacedBy, type Told, type Unplaced } from '../schedule/unplaced';
-import { CLAIM, claimsOf } from './claims';
+import { CLAIM, claimsOf } from '../../analysis/claims';
+import { fieldEvidence } from '../../analysis/evidence';
+import { sightings, unplacedBy, type Told, type Unplaced } from '../../analysis/scheduling/unschedulable';
+import { changed, editable, patchSpec } from '../../fixes/template';
+import type { Ask } from '../../model/detection';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const NAMED = /persistentvolumeclaim \\?"([\w.-]{1,253})\\?" (not found|is being deleted)/;
 

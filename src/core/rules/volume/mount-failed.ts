@@ -1,12 +1,13 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { isEarly, isStillMounting } from '../../analysis/claims';
+import { latestMessages } from '../../analysis/current';
+import { messageEvidence } from '../../analysis/evidence';
+import { changed } from '../../fixes/template';
+import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import { refKey } from '../../model/ref';
-import { sign } from '../../signs/sign';
-import { latestMessages } from '../common/current';
-import { messageEvidence } from '../common/evidence';
-import { changed } from '../schedule/template';
-import { isEarly, isStillMounting } from './claims';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const FAILED = sign(
   /(?:MountVolume|MapVolume|AttachVolume)\.\w{1,20} (?:initialization )?failed|attacher\.MountDevice failed|mounter\.SetUpAt failed|Unable to (?:attach or )?mount volumes|failed to prepare subPath for volumeMount|failed to create subPath directory|(?:error|rootfs_linux\.go:\d{1,4}:) mounting \\{0,7}"[^"]{1,400}" to rootfs|mount\.nfs4?: /,

@@ -1,13 +1,15 @@
-import type { Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { CLAIM, isEarly, isStillMounting } from '../../analysis/claims';
+import { latestMessages } from '../../analysis/current';
+import { messageEvidence } from '../../analysis/evidence';
+import { holderEvidence, holdersAmong, holderWords } from '../../analysis/scheduling/holders';
+import { unplacedBy } from '../../analysis/scheduling/unschedulable';
+import { makeWay } from '../../fixes/make-way';
+import { changed } from '../../fixes/template';
+import type { Detection } from '../../model/detection';
 import type { Message, PodFacts } from '../../model/facts';
-import { sign } from '../../signs/sign';
-import { latestMessages } from '../common/current';
-import { messageEvidence } from '../common/evidence';
-import { holderEvidence, holdersAmong, holderWords, makeWay } from '../schedule/holders';
-import { changed } from '../schedule/template';
-import { unplacedBy } from '../schedule/unplaced';
-import { CLAIM, isEarly, isStillMounting } from './claims';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 
 const ATTACHED = sign(
   /Multi-Attach error for volume|already exclusively attached to one node|RESOURCE_IN_USE_BY_ANOTHER_RESOURCE|VolumeInUse: |currently attached to (?:a )?different node|rbd image \S{1,300} is still being used|disk resource '[^']{1,300}' is already being used by|is already attached to (?:node|VM|a different|an instance)/,

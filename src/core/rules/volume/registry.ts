@@ -1,4 +1,4 @@
-import type { Rule } from '../../engine/rule';
+import type { Rule } from '../rule';
 import { missingClaim } from './missing-claim';
 import { mountFailed } from './mount-failed';
 import { multiAttach } from './multi-attach';

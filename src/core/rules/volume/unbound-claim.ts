@@ -1,14 +1,15 @@
-import type { Ask, Detection, Rule } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { CLAIM, claimsOf, isEarly, isFresh, isPending } from '../../analysis/claims';
+import { isCurrentPod } from '../../analysis/current';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import { isWaiting, unplacedBy } from '../../analysis/scheduling/unschedulable';
+import { changed } from '../../fixes/template';
+import type { Ask, Detection } from '../../model/detection';
 import type { Message, OtherFacts, PodFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { sign } from '../../signs/sign';
-import { isCurrentPod } from '../common/current';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { lookUp } from '../common/look-up';
-import { changed } from '../schedule/template';
-import { isWaiting, unplacedBy } from '../schedule/unplaced';
-import { CLAIM, claimsOf, isEarly, isFresh, isPending } from './claims';
+import { sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+import type { Rule } from '../rule';
 import { whyUnbound } from './why-unbound';
 
 const COMPLAINT = sign(

@@ -1,14 +1,14 @@
-import type { Ask } from '../../engine/rule';
-import type { World } from '../../engine/world';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { lookUp } from '../../analysis/look-up';
+import { patched } from '../../fixes/common';
+import type { Ask } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { objectOf, stringOf } from '../../objects/json';
-import { listed } from '../../report/words';
-import { fieldEvidence, messageEvidence } from '../common/evidence';
-import { patched } from '../common/fixes';
-import { lookUp } from '../common/look-up';
-import { nearestName } from '../common/nearest-name';
+import { listed } from '../../util/format';
+import { objectOf, stringOf } from '../../util/json';
+import { nearestName } from '../../util/nearest-name';
+import type { World } from '../../world/world';
 import { classOf, misfitEvidence, misfitsOf, type Misfit } from './misfits';
 
 const NO_CLASS = /storageclass\.storage\.k8s\.io \\?"([\w.-]{1,253})\\?" not found/;

@@ -1,0 +1,52 @@
+import type { Ask } from '../model/detection';
+import type { Message, OtherFacts, PodFacts, Reference } from '../model/facts';
+import type { ObjectRef } from '../model/ref';
+import { objectOf } from '../util/json';
+import type { World } from '../world/world';
+import { lookUp } from './look-up';
+
+export const CLAIM = 'PersistentVolumeClaim';
+/** Long enough for a volume to be made, or moved to another node. */
+export const PATIENCE_SECONDS = 30;
+/** A failure that lasts is written again sooner than this. */
+const EVENT_SECONDS = 600;
+
+export interface UsedClaim {
+  reference: Reference;
+  ref: ObjectRef;
+  claim?: OtherFacts;
+}
+
+/** Has the namespace's claims listed, if the pod uses any. */
+export function claimsOf(world: World, ask: Ask, pod: PodFacts): UsedClaim[] {
+  const { namespace } = pod.ref;
+  const references = pod.references.filter(({ kind }) => kind === CLAIM);
+  if (references.length > 0) lookUp(world, ask, pod.ref, CLAIM, namespace);
+  return references.map((reference) => {
+    const ref = { kind: CLAIM, namespace, name: reference.name };
+    return { reference, ref, claim: world.other(ref) };
+  });
+}
+
+export function isPending({ fields }: OtherFacts): boolean {
+  const { phase } = objectOf(fields.status);
+  return phase === 'Pending' || phase === 'Lost';
+}
+
+export function isFresh(world: World, message: Message): boolean {
+  return !!world.observations.isText || (world.ageOf(message) ?? 0) < EVENT_SECONDS;
+}
+
+/** Only a live cluster can tell that it is too early to complain. */
+export function isEarly(world: World, since: number | undefined): boolean {
+  return !world.observations.isText && (world.secondsSince(since) ?? Infinity) < PATIENCE_SECONDS;
+}
+
+/** The kubelet mounts a pod's volumes before it gives it a sandbox and an address. */
+export function isStillMounting(world: World, message: Message): boolean {
+  const pod = world.pod(message.subject);
+  if (!isFresh(world, message)) return false;
+  if (!pod) return true;
+  const hasSandbox = pod.conditions.PodReadyToStartContainers?.holds ?? (pod.ips.length > 0 && !pod.hostNetwork);
+  return (pod.phase ?? 'Pending') === 'Pending' && !hasSandbox;
+}

@@ -1,0 +1,67 @@
+// The image pulls that are failing now.
+import type { Message, PodFacts } from '../../model/facts';
+import { sign } from '../../patterns/message-pattern';
+import { onceForEachWorld } from '../../world/once';
+import type { World } from '../../world/world';
+import { containerOf, latestMessages, mayBeWaiting } from '../current';
+import { saidByPrograms } from '../prose';
+import { faultIn, registryOf, type PullFault } from './registry-errors';
+
+// "Back-off pulling image" alone does not hold the registry's answer; newer kubelets append it.
+const PULL_FAILED = sign(
+  /failed to pull (?:and unpack )?image|failed pulling image|failed to resolve (?:image|reference)|ErrImagePull"?: |PullImage .{0,400}failed|Failed to apply default image tag|pull policy of Never|error pulling image|pulling image failed|(?:initializing source|unable to pull image:?) (?:docker:\/\/|\S{1,300}: )/i,
+);
+/** Answers that only a registry gives, for a paste that has nothing around them. */
+const BARE_ANSWER = sign(
+  /pull access denied|pinging (?:docker|container) registry|trying to pull repository \S{1,300}: |manifest for \S{1,300} not found|reading manifest \S{1,200} in |reached your (?:unauthenticated )?pull rate limit|no matching manifest for |no match for platform in manifest|no image found in (?:manifest list|image index)|from daemon: (?:Get|Head) "?https?:\/\/\S{1,300}\/v2\//i,
+);
+const PULLING = /ImagePull|ErrImage|InvalidImageName|RegistryUnavailable|ContainerCreating|PodInitializing/;
+const IMAGE =
+  /\b(?:image|reference|image tag|PullImage)[ =]\\?"([^"\\\s]{1,400})|(?:manifest for|access denied for|pull image) ([\w.:@/-]{1,400}\w)|docker:\/\/([\w.:@/-]{1,400}\w)/i;
+
+export interface FailedPull {
+  fault?: PullFault;
+  message: Message;
+  pod?: PodFacts;
+  image?: string;
+  /** `Image corp/api:7`, or `The image`. */
+  what: string;
+  /** `Registry quay.io`, or `The registry`. */
+  registry: string;
+}
+
+export const failedPulls = onceForEachWorld((world): readonly FailedPull[] => {
+  const signed = saidByPrograms(world, PULL_FAILED, BARE_ANSWER);
+  const isAnswer = (message: Message): boolean => {
+    const { source, reason, text } = message;
+    if (!signed.has(message) && !(source === 'status' && reason === 'ErrImagePull' && text !== reason)) return false;
+    // A paste may cut a line off before its answer.
+    return (!world.observations.isText || !!faultIn(text)) && stillPulls(world, message);
+  };
+  return latestMessages(world, isAnswer).map((message) => {
+    const image = containerOf(world, message)?.image ?? imageIn(message.text);
+    return {
+      fault: faultIn(message.text),
+      message,
+      pod: world.pod(message.subject),
+      image,
+      what: image ? `Image ${image}` : 'The image',
+      registry: image ? `Registry ${registryOf(image)}` : 'The registry',
+    };
+  });
+});
+
+function imageIn(text: string): string | undefined {
+  return IMAGE.exec(text)?.slice(1).find(Boolean);
+}
+
+function stillPulls(world: World, message: Message): boolean {
+  const pod = world.pod(message.subject);
+  if (!pod) return world.observations.isText === true || message.subject?.kind === 'Pod' || !message.subject;
+  const container = containerOf(world, message);
+  if (!container) return pod.containers.some((each) => mayBeWaiting(each, PULLING));
+  const named = imageIn(message.text);
+  // A pod's image can be edited in place, which leaves the old answer behind.
+  const isEdited = message.source === 'event' && !!named && !!container.image && named !== container.image;
+  return !isEdited && mayBeWaiting(container, PULLING);
+}

@@ -1,0 +1,107 @@
+// How a revision has fared, by its pods and by events, which outlive those.
+import type { Message, PodFacts, RevisionFacts, WorkloadFacts } from '../../model/facts';
+import { sameRef } from '../../model/ref';
+import { append } from '../../util/collections';
+import { onceForEachWorld } from '../../world/once';
+import type { World } from '../../world/world';
+import { isOfRevision, keepsControllerRevisions } from './controller-revisions';
+
+const FAILURE_REASONS = /^(?:BackOff|Failed|FailedCreate|InspectFailed)$/;
+/** A pod that is ready for this long has started well. */
+const SERVED_SECONDS = 30;
+/** A failure that goes on is reported again within this time, or within as long as it has lasted. */
+const REPEAT_SECONDS = 60;
+const MAX_BACK_OFF_SECONDS = 300;
+/** From one run's end to the next one's start, back-off aside. */
+const RESTART_SECONDS = 15;
+
+/** By the ReplicaSet that they, or their pods, are about. */
+const eventsByRevision = onceForEachWorld((world) => {
+  const events = new Map<string, Message[]>();
+  for (const message of world.messages) {
+    const { subject, reason = '' } = message;
+    if (!subject || !(FAILURE_REASONS.test(reason) || reason === 'Killing')) continue;
+    const name = subject.kind === 'Pod' ? subject.name.replace(/-[^-]*$/, '') : subject.name;
+    append(events, `${subject.namespace}/${name}`, message);
+  }
+  return events;
+});
+
+function eventsOf(world: World, { ref }: RevisionFacts): readonly Message[] {
+  return eventsByRevision(world).get(`${ref.namespace}/${ref.name}`) ?? [];
+}
+
+function isFailure({ reason }: Message): boolean {
+  return reason !== 'Killing';
+}
+
+/** Of a revision with no ready pod: it still has pods, or it was failing when the next one replaced it. */
+export function failedToTheEnd(world: World, revision: RevisionFacts, replacedAt = 0): boolean {
+  if (revision.desired > 0 && revision.existing > 0) return true;
+  const events = eventsOf(world, revision);
+  const stops = events.filter(({ text }) => text.startsWith('Stopping container'));
+  return events.filter(isFailure).some(({ subject, container, lastAt = Infinity, firstAt = lastAt }) => {
+    const wasQuiet = replacedAt - lastAt > Math.max(REPEAT_SECONDS * 1000, lastAt - firstAt);
+    // The kubelet stops only a container that is running.
+    const ranAgain = stops.some(
+      (stop) => sameRef(stop.subject, subject) && stop.container === container && (stop.lastAt ?? 0) > lastAt,
+    );
+    return !wasQuiet && !ranAgain;
+  });
+}
+
+const verdicts = onceForEachWorld(() => new Map<WorkloadFacts, boolean>());
+
+/** The workload's newest revision served before its pods began to fail, so something else has changed since. */
+export function hasRunWell(world: World, workload: WorkloadFacts, revision: RevisionFacts): boolean {
+  const verdict = verdicts(world).get(workload) ?? judge(world, workload, revision);
+  verdicts(world).set(workload, verdict);
+  return verdict;
+}
+
+function judge(world: World, workload: WorkloadFacts, revision: RevisionFacts): boolean {
+  const finishedAt = rolloutFinishedAt(workload, revision);
+  if (finishedAt === undefined) return false;
+  const pods = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, revision.ref));
+  const failing = pods.filter(({ ready, containers }) => !ready || containers.some(({ restarts }) => restarts > 0));
+  // Without a readiness probe, pods that crash finish a rollout too, and someone may have deleted them since.
+  const isOfLostPod = ({ subject }: Message): boolean => subject?.kind === 'Pod' && !world.pod(subject);
+  const lost = eventsOf(world, revision).filter((event) => isFailure(event) && isOfLostPod(event));
+  const isLater = (time = 0): boolean => time > finishedAt + SERVED_SECONDS * 1000;
+  return (
+    lost.every(({ firstAt }) => isLater(firstAt)) &&
+    failing.every((pod) => (pod.createdAt ?? 0) > finishedAt || isLater(failingSinceAtMost(world, pod)))
+  );
+}
+
+function rolloutFinishedAt(workload: WorkloadFacts, revision: RevisionFacts): number | undefined {
+  const { conditions, desired, updated, strategy, settledRevision } = workload;
+  if (!keepsControllerRevisions(workload)) {
+    const { reason, updatedAt } = conditions.Progressing ?? {};
+    return /^New\w+Available$/.test(reason ?? '') ? updatedAt : undefined;
+  }
+  // These kinds note no time, and replace one pod after another.
+  const isFinished = strategy !== 'OnDelete' && updated >= desired && settledRevision === workload.revision;
+  return isFinished && revision.createdAt ? revision.createdAt + desired * SERVED_SECONDS * 1000 : undefined;
+}
+
+/** The earliest time at which its trouble can have begun. */
+function failingSinceAtMost(world: World, pod: PodFacts): number | undefined {
+  const events = world.messagesAbout(pod).filter(({ reason }) => reason === 'BackOff');
+  const starts = pod.containers.flatMap(({ name, restarts, lastTermination }) => {
+    if (restarts === 0) return [];
+    const { finishedAt = 0, startedAt = finishedAt } = lastTermination ?? {};
+    const turnMs = finishedAt - startedAt + RESTART_SECONDS * 1000;
+    const byCount = finishedAt - restarts * turnMs - backOffSeconds(restarts) * 1000;
+    // The first back-off follows the second failed run.
+    const backOffs = events.filter(({ container }) => container === name).map(({ firstAt = 0 }) => firstAt);
+    return Math.max(byCount, backOffs.length > 0 ? Math.min(...backOffs) - turnMs * 2 + RESTART_SECONDS * 1000 : 0);
+  });
+  return starts.length > 0 ? Math.min(...starts) : pod.readyChangedAt;
+}
+
+/** In all, before that many restarts: 10 s, doubled each time up to a limit. */
+function backOffSeconds(restarts: number): number {
+  const doubled = Math.min(restarts, 5);
+  return 10 * (2 ** doubled - 1) + (restarts - doubled) * MAX_BACK_OFF_SECONDS;
+}

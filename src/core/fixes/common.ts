@@ -1,0 +1,67 @@
+import { failedRunOf } from '../analysis/failed-runs';
+import { hasSameSpec } from '../analysis/rollouts/changes';
+import { isOfRevision, waitsOnBrokenPods } from '../analysis/rollouts/controller-revisions';
+import type { RevisionStep } from '../analysis/rollouts/revisions';
+import type { Action, PatchType } from '../model/action';
+import type { PodFacts, WorkloadFacts } from '../model/facts';
+import type { Fix } from '../model/finding';
+import type { ObjectRef } from '../model/ref';
+import { shellLine } from '../model/shell';
+import type { World } from '../world/world';
+
+export function patched(target: ObjectRef, patch: object, patchType: PatchType = 'strategic'): Action[] {
+  return [{ type: 'patch', target, patch, patchType }];
+}
+
+export function deletePods({ namespace }: ObjectRef, names: readonly string[], force?: boolean): Action[] {
+  const [name, ...alike] = names;
+  return name === undefined ? [] : [{ type: 'delete', target: { kind: 'Pod', namespace, name }, alike, force }];
+}
+
+/** For a fault that no rule can name. It mends nothing, so it is a line to copy and no `command`. */
+export function readEvents(world: World, { namespace }: Partial<ObjectRef> = {}): Fix {
+  const { context, kubeconfig } = world.observations;
+  const place = [...(context ? ['--context', context] : []), ...(kubeconfig ? ['--kubeconfig', kubeconfig] : [])];
+  const words = ['get', 'events', '--field-selector=type=Warning', '--sort-by=.lastTimestamp'];
+  return {
+    title: 'Read the warnings among the events',
+    settings: shellLine(['kubectl', ...place, ...words, ...(namespace ? ['-n', namespace] : ['-A'])]),
+  };
+}
+
+export function rollBack(world: World, step: RevisionStep | undefined): Fix[] {
+  const workload = world.workload(step?.to.owner);
+  if (!step || !workload || step.from.number === undefined) return [];
+  // Argo's undo patches /spec/template, which a PodTemplate does not have.
+  if (workload.templateKind === 'PodTemplate') return [];
+  // Only Argo undoes a rollout that is paused.
+  if (workload.paused && workload.kind !== 'Rollout') return [];
+  // After a mere restart, the earlier revision is the same program.
+  if (hasSameSpec(step.from.template, step.to.template)) return [];
+  const { number, ready, ref } = step.from;
+  // Without a readiness probe, a revision that crashes as well counts as serving between its crashes.
+  const earlier = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, ref));
+  const isLooping = (pod: PodFacts): boolean =>
+    pod.containers.some((container) => failedRunOf(world, pod, container)?.mayPass === false);
+  if (earlier.length > 0 && earlier.every(isLooping)) return [];
+  const title = `Roll back to revision ${number}`;
+  const detail =
+    ready > 0
+      ? `Revision ${number} is still serving.`
+      : `Revision ${number} is the latest that shows no sign of having failed.`;
+  const undo: Action = { type: 'rollBack', target: workload.ref, revision: number, keptIn: ref };
+  const staying = podsThatStay(world, workload, step);
+  if (staying.length === 0) return [{ title, detail, actions: [undo] }];
+  return [
+    {
+      title: `${title}, then delete the pods that failed`,
+      detail: `${detail} This ${workload.kind} does not replace a failed pod by itself.`,
+      actions: [undo, ...deletePods(workload.ref, staying)],
+    },
+  ];
+}
+
+function podsThatStay(world: World, workload: WorkloadFacts, { to }: RevisionStep): string[] {
+  if (!waitsOnBrokenPods(workload)) return [];
+  return world.podsOf(workload.ref).flatMap((pod) => (!pod.ready && isOfRevision(pod, to.ref) ? pod.ref.name : []));
+}

@@ -1,0 +1,46 @@
+import type { EventFacts } from '../model/facts';
+import { numberOf, objectOf, stringOf, timeOf, type JsonObject } from '../util/json';
+import { kindOf, namedRef, type Identity } from './metadata';
+
+// Nearly all of a busy cluster's events are Normal, and only these bear on a diagnosis.
+const TELLING_NORMAL_REASONS = new Set([
+  'Killing',
+  'TriggeredScaleUp',
+  'Nominated',
+  'NotTriggerScaleUp',
+  'FailedBinding',
+  'ExternalProvisioning',
+  'WaitForFirstConsumer',
+  'NodeNotReady',
+]);
+
+export function isTelling(type: unknown, reason = ''): boolean {
+  return type !== 'Normal' || TELLING_NORMAL_REASONS.has(reason);
+}
+
+/** Takes both core and events.k8s.io events. */
+export function summarizeEvent(raw: JsonObject, identity: Identity): EventFacts | undefined {
+  const reason = stringOf(raw.reason);
+  if (!isTelling(raw.type, reason)) return undefined;
+  const involved = objectOf(raw.involvedObject ?? raw.regarding);
+  const series = objectOf(raw.series);
+  const firstAt = timeOf(raw.firstTimestamp) ?? timeOf(raw.eventTime) ?? identity.createdAt;
+  const textField = 'note' in raw ? 'note' : 'message';
+  return {
+    type: 'event',
+    ...identity,
+    notes: [],
+    message: {
+      source: 'event',
+      subject: namedRef(kindOf(involved), involved.name, involved.namespace),
+      subjectUid: stringOf(involved.uid),
+      container: /\{([^{}]+)\}$/.exec(stringOf(involved.fieldPath) ?? '')?.[1],
+      reason,
+      text: stringOf(raw[textField]) ?? '',
+      firstAt,
+      lastAt: timeOf(series.lastObservedTime) ?? timeOf(raw.lastTimestamp) ?? firstAt,
+      count: numberOf(series.count) ?? numberOf(raw.count),
+      origin: { type: 'field', object: identity.ref, path: [textField] },
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { WORKLOAD_KINDS, type Facts } from '../model/facts';
+import { isLookedUp } from '../model/kinds';
+import type { ObjectRef } from '../model/ref';
+import { objectOf, scalarsOf, type JsonObject } from '../util/json';
+import { summarizeEvent } from './event';
+import { conditionNote, conditionsOf, identityOf, namedRef, refOf } from './metadata';
+import { summarizeNode } from './node';
+import { summarizePod } from './pod';
+import { summarizeApiService, summarizeEndpoints, summarizeService, summarizeSlice } from './service';
+import { summarizeRevision, summarizeWorkload } from './workload';
+
+/** Reduces an object to what rules and rows read. Undefined for one that nothing reads. */
+export function summarize(raw: JsonObject): Facts | undefined {
+  const ref = refOf(raw);
+  if (!ref) return undefined;
+  const identity = identityOf(raw, ref);
+  switch (ref.kind) {
+    case 'Pod':
+      return summarizePod(raw, { ...identity, owner: identity.owner ?? deployedBy(raw, ref) });
+    case 'Event':
+      return summarizeEvent(raw, identity);
+    case 'ReplicaSet':
+    case 'ReplicationController':
+      return summarizeRevision(raw, identity);
+    case 'Node':
+      return summarizeNode(raw, identity);
+    case 'Service':
+      return summarizeService(raw, identity);
+    case 'EndpointSlice':
+      return summarizeSlice(raw, identity);
+    case 'Endpoints':
+      return summarizeEndpoints(raw, identity);
+    case 'APIService':
+      return summarizeApiService(raw, identity);
+    case 'Namespace': {
+      const notes = Object.values(conditionsOf(raw)).flatMap((each) =>
+        each?.holds ? conditionNote(identity, each) : [],
+      );
+      return { type: 'namespace', ...identity, notes };
+    }
+    case 'ResourceQuota': {
+      const { hard, used } = objectOf(raw.status);
+      return { type: 'quota', ...identity, notes: [], hard: scalarsOf(hard), used: scalarsOf(used) };
+    }
+    default: {
+      if (isLookedUp(ref.kind)) return { type: 'other', ...identity, notes: [], fields: raw };
+      const kind = WORKLOAD_KINDS.find((workloadKind) => workloadKind === ref.kind);
+      return kind && summarizeWorkload(raw, identity, kind);
+    }
+  }
+}
+
+/** OpenShift runs each rollout from a pod that has no controller, and that stays behind when it has ended. */
+function deployedBy({ metadata }: JsonObject, { namespace }: ObjectRef): ObjectRef | undefined {
+  const revision = objectOf(objectOf(metadata).labels)['openshift.io/deployer-pod-for.name'];
+  return namedRef('ReplicationController', revision, namespace);
+}

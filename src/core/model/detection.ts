@@ -1,0 +1,31 @@
+import type { Section } from './facts';
+import type { Finding } from './finding';
+import type { Need } from './observations';
+import type { ObjectRef } from './ref';
+
+/** One sighting of a cause. The engine merges those that are alike into a finding. */
+export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'pods' | 'causedBy' | 'alsoAt'> {
+  /** The pod, ReplicaSet or workload that shows the fault; null when the input does not say. */
+  subject: ObjectRef | null;
+  /** Keeps apart two faults of one cause in one container, such as two missing Secrets. */
+  variant?: string;
+  /** For a symptom of a whole workload: the pods whose faults can bring it about. */
+  dependsOn?: readonly ObjectRef[];
+  /** Other objects that the subject needs, such as its node or a Service that it calls. Their faults can explain it. */
+  reliesOn?: readonly ObjectRef[];
+  /** Other objects that this fault reaches, such as a node's pods. It can explain their faults. */
+  affects?: readonly ObjectRef[];
+  /** The output that shows it. Findings without a subject are related if one program's output shows both. */
+  output?: Section;
+  /** In place of the rule's. */
+  precedence?: number;
+  /** Not a fault by itself: reported only if another finding explains it. */
+  onlyAsEffect?: boolean;
+  /** Its proof is a complaint, which lapses if an `info` finding says that the cause is gone or going. */
+  canBeExcused?: boolean;
+  /** What changes once a cause is linked, which tells the rest better. */
+  asEffect?: Partial<Pick<Finding, 'evidence' | 'severity' | 'certainty'>>;
+}
+
+/** Asks for more, on behalf of an object. The rule runs again once the answer is in, or without it. */
+export type Ask = (need: Need, about: ObjectRef) => void;

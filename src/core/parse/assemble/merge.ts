@@ -1,0 +1,101 @@
+import type { FieldPath, TextOrigin } from '../../model/origin';
+import type { ObjectRef } from '../../model/ref';
+import { isObject, listOf, objectOf, objectsOf, type JsonObject } from '../../util/json';
+import { pathKey, VIEWS, type Sighting } from '../shapes/sighting';
+
+/** All that a text shows of one object. */
+export interface Shown {
+  ref: ObjectRef;
+  raw: JsonObject;
+  ageSeconds?: number;
+  /** The one that shows most comes last. */
+  sightings: Sighting[];
+}
+
+/** What shows more wins over what shows less, and the later over the earlier. */
+export function merged(ref: ObjectRef, all: readonly Sighting[]): Shown {
+  const rows = all.filter(({ view }) => view === 'row');
+  const row = ref.kind === 'Pod' ? rows.reduce<Sighting | undefined>(tellingRow, undefined) : undefined;
+  const sightings = all
+    .filter((each) => !row || each.view !== 'row' || each === row)
+    .sort((a, b) => VIEWS.indexOf(a.view) - VIEWS.indexOf(b.view));
+  // Only a wide row has an address, and it need not be the telling one.
+  const wide = row ? rows.findLast(({ raw }) => objectOf(raw.status).podIP) : undefined;
+  const start = wide && {
+    spec: { nodeName: objectOf(wide.raw.spec).nodeName },
+    status: { podIP: objectOf(wide.raw.status).podIP },
+  };
+  // The API leaves out a count of 0, so an earlier version's status must not show through a later one's.
+  const latest = sightings.findLastIndex(
+    ({ view, raw }) => view === 'document' && isObject(raw.status) && objectOf(raw.metadata).name,
+  );
+  const raw = sightings
+    .map(({ view, raw: shown }, index) =>
+      view === 'document' && index < latest ? { ...shown, status: undefined } : shown,
+    )
+    .reduce<JsonObject>(overlaid, start ?? {});
+  if (row && sightings.length > 1) keepRealContainers(raw, row.raw);
+  return { ref, raw, sightings, ageSeconds: all.findLast(({ ageSeconds }) => ageSeconds !== undefined)?.ageSeconds };
+}
+
+/** A crash loop, watched, shows as Running, then as the reason for the exit, then as the wait. */
+function tellingRow(earlier: Sighting | undefined, later: Sighting): Sighting {
+  if (!earlier) return later;
+  const [before, now] = [JSON.stringify(earlier.raw), JSON.stringify(later.raw)];
+  if (before.includes('OOMKilled') && now.includes('CrashLoopBackOff')) return earlier;
+  const isBetweenRuns =
+    now.includes('"running"') &&
+    (now.includes('"False"') || (earlier.section === later.section && !/"restartCount":[0-2]\b/.test(now)));
+  return before.includes('"terminated"') && /"restartCount":(?!0)/.test(before) && isBetweenRuns ? earlier : later;
+}
+
+function overlaid(under: JsonObject, over: JsonObject): JsonObject {
+  const result = { ...under };
+  for (const [key, value] of Object.entries(over)) {
+    const isBlank = value === undefined || value === '' || Number.isNaN(value);
+    if (
+      isBlank ||
+      key === '__proto__' ||
+      (Array.isArray(value) && value.length === 0 && key !== 'conditions' && key in result)
+    )
+      continue;
+    if (key === 'conditions' && listOf(value).length === 0 && listOf(result[key]).length > 0 && !('replicas' in over))
+      continue;
+    result[key] = isObject(value) && isObject(result[key]) ? overlaid(result[key], value) : value;
+  }
+  return result;
+}
+
+/** A row has one made-up container. It stands in only for containers whose state is not shown. */
+function keepRealContainers(raw: JsonObject, row: JsonObject): void {
+  const [spec, status] = [objectOf(raw.spec), objectOf(raw.status)];
+  const lists = [
+    ['containers', 'containerStatuses'],
+    ['initContainers', 'initContainerStatuses'],
+  ] as const;
+  const rowStatus = objectOf(row.status);
+  const isShown = lists.some(
+    ([, list]) => status[list] !== rowStatus[list] && objectsOf(status[list]).some(({ state }) => state),
+  );
+  for (const [specs, statuses] of lists) {
+    const [madeUp] = objectsOf(rowStatus[statuses]);
+    if (!madeUp) continue;
+    const [only, another] = objectsOf(spec[specs]);
+    if (isShown && status[statuses] === rowStatus[statuses]) spec[specs] = status[statuses] = [];
+    else if (!isShown && only && !another) status[statuses] = [{ ...madeUp, name: only.name }];
+    else if (!isShown) {
+      spec[specs] = [...objectsOf(spec[specs]), { name: '' }];
+      status[statuses] = [madeUp];
+    }
+  }
+}
+
+/** The line of a field, or else of the nearest field around it. */
+export function placeOf({ sightings }: Shown, path: FieldPath): TextOrigin | undefined {
+  for (let length = path.length; length > 0; length--) {
+    const key = pathKey(path.slice(0, length));
+    const place = sightings.findLast(({ places }) => places.has(key))?.places.get(key);
+    if (place) return place;
+  }
+  return (sightings.findLast(({ view }) => view === 'row') ?? sightings.at(-1))?.places.get('');
+}

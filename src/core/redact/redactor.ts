@@ -1,0 +1,372 @@
+import { distilManagedFields } from '../kinds/metadata';
+import { TERMINAL_CODES } from '../util/format';
+import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../util/json';
+import { withoutCopies } from './copies';
+import { isValueOf, splitFlag } from './flags';
+import { maskKeyLines } from './keys';
+import { KnownSecrets, MASK } from './known';
+import { couldBeSecret, isSecretName, isSecretSetting, looksRandom, namesTheSecret } from './names';
+import { passwordLikeness } from './passwords';
+import { remembered } from './remembered';
+import { hasShapes, maskShapes } from './shapes';
+import { declaredBy, maskUnaccounted, namesASecret } from './unaccounted';
+import { maskValueLines, printedVariable, type Variable } from './variables';
+
+const MAX_DEPTH = 64;
+/** These repeat the whole object, secrets included. */
+const COPY_ANNOTATIONS =
+  /last-applied|original-?configuration|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied/;
+/** Events whose message is a program's output. */
+const PROGRAM_EVENTS = /^(?:Unhealthy|ProbeWarning|Failed\w+Hook)$/;
+const PLAIN_WORD = /^[a-z]{1,12}$/;
+/** Of those before an argument, this many say what it is. */
+const MAX_WORDS = 12;
+const OBJECT_NAME = /^[a-z\d.-]+$/;
+const FREE_TEXT_FIELDS = new Set(['message', 'note', 'path']);
+const SETTINGS_FIELDS = new Set(['annotations', 'options', 'volumeAttributes', 'parameters']);
+/** In another variable, a shorter value is more likely a port or a name than the secret again. */
+const MIN_COPIED_LENGTH = 8;
+/** A log that prints a new token on each line must not crowd out the specs' secrets. */
+const MAX_LEARNED = 200;
+const MAX_ORDINARY = 2000;
+/** No token that shows itself by its prefix is shorter. */
+const MIN_TOKEN_LENGTH = 15;
+const LABEL_FIELDS = new Set(['labels', 'matchLabels', 'selector', 'nodeSelector']);
+/** Fields of custom resources. `secret`, `key` and `secretKey` name a Secret or one of its keys. */
+const SECRET_FIELD =
+  /(?:pass(?:word|wd|phrase)|token|(?:api|access|private|license)[_-]?key|client[_-]?secret|authorization)$/i;
+
+/** What is known of one namespace. */
+interface Namespace {
+  known: KnownSecrets;
+  /** Those of its secrets that are no name or number by chance, and so are masked in any object that repeats them. */
+  telling: Set<string>;
+  /** Texts that were searched for those, with the result. */
+  searched: Map<string, string>;
+  /** One of its pods takes values from a Secret. */
+  takesSecrets: boolean;
+}
+
+/**
+ * Takes secrets out where data enters, so that no later layer can leak one. It remembers the secret values of each
+ * namespace's pod specs to mask them where a log or an event repeats them, so show it the specs first.
+ */
+export class Redactor {
+  private readonly namespaces = new Map<string, Namespace>();
+  /** Numbers labels and annotations across namespaces, since a pod's selector must still match a node's label. */
+  private readonly labels = new KnownSecrets();
+  private readonly learned = new Set<string>();
+  /** The name under which a value was last found to hold no secret. A workload's pods repeat their settings. */
+  private readonly ordinary = new Map<string, string>();
+  /** The object that is being read. */
+  private current: JsonObject = {};
+
+  /** Changes the object in place. */
+  object(raw: JsonObject): JsonObject {
+    return this.copies(this.firstPass(raw));
+  }
+
+  /** Likewise, for one that goes through `SecondPass` before it is shown. It leaves the copies of secrets to that. */
+  firstPass(raw: JsonObject): JsonObject {
+    return this.rest(this.spec(raw));
+  }
+
+  /** Likewise, for objects in no known order. */
+  objects(raws: readonly JsonObject[]): JsonObject[] {
+    return raws
+      .map((raw) => this.spec(raw))
+      .map((raw) => this.rest(raw))
+      .map((raw) => this.copies(raw));
+  }
+
+  /** Goes up when `withoutCopies` may find more. */
+  secretCount(namespace = ''): number {
+    return this.namespaces.get(namespace)?.telling.size ?? 0;
+  }
+
+  /** For an object or a summary that was masked before the namespace's other objects were read. */
+  withoutCopies<T>(value: T, namespace = '', done?: WeakMap<object, unknown>): T {
+    if (this.secretCount(namespace) === 0) return value;
+    const { known, telling } = this.of(namespace);
+    const mask = (text: string, isMessage?: boolean): string => {
+      const masked = this.textWithoutCopies(text, namespace);
+      return isMessage && masked !== text ? known.mask(text, (secret) => !isUsedAsName(secret, text), telling) : masked;
+    };
+    return withoutCopies(value, mask, done);
+  }
+
+  textWithoutCopies(text: string, namespace = ''): string {
+    if (text.length < MIN_COPIED_LENGTH) return text;
+    const { known, telling, searched } = this.of(namespace);
+    let masked = searched.get(text);
+    if (masked !== undefined) return masked;
+    masked = known.mask(text, undefined, telling);
+    if (searched.size >= MAX_ORDINARY) searched.clear();
+    searched.set(text, masked);
+    return masked;
+  }
+
+  /** A program's output. Colour codes go, or they could hide a secret. */
+  text(text: string, namespace = ''): string {
+    const plain = text.replace(TERMINAL_CODES, '');
+    this.learn(printedVariable(plain), namespace);
+    return maskShapes(this.of(namespace).known.mask(plain));
+  }
+
+  /** A log, whose keys span lines. It keeps their number. */
+  lines(lines: readonly string[], namespace = ''): string[] {
+    const plain = maskKeyLines(lines.map((line) => line.replace(TERMINAL_CODES, '')));
+    for (const line of plain) this.learn(printedVariable(line), namespace);
+    return maskValueLines(plain.map((line) => this.text(line, namespace)));
+  }
+
+  /** A program that prints its environment gives away values that came from Secrets, which we never read. */
+  learn(variable: Variable | undefined, namespace = ''): void {
+    if (!variable || this.learned.size >= MAX_LEARNED) return;
+    const [name, value] = variable;
+    const keep = (secret: string): string => {
+      if (isTelling(secret)) this.learned.add(`${namespace}/${this.of(namespace).known.add(secret)}`);
+      return MASK;
+    };
+    if (isSecretSetting(name, value)) keep(value);
+    maskShapes(value, keep);
+  }
+
+  private of(name: string): Namespace {
+    let namespace = this.namespaces.get(name);
+    if (!namespace) {
+      namespace = { known: new KnownSecrets(), telling: new Set(), searched: new Map(), takesSecrets: false };
+      this.namespaces.set(name, namespace);
+    }
+    return namespace;
+  }
+
+  /** The spec goes first: annotations and the status may repeat its values. */
+  private spec(raw: JsonObject): JsonObject {
+    const namespace = namespaceOf(raw);
+    this.current = raw;
+    if (raw.kind === 'Secret') {
+      // Only a paste can hold one.
+      for (const value of secretValues(raw)) this.remember(value, namespace);
+      delete raw.data;
+      delete raw.stringData;
+    }
+    // Rules read only a ConfigMap's keys, and its values may be large or secret.
+    for (const field of raw.kind === 'ConfigMap' ? ['data', 'binaryData'] : []) {
+      const entries = Object.entries(objectOf(raw[field]));
+      for (const [key, value] of entries) if (isVariable(key, value)) this.named(key, value, namespace);
+      if (isObject(raw[field])) raw[field] = Object.fromEntries(entries.map(([key]) => [key, '']));
+    }
+    distilManagedFields(raw);
+    this.walk(raw[specField(raw)], namespace, 1);
+    return raw;
+  }
+
+  private copies(raw: JsonObject): JsonObject {
+    return Object.assign(raw, this.withoutCopies(raw, namespaceOf(raw)));
+  }
+
+  private rest(raw: JsonObject): JsonObject {
+    const { [specField(raw)]: _spec, ...others } = raw;
+    this.current = raw;
+    this.walk(others, namespaceOf(raw), 0);
+    return Object.assign(raw, others);
+  }
+
+  /** In Kubernetes' own words, "postgres" is the name of something even if it is also a password. */
+  private clusterText(text: string, namespace: string): string {
+    const plain = text.replace(TERMINAL_CODES, '');
+    const masked = this.of(namespace).known.mask(
+      plain,
+      (secret) => !PLAIN_WORD.test(secret) && !isUsedAsName(secret, plain),
+    );
+    return hasShapes(masked) ? maskShapes(masked) : masked;
+  }
+
+  /** A termination message, or the output of a probe or a hook. An event does not show its pod's spec. */
+  private programText(text: string, namespace: string): string {
+    const lines = this.lines(text.split('\n'), namespace);
+    const isPod = this.current.kind === 'Pod';
+    const declared = isPod ? declaredBy(this.current) : JSON.stringify(this.current.involvedObject ?? '');
+    const isSuspect = isPod ? namesASecret(declared) : this.of(namespace).takesSecrets;
+    return (isSuspect ? maskUnaccounted(lines, () => declared) : lines).join('\n');
+  }
+
+  private remember(secret: string, namespace: string): string {
+    const { known, telling, searched } = this.of(namespace);
+    const mask = known.add(secret);
+    if (isTelling(secret) && mask !== MASK && !telling.has(secret)) {
+      telling.add(secret);
+      searched.clear();
+    }
+    return mask;
+  }
+
+  private named(name: string, value: string, namespace: string): string {
+    if (this.ordinary.get(value) === name) return value;
+    let isOrdinary = true;
+    const remember = (secret: string): string => {
+      isOrdinary = false;
+      return this.remember(secret, namespace);
+    };
+    const isSecret = isSecretSetting(name, value) || looksRandom(name, value);
+    // Under a name like `AUTH`, a plain word may be a method, which logs go on to name.
+    const isDoubtful = isSecret && PLAIN_WORD.test(value) && !namesTheSecret(name) && !/\w_?auth$/i.test(name);
+    if (isDoubtful) return this.of(namespace).known.maskFor(value);
+    const mask = isSecret ? remember(value) : undefined;
+    // A log may repeat only a part of it: the password of a URL, the token after `Bearer`.
+    const masked = hasShapes(value) ? maskShapes(value, remember) : value;
+    if (this.ordinary.size >= MAX_ORDINARY) this.ordinary.clear();
+    if (isOrdinary && masked === value) this.ordinary.set(value, name);
+    return mask ?? masked;
+  }
+
+  private walk(value: unknown, namespace: string, depth: number): void {
+    if (Array.isArray(value)) {
+      if (depth > MAX_DEPTH) value.length = 0;
+      value.forEach((item: unknown, index) => {
+        if (typeof item === 'string') value[index] = withoutLogin(item);
+        else this.walk(item, namespace, depth + 1);
+      });
+    } else if (isObject(value)) {
+      for (const key in value) {
+        if (key === 'managedFields' || depth > MAX_DEPTH) delete value[key];
+        else this.field(value, key, namespace, depth);
+      }
+    }
+  }
+
+  private field(parent: JsonObject, key: string, namespace: string, depth: number): void {
+    const value = parent[key];
+    if (typeof value === 'string') {
+      if (key === 'value' || key === 'default') parent[key] = this.named(nameOfPair(parent), value, namespace);
+      else if (FREE_TEXT_FIELDS.has(key)) {
+        const isFromProgram = 'exitCode' in parent || PROGRAM_EVENTS.test(stringOf(parent.reason) ?? '');
+        parent[key] = isFromProgram ? this.programText(value, namespace) : this.clusterText(value, namespace);
+      } else if (isSecretField(key) && isSecretSetting(key, value)) parent[key] = this.setting(value, namespace);
+      else if (key !== 'containerID') parent[key] = withoutLogin(value);
+    } else if (key === 'value' && typeof value === 'number' && isSecretName(stringOf(parent.name) ?? '')) {
+      // Only a paste has a number here.
+      parent[key] = this.named(stringOf(parent.name) ?? '', String(value), namespace);
+    } else if ((key === 'command' || key === 'args') && Array.isArray(value)) {
+      const command = stringsOf(parent.command);
+      const program = command.length > 0 ? command : (stringOf(parent.image) ?? '').split(/[:@]/);
+      parent[key] = this.words(key === 'args' ? program : [], value, namespace, depth);
+    } else if (SETTINGS_FIELDS.has(key) && isObject(value)) {
+      this.settings(value, namespace, depth);
+    } else if (LABEL_FIELDS.has(key) && isObject(value)) {
+      this.labelsIn(value, namespace, depth);
+    } else {
+      if (key === 'secretKeyRef' || key === 'secretRef' || key === 'secret') this.of(namespace).takesSecrets = true;
+      if (key === 'values' && Array.isArray(value))
+        parent[key] = value.map((each: unknown) =>
+          typeof each === 'string' ? this.label(stringOf(parent.key) ?? '', each, namespace) : each,
+        );
+      this.walk(value, namespace, depth + 1);
+    }
+  }
+
+  /** `lead` is what comes before them on the command line. */
+  private words(lead: readonly string[], words: readonly unknown[], namespace: string, depth: number): unknown[] {
+    const earlier = [...lead];
+    return words.map((word) => {
+      if (typeof word !== 'string') {
+        // Argo's `args` are names with values.
+        this.walk(word, namespace, depth + 1);
+        return word;
+      }
+      const masked = this.argument(earlier, word, namespace);
+      earlier.push(masked);
+      return masked;
+    });
+  }
+
+  private argument(earlier: readonly string[], word: string, namespace: string): string {
+    const flag = earlier.at(-1) ?? '';
+    if (isValueOf(flag, word) && isSecretName(flag)) return this.named(flag, word, namespace);
+    const [name = '', value = ''] = splitFlag(word) ?? [];
+    if (isSecretSetting(name, value)) return `${name}=${this.named(name, value, namespace)}`;
+    if (word.startsWith('--')) return this.named('', ` ${word}`, namespace).slice(1);
+    // Some flags are secret only for some programs, which a wrapper may start. So it is judged as on a command line.
+    const context = earlier.length > MAX_WORDS ? [...earlier.slice(0, 3), ...earlier.slice(3 - MAX_WORDS)] : earlier;
+    const start = context.map((each) => (/^[\w./-]{1,60}$/.test(each) ? `${each} ` : '0 ')).join('') || ' ';
+    const masked = this.named('', start + word, namespace);
+    return masked.startsWith(start) ? masked.slice(start.length) : this.named('', ` ${word}`, namespace).slice(1);
+  }
+
+  private settings(settings: JsonObject, namespace: string, depth: number): void {
+    for (const [key, value] of Object.entries(settings)) {
+      if (COPY_ANNOTATIONS.test(key)) delete settings[key];
+      else if (typeof value !== 'string') this.field(settings, key, namespace, depth + 1);
+      else if (isSecretSetting(withoutPrefix(key), value)) settings[key] = this.setting(value, namespace);
+      else settings[key] = this.text(value, namespace);
+    }
+  }
+
+  /** `auth-secret: tls-web` names a Secret; remembering it would mask that name in every event. */
+  private setting(value: string, namespace: string): string {
+    if (passwordLikeness(value) === 'likely') this.remember(value, namespace);
+    return this.labels.maskFor(value);
+  }
+
+  private labelsIn(labels: JsonObject, namespace: string, depth: number): void {
+    for (const key in labels) {
+      const value = labels[key];
+      if (typeof value === 'string') labels[key] = this.label(key, value, namespace);
+      else this.field(labels, key, namespace, depth + 1);
+    }
+  }
+
+  /** A label and a selector of it get the same mask, so that they still match. Most that mention a secret name one. */
+  private label(key: string, value: string, namespace: string): string {
+    const name = withoutPrefix(key);
+    const isSecret = isSecretSetting(name, value) && (isSecretField(name) || passwordLikeness(value) !== undefined);
+    return isSecret || (value.length >= MIN_TOKEN_LENGTH && hasShapes(value)) ? this.setting(value, namespace) : value;
+  }
+}
+
+const isSecretField = remembered((key) => SECRET_FIELD.test(key));
+
+function withoutPrefix(key: string): string {
+  return key.slice(key.indexOf('/') + 1);
+}
+
+/** A taint's or a toleration's key is no setting's name. */
+function nameOfPair(pair: JsonObject): string {
+  return stringOf(pair.name) ?? ('effect' in pair || 'operator' in pair ? undefined : stringOf(pair.key)) ?? '';
+}
+
+function isUsedAsName(secret: string, text: string): boolean {
+  return OBJECT_NAME.test(secret) && (text.includes(`"${secret}`) || text.includes(`quota: ${secret}`));
+}
+
+function isTelling(secret: string): boolean {
+  return secret.length >= MIN_COPIED_LENGTH && !PLAIN_WORD.test(secret);
+}
+
+function namespaceOf({ metadata }: JsonObject): string {
+  return stringOf(objectOf(metadata).namespace) ?? '';
+}
+
+function specField({ kind }: JsonObject): string {
+  return kind === 'ControllerRevision' ? 'data' : 'spec';
+}
+
+/** A ConfigMap's entry that `envFrom` would make a variable of, and not a file. */
+function isVariable(key: string, value: unknown): value is string {
+  return typeof value === 'string' && /^[A-Z][A-Z\d_]*$/.test(key);
+}
+
+/** Any other field may be a URL with a login, a mount option, or a config file. */
+function withoutLogin(text: string): string {
+  const mayHoldLogin = text.includes('=') || text.includes('://') || text.includes(': ');
+  return mayHoldLogin && hasShapes(text) ? maskShapes(text) : text;
+}
+
+function secretValues({ data, stringData }: JsonObject): string[] {
+  const encoded = stringsOf(Object.values(objectOf(data)));
+  const decoded = encoded
+    .filter((value) => value.length % 4 === 0 && /^[a-z\d+/]+={0,2}$/i.test(value))
+    .map((value) => new TextDecoder().decode(Uint8Array.from(atob(value), (byte) => byte.charCodeAt(0))).trim());
+  return [...encoded, ...decoded, ...stringsOf(Object.values(objectOf(stringData)))].filter(couldBeSecret);
+}

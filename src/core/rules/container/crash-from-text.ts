@@ -1,0 +1,98 @@
+// A crash of which a text tells without showing the container's state.
+import { containerWords } from '../../analysis/container-words';
+import { latestMessages } from '../../analysis/current';
+import { logEvidence, messageEvidence } from '../../analysis/evidence';
+import { fatalLine, LAST_WORDS, withoutHeader } from '../../analysis/fatal-line';
+import { probeKills } from '../../analysis/probes/kills';
+import { saidAlone } from '../../analysis/prose';
+import type { Detection } from '../../model/detection';
+import type { Message } from '../../model/facts';
+import type { Evidence } from '../../model/finding';
+import { refKey, type ObjectRef } from '../../model/ref';
+import { sign, signsIn } from '../../patterns/message-pattern';
+import { clipped } from '../../util/format';
+import type { World } from '../../world/world';
+
+const BACKING_OFF = sign(/Back-off (?:\w{1,10} )?restarting failed container/i);
+/** These end a program too, but add nothing to a cause that is named in the same line. */
+const BARE_DEATH = sign(
+  /^(?:F01|F02|F03|F04|F05|F06|F07|F08|F09|F10|F11|F12)\d\d \d\d:|^(?:ModuleNotFound|Import)Error: |^Error: Cannot find module|error while loading shared libraries|leader ?election lost|Error: failed to (?:start container|create containerd task)|StartError \(exit code|lifecycle hook \(.{1,600} failed - error|PostStartHook failed/,
+);
+/** With -v, kubectl logs any error as fatal. */
+const KUBECTL_EXITS = / helpers\.go:\d+\] (?:error: |Error from server)/;
+const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\])?: /;
+/** The longest back-off is five minutes, and its event may be held back for as long again. */
+const BACK_OFF_SECONDS = 900;
+/** After every cause that the same words may show. */
+const LAST = 5;
+
+export function toldCrashes(world: World): Detection[] {
+  if (!world.observations.isText) return [];
+  const isUnseen = ({ subject }: Message): boolean => !world.pod(subject)?.containers.some(({ state }) => state);
+  const backOffs = latestMessages(world, (message) => BACKING_OFF.test(message.text) && isUnseen(message)).filter(
+    (message) => (world.ageOf(message) ?? 0) < BACK_OFF_SECONDS || isNewestOfItsPod(world, message),
+  );
+  const looping = new Set(backOffs.flatMap(({ subject }) => (subject ? refKey(subject) : [])));
+  const isKilled = ({ subject }: Message): boolean =>
+    probeKills(world).some(({ message }) => message?.subject?.name === subject?.name);
+  const deaths = [
+    ...world.matching(LAST_WORDS).map(({ message }) => message),
+    ...saidAlone(world, BARE_DEATH).filter(({ text, subject }) => subject || !KUBECTL_EXITS.test(text)),
+  ].filter((message) => (message.subject ? isUnseen(message) && !looping.has(refKey(message.subject)) : true));
+  return [
+    ...backOffs
+      .filter((message) => !isKilled(message))
+      .map((message) =>
+        describe(message, lastWords(world, message.subject, message.container), messageEvidence(message)),
+      ),
+    ...deaths.map((message) => ({
+      ...describe(message, messageEvidence(message)),
+      precedence: message.subject ? 0 : LAST,
+    })),
+    ...uncaught(world).filter(({ subject }) => !subject || !looping.has(refKey(subject))),
+  ];
+}
+
+/** The log of a pod that the text does not show ends in an exception that no rule knows. */
+function uncaught(world: World): Detection[] {
+  return world.observations.answers.flatMap((answer) => {
+    if (answer.type !== 'log' || world.pod(answer.pod) || world.podsOf(answer.pod).length > 0) return [];
+    const { pod: subject, container } = answer;
+    const lines = world.log(subject, container) ?? [];
+    const index = lines.findLastIndex((line) => /^[^\s}]/.test(line) && !line.startsWith('Node.js v'));
+    const last = lines[index] ?? '';
+    if (!UNCAUGHT.test(last) || signsIn(last)) return [];
+    return { ...describe({ subject, container }, logEvidence(world, subject, container, index)), precedence: LAST };
+  });
+}
+
+function isNewestOfItsPod(world: World, { subject, lastAt = 0 }: Message): boolean {
+  return !world.messages.some((other) => other.subject?.name === subject?.name && (other.lastAt ?? 0) > lastAt);
+}
+
+function lastWords(world: World, pod: ObjectRef | undefined, container = ''): Evidence | undefined {
+  const fatal = pod && fatalLine(world.log(pod, container) ?? []);
+  return pod && fatal?.readsAsError ? logEvidence(world, pod, container, fatal.index) : undefined;
+}
+
+function describe(
+  { subject, container, section }: Pick<Message, 'subject' | 'container' | 'section'>,
+  words: Evidence | undefined,
+  backOff?: Evidence,
+): Detection {
+  const who = subject || backOff ? containerWords(container) : 'The program';
+  return {
+    subject: subject ?? null,
+    container,
+    output: section,
+    severity: 'error',
+    certainty: backOff ? 'confirmed' : 'likely',
+    brief: words ? `crashes: ${clipped(withoutHeader(words.text), 60)}` : 'keeps crashing',
+    summary: words
+      ? `${who} crashes: ${clipped(withoutHeader(words.text), 200)}`
+      : `${who} keeps exiting, and the kubelet backs off.`,
+    evidence: [words, backOff].filter((each) => each !== undefined),
+    toSettle: words ? undefined : 'Read the failed run’s log: kubectl logs POD --previous',
+    fixes: [{ title: 'Mend what makes the program exit' }],
+  };
+}

@@ -1,0 +1,150 @@
+// A text that shows only that a pod waits, or that a tool gave up waiting, and not why.
+import { AFTER_STREAMS } from '../../analysis/active-matches';
+import { isCurrentPod, latestMessages } from '../../analysis/current';
+import { NOT_DONE } from '../../analysis/disconnects/rollout-waits';
+import { talesOf } from '../../analysis/disconnects/story';
+import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { saidAlone, saidByPrograms } from '../../analysis/prose';
+import { failedPulls } from '../../analysis/pulls/failed-pulls';
+import { deadlineOf } from '../../analysis/rollouts/blockers';
+import { isUnfinished } from '../../analysis/rollouts/state';
+import { sightings, unplacedBy } from '../../analysis/scheduling/unschedulable';
+import { readEvents } from '../../fixes/common';
+import type { Detection } from '../../model/detection';
+import type { Message } from '../../model/facts';
+import { UNNAMED } from '../../model/names';
+import type { ObjectRef } from '../../model/ref';
+import { shellLine } from '../../model/shell';
+import { sign, signsIn } from '../../patterns/message-pattern';
+import { clipped, duration } from '../../util/format';
+import type { World } from '../../world/world';
+
+const PULL_FAILS = sign(
+  /Back-off pulling image|Failed to pull image|(?:Error|[Rr]eason)"?: +"?(?:ImagePullBackOff|ErrImagePull)|trying and failing to pull image|image can't be pulled/,
+);
+const NO_SANDBOX = sign(/Failed (?:to )?create pod sandbox|RunPodSandbox from runtime service failed/);
+/** Helm, kubectl wait, Terraform, Flux, Pulumi, Skaffold, OpenShift's deployer, and the conditions of Deployments and Jobs. */
+const GAVE_UP = sign(
+  /(?:UPGRADE FAILED|INSTALLATION FAILED|Error: release \S{1,80} failed|Helm (?:install|upgrade) failed)[^"]{0,300}(?:timed out waiting for the condition|context deadline exceeded|not ready)|timed out waiting for the condition on (?:pod|deployment|job|statefulset|daemonset)|Error: Waiting for rollout to finish|" has timed out progressing|False\s{1,40}ProgressDeadlineExceeded|" exceeded its progress deadline|(?:timeout waiting for|due to stalled resources): \[(?:Deployment|StatefulSet|DaemonSet)|' timed out waiting to be Ready|(?:deployment|statefulset)\/.{0,320}could not stabilize within |update acceptor rejected \S{1,253}: pods for |failed: BackoffLimitExceeded|Job has reached the specified backoff limit|Job was active longer than specified deadline/,
+);
+/** `rollout status --timeout` does not say what it gave up on; the lines before do. */
+const TIMED_OUT = /^error: timed out waiting for the condition$/;
+const AWAITS_ROLLOUT = /rollout to finish: |pods to be ready/;
+const REPEATS = 3;
+/** After every cause that the same text may show. */
+const LAST = 6;
+
+export function toldStalls(world: World): Detection[] {
+  return world.observations.isText
+    ? [...failedSetUps(world), ...unknownVerdicts(world), ...longWaits(world), ...abandonedWaits(world)]
+    : [];
+}
+
+function failedSetUps(world: World): Detection[] {
+  const pulls = failedPulls(world).length > 0 ? new Set<Message>() : saidByPrograms(world, PULL_FAILS);
+  const sandboxes = new Set(saidAlone(world, NO_SANDBOX));
+  const isUnseen = ({ subject }: Message): boolean =>
+    subject ? !world.pod(subject) && !world.workload(world.rolloutOf(subject)) : world.pods.length === 0;
+  return latestMessages(world, (message) => (pulls.has(message) || sandboxes.has(message)) && isUnseen(message)).map(
+    (message) => ({
+      subject: message.subject ?? null,
+      precedence: LAST,
+      severity: 'error',
+      certainty: 'confirmed',
+      ...(pulls.has(message)
+        ? {
+            brief: 'stuck: cannot pull its image',
+            summary: 'A pod cannot pull its image, and the text holds no answer from the registry.',
+          }
+        : { brief: 'stuck: gets no sandbox', summary: 'The runtime cannot create a pod’s sandbox.' }),
+      evidence: [messageEvidence(message)],
+      toSettle: whatToFetch(message) ?? 'Read the kubelet’s and the runtime’s journal on its node.',
+      fixes: [readEvents(world, message.subject)],
+    }),
+  );
+}
+
+/** Where the text shows the pod, its blocker says the same. */
+function unknownVerdicts(world: World): Detection[] {
+  return unplacedBy(world, 'unknown').flatMap((unplaced) => {
+    if (unplaced.pod) return [];
+    const words = unplaced.reasons.find((reason) => reason.words)?.words;
+    return sightings(unplaced, {
+      brief: `stuck: ${words ? clipped(words, 70) : 'no node takes it'}`,
+      summary: `The scheduler finds no node for a pod${words ? `: ${clipped(words, 200)}` : ''}.`,
+      evidence: [],
+      toSettle: `No rule knows this reason. Read the whole event: ${describeCommand(unplaced.message?.subject)}`,
+      fixes: [readEvents(world, unplaced.message?.subject)],
+    });
+  });
+}
+
+/** A table's row of a pod that has never run gives the length of its wait. */
+function longWaits(world: World): Detection[] {
+  return world.pods.flatMap((pod): Detection[] => {
+    const { ref, phase, containers, notes, createdAt } = pod;
+    const waited = world.secondsSince(createdAt) ?? 0;
+    const isBareRow = containers.every(({ name, restarts }) => !name && restarts === 0) && notes.length === 0;
+    if (phase !== 'Pending' || !isBareRow || waited <= deadlineOf(undefined) || !isCurrentPod(world, pod)) return [];
+    if (containers.length === 0 || world.messagesAbout(pod).length > 0 || world.workload(world.rolloutOf(ref)))
+      return [];
+    return [
+      {
+        subject: ref,
+        precedence: AFTER_STREAMS + 2,
+        canBeExcused: true,
+        severity: 'error',
+        certainty: 'confirmed',
+        brief: 'stuck: has not started',
+        summary: `Pod ${ref.name} has not started.`,
+        evidence: [fieldEvidence(pod, ['status'], `It has waited for ${duration(waited)}`)],
+        toSettle: `The pod’s events say why: ${describeCommand(ref)}`,
+        fixes: [readEvents(world, ref)],
+      },
+    ];
+  });
+}
+
+/** Where the text shows the pods or the workloads, they tell more. */
+function abandonedWaits(world: World): Detection[] {
+  if (world.pods.length > 0) return [];
+  const isBare = world.workloads.length === 0;
+  const refusals = world.messages.filter(
+    ({ reason, count = 1, text }) => isBare && reason === 'FailedCreate' && count >= REPEATS && !signsIn(text),
+  );
+  // Someone who traces a wait doubts its watch, and a watch that is cut or held back ends in the same timeout.
+  const untraced = [...(isBare ? saidAlone(world, GAVE_UP) : []), ...statusTimeouts(world)].filter(
+    ({ section }) => talesOf(world).traces.streams(section).length === 0,
+  );
+  return [...untraced, ...refusals].map((message) => ({
+    subject: message.subject?.kind === 'Pod' ? null : (message.subject ?? null),
+    output: message.section,
+    precedence: AFTER_STREAMS + 2,
+    severity: 'error',
+    certainty: 'likely',
+    brief: 'not finishing',
+    summary: 'A rollout or a Job is not finishing, and the text does not show its pods.',
+    evidence: [messageEvidence(message)],
+    toSettle: 'Find the pod that is not ready, and describe it: kubectl get pods',
+    fixes: [readEvents(world, undefined)],
+  }));
+}
+
+function statusTimeouts(world: World): Message[] {
+  if (!world.workloads.every(isUnfinished)) return [];
+  const lines = [...saidByPrograms(world, NOT_DONE)];
+  const waiting = new Set(lines.filter(({ text }) => AWAITS_ROLLOUT.test(text)).map(({ section }) => section));
+  return lines.filter(({ text, section }) => TIMED_OUT.test(text) && waiting.has(section));
+}
+
+export function whatToFetch({ subject, reason = '', text }: Message): string | undefined {
+  const describe = describeCommand(subject);
+  if (/ImagePull/.test(reason) || PULL_FAILS.test(text))
+    return `The registry’s answer is in the pod’s "Failed to pull image" event: ${describe}`;
+  return text === reason ? `The pod’s events say why, or its YAML if it has none: ${describe}` : undefined;
+}
+
+function describeCommand(subject: ObjectRef | undefined): string {
+  const name = subject?.kind === 'Pod' && subject.name !== UNNAMED ? subject.name : 'POD';
+  return shellLine(['kubectl', ...(subject?.namespace ? ['-n', subject.namespace] : []), 'describe', 'pod', name]);
+}

@@ -1,0 +1,19 @@
+import type { Ask, Detection } from '../model/detection';
+import type { CauseId } from '../model/finding';
+import type { World } from '../world/world';
+
+/** A pure function from observations to sightings of one cause. */
+export interface Rule {
+  cause: CauseId;
+  /** Its entry in the reference of causes, in Markdown: when it is reported, and what it is not for. */
+  about?: { when: string; notFor?: string; isSymptom?: boolean };
+  /** What this cause can bring about. A link also needs related subjects. */
+  explains?: readonly CauseId[];
+  /** It is an effect of whatever keeps the pods that it `reliesOn`, of other workloads, from serving. */
+  followsOutage?: boolean;
+  /** Vaguer names for the same failure of the same container, which this one makes redundant. */
+  replaces?: readonly CauseId[];
+  /** Orders unrelated root causes, lowest first: reaching the cluster is below 0, workloads are 0, streams above. */
+  precedence?: number;
+  detect(world: World, ask: Ask): Iterable<Detection>;
+}

@@ -1,0 +1,34 @@
+// What proxies and ingress controllers say of a Service that they cannot route to.
+import { heard } from '../../analysis/active-matches';
+import type { Message } from '../../model/facts';
+import type { ObjectRef } from '../../model/ref';
+import { sign, type Sign } from '../../patterns/message-pattern';
+import type { World } from '../../world/world';
+
+/** ingress-nginx, `kubectl describe ingress`, then Traefik's providers. */
+export const NO_SUCH_BACKEND = sign(
+  /for Service "\S{1,127}": no object matching key|<error: (?:endpoints|services) "\S{1,63}" not found>|Cannot create service(?:: | error="|","error":")service not found|kubernetes service not found: |msg="Service not found for /,
+);
+/** The API server's proxy, ingress-nginx, Traefik, then Istio's Envoy. */
+export const EMPTY_BACKEND = sign(
+  /no endpoints available for service \\?"|" does not have any active Endpoint|Skipping service: no endpoints found|Cannot create service(?:: | error=")(?:subset|endpoints) not found|(?:error|msg)(?:="|":")(?:subset not|endpoints not|no servers) found for \S{1,63}\/|msg="Endpoints not (?:available|found) for |" 503 UH .{0,600} outbound\|\d{1,5}\|/,
+);
+
+const NAME = String.raw`[a-z\d-]{1,63}`;
+const NAMINGS = [
+  String.raw`for service \\?"(?:https?:)?(?<name>${NAME})`,
+  String.raw`(?:Service "|(?:found|available) for |not found: )(?<namespace>${NAME})/(?<name>${NAME})`,
+  String.raw`(?:endpoints|services) "(?<name>${NAME})" not found`,
+  String.raw`\bserviceName(?:=|":")(?<name>${NAME})`,
+  String.raw`outbound\|\d{1,5}\|[\w-]{0,63}\|(?<name>${NAME})\.(?<namespace>${NAME})\.svc\b`,
+].map((source) => new RegExp(source));
+const NAMESPACE_FIELD = new RegExp(String.raw`\bnamespace(?:=|":")(${NAME})`);
+
+export function toldBackends(world: World, wording: Sign): { message: Message; service: ObjectRef }[] {
+  return heard(world, wording).flatMap(({ message }) => {
+    const { text } = message;
+    const { name, namespace = NAMESPACE_FIELD.exec(text)?.[1] } =
+      NAMINGS.map((naming) => naming.exec(text)?.groups).find(Boolean) ?? {};
+    return name ? { message, service: { kind: 'Service', namespace, name } } : [];
+  });
+}

@@ -1,8 +1,0 @@
-import type { Sign } from './sign';
-
-/** A line that looks alarming, and that people chase in vain. */
-export interface RedHerring {
-  sign: Sign;
-  note: string;
-  detail: string;
-}

@@ -1,0 +1,276 @@
+import type {
+  ApiServiceFacts,
+  Endpoint,
+  Facts,
+  Message,
+  NodeFacts,
+  OtherFacts,
+  PodFacts,
+  QuotaFacts,
+  RevisionFacts,
+  ServiceFacts,
+  WorkloadFacts,
+} from '../model/facts';
+import { ownerByName } from '../model/names';
+import { logKey, topicKey, type Answer, type Coverage, type Need, type Observations } from '../model/observations';
+import type { Origin } from '../model/origin';
+import type { ObjectRef } from '../model/ref';
+import { appendAt, RefMap } from '../model/ref-map';
+import { signsIn, type Sign } from '../patterns/message-pattern';
+import { append } from '../util/collections';
+import { logMessages } from './log-messages';
+
+type FactsOf<T extends Facts['type']> = Extract<Facts, { type: T }>;
+
+/** A message that shows a sign. */
+export interface Match {
+  message: Message;
+  match: RegExpExecArray;
+}
+
+// Messages outlive a world, and each is scanned once.
+const knownSigns = new WeakMap<Message, readonly Sign[]>();
+
+/** Observations, indexed for rules and rows. */
+export class World {
+  readonly now: number | undefined;
+  readonly pods: PodFacts[] = [];
+  readonly workloads: WorkloadFacts[] = [];
+  /** Whatever has pods, and each pod that has no owner. */
+  readonly podOwners: ObjectRef[] = [];
+  readonly nodes: NodeFacts[] = [];
+  readonly quotas: QuotaFacts[] = [];
+  readonly services: ServiceFacts[] = [];
+  readonly apiServices: ApiServiceFacts[] = [];
+  /** Statuses, events and loose text alike. */
+  readonly messages: Message[];
+
+  private readonly byRef = new RefMap<Facts>();
+  private readonly othersByKind = new Map<string, OtherFacts[]>();
+  private readonly byOwner = new RefMap<Facts[]>();
+  private readonly podsByRollout = new RefMap<PodFacts[]>();
+  private readonly podsByNode = new Map<string, PodFacts[]>();
+  private readonly messagesBySubject = new RefMap<Message[]>();
+  private readonly messagesBySign = new Map<Sign, Message[]>();
+  /** Few pods have a log here, and each failing one is asked for it many times. */
+  private readonly logged = new RefMap<true>();
+  private readonly answers: ReadonlyMap<string, Answer>;
+
+  constructor(readonly observations: Observations) {
+    this.now = observations.now;
+    this.messages = [
+      ...observations.messages.filter(({ outdated }) => !outdated),
+      ...observations.answers.flatMap((answer) => (answer.type === 'log' ? logMessages(answer) : [])),
+    ];
+    this.answers = new Map(observations.answers.map((answer) => [topicKey(answer), answer]));
+    for (const facts of observations.facts) this.index(facts);
+    for (const answer of observations.answers) {
+      if (answer.type === 'log') this.logged.set(answer.pod, true);
+      if (answer.type !== 'list') continue;
+      for (const facts of answer.facts) if (!this.byRef.get(facts.ref)) this.index(facts);
+    }
+    for (const pod of this.pods) {
+      const rollout = this.rolloutOfPod(pod);
+      if (!this.podsByRollout.get(rollout)) this.podOwners.push(rollout);
+      appendAt(this.podsByRollout, rollout, pod);
+      if (pod.node) append(this.podsByNode, pod.node, pod);
+    }
+    for (const message of this.messages) {
+      if (message.subject) appendAt(this.messagesBySubject, message.subject, message);
+      const signs = knownSigns.get(message) ?? signsIn(message.text)?.signs ?? [];
+      knownSigns.set(message, signs);
+      for (const sign of signs) append(this.messagesBySign, sign, message);
+    }
+  }
+
+  /** Every status, event and line that shows the sign; lines in the order of their text. */
+  matching(sign: Sign): Match[] {
+    return (this.messagesBySign.get(sign) ?? []).flatMap((message) => {
+      const match = sign.exec(message.text);
+      return match ? [{ message, match }] : [];
+    });
+  }
+
+  object(ref: ObjectRef | null | undefined): Facts | undefined {
+    return ref ? this.byRef.get(ref) : undefined;
+  }
+
+  pod(ref: ObjectRef | null | undefined): PodFacts | undefined {
+    return narrow(this.object(ref), 'pod');
+  }
+
+  workload(ref: ObjectRef | null | undefined): WorkloadFacts | undefined {
+    return narrow(this.object(ref), 'workload');
+  }
+
+  node(name: string | undefined): NodeFacts | undefined {
+    return name ? narrow(this.object({ kind: 'Node', name }), 'node') : undefined;
+  }
+
+  quota(namespace: string | undefined, name: string): QuotaFacts | undefined {
+    return narrow(this.object({ kind: 'ResourceQuota', namespace, name }), 'quota');
+  }
+
+  service(ref: ObjectRef | null | undefined): ServiceFacts | undefined {
+    return narrow(this.object(ref), 'service');
+  }
+
+  /** Undefined if they are not known. */
+  endpointsOf(service: ObjectRef): readonly Endpoint[] | undefined {
+    const sets = this.owned(service, 'endpoints');
+    if (sets.length === 0 && !this.covers('EndpointSlice', service.namespace)) return undefined;
+    if (sets.length === 1 && sets[0]?.ref.kind === 'EndpointSlice') return sets[0].endpoints;
+    // A pod is listed once for each address family.
+    return [
+      ...new Map(sets.flatMap(({ endpoints }) => endpoints).map((each) => [each.pod?.name ?? each.ip, each])).values(),
+    ];
+  }
+
+  /** True only if that kind was listed whole, so that what is not there does not exist. */
+  covers(kind: string, namespace?: string): boolean {
+    const isListed = [namespace, undefined].some((each) =>
+      this.answers.has(topicKey({ type: 'list', kind, namespace: each })),
+    );
+    return isListed || this.coverageOf(kind, namespace).some(({ state }) => state === 'complete');
+  }
+
+  /** It is read without asking, whether or not that succeeds. */
+  watches(kind: string, namespace?: string): boolean {
+    return this.coverageOf(kind, namespace).length > 0;
+  }
+
+  /** Objects of a kind that is looked up. `covers` says whether there are others. */
+  others(kind: string, namespace?: string): OtherFacts[] {
+    return this.othersAnywhere(kind).filter(({ ref }) => ref.namespace === namespace);
+  }
+
+  othersAnywhere(kind: string): readonly OtherFacts[] {
+    return this.othersByKind.get(kind) ?? [];
+  }
+
+  other(ref: ObjectRef | null | undefined): OtherFacts | undefined {
+    return narrow(this.object(ref), 'other');
+  }
+
+  /** The workload that an object belongs to: a Job for its pods, not the CronJob. Else the object itself. */
+  rolloutOf(ref: ObjectRef): ObjectRef {
+    const facts = this.object(ref);
+    const guessed =
+      !facts &&
+      this.observations.isText &&
+      ownerByName(ref, (owner) => !!this.object(owner) || !!this.messagesBySubject.get(owner));
+    if (guessed) return this.rolloutOf(guessed);
+    if (facts?.type === 'revision') return facts.owner ?? ref;
+    return facts?.type === 'pod' ? this.rolloutOfPod(facts) : ref;
+  }
+
+  rolloutOfPod(facts: PodFacts): ObjectRef {
+    if (!facts.owner) return facts.ref;
+    if (facts.owner.kind !== 'ReplicaSet' && facts.owner.kind !== 'ReplicationController') return facts.owner;
+    const replicaSet = this.object(facts.owner);
+    if (replicaSet) return replicaSet.owner ?? facts.owner;
+    const config = facts.labels?.deploymentconfig;
+    if (facts.owner.kind === 'ReplicationController')
+      return config ? { ...facts.owner, kind: 'DeploymentConfig', name: config } : facts.owner;
+    const kind = facts.labels?.['rollouts-pod-template-hash'] ? 'Rollout' : 'Deployment';
+    // A Deployment names its ReplicaSets after itself and the pod's hash.
+    const suffix = `-${facts.revisionHash}`;
+    return facts.owner.name.endsWith(suffix)
+      ? { ...facts.owner, kind, name: facts.owner.name.slice(0, -suffix.length) }
+      : facts.owner;
+  }
+
+  podsOf(rollout: ObjectRef): readonly PodFacts[] {
+    return this.podsByRollout.get(rollout) ?? [];
+  }
+
+  /** Newest first. */
+  revisionsOf(deployment: ObjectRef): RevisionFacts[] {
+    return this.owned(deployment, 'revision').sort(
+      (a, b) => (b.number ?? 0) - (a.number ?? 0) || (b.createdAt ?? 0) - (a.createdAt ?? 0),
+    );
+  }
+
+  /** Newest first. */
+  jobsOf(cronJob: ObjectRef): WorkloadFacts[] {
+    return this.owned(cronJob, 'workload').sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0));
+  }
+
+  /** Leaves out what was said of an earlier object of the same name, as a StatefulSet's pods have. */
+  messagesAbout(facts: Facts): Message[] {
+    return (this.messagesBySubject.get(facts.ref) ?? []).filter((message) => isAbout(message, facts));
+  }
+
+  /** Every pod of a node, across namespaces, or undefined if that is not known. */
+  allPodsOn(node: string): readonly PodFacts[] | undefined {
+    return this.covers('Pod') ? this.seenPodsOn(node) : this.answer({ type: 'node-pods', node })?.pods;
+  }
+
+  seenPodsOn(node: string): readonly PodFacts[] {
+    return this.podsByNode.get(node) ?? [];
+  }
+
+  log(pod: ObjectRef, container: string): readonly string[] | undefined {
+    return this.logAnswer(pod, container)?.lines;
+  }
+
+  logOrigin(pod: ObjectRef, container: string, index: number): Origin {
+    return this.logAnswer(pod, container)?.origins?.[index] ?? { type: 'log', pod, container, line: index + 1 };
+  }
+
+  answer<N extends Need>(need: N): Extract<Answer, { type: N['type'] }> | undefined {
+    // A topic's key starts with its type.
+    return this.answers.get(topicKey(need)) as Extract<Answer, { type: N['type'] }> | undefined;
+  }
+
+  /** Undefined when either time is not known. */
+  secondsSince(time: number | undefined): number | undefined {
+    return time === undefined || this.now === undefined ? undefined : (this.now - time) / 1000;
+  }
+
+  /** Since a message was last said. Undefined for a status, which is always current, and where nothing tells. */
+  ageOf({ source, lastAt }: Message): number | undefined {
+    return source === 'text' && this.observations.isText ? undefined : this.secondsSince(lastAt);
+  }
+
+  private coverageOf(kind: string, namespace: string | undefined): Coverage[] {
+    return this.observations.coverage.filter(
+      (entry) => entry.kind === kind && (!entry.namespace || entry.namespace === namespace),
+    );
+  }
+
+  private logAnswer(pod: ObjectRef, container: string): Extract<Answer, { type: 'log' }> | undefined {
+    if (!this.logged.get(pod)) return undefined;
+    const answer = this.answers.get(logKey(pod, container)) ?? this.answers.get(logKey(pod, ''));
+    return answer?.type === 'log' ? answer : undefined;
+  }
+
+  private owned<T extends Facts['type']>(owner: ObjectRef, type: T): FactsOf<T>[] {
+    return (this.byOwner.get(owner) ?? []).filter((facts): facts is FactsOf<T> => facts.type === type);
+  }
+
+  private index(facts: Facts): void {
+    if (facts.type === 'event') {
+      this.messages.push(facts.message);
+      return;
+    }
+    this.byRef.set(facts.ref, facts);
+    if (facts.notes.length > 0) this.messages.push(...facts.notes);
+    if (facts.type === 'pod') return void this.pods.push(facts);
+    if (facts.owner) appendAt(this.byOwner, facts.owner, facts);
+    if (facts.type === 'workload') this.workloads.push(facts);
+    if (facts.type === 'node') this.nodes.push(facts);
+    if (facts.type === 'other') append(this.othersByKind, facts.ref.kind, facts);
+    if (facts.type === 'quota') this.quotas.push(facts);
+    if (facts.type === 'service') this.services.push(facts);
+    if (facts.type === 'api-service') this.apiServices.push(facts);
+  }
+}
+
+export function isAbout(message: Message, facts: Facts): boolean {
+  return !message.subjectUid || !facts.uid || message.subjectUid === facts.uid;
+}
+
+function narrow<T extends Facts['type']>(facts: Facts | undefined, type: T): FactsOf<T> | undefined {
+  return facts?.type === type ? (facts as FactsOf<T>) : undefined;
+}
