@@ -1,4 +1,4 @@
-import type { CauseId } from '../core/model/finding';
+import type { CauseId } from '../core/model/cause';
 
 export const OPEN_CAUSE = 'watchglass._openCause';
 

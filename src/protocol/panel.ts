@@ -1,4 +1,5 @@
-import type { CauseId, Certainty, Change, Severity } from '../core/model/finding';
+import type { CauseId } from '../core/model/cause';
+import type { Certainty, Change, Severity } from '../core/model/finding';
 import type { Health } from '../core/model/health';
 import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';

@@ -1,4 +1,4 @@
-import type { CauseId } from '../core/model/finding';
+import type { CauseId } from '../core/model/cause';
 import type { Health } from '../core/model/health';
 import type { ObjectRef } from '../core/model/ref';
 

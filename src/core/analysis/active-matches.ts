@@ -1,6 +1,6 @@
 // Which statuses, events and lines count as evidence.
+import type { CauseId } from '../model/cause';
 import type { Message } from '../model/facts';
-import type { CauseId } from '../model/finding';
 import type { Sign } from '../patterns/message-pattern';
 import type { Match, World } from '../world/world';
 import { lineOf } from './attribution';
@@ -17,10 +17,6 @@ export const POD_EFFECTS: readonly CauseId[] = [
 
 /** For a server whose own failing readiness takes it down: links form no cycle. */
 export const CALLER_EFFECTS = POD_EFFECTS.filter((effect) => effect !== 'probe.readiness-failing');
-
-/** Precedences, for faults that seldom are what a text is about. */
-export const AFTER_WORKLOADS = 0.5;
-export const AFTER_STREAMS = 10;
 
 /** An event that recurs is written again at least every 5 min. */
 const EVENT_SECONDS = 360;

@@ -6,13 +6,11 @@ import type { World } from '../world/world';
 import { failedRunOf } from './failed-runs';
 import { firstOfLastWords } from './fatal-line';
 
-/** After the faults of workloads, before those of streams. */
-const SURVIVED = 0.5;
 /** Longer than a client goes on retrying before it gives up. */
 const OUTLIVED_MS = 600_000;
 const TIMED_LINES = 30;
 
-export type Attribution = Pick<Detection, 'subject' | 'container' | 'severity' | 'output' | 'precedence'>;
+export type Attribution = Pick<Detection, 'subject' | 'container' | 'severity' | 'output' | 'tier'>;
 
 /**
  * Whose fault a message tells of, and how much it weighs. A complaint that its program outlived is a warning, and so
@@ -25,8 +23,8 @@ export function saidBy(world: World, message: Message): Attribution {
     source === 'text' &&
     (level === 'debug' || level === 'info' || level === 'warning' || wasOutlived(world, message))
   )
-    return { ...attribution, severity: 'warning', precedence: subject ? SURVIVED : undefined };
-  return { ...attribution, severity: 'error', precedence: subject ? 0 : undefined };
+    return { ...attribution, severity: 'warning', tier: subject ? 'secondary' : undefined };
+  return { ...attribution, severity: 'error', tier: subject ? 'workload' : undefined };
 }
 
 function wasOutlived(world: World, message: Message): boolean {

@@ -2,6 +2,7 @@ import { withCommands } from '../fixes/command';
 import type { Detection } from '../model/detection';
 import type { Section } from '../model/facts';
 import { CERTAINTIES, SEVERITIES, type Finding, type Fix } from '../model/finding';
+import type { Tier } from '../model/ranking';
 import { distinctRefs, refKey, type ObjectRef } from '../model/ref';
 import type { Rule } from '../rules/rule';
 import { append, compareText } from '../util/collections';
@@ -18,7 +19,7 @@ export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' 
   reliesOn: readonly ObjectRef[];
   affects: readonly ObjectRef[];
   outputs: readonly Section[];
-  precedence: number;
+  tier: Tier;
   rule: Rule;
   finding: Finding;
 }
@@ -54,7 +55,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
     reliesOn: _reliesOn,
     affects: _affects,
     output: _output,
-    precedence = best.rule.precedence ?? 0,
+    tier = best.rule.tier ?? 'workload',
     dependsOn,
     onlyAsEffect,
     canBeExcused,
@@ -88,7 +89,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
       reliesOn,
       affects,
       outputs,
-      precedence,
+      tier,
       dependsOn,
       onlyAsEffect,
       canBeExcused,

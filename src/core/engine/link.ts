@@ -1,5 +1,6 @@
 import type { Section } from '../model/facts';
 import { CERTAINTIES, SEVERITIES, type Finding } from '../model/finding';
+import { rankOf } from '../model/ranking';
 import { refKey, sameRef, type ObjectRef } from '../model/ref';
 import { append, compareText } from '../util/collections';
 import type { World } from '../world/world';
@@ -92,7 +93,7 @@ function surestFirst(a: Finding, b: Finding): number {
 }
 
 function rootsFirst(world: World, findings: readonly Finding[], candidates: readonly Candidate[]): Finding[] {
-  const precedence = new Map(candidates.map((each) => [each.finding.id, each.precedence]));
+  const tiers = new Map(candidates.map((each) => [each.finding.id, each.tier]));
   const symptoms = new Set(candidates.flatMap(({ rule }) => (rule.about?.isSymptom ? rule.cause : [])));
   const effects = new Map<string | null, Finding[]>();
   for (const finding of findings) append(effects, finding.causedBy, finding);
@@ -112,7 +113,7 @@ function rootsFirst(world: World, findings: readonly Finding[], candidates: read
     // Lower comes first. A text often shows a cause without saying whose it is, beside the symptom that it has.
     const rank = [
       Number(root.severity === 'info'),
-      precedence.get(root.id) ?? 0,
+      ...rankOf(tiers.get(root.id) ?? 'workload', root.cause),
       SEVERITIES.indexOf(root.severity),
       Number(isSymptom(root)),
       serving,

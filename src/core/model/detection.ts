@@ -1,6 +1,7 @@
 import type { Section } from './facts';
 import type { Finding } from './finding';
 import type { Need } from './observations';
+import type { Tier } from './ranking';
 import type { ObjectRef } from './ref';
 
 /** One sighting of a cause. The engine merges those that are alike into a finding. */
@@ -18,7 +19,7 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   /** The output that shows it. Findings without a subject are related if one program's output shows both. */
   output?: Section;
   /** In place of the rule's. */
-  precedence?: number;
+  tier?: Tier;
   /** Not a fault by itself: reported only if another finding explains it. */
   onlyAsEffect?: boolean;
   /** Its proof is a complaint, which lapses if an `info` finding says that the cause is gone or going. */

@@ -1,9 +1,7 @@
 import type { Action } from './action';
+import type { CauseId } from './cause';
 import type { Origin, TextOrigin } from './origin';
 import type { ObjectRef } from './ref';
-
-/** `area.name`. Public: users filter on these, so none is ever renamed. */
-export type CauseId = `${string}.${string}`;
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];

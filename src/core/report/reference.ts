@@ -1,4 +1,4 @@
-import type { CauseId } from '../model/finding';
+import type { CauseId } from '../model/cause';
 
 /** From the root of the package and of the extension. */
 export const REFERENCE_PAGE = 'docs/causes.md';

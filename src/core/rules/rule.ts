@@ -1,5 +1,6 @@
+import type { CauseId } from '../model/cause';
 import type { Ask, Detection } from '../model/detection';
-import type { CauseId } from '../model/finding';
+import type { Tier } from '../model/ranking';
 import type { World } from '../world/world';
 
 /** A pure function from observations to sightings of one cause. */
@@ -13,7 +14,7 @@ export interface Rule {
   followsOutage?: boolean;
   /** Vaguer names for the same failure of the same container, which this one makes redundant. */
   replaces?: readonly CauseId[];
-  /** Orders unrelated root causes, lowest first: reaching the cluster is below 0, workloads are 0, streams above. */
-  precedence?: number;
+  /** Orders root causes that nothing links. */
+  tier?: Tier;
   detect(world: World, ask: Ask): Iterable<Detection>;
 }

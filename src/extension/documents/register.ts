@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CauseId } from '../../core/model/finding';
+import type { CauseId } from '../../core/model/cause';
 import type { Origin } from '../../core/model/origin';
 import type { ObjectRef } from '../../core/model/ref';
 import { anchorOf, REFERENCE_PAGE } from '../../core/report/reference';

@@ -6,7 +6,7 @@ import { refKey, sameRef, type ObjectRef } from '../../model/ref';
 import { podsBehind, resolveAddress, type Addressee } from '../../world/address';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
-import { AFTER_STREAMS, AFTER_WORKLOADS, heard, linesOf } from '../active-matches';
+import { heard, linesOf } from '../active-matches';
 import { lineOf, saidBy } from '../attribution';
 import { isCurrentPod } from '../current';
 import { logEvidence, messageEvidence } from '../evidence';
@@ -56,7 +56,6 @@ const REPEATS = 3;
 /** Retries this early are part of a start. */
 const START_SECONDS = 15;
 const SLOW_START_SECONDS = 120;
-const BEFORE_CRASHES = -0.01;
 
 export const failedCalls = onceForEachWorld((world): readonly Call[] => {
   const told = heard(world, NOT_CONNECTED, CALL_FAILED).flatMap(({ message }) => toldCall(world, message) ?? []);
@@ -71,13 +70,13 @@ export const failedCalls = onceForEachWorld((world): readonly Call[] => {
 });
 
 /** The complaint of a caller that carries on never outranks a real fault. */
-export function callerOf(call: Call): Pick<Detection, 'subject' | 'container' | 'severity' | 'output' | 'precedence'> {
+export function callerOf(call: Call): Pick<Detection, 'subject' | 'container' | 'severity' | 'output' | 'tier'> {
   const { subject, container, isFatal, message, isBesideDeath } = call;
-  if (isBesideDeath) return { subject, output: message?.section, severity: 'error', precedence: BEFORE_CRASHES };
+  if (isBesideDeath) return { subject, output: message?.section, severity: 'error', tier: 'call-beside-crash' };
   if (message && !subject && !message.section?.isLog && !IN_CLUSTER.test(message.text))
-    return { subject, output: message.section, severity: 'warning', precedence: AFTER_STREAMS + 1 };
-  const precedence = isFatal && subject ? 0 : AFTER_WORKLOADS + 0.25;
-  return { subject, container, output: message?.section, severity: isFatal ? 'error' : 'warning', precedence };
+    return { subject, output: message.section, severity: 'warning', tier: 'doubtful-aside' };
+  const tier = isFatal && subject ? 'workload' : 'background-error';
+  return { subject, container, output: message?.section, severity: isFatal ? 'error' : 'warning', tier };
 }
 
 /** In a fresh install, clients wait for servers that are still starting. */

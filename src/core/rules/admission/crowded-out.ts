@@ -16,8 +16,6 @@ const SERVICES = /^(?:count\/)?services$/;
 const CLAIMS = /^(?:count\/)?persistentvolumeclaims$|^requests\.storage$/;
 const HOST = /^(?:\w{1,20}:\/\/)?([a-z][a-z\d.-]{0,252}):\d{1,5}\b|^\w{1,20}:\/\/([a-z][a-z\d.-]{0,252})/;
 const NO_CLAIM = /persistentvolumeclaim "([^"]{1,253})" not found/;
-/** Ahead of the gap itself, if no link joins them. */
-const BEFORE_ITS_EFFECTS = -0.1;
 
 interface Gap {
   missing: ObjectRef;
@@ -102,7 +100,7 @@ function describeGaps(world: World, quota: QuotaFacts, resource: string, gaps: G
       subject: quota.ref,
       variant: gap.missing.kind,
       affects: gaps.flatMap(({ missing, pod }) => [missing, world.rolloutOf(pod.ref)]),
-      precedence: BEFORE_ITS_EFFECTS,
+      tier: 'crowding-quota',
       severity: 'error',
       certainty: hint ? 'possible' : 'likely',
       brief: `quota leaves no room for ${what}`,

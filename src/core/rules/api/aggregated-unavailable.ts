@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, CALLER_EFFECTS, captured, heard } from '../../analysis/active-matches';
+import { CALLER_EFFECTS, captured, heard } from '../../analysis/active-matches';
 import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { AGGREGATED_FAILED, isRelayed } from '../../analysis/calls/relayed';
 import { fieldEvidence } from '../../analysis/evidence';
@@ -39,7 +39,7 @@ export const aggregatedUnavailable: Rule = {
   },
   explains: CALLER_EFFECTS,
   followsOutage: true,
-  precedence: AFTER_WORKLOADS,
+  tier: 'secondary',
   detect(world, ask) {
     const all = [...world.apiServices.flatMap((each) => byCondition(world, each)), ...byMessages(world)];
     for (const { subject } of all) if (subject?.namespace) visit(world, ask, subject, subject.namespace);
@@ -75,12 +75,12 @@ function byMessages(world: World): Detection[] {
     const service =
       known?.service ?? all.map((each) => (each.name ?? fallback) === name && serviceIn(each.message)).find(Boolean);
     const told = describe(world, name, service || undefined, message.text);
-    const detection = sighting(world, 'aggregated-unavailable', message, told);
+    const detection = sighting(world, message, told);
     return {
       ...detection,
       container: undefined,
       affects: [...(told.affects ?? []), ...callerOf(world, message, detection)],
-      precedence: IN_PASSING.test(message.text) || message.source !== 'text' ? AFTER_WORKLOADS : detection.precedence,
+      tier: IN_PASSING.test(message.text) || message.source !== 'text' ? 'secondary' : detection.tier,
     };
   });
 }

@@ -24,7 +24,7 @@ export const certExpired: Rule = {
     notFor: 'The certificate of a registry, a database, a webhook or a kubelet’s server.',
   },
   explains: [...POD_EFFECTS, 'api.unauthorized', 'api.unreachable', 'api.etcd-unhealthy'],
-  precedence: -2,
+  tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.certExpired, () => ({
       brief: 'certificate expired',
@@ -67,7 +67,7 @@ function tell(world: World, message: Message, whose: string, doubt: Partial<Dete
       'With kubeadm, renew them (kubeadm certs renew all), then restart the control plane’s pods. k3s and RKE2 renew theirs on a restart.',
   };
   const state = ended ? `expired on ${ended}` : 'has expired, or is not valid yet';
-  return sighting(world, 'cert-expired', message, {
+  return sighting(world, message, {
     brief: begins ? 'certificate not valid yet' : 'certificate expired',
     summary: `${whose} ${begins ? `is not valid until ${begins}, so a clock is probably wrong` : state}.`,
     fixes: begins ? [clock] : [renew, clock],

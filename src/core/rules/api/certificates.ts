@@ -1,5 +1,5 @@
 // How clients word a certificate that they refuse.
-import { AFTER_STREAMS, captured, heard } from '../../analysis/active-matches';
+import { captured, heard } from '../../analysis/active-matches';
 import { peerOf } from '../../analysis/calls/peer';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
@@ -39,7 +39,7 @@ export function refusedCertificates(world: World, wording: Sign): RefusedCertifi
     if (peer === 'said') return [{ message, doubt: {} }];
     if (peer === 'nearby') return [{ message, doubt: { certainty: 'likely', toSettle } }];
     if (peer === 'other' || named.has(message.section)) return [];
-    return [{ message, doubt: { certainty: 'possible', severity: 'warning', precedence: AFTER_STREAMS, toSettle } }];
+    return [{ message, doubt: { certainty: 'possible', severity: 'warning', tier: 'aside', toSettle } }];
   });
 }
 

@@ -27,10 +27,10 @@ export const credentialPlugin: Rule = {
     notFor: 'Docker’s credential helpers, and an application’s own cloud credentials.',
   },
   explains: [...POD_EFFECTS, 'api.unauthorized', 'api.forbidden'],
-  precedence: -2,
+  tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.credentialPlugin, ([, plugin = '', why = '']) => ownFault(plugin, why)),
-    ...failures(world).map((message): Detection => sighting(world, 'credential-plugin', message, tell(message.text))),
+    ...failures(world).map((message): Detection => sighting(world, message, tell(message.text))),
   ],
 };
 

@@ -4,7 +4,7 @@ import type { Evidence } from '../../model/finding';
 import { streamRule } from '../stream-rule';
 
 /** The API server answers from its cache but cannot use etcd. Watches stay open, and even bookmarks go on. */
-export const etcdByProbe = streamRule({ cause: 'api.etcd-unhealthy', precedence: -1 }, ({ probe, route }) => {
+export const etcdByProbe = streamRule({ cause: 'api.etcd-unhealthy', tier: 'api-failure' }, ({ probe, route }) => {
   const lists = probe?.checks.filter(({ name }) => name === 'fresh-list') ?? [];
   const stalled = lists.filter(({ status, detail = '' }) =>
     status ? status >= 500 && /etcd|deadline|timeout/i.test(detail) : detail.includes('no answer'),

@@ -18,7 +18,7 @@ export const etcdFull: Rule = {
     heard(world, QUOTA_SPENT)
       .filter(({ message }) => !/disarm|deactivate/i.test(message.text + (message.section?.command ?? '')))
       .map(({ message }) =>
-        sighting(world, 'etcd-full', message, {
+        sighting(world, message, {
           brief: 'etcd is full',
           summary: 'etcd’s database has reached its quota, and refuses every write until the alarm is cleared.',
           fixes: [

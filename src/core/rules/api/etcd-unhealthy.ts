@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
 import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { ETCD_DIALLED } from '../../analysis/calls/relayed';
 import { settingsOf } from '../../analysis/calls/settings';
@@ -53,7 +53,7 @@ export const etcdUnhealthy: Rule = {
   explains: [...POD_EFFECTS, 'api.unreachable', 'api.service-ip-unreachable', 'api.aggregated-unavailable'],
   followsOutage: true,
   replaces: ['container.dependency-unreachable'],
-  precedence: etcdByProbe.precedence,
+  tier: etcdByProbe.tier,
   detect: (world, ask) => [
     ...etcdByProbe.detect(world, ask),
     ...ownReads(world),
@@ -77,7 +77,7 @@ function ownReads(world: World): Detection[] {
 function failures(world: World): Detection[] {
   return heard(world, STORAGE_FAILS, ANSWERS_BADLY, MEMBER_FAILS, ETCD_DIALLED).flatMap(({ message }) => {
     const told = QUOTA_SPENT.test(message.text) ? undefined : tell(world, message);
-    return told ? sighting(world, 'etcd-unhealthy', message, told) : [];
+    return told ? sighting(world, message, told) : [];
   });
 }
 
@@ -137,10 +137,10 @@ function slowness(world: World): Detection[] {
   const late = heard(world, IS_LATE, SLOW_REQUEST).map(({ message }) => message);
   const count = late.reduce((sum, message) => sum + (message.count ?? 1), 0);
   return late.map((message) =>
-    sighting(world, 'etcd-unhealthy', message, {
+    sighting(world, message, {
       severity: count > 1 ? 'warning' : 'info',
       certainty: 'likely',
-      precedence: AFTER_WORKLOADS,
+      tier: 'secondary',
       brief: 'etcd is too slow',
       summary: 'etcd falls behind with its heartbeats or its requests, most often because its disk is slow.',
       toSettle: 'Check etcd_disk_wal_fsync_duration_seconds: its 99th percentile should be under 10 ms.',

@@ -38,7 +38,7 @@ export const forbidden: Rule = {
       'A refusal by a quota, Pod Security or a webhook, which also says "forbidden", or a 403 from any other server.',
   },
   explains: POD_EFFECTS,
-  precedence: -2,
+  tier: 'own-connection',
   detect(world, ask) {
     const named = [...denials(world, ask), ...heard(world, ESCALATES).map(({ message }) => escalation(world, message))];
     return [
@@ -86,7 +86,7 @@ function denials(world: World, ask: Ask): Detection[] {
     const what = `${rules.slice(0, MAX_NAMED).join('; ')}${more}`;
     if (standing.length === 0)
       return seen.map(({ message }) =>
-        sighting(world, 'forbidden', message, {
+        sighting(world, message, {
           variant: user,
           severity: 'info',
           brief: 'was forbidden, and is allowed now',
@@ -110,7 +110,7 @@ function denials(world: World, ask: Ask): Detection[] {
     };
     return standing.map(({ message, denial }) => {
       const change = changeFor(message);
-      return sighting(world, 'forbidden', message, {
+      return sighting(world, message, {
         variant: user,
         // The pod whose log was asked for did not write this.
         ...(denial.resource === 'pods/log' && !user.startsWith('system:serviceaccount:') ? NOBODY : {}),
@@ -157,7 +157,7 @@ function escalation(world: World, message: Message): Detection {
   const right = message.text.includes('blockOwnerDeletion')
     ? 'update on the owner’s finalizers'
     : 'delete on the object';
-  return sighting(world, 'forbidden', message, {
+  return sighting(world, message, {
     brief: isOwner ? 'may not set an owner' : 'may not grant rights that it lacks',
     summary: isOwner
       ? `Setting this owner reference takes ${right}, which the user lacks.`
@@ -171,7 +171,7 @@ function unexplained(world: World): Detection[] {
   return heard(world, NO_DETAIL, IN_HTTP_WORDS)
     .filter(({ message }) => NO_DETAIL.test(message.text) || isOfApi(world, message))
     .map(({ message }) =>
-      sighting(world, 'forbidden', message, {
+      sighting(world, message, {
         certainty: 'likely',
         brief: 'forbidden',
         summary: 'The API server refuses the request with 403.',

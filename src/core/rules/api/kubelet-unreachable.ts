@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
 import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { AGGREGATED_FAILED, KUBELET_FAILED, WEBHOOK_FAILED } from '../../analysis/calls/relayed';
 import type { Detection } from '../../model/detection';
@@ -56,9 +56,9 @@ function tell(world: World, message: Message): Detection {
   const isScrape = /:10250\/(?:stats|metrics|pods)/.test(message.text);
   const [, title = 'Open port 10250 of the nodes to the caller, and check the node’s address'] =
     FIXES.find(([words]) => words.test(why ?? '')) ?? [];
-  return sighting(world, 'kubelet-unreachable', message, {
+  return sighting(world, message, {
     // The pod whose log was asked for did not write this.
-    ...(isScrape ? {} : { subject: null, container: undefined, severity: 'error', precedence: AFTER_WORKLOADS }),
+    ...(isScrape ? {} : { subject: null, container: undefined, severity: 'error', tier: 'secondary' }),
     brief: 'kubelet cannot be reached',
     summary: `${isScrape ? 'A metrics collector' : 'The API server'} cannot reach ${host ? `the kubelet on ${host}` : 'the node’s kubelet'}${why ? `: ${why}` : ''}.`,
     toSettle: 'Check the node and its address: kubectl get nodes -o wide',

@@ -37,7 +37,7 @@ export const noKubeconfig: Rule = {
     notFor: 'A program that only notes this and tries another source, or a local cluster on a port of its own.',
   },
   explains: POD_EFFECTS,
-  precedence: -2,
+  tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.noKubeconfig, () => ({
       brief: 'no kubeconfig',
@@ -46,7 +46,7 @@ export const noKubeconfig: Rule = {
     })),
     ...heard(world, NO_CONFIG, NOT_IN_CLUSTER).flatMap(({ message }) => saidSo(world, message)),
     ...failedConnections(world, 'fallback').map(({ message, address = { host: 'localhost' } }) =>
-      sighting(world, 'no-kubeconfig', message, {
+      sighting(world, message, {
         certainty: 'likely',
         brief: 'no kubeconfig, so it dials localhost',
         summary: `The client dials ${addressText(address)}, its default when no kubeconfig names a cluster.`,
@@ -63,7 +63,7 @@ function saidSo(world: World, message: Message): Detection[] {
   const isInCluster = !NO_CONFIG.test(text);
   if (isInCluster && level === 'warning') return [];
   return [
-    sighting(world, 'no-kubeconfig', message, {
+    sighting(world, message, {
       brief: isInCluster ? 'no in-cluster configuration' : 'no usable kubeconfig',
       summary: isInCluster
         ? 'The client expects to run in a pod with a service account token, and finds none.'

@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, POD_EFFECTS } from '../../analysis/active-matches';
+import { POD_EFFECTS } from '../../analysis/active-matches';
 import { addressText, isServiceAddress } from '../../analysis/calls/connection-errors';
 import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
@@ -30,14 +30,14 @@ function tell(world: World, { message, address, way }: FailedConnection): Detect
   if (!address) return [];
   const isName = way?.name === 'unresolved';
   return [
-    sighting(world, 'service-ip-unreachable', message, {
+    sighting(world, message, {
       certainty: isServiceAddress(world, address) ?? 'likely',
       brief: `cannot reach the API at ${address.host}`,
       summary: `The kubernetes Service at ${addressText(address)} cannot be reached from inside the cluster${way ? `: ${way.how}` : ''}.`,
       toSettle:
         'Compare the pod’s IP with its node’s podCIDR (kubectl get pods -A -o wide), and read kube-proxy’s log on that node.',
       reliesOn: pathOf(world, message.subject),
-      precedence: isName ? AFTER_WORKLOADS : undefined,
+      tier: isName ? 'secondary' : undefined,
       fixes: isName ? [DNS] : way?.name === 'refused' ? [BACKENDS, PROXY] : [PROXY, FILTERS],
       ...unlessRecovered(world, message),
     }),

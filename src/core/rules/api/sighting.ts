@@ -1,5 +1,5 @@
 // How a message about the API becomes a sighting.
-import { AFTER_WORKLOADS, linesOf } from '../../analysis/active-matches';
+import { linesOf } from '../../analysis/active-matches';
 import { saidBy } from '../../analysis/attribution';
 import { messageEvidence } from '../../analysis/evidence';
 import type { Detection } from '../../model/detection';
@@ -7,42 +7,21 @@ import type { Message, Section } from '../../model/facts';
 import { sign, type Sign } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
-/** Where one text shows several and nothing links them, the earlier is likelier to be behind the later. */
-const DEEPEST_FIRST = [
-  'etcd-full',
-  'credential-plugin',
-  'cert-expired',
-  'etcd-unhealthy',
-  'webhook-unavailable',
-  'tls-name-mismatch',
-  'tls-untrusted',
-  'version-removed',
-  'unauthorized',
-  'forbidden',
-  'service-ip-unreachable',
-  'no-kubeconfig',
-  'unreachable',
-  'aggregated-unavailable',
-  'kubelet-unreachable',
-  'throttled',
-] as const;
-
 const RECOVERED = sign(/Caches are synced|[Ss]uccessfully acquired lease|Successfully registered node/);
 
 export type Told = Pick<Detection, 'brief' | 'summary' | 'fixes'> & Partial<Detection>;
 
-export function sighting(world: World, cause: (typeof DEEPEST_FIRST)[number], message: Message, told: Told): Detection {
+export function sighting(world: World, message: Message, told: Told): Detection {
   const said = saidBy(world, message);
-  const depth = DEEPEST_FIRST.indexOf(cause) / 100;
   const later = answeredAfter(world, message);
   const isFirst = said.severity === 'error' && later.length === 0;
-  const precedence = told.precedence ?? said.precedence ?? depth + (isFirst ? -1 : AFTER_WORKLOADS);
+  const tier = told.tier ?? said.tier ?? (isFirst ? 'api-failure' : 'api-secondary');
   const detection: Detection = {
     ...said,
     certainty: 'confirmed',
     evidence: [messageEvidence(message)],
     ...told,
-    precedence,
+    tier,
   };
   const retry = later.find(({ command }) => command === message.section?.command);
   if (!retry) return detection;

@@ -1,4 +1,4 @@
-import { AFTER_STREAMS, AFTER_WORKLOADS, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { heard, POD_EFFECTS } from '../../analysis/active-matches';
 import { isOfApi } from '../../analysis/calls/peer';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
@@ -63,7 +63,7 @@ function rejections(world: World): Detection[] {
     .filter((message) => isRejection(world, message))
     .map((message) => {
       const isWarmingUp = message.text.includes('storage is (re)initializing');
-      return sighting(world, 'throttled', message, {
+      return sighting(world, message, {
         variant: 'server',
         brief: 'API server answers 429',
         summary: `The API server turns requests away with 429${isWarmingUp ? ' while it fills its cache of that resource' : ''}.`,
@@ -85,10 +85,10 @@ function timeouts(world: World): Detection[] {
   return heard(world, GAVE_UP)
     .filter(({ message }) => message.text.includes('client rate limiter') || isOfApi(world, message))
     .map(({ message }) =>
-      sighting(world, 'throttled', message, {
+      sighting(world, message, {
         variant: 'client',
         certainty: 'likely',
-        precedence: AFTER_WORKLOADS,
+        tier: 'secondary',
         brief: 'deadline passed in the client’s limiter',
         summary: 'A request’s deadline passed while it waited in the client’s own rate limiter.',
         toSettle:
@@ -114,10 +114,10 @@ function waits(world: World): Detection[] {
     );
   const seconds = Math.round((all[0]?.seconds ?? 0) * 10) / 10;
   return all.map(({ message }) =>
-    sighting(world, 'throttled', message, {
+    sighting(world, message, {
       variant: 'client',
       severity: matters ? 'warning' : 'info',
-      precedence: AFTER_STREAMS,
+      tier: 'aside',
       brief: 'held by the client’s own limiter',
       summary: `The client’s own rate limiter held ${count === 1 ? 'a request' : `${count} requests`} back, ${count === 1 ? 'for' : 'one for'} ${seconds} s.`,
       measured: { seconds },

@@ -21,7 +21,7 @@ export const tlsNameMismatch: Rule = {
     notFor: 'The certificate of a registry, a database, a webhook or a kubelet.',
   },
   explains: POD_EFFECTS,
-  precedence: -2,
+  tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.tlsNameMismatch, () => ({
       brief: 'certificate is for another name',
@@ -35,7 +35,7 @@ export const tlsNameMismatch: Rule = {
 function tell(world: World, { message, doubt }: RefusedCertificate): Detection {
   const covered = captured(COVERED, message.text)?.replace(/\bu'|'|DNS:|IP Address:/g, '');
   const asked = captured(ASKED, message.text) ?? dialled(message)?.host ?? 'the address that the client uses';
-  return sighting(world, 'tls-name-mismatch', message, {
+  return sighting(world, message, {
     brief: 'certificate is for another name',
     summary: `${whoseCertificate(doubt)} ${covered ? `is for ${clipped(covered.trim(), 200)}, and not for` : 'does not cover'} ${asked}.`,
     fixes: [

@@ -24,7 +24,7 @@ export const tlsUntrusted: Rule = {
     notFor: 'The certificate of a registry, a database, a webhook or a kubelet.',
   },
   explains: POD_EFFECTS,
-  precedence: -2,
+  tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.tlsUntrusted, () => ({
       brief: 'certificate not trusted',
@@ -41,7 +41,7 @@ function tell(world: World, { message, doubt }: RefusedCertificate): Detection {
   const namesake = captured(/candidate authority certificate "([^"]{1,100})"/, message.text);
   const issuer = curlField(world, message, /issuer: (.{1,200})/);
   const whose = whoseCertificate(doubt);
-  return sighting(world, 'tls-untrusted', message, {
+  return sighting(world, message, {
     brief: 'certificate not trusted',
     summary: namesake
       ? `${whose} is signed by another authority named "${namesake}" than the one that the client trusts.`

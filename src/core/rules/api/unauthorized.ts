@@ -32,7 +32,7 @@ export const unauthorized: Rule = {
     notFor: 'A 401 from a registry or an application. A known user who lacks a right is `api.forbidden`.',
   },
   explains: POD_EFFECTS,
-  precedence: -2,
+  tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.unauthorized, () => ({
       brief: 'not logged in',
@@ -43,7 +43,7 @@ export const unauthorized: Rule = {
       .filter(({ message }) => isRefusal(world, message))
       .map(({ message }) => tell(world, message)),
     ...heard(world, NO_JOIN_TOKEN).map(({ message }) =>
-      sighting(world, 'unauthorized', message, {
+      sighting(world, message, {
         certainty: 'likely',
         brief: 'join token not known',
         summary: 'The cluster does not know the token with which the node tries to join. Such a token lasts a day.',
@@ -75,7 +75,7 @@ function tell(world: World, message: Message): Detection {
     title: 'Recreate the pod, and have its client reread the token file',
     detail: 'Service account tokens expire, and are void once their account or the signing key is replaced.',
   };
-  return sighting(world, 'unauthorized', message, {
+  return sighting(world, message, {
     brief: 'credentials not accepted',
     summary: `The API server does not accept the client’s credentials: ${why}.`,
     fixes:

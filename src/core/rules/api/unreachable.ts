@@ -1,4 +1,4 @@
-import { AFTER_STREAMS, POD_EFFECTS } from '../../analysis/active-matches';
+import { POD_EFFECTS } from '../../analysis/active-matches';
 import { addressText, type Way } from '../../analysis/calls/connection-errors';
 import { peerOf } from '../../analysis/calls/peer';
 import { namesStreamUrl } from '../../analysis/disconnects/wordings';
@@ -60,7 +60,7 @@ export const unreachable: Rule = {
       'Connections to anything else, such as a database or a registry. A log that goes on to connect gives `info`.',
   },
   explains: POD_EFFECTS,
-  precedence: -2,
+  tier: 'own-connection',
   detect(world) {
     const failed = failedConnections(world, 'server').map((each) => tell(world, each));
     return [...ownErrors(world), ...(failed.length > 0 ? failed : [...stopped(world), ...unanswered(world)])];
@@ -94,7 +94,7 @@ function proxyFault(proxy: string, source: string | undefined): ClientFault {
 
 function stopped(world: World): Detection[] {
   return [...saidByPrograms(world, STOPPED)].map((message) =>
-    sighting(world, 'unreachable', message, {
+    sighting(world, message, {
       certainty: 'confirmed',
       brief: 'API server: not running',
       summary: 'minikube says that its API server is not running.',
@@ -110,9 +110,9 @@ function unanswered(world: World): Detection[] {
     (message) => !namesStreamUrl(message.text) && !message.subject && peerOf(world, message) === 'said',
   );
   return [...saidAlone(world, UNANSWERED), ...dropped].map((message) =>
-    sighting(world, 'unreachable', message, {
+    sighting(world, message, {
       certainty: 'likely',
-      precedence: AFTER_STREAMS + 1,
+      tier: 'doubtful-aside',
       brief: 'API server: requests get no answer',
       summary: 'The API server, or a proxy in front of it, takes the connection and does not serve the request.',
       toSettle: 'See which of its checks fails: kubectl get --raw "/readyz?verbose"',
@@ -123,7 +123,7 @@ function unanswered(world: World): Detection[] {
 }
 
 function tell(world: World, { message, address, way, isSure }: FailedConnection): Detection {
-  return sighting(world, 'unreachable', message, {
+  return sighting(world, message, {
     certainty: isSure ? 'confirmed' : 'likely',
     brief: `API server: ${way?.brief ?? 'requests fail'}`,
     summary: `The API server${address ? ` at ${addressText(address)}` : ''} cannot be reached${way ? `: ${way.how}` : ''}.`,

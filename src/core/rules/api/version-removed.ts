@@ -59,7 +59,7 @@ function askedFor(text: string): (RemovedApi & { isWholeVersion: boolean })[] {
 function tell(world: World, message: Message, api: RemovedApi & { isWholeVersion: boolean }): Detection {
   const { apiVersion, kind, release, replacement, isWholeVersion } = api;
   const instead = replacement ? `use ${replacement}` : 'Pod Security admission takes its place';
-  return sighting(world, 'version-removed', message, {
+  return sighting(world, message, {
     variant: `${apiVersion}/${kind}`,
     brief: `${apiVersion} is no longer served`,
     summary: isWholeVersion

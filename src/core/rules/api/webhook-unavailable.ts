@@ -38,7 +38,7 @@ function tell(world: World, ask: Ask, message: Message): Detection {
   const why = whyCallFailed(text.replace(/timeout=\w{1,6}/g, ''));
   const webhook = kind ? `the conversion webhook of ${kind}` : name ? `the webhook ${name}` : 'a webhook';
   const isSkipped = text.includes('failing open');
-  return sighting(world, 'webhook-unavailable', message, {
+  return sighting(world, message, {
     ...(isSkipped ? { severity: 'warning' } : {}),
     variant: service ? `${service.namespace}/${service.name}` : (name ?? kind),
     brief: `webhook ${service?.name ?? name ?? 'call'} ${isSkipped ? 'is skipped' : 'fails'}`,

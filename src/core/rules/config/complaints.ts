@@ -20,8 +20,6 @@ const FROM_KUBELET =
 /** The pull goes on without it, and the registry's answer tells whether it was needed. */
 const OF_A_PULL_SECRET = /pull secret/i;
 const ONLY_LOOKING = /\s(?:get|describe|delete)\s/;
-/** A client may well have looked for the wrong thing. */
-const AFTER_WORKLOADS = 1;
 
 export interface Complaint {
   message: Message;
@@ -46,7 +44,7 @@ export const complaints = onceForEachWorld((world): readonly Complaint[] => {
     return [
       {
         message,
-        whose: message.text.includes('from server') ? { ...whose, precedence: AFTER_WORKLOADS } : whose,
+        whose: message.text.includes('from server') ? { ...whose, tier: 'client-complaint' } : whose,
         isKubelets: false,
       },
     ];

@@ -11,9 +11,10 @@ import { isProse } from '../../analysis/prose';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
 import { rollBack } from '../../fixes/common';
+import type { CauseId } from '../../model/cause';
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
-import type { CauseId, Evidence, Fix } from '../../model/finding';
+import type { Evidence, Fix } from '../../model/finding';
 import { unescaped } from '../../patterns/log-line';
 import type { Sign } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
@@ -23,11 +24,9 @@ export const CONTAINER_EFFECTS: readonly CauseId[] = [
   'probe.readiness-failing',
   'probe.liveness-kills',
 ];
-/** A line of nobody's log is seldom what a text is about, if the text shows anything else. */
-export const UNATTRIBUTED = 4;
 const KILLED_CODES = [137, 143];
 
-export interface Complaint extends Pick<Detection, 'subject' | 'output' | 'precedence'> {
+export interface Complaint extends Pick<Detection, 'subject' | 'output' | 'tier'> {
   text: string;
   match: RegExpExecArray;
   evidence: Evidence;
@@ -84,7 +83,7 @@ export function complaints(world: World, wording: Sign, except?: RegExp): Compla
     if ((container && known.has(container)) || !(holding.has(message) || isLooseLastWord(world, message, match)))
       return [];
     const { subject = null, text, section: output, level, source } = message;
-    const precedence = subject || source !== 'text' || level === 'fatal' || isWanted ? undefined : UNATTRIBUTED;
+    const tier = subject || source !== 'text' || level === 'fatal' || isWanted ? undefined : 'unattributed-error';
     const evidence = messageEvidence(message);
     return [
       {
@@ -93,7 +92,7 @@ export function complaints(world: World, wording: Sign, except?: RegExp): Compla
         match,
         evidence,
         output,
-        precedence,
+        tier,
         name: message.container,
         pod: world.pod(subject),
         container,
@@ -164,7 +163,7 @@ export function describeComplaint(
   complaint: Complaint,
   { facts = [], fix, ...told }: Reading,
 ): Detection {
-  const { subject, name, pod, run, text, evidence, output, precedence } = complaint;
+  const { subject, name, pod, run, text, evidence, output, tier } = complaint;
   const step = stepThatBrought(world, pod, (change) => isNamedIn(text, change));
   const suspect = suspectOf(step, name, text);
   const all = [
@@ -177,7 +176,7 @@ export function describeComplaint(
     subject,
     container: name,
     output,
-    precedence,
+    tier,
     severity: run?.mayPass ? 'warning' : 'error',
     certainty: subject ? 'confirmed' : 'likely',
     evidence: [...new Map(all.map((each) => [each.text, each])).values()],

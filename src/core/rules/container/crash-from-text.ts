@@ -23,8 +23,6 @@ const KUBECTL_EXITS = / helpers\.go:\d+\] (?:error: |Error from server)/;
 const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\])?: /;
 /** The longest back-off is five minutes, and its event may be held back for as long again. */
 const BACK_OFF_SECONDS = 900;
-/** After every cause that the same words may show. */
-const LAST = 5;
 
 export function toldCrashes(world: World): Detection[] {
   if (!world.observations.isText) return [];
@@ -45,9 +43,9 @@ export function toldCrashes(world: World): Detection[] {
       .map((message) =>
         describe(message, lastWords(world, message.subject, message.container), messageEvidence(message)),
       ),
-    ...deaths.map((message) => ({
+    ...deaths.map((message): Detection => ({
       ...describe(message, messageEvidence(message)),
-      precedence: message.subject ? 0 : LAST,
+      tier: message.subject ? 'workload' : 'unattributed-crash',
     })),
     ...uncaught(world).filter(({ subject }) => !subject || !looping.has(refKey(subject))),
   ];
@@ -62,7 +60,10 @@ function uncaught(world: World): Detection[] {
     const index = lines.findLastIndex((line) => /^[^\s}]/.test(line) && !line.startsWith('Node.js v'));
     const last = lines[index] ?? '';
     if (!UNCAUGHT.test(last) || signsIn(last)) return [];
-    return { ...describe({ subject, container }, logEvidence(world, subject, container, index)), precedence: LAST };
+    return {
+      ...describe({ subject, container }, logEvidence(world, subject, container, index)),
+      tier: 'unattributed-crash',
+    };
   });
 }
 

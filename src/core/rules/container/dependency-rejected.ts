@@ -9,14 +9,7 @@ import { sign, type Sign } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import {
-  complaints,
-  CONTAINER_EFFECTS,
-  describeComplaint,
-  UNATTRIBUTED,
-  whoComplains,
-  type Complaint,
-} from './complaints';
+import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
 import { databaseOf } from './database-server';
 
 interface Rejection {
@@ -107,11 +100,11 @@ function enduredIn(world: World, { wording }: Rejection): Complaint[] {
     const isAside = OF_THE_SERVER.test(text) && (world.pods.length > 0 || !text.includes('FATAL'));
     if (source !== 'text' || isAside) return [];
     const { subject, output } = saidBy(world, message);
-    const precedence = subject ? 0.5 : UNATTRIBUTED;
+    const tier = subject ? 'secondary' : 'unattributed-error';
     return {
       subject,
       output,
-      precedence,
+      tier,
       name,
       text,
       match,

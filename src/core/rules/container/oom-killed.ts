@@ -26,8 +26,6 @@ const BY_KERNEL = sign(
 const BY_STATUS = sign(/\b[Rr]eason"?[:=] {0,12}"?OOMKilled|"OOMKilled": ?true/);
 /** Between the kernel's kill and the runtime's record of the exit. */
 const SAME_MOMENT_MS = 5000;
-/** After any cause with a pod to its name. */
-const UNATTRIBUTED = 0.4;
 /** Twice a limit that the runtime cannot start in is still too little. */
 const LEAST_USEFUL_LIMIT = parseMilli('64Mi') ?? 0;
 
@@ -106,7 +104,7 @@ function toldKills(world: World): Detection[] {
       return {
         subject: message.subject ?? null,
         output: message.section,
-        precedence: UNATTRIBUTED,
+        tier: 'unattributed-oom',
         severity: 'error',
         // The line that names the victim is the one to show.
         certainty: victim ? 'confirmed' : 'likely',

@@ -35,7 +35,7 @@ function describe(world: World, complaint: Complaint): Detection {
   const runAsUser = USUAL_IDS.get(user ?? '') ?? FIRST_USER_ID;
   return describeComplaint(
     world,
-    { ...complaint, precedence: undefined },
+    { ...complaint, tier: undefined },
     {
       certainty: 'confirmed',
       brief: user ? 'runAsNonRoot needs a numeric user' : 'may not run as root',

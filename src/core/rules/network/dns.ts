@@ -1,4 +1,4 @@
-import { AFTER_STREAMS, AFTER_WORKLOADS, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { heard, POD_EFFECTS } from '../../analysis/active-matches';
 import { saidBy } from '../../analysis/attribution';
 import { isDnsFailure } from '../../analysis/calls/dns';
 import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
@@ -50,7 +50,7 @@ function hints(world: World): Detection[] {
     ...(tries < SELF_TESTS ? [] : selfTests).map((message): Detection => ({
       ...ofServer(world, message),
       severity: 'warning',
-      precedence: AFTER_STREAMS,
+      tier: 'aside',
     })),
     ...heard(world, UNRESOLVED)
       .filter(({ message }) => !calls.has(message) && IN_A_POD.test(message.section?.command ?? ''))
@@ -86,7 +86,7 @@ function ofServer(world: World, message: Message): Detection {
   const loops = LOOPS.test(message.text);
   return {
     ...saidBy(world, message),
-    ...(loops ? {} : { precedence: AFTER_WORKLOADS }),
+    ...(loops ? {} : { tier: 'secondary' }),
     certainty: 'confirmed',
     brief: loops ? 'CoreDNS forwards to itself' : 'upstream DNS does not answer',
     summary: loops
@@ -107,7 +107,7 @@ function ofServer(world: World, message: Message): Detection {
 function ofLookup(world: World, message: Message): Detection {
   return {
     ...saidBy(world, message),
-    precedence: AFTER_WORKLOADS,
+    tier: 'secondary',
     certainty: 'likely',
     brief: 'DNS lookups fail',
     summary: 'A test lookup gets no answer from the cluster’s DNS.',

@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, heard } from '../../analysis/active-matches';
+import { heard } from '../../analysis/active-matches';
 import { messageEvidence } from '../../analysis/evidence';
 import { isJoining, isSettingUp } from '../../analysis/new-nodes';
 import type { Detection } from '../../model/detection';
@@ -26,7 +26,7 @@ export function sandboxSighting(message: Message): Omit<Detection, 'brief' | 'su
     severity: 'error',
     certainty: 'confirmed',
     // A kubelet says this all the while that something else keeps the plugin from being installed.
-    precedence: subject ? 0 : AFTER_WORKLOADS + 0.25,
+    tier: subject ? 'workload' : 'background-error',
     evidence: [messageEvidence(message)],
     since: source === 'text' ? undefined : firstAt,
   };

@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, heard } from '../../analysis/active-matches';
+import { heard } from '../../analysis/active-matches';
 import { saidBy } from '../../analysis/attribution';
 import { isUp, lacks } from '../../analysis/calls/backends';
 import { failedCalls, type Call } from '../../analysis/calls/failed-calls';
@@ -54,7 +54,7 @@ function byCalls(world: World, ask: Ask): Detection[] {
       subject: { kind: 'Node', name: node },
       severity: isLikely ? 'error' : 'warning',
       certainty: isLikely ? 'likely' : 'possible',
-      precedence: first.isFatal ? 0 : AFTER_WORKLOADS,
+      tier: first.isFatal ? 'workload' : 'secondary',
       brief: 'Service addresses do not work',
       summary: `Pods on node ${node} get no answer from ${listed(names)}, although ready pods are behind ${names.length > 1 ? 'them' : 'it'}: the node’s Service rules look stale or missing.`,
       evidence: names

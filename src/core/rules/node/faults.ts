@@ -1,8 +1,8 @@
 // What the rules about nodes share: which node a message means, and which pods a node's fault reaches.
 import { faultBehind } from '../../analysis/scheduling/fit';
 import { unplacedBy, type Unplaced } from '../../analysis/scheduling/unschedulable';
+import type { CauseId } from '../../model/cause';
 import type { Message, NodeFacts, PodFacts } from '../../model/facts';
-import type { CauseId } from '../../model/finding';
 import { sameRef, type ObjectRef } from '../../model/ref';
 import type { World } from '../../world/world';
 
@@ -15,10 +15,6 @@ export const NODE_EFFECTS: readonly CauseId[] = [
   'volume.multi-attach',
   'volume.mount-failed',
 ];
-
-/** Precedences: a node that takes pods down comes before their own faults, and one that may be a symptom after. */
-export const BEFORE_WORKLOADS = -0.05;
-export const AFTER_WORKLOADS = 0.6;
 
 const NAMED = /\bNode ([a-z\d][\w.-]{0,252}) status is now|\bnode="([\w.-]{1,253})"/;
 

@@ -8,19 +8,7 @@ import { sign } from '../../patterns/message-pattern';
 import { counted } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import {
-  AFTER_WORKLOADS,
-  BEFORE_WORKLOADS,
-  isDown,
-  isOfNode,
-  keptOff,
-  NODE_EFFECTS,
-  nodeOf,
-  nodeWords,
-  podsKeptOff,
-  podsOn,
-  podToldOf,
-} from './faults';
+import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
 
 const TOLD = sign(
   /Kubelet (?:stopped posting|never posted) node status|status is now: NodeNotReady|Node is not ready|Node became not ready|which was running pod \S{1,253} is unresponsive|[Ff]ailed to run Kubelet: |Failed to start ContainerManager|failed to load [Kk]ubelet config file|kubelet\.service: (?:Main process exited|Failed with result)|kubelet isn't running or healthy/,
@@ -102,7 +90,7 @@ function describe(
     brief: `${node?.name ?? 'a node'} is not ready`,
     summary: `${nodeWords(node)} is not ready${why ? `: ${why}` : ''}.`,
     affects,
-    precedence: wording === OF_NETWORK || affects.length === 0 ? AFTER_WORKLOADS : why ? BEFORE_WORKLOADS : 0,
+    tier: wording === OF_NETWORK || affects.length === 0 ? 'node-secondary' : why ? 'node-failure' : 'workload',
     toSettle: why ? undefined : `See why: kubectl describe node${node ? ` ${node.name}` : 's'}`,
     fixes: [{ title }],
   };

@@ -6,7 +6,7 @@ import type { ObjectRef } from '../../model/ref';
 import { sign } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { AFTER_WORKLOADS, isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, podToldOf } from './faults';
+import { isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, podToldOf } from './faults';
 import { isOwnLimit, overOwnLimit } from './own-limit';
 
 const TOLD = sign(
@@ -52,7 +52,7 @@ export const pressure: Rule = {
       const said = /\{node\.kubernetes\.io\/(\w+)-pressure/.exec(message.text)?.[1] ?? message.text;
       yield {
         ...describe(node, said, messageEvidence(message)),
-        ...(message.text === 'Evicted' ? { precedence: AFTER_WORKLOADS, toSettle: 'Describe the evicted pod.' } : {}),
+        ...(message.text === 'Evicted' ? { tier: 'node-secondary', toSettle: 'Describe the evicted pod.' } : {}),
         certainty: message.text === 'Evicted' ? 'possible' : short.length > 0 ? 'likely' : 'confirmed',
         affects: [...podToldOf(message), ...(verdicts.includes(message) ? podsKeptOff(blocked, node) : [])],
         output: message.section,

@@ -6,17 +6,7 @@ import type { ObjectRef } from '../../model/ref';
 import { sign } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import {
-  BEFORE_WORKLOADS,
-  isDown,
-  isOfNode,
-  keptOff,
-  NODE_EFFECTS,
-  nodeOf,
-  podsKeptOff,
-  podsOn,
-  podToldOf,
-} from './faults';
+import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, podsKeptOff, podsOn, podToldOf } from './faults';
 
 const TOLD = sign(
   /container runtime is (?:down|not running)|PLEG is not healthy: pleg was last seen|Container runtime sanity check failed|unknown service runtime\.v1\w{0,8}\.(?:Runtime|Image)Service|dial unix:? \S{0,100}(?:containerd|crio|cri-dockerd|dockershim)\.sock: (?:connect|timeout)|Cannot connect to the Docker daemon|GenericPLEG: Unable to retrieve pods|(?:containerd|crio|cri-docker)\.service: (?:Main process exited|Failed with result)|Failed to start containerd container runtime/,
@@ -94,7 +84,7 @@ function describe(message: Message, node: ObjectRef | null): Detection {
     brief: `runtime ${isSlow ? 'hangs' : 'is down'}${node ? ` on ${node.name}` : ''}`,
     summary: `The container runtime of ${node ? `node ${node.name}` : 'a node'} ${state}.`,
     evidence: [messageEvidence(message)],
-    precedence: BEFORE_WORKLOADS,
+    tier: 'node-failure',
     since: message.firstAt,
     fixes: [{ title }],
   };

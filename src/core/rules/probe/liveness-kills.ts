@@ -18,8 +18,6 @@ import { isOfProbe } from './failing';
 /** Five minutes to start. */
 const STARTUP_ALLOWANCE = { periodSeconds: 5, failureThreshold: 60 };
 const DEFAULT_THRESHOLD = 3;
-/** After any cause that the same text shows. */
-const UNPROVEN = 4.5;
 
 export const livenessKills: Rule = {
   cause: 'probe.liveness-kills',
@@ -45,7 +43,7 @@ function toldFailures(world: World, ask: Ask): Detection[] {
     const isLone = message.source === 'text' || (message.section?.lines ?? 0) <= 4;
     if (kind === 'readiness' || !(isLone || (kind === 'liveness' && (message.count ?? 1) >= DEFAULT_THRESHOLD)))
       return [];
-    return { ...describeKill(world, ask, { kind, certainty: 'possible', message }), precedence: UNPROVEN };
+    return { ...describeKill(world, ask, { kind, certainty: 'possible', message }), tier: 'unproven-kill' };
   });
 }
 

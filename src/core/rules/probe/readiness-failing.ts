@@ -20,8 +20,6 @@ const PATIENCE_SECONDS = { wasReady: 10, probeAtFault: 15, pastStartup: 30, wron
 const TABLE_SECONDS = 600;
 /** With restarts more frequent than this, it may be between two crashes. */
 const RARE_RESTART_SECONDS = 6 * 3600;
-/** After any cause that the same text shows. */
-const LAST = 6;
 const CANNOT_RUN = /executable file not found|: (?:command )?not found|exec: .{1,300}no such file/;
 
 export const readinessFailing: Rule = {
@@ -57,7 +55,7 @@ function describeUnready(world: World, unready: Unready): Detection[] {
     // A table shows no probes, but nothing else keeps a running container unready.
     if (!container.name && container.role === 'app' && Number.isFinite(seconds))
       return seconds > TABLE_SECONDS + container.restarts * RARE_RESTART_SECONDS
-        ? [{ ...describe(world, pod, container), certainty: 'likely', precedence: LAST }]
+        ? [{ ...describe(world, pod, container), certainty: 'likely', tier: 'bare-symptom' }]
         : [];
     // Its events have expired, or cannot be read.
     const allowed = startup ? startup.initialDelaySeconds + startup.periodSeconds * startup.failureThreshold : 0;

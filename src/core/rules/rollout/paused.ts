@@ -7,8 +7,6 @@ import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
 const MAX_CHANGES = 3;
-/** A rollout is often paused because its new pods fail, and then that comes first. */
-const AFTER_FAULTS = 0.2;
 
 export const paused: Rule = {
   cause: 'rollout.paused',
@@ -17,7 +15,7 @@ export const paused: Rule = {
     notFor: 'A paused Deployment whose pods are all up to date; a suspended Job or CronJob.',
   },
   explains: ['rollout.stalled'],
-  precedence: AFTER_FAULTS,
+  tier: 'paused',
   detect: (world) =>
     world.workloads.filter((each) => holdsAChange(world, each)).map((each) => describePause(world, each)),
 };

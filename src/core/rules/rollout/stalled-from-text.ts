@@ -1,5 +1,4 @@
 // A text that shows only that a pod waits, or that a tool gave up waiting, and not why.
-import { AFTER_STREAMS } from '../../analysis/active-matches';
 import { isCurrentPod, latestMessages } from '../../analysis/current';
 import { NOT_DONE } from '../../analysis/disconnects/rollout-waits';
 import { talesOf } from '../../analysis/disconnects/story';
@@ -31,8 +30,6 @@ const GAVE_UP = sign(
 const TIMED_OUT = /^error: timed out waiting for the condition$/;
 const AWAITS_ROLLOUT = /rollout to finish: |pods to be ready/;
 const REPEATS = 3;
-/** After every cause that the same text may show. */
-const LAST = 6;
 
 export function toldStalls(world: World): Detection[] {
   return world.observations.isText
@@ -48,7 +45,7 @@ function failedSetUps(world: World): Detection[] {
   return latestMessages(world, (message) => (pulls.has(message) || sandboxes.has(message)) && isUnseen(message)).map(
     (message) => ({
       subject: message.subject ?? null,
-      precedence: LAST,
+      tier: 'bare-symptom',
       severity: 'error',
       certainty: 'confirmed',
       ...(pulls.has(message)
@@ -91,7 +88,7 @@ function longWaits(world: World): Detection[] {
     return [
       {
         subject: ref,
-        precedence: AFTER_STREAMS + 2,
+        tier: 'abandoned-wait',
         canBeExcused: true,
         severity: 'error',
         certainty: 'confirmed',
@@ -119,7 +116,7 @@ function abandonedWaits(world: World): Detection[] {
   return [...untraced, ...refusals].map((message) => ({
     subject: message.subject?.kind === 'Pod' ? null : (message.subject ?? null),
     output: message.section,
-    precedence: AFTER_STREAMS + 2,
+    tier: 'abandoned-wait',
     severity: 'error',
     certainty: 'likely',
     brief: 'not finishing',

@@ -13,8 +13,6 @@ import type { Rule } from '../rule';
 
 /** For a pod that shows no fault but being unready. */
 const PATIENCE_SECONDS = 30;
-/** What is wrong with the pod was mended already. */
-const BEFORE_ITS_PODS = -0.2;
 
 export const statefulSetStuck: Rule = {
   cause: 'rollout.statefulset-stuck',
@@ -98,7 +96,7 @@ function describeStale(set: WorkloadFacts, pod: PodFacts, all: readonly PodFacts
   const names = all.map(({ ref }) => ref.name).sort();
   return {
     subject: pod.ref,
-    precedence: BEFORE_ITS_PODS,
+    tier: 'stale-pod',
     severity: 'error',
     certainty: revisions ? 'confirmed' : 'likely',
     brief: `broken old pod ${name} must be deleted`,

@@ -19,8 +19,6 @@ const POD_SECONDS = 30;
 /** Finalizers of other kinds often wait for a cloud, or for pods to drain. */
 const OTHER_SECONDS = 300;
 const PERSISTENT_COUNT = 5;
-/** A lost node, or an API that is down, is the deeper cause. */
-const AFTER_FAULTS = 0.3;
 
 export const stuckTerminating: Rule = {
   cause: 'rollout.stuck-terminating',
@@ -29,7 +27,7 @@ export const stuckTerminating: Rule = {
     notFor: 'A pod within its grace period, however long that is.',
   },
   explains: ['rollout.stalled'],
-  precedence: AFTER_FAULTS,
+  tier: 'terminating',
   *detect(world) {
     const alike = new Map<string, PodFacts[]>();
     for (const pod of world.pods) {

@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, POD_EFFECTS } from '../../analysis/active-matches';
+import { POD_EFFECTS } from '../../analysis/active-matches';
 import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { absentService, missedService } from '../../analysis/calls/missing-service';
 import {
@@ -140,7 +140,7 @@ function describe(
     container: setting?.container.name,
     variant: name,
     severity: 'warning',
-    precedence: AFTER_WORKLOADS,
+    tier: 'secondary',
     certainty: call && isListed ? 'confirmed' : 'likely',
     brief: `no Service ${name}`,
     summary: `${setting?.variable ? `${setting.variable.name} names` : 'A container calls'} "${name}", but ${namespace ? `namespace ${namespace}` : 'its namespace'} ${isListed ? 'has' : 'seems to have'} no such Service${hint}.`,

@@ -1,4 +1,3 @@
-import { AFTER_WORKLOADS } from '../../analysis/active-matches';
 import { isDown, isUp } from '../../analysis/calls/backends';
 import { failedCalls, isOrdinaryWait } from '../../analysis/calls/failed-calls';
 import { isRelayed } from '../../analysis/calls/relayed';
@@ -41,7 +40,7 @@ export const noEndpoints: Rule = {
       yield {
         ...describe(world, service.ref, evidence),
         onlyAsEffect: !(isFatal || persists) || isOrdinaryWait(world, call),
-        precedence: isFatal ? 0 : AFTER_WORKLOADS,
+        tier: isFatal ? 'workload' : 'secondary',
       };
     }
     if (world.observations.isText)
@@ -63,7 +62,7 @@ function toldEmpty(world: World): Detection[] {
       ? describe(world, facts.owner, fieldEvidence(facts, [], `Service ${facts.owner.name} has no endpoints`))
       : [],
   );
-  return [...complaints, ...empty].map((each) => ({ ...each, severity: 'warning', precedence: 1 }));
+  return [...complaints, ...empty].map((each) => ({ ...each, severity: 'warning', tier: 'client-complaint' }));
 }
 
 function describe(world: World, service: ObjectRef, evidence: Evidence): Detection {

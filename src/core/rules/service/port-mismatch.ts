@@ -1,4 +1,4 @@
-import { AFTER_WORKLOADS, heard } from '../../analysis/active-matches';
+import { heard } from '../../analysis/active-matches';
 import { isNamedAfter, isServing, lacks } from '../../analysis/calls/backends';
 import { failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { deadEnd, isSidePort, showsPortNames, type DeadEnd } from '../../analysis/calls/served-ports';
@@ -59,7 +59,7 @@ function describeIngress(message: Message): Detection {
     output: message.section,
     severity: 'error',
     certainty: 'confirmed',
-    precedence: AFTER_WORKLOADS,
+    tier: 'secondary',
     brief: 'an Ingress names a port that its Service lacks',
     summary: 'An Ingress or a route names a port that its Service does not have.',
     evidence: [messageEvidence(message)],
@@ -176,7 +176,7 @@ function describeLack(
     variant: `${ref.name}:${port}`,
     severity: call ? 'error' : 'warning',
     certainty: call ? 'confirmed' : 'likely',
-    precedence: call ? 0 : AFTER_WORKLOADS,
+    tier: call ? 'workload' : 'secondary',
     brief: `Service ${ref.name} has no port ${port}`,
     summary: `${client.name} calls ${ref.name}:${port}, but that Service has only ${offered}${index >= 0 ? `; ${port} is its targetPort` : ''}.`,
     evidence: [

@@ -1,7 +1,7 @@
 import { heard } from '../../analysis/active-matches';
 import { failedCalls } from '../../analysis/calls/failed-calls';
 import { WEBHOOK_FAILED, webhookService } from '../../analysis/calls/relayed';
-import type { CauseId } from '../../model/finding';
+import type { CauseId } from '../../model/cause';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';

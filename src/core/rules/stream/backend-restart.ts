@@ -49,7 +49,7 @@ export const backendRestart = streamRule(
       notFor: 'Such bursts at a steady interval, which are a timeout on a shared connection.',
     },
     explains: ['stream.goaway', 'api.unreachable', 'api.service-ip-unreachable'],
-    precedence: 6,
+    tier: 'watch-restart',
   },
   inTimings,
   inText,

@@ -21,7 +21,7 @@ export const bareWatch: Rule = {
     when: 'A trace shows a request with `?watch` and no `=true` that is cut, at 60 s if it gives an age.',
     notFor: 'A server whose headers show that it is recent: those take every spelling for a watch.',
   },
-  precedence: 3,
+  tier: 'watch-held',
   detect: (world) => talesOf(world).stories.flatMap((story) => describe(world, bareCuts(world, story))),
 };
 

@@ -37,7 +37,7 @@ export const buffered = streamRule(
       when: 'Headers or events that were due at once are held on HTTP/1.1 too. In text: a trace in which a watch’s headers take 3 s or more.',
       notFor: 'A server that answers every request slowly.',
     },
-    precedence: 3,
+    tier: 'watch-held',
   },
   inTimings,
   inText,

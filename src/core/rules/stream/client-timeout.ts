@@ -21,7 +21,7 @@ export const clientTimeout: Rule = {
     notFor: 'A timeout while connecting, or one on an ordinary request.',
   },
   explains: ENDS_CLIENT,
-  precedence: 8,
+  tier: 'watch-error',
   detect: fromStories(ended('deadline'), (endings) => {
     const seconds = lengthOf(endings);
     return {

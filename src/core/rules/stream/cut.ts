@@ -20,7 +20,7 @@ export const cut = streamRule(
       isSymptom: true,
     },
     explains: ENDS_CLIENT,
-    precedence: 9,
+    tier: 'watch-cut',
   },
   inTimings,
   inText,

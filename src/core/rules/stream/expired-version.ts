@@ -22,7 +22,7 @@ export const expiredVersion: Rule = {
     notFor: 'A 410 from any other web server.',
   },
   explains: ENDS_CLIENT,
-  precedence: 8,
+  tier: 'watch-error',
   detect(world) {
     const readers = Lines.showing(world, STREAM_READER);
     return linesShowing(world, EXPIRED)

@@ -10,7 +10,7 @@ export const goaway: Rule = {
     notFor: 'A GOAWAY from a gRPC peer, or from a URL that is not the cluster’s.',
   },
   explains: ENDS_CLIENT,
-  precedence: 8,
+  tier: 'watch-error',
   detect: fromStories(ended('goaway'), (endings) => {
     const beat = beatIn(endings);
     const steady = beat?.isSingle === false ? beat : undefined;

@@ -52,7 +52,7 @@ export const http2Stall = streamRule(
     about: {
       when: 'Headers or events are held on HTTP/2 only. In text: a watch’s headers, or the exit of a finished `rollout status`, wait for kubectl’s PING at 30 s. A `rollout status` with no output beside a proxy’s configuration is only an `info` lead.',
     },
-    precedence: 5,
+    tier: 'watch-stalled',
   },
   inTimings,
   inText,

@@ -72,7 +72,7 @@ export const idleTimeout = streamRule(
       notFor: 'A watch that ends at its own `timeoutSeconds`, or cuts that a later quiet watch has outlived.',
     },
     explains: ENDS_CLIENT,
-    precedence: 4,
+    tier: 'watch-timeout',
   },
   inTimings,
   inText,

@@ -40,7 +40,7 @@ export const maxLifetime = streamRule(
       when: 'Streams end at one age although data kept arriving. In text, curl’s meter, client-go’s count of items or Envoy’s log must show that.',
     },
     explains: ENDS_CLIENT,
-    precedence: 4,
+    tier: 'watch-timeout',
   },
   inTimings,
   inText,

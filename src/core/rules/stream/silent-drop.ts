@@ -34,7 +34,7 @@ export const silentDrop = streamRule(
       notFor: 'A connection that was never made.',
     },
     explains: ENDS_CLIENT,
-    precedence: 2,
+    tier: 'watch-dropped',
   },
   inTimings,
   inText,

@@ -11,8 +11,9 @@ import { fatalLine } from '../../analysis/fatal-line';
 import { usualTimeout } from '../../analysis/streams/defaults';
 import { seconds } from '../../analysis/streams/describe';
 import type { Product } from '../../analysis/streams/front';
+import type { CauseId } from '../../model/cause';
 import type { Detection } from '../../model/detection';
-import type { CauseId, Evidence, Fix } from '../../model/finding';
+import type { Evidence, Fix } from '../../model/finding';
 import { meterRow } from '../../patterns/curl-meter';
 import type { World } from '../../world/world';
 
@@ -51,7 +52,7 @@ export function toldBy(world: World, { line, isOfTool }: Pick<Ending, 'line' | '
   if (isFatal(line) && said.severity === 'error' && (isOfTool || !hadOtherEnd(world, line)))
     return { ...fault, ...speaker, severity: ceiling ?? 'error' };
   const isAside = line.origin.type === 'log';
-  return { ...fault, ...speaker, precedence: told.precedence, severity: isAside ? 'info' : (ceiling ?? 'warning') };
+  return { ...fault, ...speaker, tier: told.tier, severity: isAside ? 'info' : (ceiling ?? 'warning') };
 }
 
 /** The pod was killed, or its log has a later fatal line. */

@@ -53,7 +53,7 @@ export const upgradeRefused = streamRule(
       notFor:
         'An upgrade that fails for rights, a missing container or an unreachable kubelet, or kubectl’s fallback to SPDY.',
     },
-    precedence: 8,
+    tier: 'watch-error',
   },
   inTimings,
   inText,

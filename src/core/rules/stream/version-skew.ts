@@ -24,7 +24,7 @@ export const versionSkew = streamRule(
     cause: 'stream.version-skew',
     about: { when: 'An API server answers "Too large resource version".' },
     explains: ENDS_CLIENT,
-    precedence: 7,
+    tier: 'watch-skew',
   },
   inTimings,
   inText,
