@@ -6,15 +6,15 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Names stay, for stack traces. `keepNames` would pay for that each time that a closure is made.
 const finish = process.argv.includes('--dev') ? { sourcemap: true } : { minifySyntax: true, minifyWhitespace: true };
 const common = { bundle: true, outdir: 'dist', metafile: true, logLevel: 'warning', ...finish };
-const define = { WATCHGLASS_CUES: JSON.stringify(await cuesOfSigns()) };
+const define = { WATCHGLASS_LITERALS: JSON.stringify(await literalsOfPatterns()) };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', define };
 
-/** Loads the rules, and works out each sign's phrases once, so that no run has to. */
-async function cuesOfSigns() {
+/** Loads the rules, and works out each pattern's literals once, so that no run has to. */
+async function literalsOfPatterns() {
   const contents = `import './engine/explain';
-    import { cuesOf } from './patterns/literals';
-    import { allSigns } from './patterns/message-pattern';
-    export default JSON.stringify(allSigns().map((sign) => [sign.source, cuesOf(sign)]));`;
+    import { literalsOf } from './patterns/literals';
+    import { allPatterns } from './patterns/message-pattern';
+    export default JSON.stringify(allPatterns().map((pattern) => [pattern.source, literalsOf(pattern)]));`;
   const stdin = { contents, resolveDir: 'src/core' };
   const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', write: false, logLevel: 'warning' });
   return (await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`))

@@ -1,10 +1,10 @@
 import { DENIED_RETRY_MS, summarizeAnswer, whyUnanswered, type RawAnswer } from '../cluster/answers';
 import { isDenied } from '../cluster/errors';
-import { topicKey, type Answer, type Need, type Unanswered } from '../core/model/observations';
+import { topicKey, type EvidenceRequest, type EvidenceResult, type Unanswered } from '../core/model/observations';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 
 /** The least time between two fetches of one topic. A log is fetched again only for another run. */
-const REFRESH_MS: Record<Need['type'], number> = {
+const REFRESH_MS: Record<EvidenceRequest['type'], number> = {
   log: 20_000,
   'secret-names': 10_000,
   'node-pods': 30_000,
@@ -20,7 +20,7 @@ interface Entry {
   failures: number;
   /** The need that the answer was fetched for. */
   version?: string;
-  answer?: Answer;
+  answer?: EvidenceResult;
   why?: string;
 }
 
@@ -31,11 +31,11 @@ export class AnswerCache {
   private inFlight = 0;
 
   constructor(
-    private readonly fetch: (need: Need) => Promise<RawAnswer>,
+    private readonly fetch: (need: EvidenceRequest) => Promise<RawAnswer>,
     private readonly onChange: () => void,
   ) {}
 
-  answers(): Answer[] {
+  answers(): EvidenceResult[] {
     return [...this.entries.values()].flatMap(({ answer }) => answer ?? []);
   }
 
@@ -44,7 +44,7 @@ export class AnswerCache {
     return [...failed, ...this.overBudget];
   }
 
-  want(needs: readonly Need[]): void {
+  want(needs: readonly EvidenceRequest[]): void {
     const now = performance.now();
     const distinct = [...new Map(needs.map((need) => [topicKey(need), need]))];
     this.overBudget = distinct.slice(MAX_NEEDS).map(([topic]) => ({ topic, why: OVER_BUDGET }));
@@ -64,7 +64,7 @@ export class AnswerCache {
     for (const entry of this.entries.values()) if (entry.notBefore !== Infinity) entry.notBefore = 0;
   }
 
-  private async refresh(entry: Entry, need: Need): Promise<void> {
+  private async refresh(entry: Entry, need: EvidenceRequest): Promise<void> {
     this.inFlight++;
     entry.notBefore = Infinity;
     try {
@@ -87,6 +87,6 @@ export class AnswerCache {
   }
 }
 
-function versionOf(need: Need): string {
+function versionOf(need: EvidenceRequest): string {
   return JSON.stringify(need);
 }

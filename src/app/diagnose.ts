@@ -1,5 +1,5 @@
 import { ApiClient } from '../cluster/client';
-import { NoClusterError, resolveEndpoint, type ClusterChoice, type Endpoint } from '../cluster/kubeconfig';
+import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../cluster/kubeconfig';
 import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { readRecording, writeRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
@@ -52,7 +52,7 @@ export async function diagnose(request: DiagnoseRequest, listener: DiagnoseListe
 type Scoped = Snapshot & { scope: Scope; presence?: NamespacePresence };
 
 async function fromCluster(request: DiagnoseRequest, { onContext, onProgress }: DiagnoseListener): Promise<Scoped> {
-  let endpoint: Endpoint;
+  let endpoint: ResolvedContext;
   try {
     endpoint = resolveEndpoint(request);
   } catch (error) {

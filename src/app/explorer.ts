@@ -24,16 +24,16 @@ import type {
   WorkerCalls,
   WorkerEvent,
 } from '../protocol/worker';
-import { FixDesk } from './fixes/desk';
+import { FixService } from './fixes/fix-service';
 import { LiveSource } from './live-source';
 import { FollowedContext } from './login/followed-context';
 import { OpenLogs } from './logs/open-logs';
 import { Pacer } from './pacer';
-import { HeldProbes } from './probe/held-probes';
 import { Publisher } from './publisher';
 import { openRecording } from './recorded-source';
 import { Sharing } from './share/sharing';
 import type { Source } from './source';
+import { HeldProbes } from './stream-probe/held-probes';
 import { Assessment } from './views/assessment';
 import { revisionDiff } from './views/changes';
 import { documentOf } from './views/document';
@@ -65,7 +65,7 @@ export class Explorer implements WorkerCalls {
     () => this.loaded(),
     (event) => this.emit(event),
   );
-  private readonly desk = new FixDesk({
+  private readonly desk = new FixService({
     assessment: () => this.assessment,
     target: () => this.target,
     onChange: () => this.publish(),

@@ -4,8 +4,8 @@ import { ApiClient } from '../cluster/client';
 import { collectionName, coverageOf, drawsRows, isFatal, resourcePath } from '../cluster/collection';
 import type { RequestError } from '../cluster/errors';
 import { isStorageSilent, runHeartbeat, type Beat } from '../cluster/heartbeat';
-import type { Endpoint } from '../cluster/kubeconfig';
-import { issuer } from '../cluster/login/issuer';
+import type { ResolvedContext } from '../cluster/kubeconfig';
+import { issuer } from '../cluster/login/credential-cache';
 import { requestLog } from '../cluster/logs/log-request';
 import { pace } from '../cluster/pacing';
 import type { Recording } from '../cluster/recording-format';
@@ -16,18 +16,18 @@ import { summarize } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import { kindInfo } from '../core/model/kinds';
 import type { LoginWait } from '../core/model/login';
-import type { Need, Observations } from '../core/model/observations';
+import type { EvidenceRequest, Observations } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
 import type { JsonObject } from '../core/util/json';
 import { AnswerCache } from './answer-cache';
-import { Narrowing } from './narrowing';
-import { HeldProbes } from './probe/held-probes';
-import { startProbe } from './probe/run';
+import { NamespaceFallback } from './namespace-fallback';
 import { record } from './share/record';
-import type { Contact, LogAccess, RecordOrder, Source, WatchState } from './source';
+import type { ConnectionState, LogAccess, RecordOrder, Source, WatchState } from './source';
+import { HeldProbes } from './stream-probe/held-probes';
+import { startProbe } from './stream-probe/run';
 import { isSettled, WatchSet } from './watch-set';
 
 /** The promise is 15 s; the rest is for drawing it. */
@@ -36,7 +36,7 @@ const STALE_AFTER_MS = 14_000;
 const LOOK_MS = 1000;
 /** One failed reconnect can be a load balancer's hiccup. */
 const FAILURES_WHEN_LOST = 2;
-/** A delivery check is repeated for a later diagnosis, and forgotten in time, since the proxy may have been mended. */
+/** A delivery check is repeated for a later diagnosis, and forgotten in time, since the proxy may have been fixed. */
 const CHECK_REUSED_MS = 60_000;
 const CHECK_SHOWN_MS = 300_000;
 
@@ -66,7 +66,7 @@ export class LiveSource implements Source {
   private readonly closed = new AbortController();
   /** An add-on that turns up later does not send the view back to loading. */
   private hasLoaded = false;
-  private narrowing?: Narrowing;
+  private narrowing?: NamespaceFallback;
   private lastBeat?: Beat;
   private answeredAt?: number;
   private staleTimer?: NodeJS.Timeout;
@@ -75,7 +75,7 @@ export class LiveSource implements Source {
   private lookUps = 0;
 
   constructor(
-    endpoint: Endpoint,
+    endpoint: ResolvedContext,
     namespaces: readonly string[],
     private readonly onChange: () => void,
     private readonly probes = new HeldProbes(),
@@ -107,7 +107,7 @@ export class LiveSource implements Source {
     return this.watches.namespaces;
   }
 
-  contact(): Contact {
+  contact(): ConnectionState {
     const { loops } = this.watches;
     const confirmedAt = this.confirmedAt();
     const hasFailed = loops.some((loop) => fatalError(loop) && !loop.isRefused && isFailing(loop));
@@ -119,7 +119,7 @@ export class LiveSource implements Source {
     return this.client.credentials.wait;
   }
 
-  useLogin(endpoint: Endpoint): void {
+  useLogin(endpoint: ResolvedContext): void {
     this.client.credentials.replace(endpoint);
     this.homeNamespace = endpoint.namespace;
     this.narrowing?.askSoon();
@@ -172,7 +172,7 @@ export class LiveSource implements Source {
     });
   }
 
-  want(needs: readonly Need[]): void {
+  want(needs: readonly EvidenceRequest[]): void {
     if (this.contact().state === 'live') this.answers.want(needs);
   }
 
@@ -244,7 +244,7 @@ export class LiveSource implements Source {
   }
 
   private narrow(): void {
-    this.narrowing = new Narrowing(this.client, this.closed.signal);
+    this.narrowing = new NamespaceFallback(this.client, this.closed.signal);
     this.watch([this.homeNamespace]);
   }
 

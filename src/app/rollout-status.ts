@@ -1,7 +1,7 @@
 import { ApiClient } from '../cluster/client';
 import type { RequestError } from '../cluster/errors';
 import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../cluster/kubeconfig';
-import { followObject, type Sighting } from '../cluster/object-follower';
+import { followObject, type ObjectUpdate } from '../cluster/object-follower';
 import { rolloutState } from '../core/analysis/rollouts/state';
 import { rolloutLine } from '../core/analysis/rollouts/status-line';
 import { summarize } from '../core/kinds/summarize';
@@ -53,7 +53,7 @@ export async function rolloutStatus(request: StatusRequest, onLine: (line: strin
   let wasWatchLate = false;
   let last: { uid?: string; line?: string } | undefined;
 
-  function judge({ object, error }: Sighting): Omit<StatusResult, 'wasWatchLate'> | undefined {
+  function judge({ object, error }: ObjectUpdate): Omit<StatusResult, 'wasWatchLate'> | undefined {
     // Once the rollout has been seen, a failing server is waited for.
     if (error) return last && !isRefusal(error) ? undefined : { error: error.message, isWorthDiagnosing: true };
     const workload = object && summarize(object);

@@ -15,7 +15,7 @@ import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import { isProblem } from '../core/model/finding';
 import { ADD_ONS, type KindInfo } from '../core/model/kinds';
-import { topicKey, type Answer, type Need } from '../core/model/observations';
+import { topicKey, type EvidenceRequest, type EvidenceResult } from '../core/model/observations';
 import type { ProbeRecord, StreamRecord } from '../core/model/stream';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
@@ -25,8 +25,8 @@ import { sharing } from '../core/util/structural-sharing';
 import type { Scope } from '../core/world/scope';
 import { World } from '../core/world/world';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
-import { startProbe, type ProbeRun } from './probe/run';
 import { afterSecondPass, observationsOf } from './recorded';
+import { startProbe, type ProbeRun } from './stream-probe/run';
 
 /** An answer can raise a further need: each namespace that a chain enters takes about three rounds. */
 const MAX_ROUNDS = 12;
@@ -49,7 +49,7 @@ export interface SnapshotOptions {
   /** Already measured. */
   probes?: readonly ProbeRecord[];
   /** Read earlier, to stand in for those that the node no longer has. */
-  logs?: readonly Extract<Answer, { type: 'log' }>[];
+  logs?: readonly Extract<EvidenceResult, { type: 'log' }>[];
   signal?: AbortSignal;
   onProgress?: (doing: string) => void;
 }
@@ -222,7 +222,7 @@ class SnapshotReader {
     if (this.options.isForSaving) this.recording.objects.push(object);
   }
 
-  private async answerRound(needs: Need[]): Promise<void> {
+  private async answerRound(needs: EvidenceRequest[]): Promise<void> {
     const round = new AbortController();
     const started: Promise<void>[] = [];
     const startEach = async (): Promise<void> => {
@@ -237,7 +237,7 @@ class SnapshotReader {
     await Promise.all(started);
   }
 
-  private async answerNeed(need: Need, round: AbortController): Promise<void> {
+  private async answerNeed(need: EvidenceRequest, round: AbortController): Promise<void> {
     this.options.onProgress?.('reading logs and details');
     const topic = topicKey(need);
     this.asked.add(topic);

@@ -1,17 +1,17 @@
-import type { Endpoint } from '../cluster/kubeconfig';
+import type { ResolvedContext } from '../cluster/kubeconfig';
 import type { LogRequest } from '../cluster/logs/log-request';
 import type { Recording } from '../cluster/recording-format';
 import type { Writer } from '../cluster/writer';
 import type { LogLine } from '../core/logs/cursor';
 import type { PodFacts } from '../core/model/facts';
 import type { LoginWait } from '../core/model/login';
-import type { Need, Observations } from '../core/model/observations';
+import type { EvidenceRequest, Observations } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
 import type { StreamRecord } from '../core/model/stream';
 import type { JsonObject } from '../core/util/json';
 
 /** How far what a source shows can be trusted to be so now. */
-export type Contact =
+export type ConnectionState =
   | { state: 'loading' }
   | { state: 'live' }
   /** `confirmedAt` is absent if the cluster was never read. */
@@ -61,16 +61,16 @@ export interface Source {
   readonly writer?: Writer;
   /** On a recording that was saved for one object. */
   readonly savedTarget?: ObjectRef;
-  contact(): Contact;
+  contact(): ConnectionState;
   /** The credential plugin that requests are waiting for. */
   loginWait?(): LoginWait | undefined;
   /** Other credentials for the same cluster. What is open stays open. */
-  useLogin?(endpoint: Endpoint): void;
+  useLogin?(endpoint: ResolvedContext): void;
   /** Stays the same while only time passes and watches are renewed. */
   stamp(): string;
   observations(): Observations;
   /** Answers turn up in later observations. The most pressing need comes first. */
-  want(needs: readonly Need[]): void;
+  want(needs: readonly EvidenceRequest[]): void;
   /** After a write: what was looked up is asked for again. */
   forgetAnswers?(): void;
   watchStates(): WatchState[];

@@ -4,7 +4,7 @@ import { FactStore } from '../cluster/store';
 import { WatchLoop } from '../cluster/watch-loop';
 import { isAddOn, KINDS, type KindInfo } from '../core/model/kinds';
 import type { Redactor } from '../core/redact/redactor';
-import { AddOns } from './add-ons';
+import { CrdDiscovery } from './crd-discovery';
 
 interface Watch {
   loop: WatchLoop;
@@ -17,14 +17,14 @@ export class WatchSet {
   all: readonly Watch[] = [];
   /** Empty when all are watched. */
   namespaces: readonly string[] = [];
-  private readonly addOns: AddOns;
+  private readonly addOns: CrdDiscovery;
 
   constructor(
     private readonly client: ApiClient,
     private readonly redactor: Redactor,
     private readonly onChange: () => void,
   ) {
-    this.addOns = new AddOns(client, onChange);
+    this.addOns = new CrdDiscovery(client, onChange);
   }
 
   get loops(): WatchLoop[] {

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { DiagnoseRequest } from '../app/diagnose';
-import type { ProbeRequest } from '../app/probe/probe';
 import type { StatusRequest } from '../app/rollout-status';
+import type { ProbeRequest } from '../app/stream-probe/probe';
 import { WORKLOAD_KINDS } from '../core/model/facts';
 import { InputError, messageOf } from '../core/model/input-error';
 import { PROBE_SECONDS } from '../core/model/stream';

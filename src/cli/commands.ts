@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { diagnose, type DiagnoseRequest, type DiagnoseResult } from '../app/diagnose';
 import { logInOnTerminal } from '../app/login/terminal';
-import { probe, type ProbeRequest } from '../app/probe/probe';
 import { rolloutStatus, type StatusRequest } from '../app/rollout-status';
+import { probe, type ProbeRequest } from '../app/stream-probe/probe';
 import { isProblem } from '../core/model/finding';
 import { messageOf } from '../core/model/input-error';
 import { NOTHING_OBSERVED } from '../core/model/observations';

@@ -4,7 +4,7 @@ import { summarize } from '../core/kinds/summarize';
 import type { PodFacts } from '../core/model/facts';
 import { messageOf } from '../core/model/input-error';
 import { kindInfo, PODS, type KindInfo } from '../core/model/kinds';
-import { topicKey, type Answer, type Need } from '../core/model/observations';
+import { topicKey, type EvidenceRequest, type EvidenceResult } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
 import type { Redactor } from '../core/redact/redactor';
 import { clipped } from '../core/util/format';
@@ -23,11 +23,11 @@ export const DENIED_RETRY_MS = 300_000;
 
 /** An answer as a recording keeps it: objects, not summaries. */
 export type RawAnswer =
-  | Exclude<Answer, { type: 'node-pods' | 'list' }>
+  | Exclude<EvidenceResult, { type: 'node-pods' | 'list' }>
   | { type: 'node-pods'; node: string; pods: JsonObject[] }
   | { type: 'list'; kind: string; namespace?: string; objects: JsonObject[] };
 
-export function summarizeAnswer(raw: RawAnswer): Answer {
+export function summarizeAnswer(raw: RawAnswer): EvidenceResult {
   if (raw.type === 'list') {
     const { objects, ...topic } = raw;
     return { ...topic, facts: objects.flatMap((object) => summarize(object) ?? []) };
@@ -46,7 +46,7 @@ export class Answerer {
     private readonly signal?: AbortSignal,
   ) {}
 
-  async fetch(need: Need, signal = this.signal): Promise<RawAnswer> {
+  async fetch(need: EvidenceRequest, signal = this.signal): Promise<RawAnswer> {
     const right = rightFor(need);
     const denial = this.denials.get(right);
     if (denial && performance.now() < denial.until) throw denial.error;
@@ -64,7 +64,7 @@ export class Answerer {
   }
 }
 
-function rightFor(need: Need): string {
+function rightFor(need: EvidenceRequest): string {
   if (need.type === 'log') return `log/${need.pod.namespace}`;
   return need.type === 'node-pods' ? need.type : topicKey(need);
 }
@@ -72,7 +72,7 @@ function rightFor(need: Need): string {
 export async function fetchAnswer(
   client: ApiClient,
   redactor: Redactor,
-  need: Need,
+  need: EvidenceRequest,
   signal?: AbortSignal,
 ): Promise<RawAnswer> {
   switch (need.type) {
@@ -116,7 +116,7 @@ async function listAll(
   return kept;
 }
 
-export function whyUnanswered(need: Need, error: unknown): string {
+export function whyUnanswered(need: EvidenceRequest, error: unknown): string {
   const why = isDenied(error) ? 'forbidden' : messageOf(error);
   switch (need.type) {
     case 'log':
@@ -133,7 +133,7 @@ export function whyUnanswered(need: Need, error: unknown): string {
 /** When a run ends, the node drops the one before it, whose log we may have been about to read. */
 async function fetchRunLog(
   client: ApiClient,
-  need: Extract<Need, { type: 'log' }>,
+  need: Extract<EvidenceRequest, { type: 'log' }>,
   signal?: AbortSignal,
 ): Promise<string> {
   const { pod, container, previous } = need;

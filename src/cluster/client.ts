@@ -6,7 +6,7 @@ import { Credentials, type Login } from './credentials';
 import { RequestError } from './errors';
 import { requestOverHttp1 } from './http1';
 import { getOverHttp2 } from './http2';
-import type { Endpoint } from './kubeconfig';
+import type { ResolvedContext } from './kubeconfig';
 import { Connections } from './login/connections';
 import { basePath } from './login/urls';
 import type { Phase, Reply, RequestSettings } from './request';
@@ -27,7 +27,7 @@ export class ApiClient {
   private clockSkewMs = 0;
 
   constructor(
-    readonly endpoint: Endpoint,
+    readonly endpoint: ResolvedContext,
     readonly credentials = new Credentials(endpoint),
   ) {}
 

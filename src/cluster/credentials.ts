@@ -1,9 +1,9 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { LoginWait } from '../core/model/login';
-import type { Endpoint } from './kubeconfig';
+import type { ResolvedContext } from './kubeconfig';
+import { issuer } from './login/credential-cache';
+import type { Issued, Refusal } from './login/credential-spec';
 import { readMaterial } from './login/files';
-import { issuer } from './login/issuer';
-import type { Issued, Refusal } from './login/order';
 import { secureContextOf, Transport, type KeyPair } from './login/transport';
 import { accountIn, basicAuthorization } from './login/urls';
 import type { User } from './login/user';
@@ -31,7 +31,7 @@ export class Credentials {
   private transport?: Transport;
   private acceptedRun?: number;
 
-  constructor(private endpoint: Endpoint) {}
+  constructor(private endpoint: ResolvedContext) {}
 
   /** The plugin that requests are waiting for, if it is taking its time. */
   get wait(): LoginWait | undefined {
@@ -40,7 +40,7 @@ export class Credentials {
   }
 
   /** Another login for the same cluster. What is open stays open. */
-  replace(endpoint: Endpoint): void {
+  replace(endpoint: ResolvedContext): void {
     this.endpoint = endpoint;
     this.stored = undefined;
   }

@@ -5,7 +5,7 @@ import { apiVersionOf } from './collection';
 import { RequestError } from './errors';
 
 /**
- * Undefined if the server does not say. A list cannot tell, because rights are checked first: it is forbidden even
+ * Undefined if the server does not say. A list cannot tell, because permissions are checked first: it is forbidden even
  * where there is no such kind. Nor can the group: Argo CD shares one with Argo Rollouts.
  */
 export async function isServed(client: ApiClient, kind: KindInfo): Promise<boolean | undefined> {

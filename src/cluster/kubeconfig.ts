@@ -4,9 +4,9 @@ import { InputError } from '../core/model/input-error';
 import { clusterOf, type Cluster } from './login/cluster';
 import { readConfig, type Config, type Entry } from './login/config-file';
 import { variable } from './login/environment';
+import { absolutePath, isUntrusted, TRUST_ADVICE } from './login/host-environment';
 import { inClusterConfig } from './login/in-cluster';
 import { kubeFolder } from './login/kube-folder';
-import { absolutePath, isUntrusted, TRUST_ADVICE } from './login/surroundings';
 import { userOf, type User } from './login/user';
 
 /** No kubeconfig says which cluster to read. That is a finding, not a usage error. */
@@ -26,7 +26,7 @@ export interface ContextInfo {
 }
 
 /** One context, ready to be dialled. */
-export interface Endpoint {
+export interface ResolvedContext {
   context: string;
   namespace: string;
   server: URL;
@@ -50,7 +50,7 @@ export function listContexts(kubeconfig: string | undefined): ContextInfo[] {
     }));
 }
 
-export function resolveEndpoint(choice: ClusterChoice): Endpoint {
+export function resolveEndpoint(choice: ClusterChoice): ResolvedContext {
   const { contexts, clusters, users, currentContext, file } = loadMerged(choice.kubeconfig);
   const name = choice.context ?? currentContext;
   if (!name) throw new NoClusterError('The kubeconfig has no current context');

@@ -10,7 +10,7 @@ const POLL_AFTER_MS = 1200;
 /** A poll on a dead connection must not hold up the next, and a slow server must not be flooded. */
 const MAX_POLLS_AT_ONCE = 3;
 
-export interface Sighting {
+export interface ObjectUpdate {
   /** Absent, with no error, if there is no such object. */
   object?: JsonObject;
   error?: RequestError;
@@ -23,7 +23,7 @@ export function followObject(
   client: ApiClient,
   collection: Collection,
   signal: AbortSignal,
-  onSighting: (sighting: Sighting) => void,
+  onSighting: (sighting: ObjectUpdate) => void,
 ): void {
   const newest = { watch: -1, any: -1 };
   let polls = 0;

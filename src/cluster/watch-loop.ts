@@ -5,7 +5,7 @@ import { collectionPath, type Collection } from './collection';
 import { isDenied, isExpired, isOverLimit, isVersionTooNew, RequestError } from './errors';
 import { listPages } from './list';
 import { jittered, pause } from './pause';
-import { hasNewsAfter } from './watch-news';
+import { hasEventsAfter } from './watch-events';
 import { openWatch, type WatchEvent } from './watch-stream';
 
 /** Where a loop's objects go. */
@@ -150,7 +150,7 @@ export class WatchLoop {
     const { events } = record;
     following.checkedAt = performance.now();
     if (Date.now() - record.startedAt - (record.marks.at(-1)?.atMs ?? 0) < QUIET_MS) return false;
-    const hasNews = await hasNewsAfter(this.client, this.collection, resourceVersion, stopped.signal);
+    const hasNews = await hasEventsAfter(this.client, this.collection, resourceVersion, stopped.signal);
     // It keeps its turn.
     if (hasNews === undefined) following.checkedAt = checkedAt;
     if (!hasNews) return false;

@@ -1,7 +1,7 @@
 // A thread of its own, so that a long relist in the cluster worker cannot look like a stall.
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { borrowLogins } from '../app/login/threads';
-import { probeForEditor } from '../app/probe/for-editor';
+import { probeForEditor } from '../app/stream-probe/for-editor';
 import type { LoginSetup } from '../protocol/login';
 import type { ProbeSpec } from '../protocol/prober';
 

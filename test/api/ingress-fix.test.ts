@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, test, type TestContext } from 'vitest';
-import { probe } from '../../src/app/probe/probe';
+import { probe } from '../../src/app/stream-probe/probe';
 import { attachLab } from '../lab/lab';
 import { tokenKubeconfig } from '../lab/routes';
 import { watchglass } from '../support/cli';

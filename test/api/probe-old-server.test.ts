@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'vitest';
-import { probe } from '../../src/app/probe/probe';
+import { probe } from '../../src/app/stream-probe/probe';
 import { attachLab } from '../lab/lab';
 
 /** The lab's server cannot be made this old: it has neither bookmarks nor sendInitialEvents. */

@@ -4,8 +4,8 @@ import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { cuesOf } from '../../src/core/patterns/literals';
-import { allSigns, MAX_MESSAGE_LENGTH } from '../../src/core/patterns/message-pattern';
+import { literalsOf } from '../../src/core/patterns/literals';
+import { allPatterns, MAX_MESSAGE_LENGTH } from '../../src/core/patterns/message-pattern';
 import '../../src/core/rules/registry';
 import { checkout } from '../lab/system/paths';
 import { run } from '../lab/system/run';
@@ -39,9 +39,9 @@ function slowestSigns() {
   const fill = (unit: string) => unit.repeat(MAX_MESSAGE_LENGTH).slice(0, MAX_MESSAGE_LENGTH);
   const plain = cost(/\w{3}!/, fill('ab '), 2000);
   const fillers = ['a', '1', ' ', '"', 'a.', 'a/', ': ', 'a-'];
-  return allSigns()
+  return allPatterns()
     .map((pattern) => {
-      const cases = cuesOf(pattern).flatMap((cue) => {
+      const cases = literalsOf(pattern).flatMap((cue) => {
         const spelled =
           new RegExp(cue.replace(/\W/g, '\\\\?\\$&'), 'i').exec(pattern.source)?.[0].replaceAll('\\', '') ?? cue;
         return [fill(`${spelled} `), ...fillers.map((filler) => (spelled + fill(filler)).slice(0, MAX_MESSAGE_LENGTH))];
@@ -72,7 +72,7 @@ export async function benchText(): Promise<number> {
   };
   try {
     writeSampleLog(file('100.log'), 100 * MB);
-    const cues = [...new Set(allSigns().flatMap(cuesOf))].filter(({ length }) => length >= 10);
+    const cues = [...new Set(allPatterns().flatMap(literalsOf))].filter(({ length }) => length >= 10);
     const phrases = Array.from({ length: 150 }, (_, index) => cues[Math.floor((index * cues.length) / 150)]);
     const search = ['-c', '-F', '-f', file('phrases', phrases.join('\n')), file('100.log')];
     const pairs = Array.from({ length: RUNS }, () => [

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
-import { probe } from '../../src/app/probe/probe';
+import { probe } from '../../src/app/stream-probe/probe';
 import type { Lab } from '../lab/lab';
-import { type Route, tokenKubeconfig } from '../lab/routes';
+import { tokenKubeconfig, type Route } from '../lab/routes';
 import { pod } from './manifests';
 
 /** A namespace with one pod, and a user who may only list and watch pods there. */

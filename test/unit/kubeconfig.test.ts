@@ -4,8 +4,8 @@ import { afterEach, describe, expect, test, vi, type TestContext } from 'vitest'
 import { stringify } from 'yaml';
 import { FollowedContext } from '../../src/app/login/followed-context';
 import { listContexts, resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { hostEnvironment } from '../../src/cluster/login/host-environment';
 import { proxyFor } from '../../src/cluster/login/proxy-choice';
-import { surroundings } from '../../src/cluster/login/surroundings';
 import { messageOf } from '../lab/system/run';
 import { configOf, scratchFolder } from '../support/kubeconfigs';
 
@@ -39,7 +39,7 @@ function errorOf(kubeconfig: string | undefined): string {
 
 afterEach(() => {
   vi.unstubAllEnvs();
-  surroundings.editor = undefined;
+  hostEnvironment.editor = undefined;
 });
 
 describe('a broken kubeconfig gets its file and line, and is never quoted', () => {
@@ -117,13 +117,13 @@ test('a fault in one context leaves the others usable, and a list of contexts ha
 test('a kubeconfig in a workspace is read only once that is trusted', () => {
   const file = write(SOUND, 'workspace/kube/config');
   const outside = write(SOUND, 'workspace-2/config');
-  surroundings.editor = { ...EDITOR, folders: [join(folder, 'workspace')], isTrusted: false };
+  hostEnvironment.editor = { ...EDITOR, folders: [join(folder, 'workspace')], isTrusted: false };
   expect([file, 'kube/config', outside].map(errorOf)).toEqual([
     expect.stringContaining('this workspace is not trusted'),
     expect.stringContaining('this workspace is not trusted'),
     'no error in lab',
   ]);
-  surroundings.editor = { ...surroundings.editor, isTrusted: true };
+  hostEnvironment.editor = { ...hostEnvironment.editor, isTrusted: true };
   expect([file, 'kube/config'].map(errorOf)).toEqual(['no error in lab', 'no error in lab']);
 });
 

@@ -4,12 +4,12 @@ import { MessageChannel } from 'node:worker_threads';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { borrowLogins, lendLogins } from '../../src/app/login/threads';
 import { kubeconfigFiles } from '../../src/cluster/kubeconfig';
+import { CredentialCache, type IssuerTuning } from '../../src/cluster/login/credential-cache';
+import type { PluginSpec } from '../../src/cluster/login/credential-spec';
 import { environmentWith } from '../../src/cluster/login/environment';
-import { Issuer, type IssuerTuning } from '../../src/cluster/login/issuer';
-import type { PluginOrder } from '../../src/cluster/login/order';
-import { proxyFor } from '../../src/cluster/login/proxy-choice';
+import { hostEnvironment } from '../../src/cluster/login/host-environment';
 import { fileNamesOf, findProgram } from '../../src/cluster/login/program';
-import { surroundings } from '../../src/cluster/login/surroundings';
+import { proxyFor } from '../../src/cluster/login/proxy-choice';
 import type { LoginWait } from '../../src/core/model/login';
 import type { LoginEvent } from '../../src/protocol/login';
 import { messageOf } from '../lab/system/run';
@@ -22,18 +22,18 @@ const PRINT_TOKEN = `echo '${execCredential({ token: 'hunter2' })}'`;
 const UNTIL_RELEASED = 'for i in $(seq 400); do [ -e "$0.go" ] && break; sleep 0.05; done';
 
 const issuerWith = (tuning: Partial<IssuerTuning> = {}) =>
-  new Issuer({ timeoutMs: 30_000, noticeAfterMs: 0, pauseMs: [10_000, 40_000], ...tuning });
+  new CredentialCache({ timeoutMs: 30_000, noticeAfterMs: 0, pauseMs: [10_000, 40_000], ...tuning });
 
 /** A shell script that notes each of its runs by its process id. */
-function plugin(script: string, changes: Partial<PluginOrder> = {}, name?: string) {
+function plugin(script: string, changes: Partial<PluginSpec> = {}, name?: string) {
   const program = write(`#!/bin/sh\necho $$ >> "$0.runs"\n${script}\n`, name);
   const common = { type: 'plugin', apiVersion: EXEC_V1, interactiveMode: 'IfAvailable' } as const;
-  const order: PluginOrder = { ...common, program, args: [], env: {}, ...changes };
+  const order: PluginSpec = { ...common, program, args: [], env: {}, ...changes };
   const pids = () => (existsSync(`${program}.runs`) ? readFileSync(`${program}.runs`, 'utf8').trim().split('\n') : []);
   return { order, pids, runs: () => pids().length, release: () => write('', `${relative(folder, program)}.go`) };
 }
 
-const failureOf = (order: PluginOrder, issuer = issuerWith()) => issuer.issue(order).then(() => '', messageOf);
+const failureOf = (order: PluginSpec, issuer = issuerWith()) => issuer.issue(order).then(() => '', messageOf);
 
 function stopClock() {
   vi.useFakeTimers({ toFake: ['Date'] });
@@ -47,7 +47,7 @@ afterEach(() => {
   vi.useRealTimers();
   vi.unstubAllEnvs();
   vi.restoreAllMocks();
-  Object.assign(surroundings, { editor: undefined, hasTerminal: undefined });
+  Object.assign(hostEnvironment, { editor: undefined, hasTerminal: undefined });
 });
 
 test('on Windows a program is looked for with each extension, and never without one', () => {
@@ -234,7 +234,7 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     await expect.poll(() => existsSync(`${order.program}.closed`), soon).toBe(true);
   });
 
-  test.each<[string, string, Partial<PluginOrder>?]>([
+  test.each<[string, string, Partial<PluginSpec>?]>([
     ['it printed nothing', ''],
     ['its output is not JSON', 'echo hunter2'],
     ['its output is not an ExecCredential', `echo '{"token":"hunter2"}'`],
@@ -253,7 +253,7 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
   test('has no secret repeated from its stderr, to the terminal or in a prompt or an error', async () => {
     const printed: unknown[] = [];
     vi.spyOn(process.stderr, 'write').mockImplementation((text) => printed.push(text) > 0);
-    surroundings.hasTerminal = true;
+    hostEnvironment.hasTerminal = true;
     const script = `echo "refused $2 and $AWS_SECRET_ACCESS_KEY for $PROFILE; password=hunter4" >&2; ${UNTIL_RELEASED}; exit 1`;
     const env = { AWS_SECRET_ACCESS_KEY: 'hunter3', PROFILE: 'production' };
     const { order, release } = plugin(script, { args: ['--client-secret', 'hunter2'], env, interactiveMode: 'Never' });
@@ -293,7 +293,7 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     vi.stubEnv('PATH', [join(workspace, 'bin'), process.env.PATH].join(delimiter));
     const orders = [order, { ...order, program: 'wg-login' }, { ...order, program: 'sh', args: [order.program] }];
     const failures = (isTrusted: boolean) => {
-      surroundings.editor = { ...EDITOR, folders: [workspace], isTrusted };
+      hostEnvironment.editor = { ...EDITOR, folders: [workspace], isTrusted };
       return Promise.all(orders.map((each) => failureOf(each)));
     };
     expect([await failures(false), runs()]).toEqual([orders.map(() => expect.stringContaining('not trusted')), 0]);
@@ -329,7 +329,7 @@ describe.skipIf(process.platform === 'win32')('threads', () => {
     const { order, runs, release } = plugin(`echo Touch your key >&2; ${UNTIL_RELEASED}; ${PRINT_TOKEN}`);
     const { borrower, events } = threads();
     const [early, late] = [borrower(), borrower()];
-    const waitOf = (issuer: Issuer): LoginWait | undefined => issuer.waitOf(order);
+    const waitOf = (issuer: CredentialCache): LoginWait | undefined => issuer.waitOf(order);
     const issued = [];
     for (const issuer of [early, late]) {
       issued.push(issuer.issue(order));

@@ -94,8 +94,8 @@ async function requireRights(writer: Writer, writes: readonly Write[]): Promise<
   if (lacking.length > 0) throw new InputError(notAllowed(lacking));
 }
 
-function notAllowed(rights: readonly string[]): string {
-  return `You may not ${listed(rights)}. Someone who may can run the command.`;
+function notAllowed(permissions: readonly string[]): string {
+  return `You may not ${listed(permissions)}. Someone who may can run the command.`;
 }
 
 /** Someone wrote between the read and the dry run, so the diff may show their change as ours. */

@@ -12,7 +12,7 @@ import type { Step } from './plan';
 
 /** A crash loop has calm moments, and a rule may lag a status. */
 const HOLD_MS: Partial<Record<Progress['state'], number>> = { recovered: 10_000, failed: 5000 };
-/** A fault that comes back within this was not mended. */
+/** A fault that comes back within this was not fixed. */
 const FOLLOWED_MS = 600_000;
 /** How long the host keeps an Undo. Its record may hold secrets, and its card takes room in the panel. */
 const KEPT_MS = 86_400_000;

@@ -1,14 +1,14 @@
-import { kubeconfigFiles, resolveEndpoint, type ClusterChoice, type Endpoint } from '../../cluster/kubeconfig';
+import { kubeconfigFiles, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../../cluster/kubeconfig';
 import { followFiles } from '../../cluster/login/changes';
 import { isSameCluster } from '../../cluster/login/cluster';
-import { issuer } from '../../cluster/login/issuer';
-import { surroundings } from '../../cluster/login/surroundings';
+import { issuer } from '../../cluster/login/credential-cache';
+import { hostEnvironment } from '../../cluster/login/host-environment';
 import { isAnonymous } from '../../cluster/login/user';
 import { messageOf } from '../../core/model/input-error';
 
 export interface FollowerPorts {
   /** The same cluster, with other credentials, another proxy or another namespace. */
-  onLogin(endpoint: Endpoint): void;
+  onLogin(endpoint: ResolvedContext): void;
   /** What is about to open is another cluster, although the user chose none. */
   onMove(why: string): void;
   /** The kubeconfig cannot be used as it is now, so the connection stays as it was. */
@@ -19,7 +19,7 @@ export interface FollowerPorts {
 /** Keeps the open context in step with the kubeconfig. */
 export class FollowedContext {
   private following?: AbortController;
-  private last?: { choice: ClusterChoice; endpoint: Endpoint };
+  private last?: { choice: ClusterChoice; endpoint: ResolvedContext };
   private isOpen = false;
   /** The login, or the error, that was last acted on. */
   private known = '';
@@ -27,7 +27,7 @@ export class FollowedContext {
   constructor(private readonly ports: FollowerPorts) {}
 
   /** Throws if the context cannot be used, and then waits for a kubeconfig in which it can. */
-  resolve({ kubeconfig, context }: ClusterChoice): Endpoint {
+  resolve({ kubeconfig, context }: ClusterChoice): ResolvedContext {
     const choice = { kubeconfig, context };
     const { last } = this;
     const before = last && last.choice.kubeconfig === kubeconfig && last.choice.context === context ? last : undefined;
@@ -54,7 +54,7 @@ export class FollowedContext {
     this.isOpen = false;
   }
 
-  private adopt(choice: ClusterChoice, endpoint: Endpoint): void {
+  private adopt(choice: ClusterChoice, endpoint: ResolvedContext): void {
     this.last = { choice, endpoint };
     this.isOpen = true;
     this.known = loginOf(endpoint);
@@ -63,7 +63,7 @@ export class FollowedContext {
 
   private onChange(choice: ClusterChoice): void {
     const open = this.isOpen ? this.last?.endpoint : undefined;
-    let next: Endpoint;
+    let next: ResolvedContext;
     try {
       next = resolveEndpoint(choice);
       if (open && !isSuccessor(open, next)) requireWhole(open, resolveEndpoint({ ...choice, context: open.context }));
@@ -81,26 +81,26 @@ export class FollowedContext {
   }
 }
 
-function loginOf({ cluster, user, namespace }: Endpoint): string {
-  return JSON.stringify([cluster, user, namespace, surroundings.editor?.isTrusted]);
+function loginOf({ cluster, user, namespace }: ResolvedContext): string {
+  return JSON.stringify([cluster, user, namespace, hostEnvironment.editor?.isTrusted]);
 }
 
 /** A list of files whose first is half written offers the next one's current context, which nobody chose. */
-function isSuccessor(open: Endpoint, next: Endpoint): boolean {
+function isSuccessor(open: ResolvedContext, next: ResolvedContext): boolean {
   return next.leadingFile === open.leadingFile && !lacksCredentials(next);
 }
 
 /** kubectl writes the users last, so a file that is cut short is often valid without them. */
-function lacksCredentials({ user, server }: Endpoint): boolean {
+function lacksCredentials({ user, server }: ResolvedContext): boolean {
   return isAnonymous(user) && server.protocol === 'https:';
 }
 
-function requireWhole(open: Endpoint, now: Endpoint): void {
+function requireWhole(open: ResolvedContext, now: ResolvedContext): void {
   if (lacksCredentials(now) && !isAnonymous(open.user))
     throw new Error(`The kubeconfig no longer has credentials for context "${open.context}"`);
 }
 
-function moveBetween(before: Endpoint, after: Endpoint): string | undefined {
+function moveBetween(before: ResolvedContext, after: ResolvedContext): string | undefined {
   if (before.context !== after.context)
     return `The kubeconfig’s current context changed from ${before.context} to ${after.context}, which Watchglass now shows.`;
   if (isSameCluster(before.cluster, after.cluster)) return undefined;

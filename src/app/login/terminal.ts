@@ -1,6 +1,6 @@
-import { surroundings } from '../../cluster/login/surroundings';
+import { hostEnvironment } from '../../cluster/login/host-environment';
 
 /** Lets credential plugins talk to the user, as they do under kubectl. */
 export function logInOnTerminal(): void {
-  surroundings.hasTerminal = true;
+  hostEnvironment.hasTerminal = true;
 }

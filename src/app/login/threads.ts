@@ -1,28 +1,37 @@
 // Only the login worker runs plugins. Each context and probe asks it, so that the user is not made to log in twice.
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
-import { issuer, type Ask, type Issuer, type Lender } from '../../cluster/login/issuer';
-import type { Issued } from '../../cluster/login/order';
-import { surroundings } from '../../cluster/login/surroundings';
+import {
+  issuer,
+  type CredentialCache,
+  type CredentialRequest,
+  type Lender,
+} from '../../cluster/login/credential-cache';
+import type { Issued } from '../../cluster/login/credential-spec';
+import { hostEnvironment } from '../../cluster/login/host-environment';
 import { messageOf } from '../../core/model/input-error';
 import type { LoginWait } from '../../core/model/login';
 import type { Borrowing, LoginCommand, LoginEvent, LoginSetup, SettingsChange } from '../../protocol/login';
 
-type Question = Ask & { id: number };
+type Question = CredentialRequest & { id: number };
 /** Any number of waits, and then one of the others. */
 type Answer = { id: number; wait?: LoginWait; issued?: Issued; failure?: string };
 
 export function lendLogins({ editor, port }: LoginSetup<MessagePort>, own = issuer): void {
   const tell = (event: LoginEvent): void => port.postMessage(event);
-  surroundings.editor = editor;
+  hostEnvironment.editor = editor;
   own.on('wait', (wait) => tell({ type: 'wait', wait })).on('done', (id) => tell({ type: 'done', id }));
   port.on('message', (command: LoginCommand<MessagePort>) => {
-    if (command.type === 'settings') surroundings.editor = command.editor;
+    if (command.type === 'settings') hostEnvironment.editor = command.editor;
     else if (command.type === 'cancel') own.cancel(command.id);
     else command.port.on('message', (question: Question) => void answer(own, command.port, question));
   });
 }
 
-async function answer(own: Issuer, port: MessagePort, { id, order, refusal, isRetry }: Question): Promise<void> {
+async function answer(
+  own: CredentialCache,
+  port: MessagePort,
+  { id, order, refusal, isRetry }: Question,
+): Promise<void> {
   const tell = (message: Omit<Answer, 'id'>): void => port.postMessage({ id, ...message });
   const tellWait = (): void => {
     const wait = own.waitOf(order);
@@ -42,8 +51,8 @@ async function answer(own: Issuer, port: MessagePort, { id, order, refusal, isRe
 
 /** The thread stays alive until the port is closed. */
 export function borrowLogins({ editor, port: host }: LoginSetup<MessagePort>, own = issuer): void {
-  surroundings.editor = editor;
-  host.on('message', (change: SettingsChange) => (surroundings.editor = change.editor));
+  hostEnvironment.editor = editor;
+  host.on('message', (change: SettingsChange) => (hostEnvironment.editor = change.editor));
   own.lender = lenderBehind(host);
 }
 

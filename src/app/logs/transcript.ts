@@ -1,7 +1,7 @@
 import { fatalLine } from '../../core/analysis/fatal-line';
 import { resolveMention, type Resolution } from '../../core/logs/addresses';
 import { LogBuffer, MAX_LOG_CHARACTERS, MAX_LOG_LINES } from '../../core/logs/buffer';
-import { signsIn } from '../../core/patterns/message-pattern';
+import { patternsIn } from '../../core/patterns/message-pattern';
 import { oneLine } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import { MARKER, type LogView } from '../../protocol/logs';
@@ -59,7 +59,7 @@ export class Transcript {
     if (!fatal) return undefined;
     const { index } = fatal;
     // A wording that the rules know gets its mark from them.
-    this.failure = fatal.readsAsError && !signsIn(texts[index] ?? '') ? lines[index] : undefined;
+    this.failure = fatal.readsAsError && !patternsIn(texts[index] ?? '') ? lines[index] : undefined;
     for (const entry of this.pinned) entry.isPinned = false;
     this.pinned = lines.slice(Math.max(0, index - PINNED_AROUND), index + PINNED_AROUND);
     for (const entry of this.pinned) entry.isPinned = true;

@@ -4,7 +4,7 @@ import { fullName } from '../../core/model/ref';
 import { append } from '../../core/util/collections';
 import { capitalized, counted, duration, listed } from '../../core/util/format';
 import type { LogTarget } from '../../protocol/logs';
-import type { Contact } from '../source';
+import type { ConnectionState } from '../source';
 import type { Assessment } from '../views/assessment';
 import { clockTime } from '../views/clock';
 import { MAX_STREAMS, type Member } from './choice';
@@ -81,7 +81,7 @@ export function noMembersNote(assessment: Assessment, target: LogTarget): Note {
 }
 
 /** The last line. It says "Following" only while every stream is open. */
-export function stateNote(contact: Contact, streams: readonly { member: Member; state: FollowState }[]): Note {
+export function stateNote(contact: ConnectionState, streams: readonly { member: Member; state: FollowState }[]): Note {
   const having = (type: FollowState['type']): Member[] =>
     streams.flatMap(({ member, state }) => (state.type === type ? member : []));
   const [denied, retrying, live, polling] = [having('denied'), having('retrying'), having('live'), having('polling')];

@@ -6,14 +6,14 @@ import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../core/model/f
 import { isProblem, type Finding, type Report } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
 import { kindInfo } from '../../core/model/kinds';
-import type { Need } from '../../core/model/observations';
+import type { EvidenceRequest } from '../../core/model/observations';
 import { CLUSTER, isCluster, refKey, sameRef, type ObjectRef } from '../../core/model/ref';
 import { append } from '../../core/util/collections';
 import { counted } from '../../core/util/format';
 import { namespacePresence } from '../../core/world/namespaces';
 import { findingsInScope, scopeOf, type Scope } from '../../core/world/scope';
 import { World } from '../../core/world/world';
-import type { Contact, Source } from '../source';
+import type { ConnectionState, Source } from '../source';
 
 /** How one object is doing. */
 export interface Standing {
@@ -28,7 +28,7 @@ export interface Standing {
 export class Assessment {
   readonly world: World;
   readonly diagnosis: Diagnosis;
-  readonly contact: Contact;
+  readonly contact: ConnectionState;
   /** Faults in reaching or reading the cluster. */
   readonly accessFaults: readonly Finding[];
   /**
@@ -101,7 +101,7 @@ export class Assessment {
     };
   }
 
-  needs(target: ObjectRef): Need[] {
+  needs(target: ObjectRef): EvidenceRequest[] {
     return this.scopesOf(target).flatMap((scope) => this.diagnosis.needs(scope));
   }
 

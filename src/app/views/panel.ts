@@ -8,7 +8,7 @@ import { cleanBill } from '../../core/report/probe';
 import { capitalized, listed } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import type { DiagnosisView } from '../../protocol/panel';
-import type { Contact } from '../source';
+import type { ConnectionState } from '../source';
 import type { Assessment } from './assessment';
 import { changesView } from './changes';
 import { clockTime } from './clock';
@@ -146,7 +146,7 @@ function streamsOf(
   return { answer, timing, canProbe };
 }
 
-function freshnessText(contact: Contact): string {
+function freshnessText(contact: ConnectionState): string {
   switch (contact.state) {
     case 'loading':
       return 'Loading';

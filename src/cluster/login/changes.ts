@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { surroundings } from './surroundings';
+import { hostEnvironment } from './host-environment';
 
 const LOOK_EVERY_MS = 1000;
 const STILL_FOR_MS = 400;
@@ -12,7 +12,7 @@ const STILL_FOR_MS = 400;
 export async function followFiles(files: () => string[], signal: AbortSignal, onChange: () => void): Promise<void> {
   const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal, ref: false }).catch(() => {});
   const look = async (): Promise<string> =>
-    JSON.stringify([surroundings.editor, await Promise.all(files().map(markOf))]);
+    JSON.stringify([hostEnvironment.editor, await Promise.all(files().map(markOf))]);
   let handled: string | undefined;
   while (!signal.aborted) {
     await pause(LOOK_EVERY_MS);

@@ -5,9 +5,9 @@ import { messageOf } from '../../core/model/input-error';
 import { listOf, objectOf, stringOf, type JsonObject } from '../../core/util/json';
 import { variable } from './environment';
 import { readLoginFile } from './files';
+import { absolutePath } from './host-environment';
 import { kubeFolder } from './kube-folder';
 import { locateProgram } from './program';
-import { absolutePath } from './surroundings';
 
 /** Throws unless the credential plugin policy in kubectl's kuberc lets this plugin run. */
 export function requireAllowed(program: string): void {

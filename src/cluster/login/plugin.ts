@@ -6,12 +6,12 @@ import spawn from 'cross-spawn';
 import { parse } from 'yaml';
 import type { LoginWait } from '../../core/model/login';
 import { isObject, objectOf, stringOf, timeOf } from '../../core/util/json';
+import type { Credential, PluginSpec } from './credential-spec';
 import { environmentWith } from './environment';
+import { hostEnvironment } from './host-environment';
 import { requireAllowed } from './kuberc';
-import type { Credential, PluginOrder } from './order';
 import { findProgram, trustedPath } from './program';
 import { Prompt } from './prompt';
-import { surroundings } from './surroundings';
 
 const VERSIONS = ['client.authentication.k8s.io/v1', 'client.authentication.k8s.io/v1beta1'];
 const MAX_OUTPUT = 2 ** 20;
@@ -21,25 +21,25 @@ const KILL_AFTER_MS = 2000;
 
 /** Runs an exec plugin once. */
 export async function runPlugin(
-  order: PluginOrder,
+  order: PluginSpec,
   signal: AbortSignal,
   onNews: (news: Partial<LoginWait>) => void,
 ): Promise<Credential> {
   const { program, args, apiVersion, interactiveMode, installHint, cluster } = order;
   if (!VERSIONS.includes(apiVersion)) throw new Error(`invalid apiVersion ${apiVersion}; v1 and v1beta1 are supported`);
   requireAllowed(program);
-  const interactive = interactiveMode !== 'Never' && !!surroundings.hasTerminal && isatty(0);
+  const interactive = interactiveMode !== 'Never' && !!hostEnvironment.hasTerminal && isatty(0);
   if (interactiveMode === 'Always' && !interactive)
     throw new Error('it needs a terminal (interactiveMode: Always), and there is none');
   const file = findProgram(program, args);
   if (!file) throw new Error(`it is not installed, or not on PATH${installHint ? `. ${installHint.trim()}` : ''}`);
 
   const info = { kind: 'ExecCredential', apiVersion, spec: { cluster, interactive } };
-  const path = surroundings.editor?.isTrusted === false ? { PATH: trustedPath() } : {};
+  const path = hostEnvironment.editor?.isTrusted === false ? { PATH: trustedPath() } : {};
   const child = spawn(file, args, {
     env: environmentWith(path, order.env, { KUBERNETES_EXEC_INFO: JSON.stringify(info) }),
     // Many programs load code or settings from their folder, so that is never a workspace.
-    cwd: surroundings.editor ? homedir() : undefined,
+    cwd: hostEnvironment.editor ? homedir() : undefined,
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', interactive ? 'inherit' : 'pipe'],
     windowsHide: !interactive,
   });

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, extname, isAbsolute, join } from 'node:path';
 import { variable } from './environment';
-import { isUntrusted, TRUST_ADVICE } from './surroundings';
+import { isUntrusted, TRUST_ADVICE } from './host-environment';
 
 /** PATH without its relative folders, which would let the current folder choose the program. */
 function searchedFolders(): string[] {

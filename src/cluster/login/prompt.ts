@@ -5,8 +5,8 @@ import { isValueOf, splitFlag } from '../../core/redact/flags';
 import { MASK } from '../../core/redact/known';
 import { isSecretSetting } from '../../core/redact/names';
 import { maskShapes } from '../../core/redact/shapes';
-import type { PluginOrder } from './order';
-import { surroundings } from './surroundings';
+import type { PluginSpec } from './credential-spec';
+import { hostEnvironment } from './host-environment';
 
 const SHOWN_CHARACTERS = 800;
 /** Far more is kept than is shown, so that a secret is whole when it is masked. */
@@ -23,7 +23,7 @@ export class Prompt {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    order: PluginOrder,
+    order: PluginSpec,
     private readonly onChange: (text: string) => void,
   ) {
     this.secrets = secretsGiven(order);
@@ -39,7 +39,7 @@ export class Prompt {
   flush(): string {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (surroundings.hasTerminal && this.unshown) process.stderr.write(this.masked(this.unshown));
+    if (hostEnvironment.hasTerminal && this.unshown) process.stderr.write(this.masked(this.unshown));
     this.unshown = '';
     return this.masked(this.said).replace(/\s+/g, ' ').trim().slice(-SHOWN_CHARACTERS);
   }
@@ -51,7 +51,7 @@ export class Prompt {
 }
 
 /** A plugin may repeat what it was given, without the name that shows it to be a secret. Longest first. */
-function secretsGiven({ args, env }: PluginOrder): string[] {
+function secretsGiven({ args, env }: PluginSpec): string[] {
   const flags = args.map((arg, index): [string, string] => {
     const previous = args[index - 1] ?? '';
     return splitFlag(arg) ?? [isValueOf(previous, arg) ? previous : '', arg];

@@ -1,5 +1,5 @@
 import { numberOf, parseObject } from '../../core/util/json';
-import type { Credential, ProviderOrder } from './order';
+import type { Credential, ProviderSpec } from './credential-spec';
 
 const SUCCESSORS: Record<string, string> = { gcp: 'gke-gcloud-auth-plugin', azure: 'kubelogin' };
 
@@ -7,7 +7,7 @@ const SUCCESSORS: Record<string, string> = { gcp: 'gke-gcloud-auth-plugin', azur
  * The `auth-provider` of older kubeconfigs. Renewing is left to kubectl, which saves the result: many issuers take a
  * refresh token only once, so spending it here would log kubectl out.
  */
-export function providerCredential({ program, idToken }: ProviderOrder): Credential {
+export function providerCredential({ program, idToken }: ProviderSpec): Credential {
   const successor = SUCCESSORS[program];
   if (successor) throw new Error(`The ${program} auth plugin has been removed from kubectl. Use ${successor} instead`);
   if (program !== 'oidc') throw new Error(`no Auth Provider found for name "${program}"`);

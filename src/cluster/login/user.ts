@@ -2,8 +2,8 @@ import { messageOf } from '../../core/model/input-error';
 import { materialOf, type Cluster } from './cluster';
 import type { Entry } from './config-file';
 import type { ClusterFields, UserFields } from './config-schema';
+import type { CredentialSpec } from './credential-spec';
 import { readMaterial, type Material } from './files';
-import type { Order } from './order';
 
 const CLUSTER_CONFIG = 'client.authentication.k8s.io/exec';
 const MODES = ['Never', 'IfAvailable', 'Always'] as const;
@@ -16,7 +16,7 @@ export interface User {
   tokenFile?: string;
   account?: [user: string, password: string];
   /** What to ask of a plugin or an auth provider. */
-  order?: Order;
+  order?: CredentialSpec;
   impersonation: Record<string, string[]>;
 }
 
@@ -79,12 +79,16 @@ function impersonationOf({ fields, fault }: Entry<UserFields>): User['impersonat
   return Object.fromEntries(given);
 }
 
-function providerOrder({ fields }: Entry<UserFields>): Order {
+function providerOrder({ fields }: Entry<UserFields>): CredentialSpec {
   const { name, config } = fields['auth-provider'] ?? {};
   return { type: 'provider', program: name || 'auth-provider', idToken: config?.['id-token'] || undefined };
 }
 
-function pluginOrder({ fields, pathOf, fault }: Entry<UserFields>, cluster: Cluster, written: ClusterFields): Order {
+function pluginOrder(
+  { fields, pathOf, fault }: Entry<UserFields>,
+  cluster: Cluster,
+  written: ClusterFields,
+): CredentialSpec {
   const { command, apiVersion, args, env, installHint, interactiveMode, provideClusterInfo } = fields.exec ?? {};
   if (!command) throw fault('exec needs a command', 'exec');
   if (!apiVersion) throw fault('exec needs an apiVersion', 'exec');

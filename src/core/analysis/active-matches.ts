@@ -1,7 +1,7 @@
 // Which statuses, events and lines count as evidence.
 import type { CauseId } from '../model/cause';
 import type { Message } from '../model/facts';
-import type { Sign } from '../patterns/message-pattern';
+import type { MessagePattern } from '../patterns/message-pattern';
 import type { Match, World } from '../world/world';
 import { lineOf } from './attribution';
 import { latestMessages, stillCannotCreate } from './current';
@@ -24,9 +24,9 @@ const EVENT_SECONDS = 360;
 const WAIVED = /, continuing anyway/;
 
 /** What programs said in these words and still holds, once for each message. */
-export function heard(world: World, ...signs: Sign[]): Match[] {
+export function activeMatches(world: World, ...patterns: MessagePattern[]): Match[] {
   const matches = new Map<Message, Match>();
-  for (const each of signs.flatMap((wording) => world.matching(wording))) {
+  for (const each of patterns.flatMap((wording) => world.matching(wording))) {
     if (
       each.message.source !== 'client' &&
       !matches.has(each.message) &&

@@ -4,7 +4,7 @@ import type { Origin } from '../model/origin';
 import { timeOfLine } from '../patterns/log-line';
 import type { World } from '../world/world';
 import { failedRunOf } from './failed-runs';
-import { firstOfLastWords } from './fatal-line';
+import { firstFatalLine } from './fatal-line';
 
 /** Longer than a client goes on retrying before it gives up. */
 const OUTLIVED_MS = 600_000;
@@ -16,7 +16,7 @@ export type Attribution = Pick<Detection, 'subject' | 'container' | 'severity' |
  * Whose fault a message tells of, and how much it weighs. A complaint that its program outlived is a warning, and so
  * is never made the cause of that program's crash.
  */
-export function saidBy(world: World, message: Message): Attribution {
+export function attribute(world: World, message: Message): Attribution {
   const { subject = null, container, section: output, level, source } = message;
   const attribution = { subject, container, output };
   if (
@@ -36,7 +36,7 @@ function wasOutlived(world: World, message: Message): boolean {
   const endedAt = lines.slice(-TIMED_LINES).map(timeOfLine).findLast(Boolean);
   if (lastAt && endedAt && endedAt - lastAt > OUTLIVED_MS) return true;
   const last = message.occurrences?.at(-1)?.origin ?? message.origin;
-  return !!pod && lineOf(last) < lineOf(world.logOrigin(subject, container, firstOfLastWords(lines)));
+  return !!pod && lineOf(last) < lineOf(world.logOrigin(subject, container, firstFatalLine(lines)));
 }
 
 export function lineOf(origin: Origin): number {

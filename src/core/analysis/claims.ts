@@ -1,4 +1,4 @@
-import type { Ask } from '../model/detection';
+import type { RequestEvidence } from '../model/detection';
 import type { Message, OtherFacts, PodFacts, Reference } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
 import { objectOf } from '../util/json';
@@ -18,10 +18,10 @@ export interface UsedClaim {
 }
 
 /** Has the namespace's claims listed, if the pod uses any. */
-export function claimsOf(world: World, ask: Ask, pod: PodFacts): UsedClaim[] {
+export function claimsOf(world: World, request: RequestEvidence, pod: PodFacts): UsedClaim[] {
   const { namespace } = pod.ref;
   const references = pod.references.filter(({ kind }) => kind === CLAIM);
-  if (references.length > 0) lookUp(world, ask, pod.ref, CLAIM, namespace);
+  if (references.length > 0) lookUp(world, request, pod.ref, CLAIM, namespace);
   return references.map((reference) => {
     const ref = { kind: CLAIM, namespace, name: reference.name };
     return { reference, ref, claim: world.other(ref) };

@@ -39,9 +39,9 @@ export function isMakingRoom(world: World, member: ObjectRef): boolean {
   if (workload?.kind === 'Job')
     return pods.some(({ node, phase }) => node && (phase === 'Running' || phase === 'Pending'));
   const newest = workload ? currentPods(world, workload) : pods;
-  const isOnItsWay = ({ node, ready, readyChangedAt, notes, containers }: PodFacts): boolean =>
+  const isOnItsWay = ({ node, ready, readyChangedAt, statusMessages, containers }: PodFacts): boolean =>
     !!node &&
-    notes.length === 0 &&
+    statusMessages.length === 0 &&
     containers.every(({ restarts }) => restarts === 0) &&
     (!ready || (world.secondsSince(readyChangedAt) ?? Infinity) < HANDOVER_SECONDS);
   return newest.length < pods.filter((pod) => isCurrentPod(world, pod)).length && newest.some(isOnItsWay);
@@ -82,10 +82,10 @@ export function stillCannotCreate(world: World, refusal: Message): boolean {
   const facts = world.object(refusal.subject);
   // A pasted table has the counts, and no conditions.
   if (facts?.type === 'revision')
-    return facts.notes.length > 0 || (!!world.observations.isText && facts.existing < facts.desired);
+    return facts.statusMessages.length > 0 || (!!world.observations.isText && facts.existing < facts.desired);
   if (facts?.type !== 'workload') return true;
   if (['Deployment', 'Rollout', 'DeploymentConfig'].includes(facts.kind))
-    return facts.notes.length > 0 && !isMirrored(world, facts);
+    return facts.statusMessages.length > 0 && !isMirrored(world, facts);
   if (facts.kind === 'Job') {
     const wanted = Math.min(facts.parallelism ?? 1, Math.max(1, facts.desired - facts.succeeded));
     return facts.existing < wanted && !facts.paused && !facts.conditions.Complete?.holds && !isSettledJob(world, facts);
@@ -98,6 +98,6 @@ export function stillCannotCreate(world: World, refusal: Message): boolean {
 
 /** A Deployment copies its ReplicaSet's failure, and lags behind it. */
 function isMirrored(world: World, deployment: WorkloadFacts): boolean {
-  const isOwnFailure = deployment.notes.some(({ reason }) => reason === 'ReplicaSetCreateError');
+  const isOwnFailure = deployment.statusMessages.some(({ reason }) => reason === 'ReplicaSetCreateError');
   return !isOwnFailure && world.revisionsOf(deployment.ref).length > 0;
 }

@@ -1,8 +1,8 @@
-import type { Ask } from '../model/detection';
+import type { RequestEvidence } from '../model/detection';
 import type { ContainerFacts, Message, PodFacts, Termination, WorkloadFacts } from '../model/facts';
 import type { Evidence } from '../model/finding';
 import type { FieldPath } from '../model/origin';
-import { sign } from '../patterns/message-pattern';
+import { messagePattern } from '../patterns/message-pattern';
 import { counted, duration } from '../util/format';
 import { onceForEachWorld } from '../world/once';
 import type { World } from '../world/world';
@@ -104,10 +104,13 @@ export function exitEvidence(run: FailedRun): Evidence {
 }
 
 /** The failed run's log, asked for if it is not at hand. */
-export function logOf(world: World, ask: Ask, run: FailedRun): readonly string[] | undefined {
+export function logOf(world: World, request: RequestEvidence, run: FailedRun): readonly string[] | undefined {
   const { pod, container } = run;
   const previous = container.state?.type !== 'terminated';
-  ask({ type: 'log', pod: pod.ref, container: container.name, previous, run: `${pod.uid}/${run.finishedAt}` }, pod.ref);
+  request(
+    { type: 'log', pod: pod.ref, container: container.name, previous, run: `${pod.uid}/${run.finishedAt}` },
+    pod.ref,
+  );
   return world.log(pod.ref, container.name);
 }
 
@@ -119,7 +122,7 @@ export function failingSince(world: World, run: FailedRun): number | undefined {
 }
 
 // Under a tiny limit it is the runtime's own init that dies, or the runtime will not try.
-export const AT_START = sign(
+export const AT_START = messagePattern(
   /container init was OOM-killed|Minimum memory limit allowed is|set memory limit \d{1,12} too low|unable to set memory limit to \d/,
 );
 

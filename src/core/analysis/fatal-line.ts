@@ -1,5 +1,5 @@
 import { levelOfLine, unescaped } from '../patterns/log-line';
-import { sign } from '../patterns/message-pattern';
+import { messagePattern } from '../patterns/message-pattern';
 
 // Strongest first: a runtime's own last words, then a logger's fatal level, then anything that reads as an error.
 const FATAL_SIGNS: readonly RegExp[] = [
@@ -57,8 +57,8 @@ function findFatalLine(spoken: readonly Spoken[]): FatalLine | undefined {
   const sinceProgress = recent.slice(recent.findLastIndex(({ text }) => PROGRESS.test(text) && !complains(text)) + 1);
   // A panic is followed by pages of goroutines.
   const stretches = [spoken, sinceProgress, recent, sinceProgress, sinceProgress];
-  for (const [strength, sign] of FATAL_SIGNS.entries()) {
-    const line = stretches[strength]?.findLast(({ text }) => sign.test(text) && !CALM_LEVEL.test(text));
+  for (const [strength, pattern] of FATAL_SIGNS.entries()) {
+    const line = stretches[strength]?.findLast(({ text }) => pattern.test(text) && !CALM_LEVEL.test(text));
     if (line) return { index: line.index, readsAsError: true };
   }
   const last = spoken.at(-1);
@@ -66,7 +66,7 @@ function findFatalLine(spoken: readonly Spoken[]): FatalLine | undefined {
 }
 
 /** The indexes of the lines that tell why a run ended, last first. What it warned of and outlived is left out. */
-export const dyingWords = onceForEachLog((lines): number[] => {
+export const linesBeforeExit = onceForEachLog((lines): number[] => {
   const fatal = fatalLine(lines);
   if (!fatal) return [];
   const spoken = spokenLines(lines);
@@ -89,7 +89,7 @@ export function givesNoReason(text: string): boolean {
 }
 
 function complains(text: string): boolean {
-  return FATAL_SIGNS.some((sign) => sign.test(text));
+  return FATAL_SIGNS.some((pattern) => pattern.test(text));
 }
 
 const FIELDS = [/\b(?:msg|message)/, /\b(?:error|err|exception)/].map(
@@ -113,7 +113,7 @@ export function withoutHeader(line: string): string {
 }
 
 /** The index from which a log's lines may tell why it ended. */
-export function firstOfLastWords(lines: readonly string[]): number {
+export function firstFatalLine(lines: readonly string[]): number {
   return Math.min(spokenLines(lines).at(-RECENT_LINES)?.index ?? 0, fatalLine(lines)?.index ?? 0);
 }
 
@@ -121,6 +121,6 @@ function spokenLines(lines: readonly string[]): Spoken[] {
   return lines.map((text, index) => ({ text, index })).filter(({ text }) => text.trim() && !STACK_FRAME.test(text));
 }
 
-export const LAST_WORDS = sign(
+export const FATAL_LINE = messagePattern(
   /^panic: |^fatal error: |^Exception in thread "main"|^Unhandled exception\. |thread 'main' panicked at|level=fatal |"level":"fatal"|\[emerg\] |APPLICATION FAILED TO START|Application run failed|^FATAL ERROR: .{0,80}heap out of memory|^(?:Caused by: )?java\.lang\.OutOfMemoryError/,
 );

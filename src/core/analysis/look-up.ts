@@ -1,4 +1,4 @@
-import type { Ask } from '../model/detection';
+import type { RequestEvidence } from '../model/detection';
 import { topicKey } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
 import type { World } from '../world/world';
@@ -6,8 +6,14 @@ import type { World } from '../world/world';
 const WORKINGS = ['Pod', 'Deployment', 'ReplicaSet', 'StatefulSet', 'DaemonSet', 'Service', 'EndpointSlice'];
 
 /** Has a kind listed, unless it is watched. True once all its objects are known. */
-export function lookUp(world: World, ask: Ask, about: ObjectRef, kind: string, namespace?: string): boolean {
-  if (!world.watches(kind, namespace)) ask({ type: 'list', kind, namespace }, about);
+export function lookUp(
+  world: World,
+  request: RequestEvidence,
+  about: ObjectRef,
+  kind: string,
+  namespace?: string,
+): boolean {
+  if (!world.watches(kind, namespace)) request({ type: 'list', kind, namespace }, about);
   return world.covers(kind, namespace);
 }
 
@@ -18,9 +24,9 @@ export function isUnreadable({ observations }: World, kind: string, namespace?: 
 }
 
 /** Has another namespace read, so that a chain can be followed into it. True once its pods are known. */
-export function visit(world: World, ask: Ask, about: ObjectRef, namespace: string): boolean {
-  const [hasPods = false] = WORKINGS.map((kind) => lookUp(world, ask, about, kind, namespace));
+export function visit(world: World, request: RequestEvidence, about: ObjectRef, namespace: string): boolean {
+  const [hasPods = false] = WORKINGS.map((kind) => lookUp(world, request, about, kind, namespace));
   // Events may repeat secrets, which are learned from the pods.
-  if (hasPods) lookUp(world, ask, about, 'Event', namespace);
+  if (hasPods) lookUp(world, request, about, 'Event', namespace);
   return hasPods;
 }

@@ -1,7 +1,7 @@
 import type { Message } from '../model/facts';
-import { signsIn, type Sign } from '../patterns/message-pattern';
+import { patternsIn, type MessagePattern } from '../patterns/message-pattern';
 import type { Match, World } from '../world/world';
-import { CALLS_CLUSTER } from './disconnects/endings';
+import { CALLS_CLUSTER } from './disconnects/client-errors';
 import { NOT_DONE } from './disconnects/rollout-waits';
 
 const PERSON = /(?:^|[\s(])(?:I|I['’](?:m|ve|d)|[Ww]e|[Ww]e['’](?:re|ve)|[Mm]y|[Oo]ur|[Ii]f you|[Ww]hen you) [a-z]/;
@@ -14,15 +14,15 @@ export function isProse({ message: { source, level, text }, match }: Match): boo
   return source === 'text' && !level && (PERSON.test(text.slice(0, match.index)) || QUESTION.test(text));
 }
 
-/** The messages in which a program shows one of these signs. */
-export function saidByPrograms(world: World, ...signs: Sign[]): Set<Message> {
-  const matches = signs.flatMap((each) => world.matching(each));
+/** The messages in which a program shows one of these patterns. */
+export function saidByPrograms(world: World, ...patterns: MessagePattern[]): Set<Message> {
+  const matches = patterns.flatMap((each) => world.matching(each));
   return new Set(matches.filter((each) => !isProse(each)).map(({ message }) => message));
 }
 
-/** The same, but for lines that show another sign too: those are some other rule's to name. */
-export function saidAlone(world: World, wording: Sign): Message[] {
+/** The same, but for lines that show another pattern too: those are some other rule's to name. */
+export function saidAlone(world: World, wording: MessagePattern): Message[] {
   return [...saidByPrograms(world, wording)].filter(({ text }) =>
-    signsIn(text)?.signs.every((each) => each === wording || CONTEXT.includes(each)),
+    patternsIn(text)?.patterns.every((each) => each === wording || CONTEXT.includes(each)),
   );
 }

@@ -1,19 +1,19 @@
 import { lookUp } from '../analysis/look-up';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
-import type { Ask } from '../model/detection';
+import type { RequestEvidence } from '../model/detection';
 import { isProblem, type Finding, type Report } from '../model/finding';
-import { topicKey, type Need } from '../model/observations';
+import { topicKey, type EvidenceRequest } from '../model/observations';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../model/ref';
 import { RULES } from '../rules/registry';
 import { compareText } from '../util/collections';
 import { concerns, findingsInScope, type Scope } from '../world/scope';
 import type { World } from '../world/world';
 import { gapsOf } from './gaps';
-import { groupSightings, type Candidate, type Sighting } from './group';
+import { groupHits, type Candidate, type RuleHit } from './group';
 import { linkCandidates } from './link';
 
 interface Question {
-  need: Need;
+  need: EvidenceRequest;
   about: ObjectRef;
 }
 
@@ -24,14 +24,14 @@ export class Diagnosis {
   private readonly questions: Question[] = [];
 
   constructor(readonly world: World) {
-    const ask: Ask = (need, about) => this.questions.push({ need, about });
-    const sightings: Sighting[] = [];
+    const request: RequestEvidence = (need, about) => this.questions.push({ need, about });
+    const hits: RuleHit[] = [];
     for (const rule of RULES) {
-      for (const detection of rule.detect(world, ask)) sightings.push({ rule, detection });
+      for (const detection of rule.detect(world, request)) hits.push({ rule, detection });
     }
-    this.candidates = groupSightings(world, sightings);
+    this.candidates = groupHits(world, hits);
     this.findings = linkCandidates(world, this.candidates);
-    this.askForHistory(ask);
+    this.askForHistory(request);
   }
 
   report(scope: Scope): Report {
@@ -42,8 +42,8 @@ export class Diagnosis {
   }
 
   /** What the rules asked for. Pods that fail alike cost one log between them, however many they are. */
-  needs(scope: Scope): Need[] {
-    const chosen = new Map<string, Need>();
+  needs(scope: Scope): EvidenceRequest[] {
+    const chosen = new Map<string, EvidenceRequest>();
     const isTarget = ({ about }: Question): number => Number(sameRef(about, scope.target));
     const reached = this.reachedFrom(scope);
     const asked = this.questions
@@ -60,12 +60,12 @@ export class Diagnosis {
   }
 
   /** What changed matters only for a workload that has a problem, and has ever changed. */
-  private askForHistory(ask: Ask): void {
+  private askForHistory(request: RequestEvidence): void {
     const { world } = this;
     for (const workload of this.findings.filter(isProblem).flatMap(({ subject }) => world.workload(subject) ?? [])) {
       if (!keepsControllerRevisions(workload) || workload.generation < 2) continue;
       const { ref } = workload;
-      lookUp(world, ask, ref, 'ControllerRevision', ref.namespace);
+      lookUp(world, request, ref, 'ControllerRevision', ref.namespace);
     }
   }
 

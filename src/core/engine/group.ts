@@ -8,13 +8,13 @@ import type { Rule } from '../rules/rule';
 import { append, compareText } from '../util/collections';
 import type { World } from '../world/world';
 
-export interface Sighting {
+export interface RuleHit {
   rule: Rule;
   detection: Detection;
 }
 
 /** A finding before it is linked. */
-export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' | 'canBeExcused' | 'asEffect'> {
+export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' | 'suppressible' | 'asEffect'> {
   /** Workloads, in place of their pods. */
   reliesOn: readonly ObjectRef[];
   affects: readonly ObjectRef[];
@@ -25,28 +25,28 @@ export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' 
 }
 
 /** Makes one candidate of all the pods of a workload that fail alike. */
-export function groupSightings(world: World, sightings: readonly Sighting[]): Candidate[] {
-  const groups = new Map<string, Sighting[]>();
-  for (const sighting of withoutReplaced(sightings)) {
-    const { subject, container, variant } = sighting.detection;
+export function groupHits(world: World, hits: readonly RuleHit[]): Candidate[] {
+  const groups = new Map<string, RuleHit[]>();
+  for (const hit of withoutReplaced(hits)) {
+    const { subject, container, variant } = hit.detection;
     const owner = subject ? refKey(world.rolloutOf(subject)) : '';
-    append(groups, [sighting.rule.cause, owner, container, variant].filter(Boolean).join(':'), sighting);
+    append(groups, [hit.rule.cause, owner, container, variant].filter(Boolean).join(':'), hit);
   }
   return [...groups].flatMap(([id, group]) => merge(world, id, group));
 }
 
-function withoutReplaced(sightings: readonly Sighting[]): Sighting[] {
+function withoutReplaced(hits: readonly RuleHit[]): RuleHit[] {
   const place = (cause: string, { subject, container }: Detection): string =>
     `${cause}:${subject ? refKey(subject) : ''}:${container ?? ''}`;
   const replaced = new Set(
-    sightings.flatMap(({ rule, detection }) =>
+    hits.flatMap(({ rule, detection }) =>
       detection.severity === 'info' ? [] : (rule.replaces ?? []).map((cause) => place(cause, detection)),
     ),
   );
-  return sightings.filter(({ rule, detection }) => !replaced.has(place(rule.cause, detection)));
+  return hits.filter(({ rule, detection }) => !replaced.has(place(rule.cause, detection)));
 }
 
-function merge(world: World, id: string, group: Sighting[]): Candidate[] {
+function merge(world: World, id: string, group: RuleHit[]): Candidate[] {
   const [best] = group.sort((a, b) => mostTellingFirst(a.detection, b.detection));
   if (!best) return [];
   const {
@@ -58,7 +58,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
     tier = best.rule.tier ?? 'workload',
     dependsOn,
     onlyAsEffect,
-    canBeExcused,
+    suppressible,
     asEffect,
     ...told
   } = best.detection;
@@ -92,7 +92,7 @@ function merge(world: World, id: string, group: Sighting[]): Candidate[] {
       tier,
       dependsOn,
       onlyAsEffect,
-      canBeExcused,
+      suppressible,
       asEffect,
     },
   ];

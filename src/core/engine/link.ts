@@ -34,11 +34,11 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
         .flatMap((place) => reaching.get(place) ?? [])
         // Two workloads may each wait for the other.
         .filter((each) => explains(each, effect) && !stemsFrom(each, effect));
-      if (effect.canBeExcused && related.some(({ finding }) => finding.severity === 'info')) excused.add(effect);
+      if (effect.suppressible && related.some(({ finding }) => finding.severity === 'info')) excused.add(effect);
       const cause = nearest(
         related.filter(
           (each) =>
-            each.finding.severity === 'error' && (causeOf.has(each) || !(each.onlyAsEffect || each.canBeExcused)),
+            each.finding.severity === 'error' && (causeOf.has(each) || !(each.onlyAsEffect || each.suppressible)),
         ),
       );
       if (cause) causeOf.set(effect, cause);
@@ -49,7 +49,7 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
     if (!cause) return effect.finding;
     // What would settle a symptom is moot once its cause is known.
     const { fixes: own } = effect.finding;
-    const fixes = own.length > 0 ? own : [{ title: `Mend its cause: ${cause.finding.brief}` }];
+    const fixes = own.length > 0 ? own : [{ title: `Fix its cause: ${cause.finding.brief}` }];
     return { ...effect.finding, ...effect.asEffect, fixes, causedBy: cause.finding.id, toSettle: undefined };
   });
   return rootsFirst(world, findings, candidates);

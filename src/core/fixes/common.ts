@@ -18,7 +18,7 @@ export function deletePods({ namespace }: ObjectRef, names: readonly string[], f
   return name === undefined ? [] : [{ type: 'delete', target: { kind: 'Pod', namespace, name }, alike, force }];
 }
 
-/** For a fault that no rule can name. It mends nothing, so it is a line to copy and no `command`. */
+/** For a fault that no rule can name. It fixes nothing, so it is a line to copy and no `command`. */
 export function readEvents(world: World, { namespace }: Partial<ObjectRef> = {}): Fix {
   const { context, kubeconfig } = world.observations;
   const place = [...(context ? ['--context', context] : []), ...(kubeconfig ? ['--kubeconfig', kubeconfig] : [])];

@@ -29,7 +29,7 @@ export function summarizeEvent(raw: JsonObject, identity: Identity): EventFacts 
   return {
     type: 'event',
     ...identity,
-    notes: [],
+    statusMessages: [],
     message: {
       source: 'event',
       subject: namedRef(kindOf(involved), involved.name, involved.namespace),

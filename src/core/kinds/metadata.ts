@@ -5,7 +5,7 @@ import { numberOf, objectOf, objectsOf, scalarOf, stringOf, stringsOf, timeOf, t
 
 const ARGO_CD = 'argocd';
 
-export type Identity = Omit<ObjectFacts, 'notes'>;
+export type Identity = Omit<ObjectFacts, 'statusMessages'>;
 
 export function refOf(raw: JsonObject): ObjectRef | undefined {
   const metadata = objectOf(raw.metadata);
@@ -85,7 +85,7 @@ export function conditionsOf(raw: JsonObject): Partial<Record<string, Condition>
   return Object.fromEntries(entries);
 }
 
-export function conditionNote(identity: Identity, condition: Condition): Message {
+export function conditionMessage(identity: Identity, condition: Condition): Message {
   return {
     source: 'status',
     subject: identity.ref,

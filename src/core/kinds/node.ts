@@ -1,6 +1,6 @@
 import type { NodeFacts } from '../model/facts';
 import { objectOf, objectsOf, scalarsOf, stringOf, stringsOf, type JsonObject } from '../util/json';
-import { conditionNote, conditionsOf, labelsOf, type Identity } from './metadata';
+import { conditionMessage, conditionsOf, labelsOf, type Identity } from './metadata';
 
 export function summarizeNode(raw: JsonObject, identity: Identity): NodeFacts {
   const spec = objectOf(raw.spec);
@@ -15,8 +15,8 @@ export function summarizeNode(raw: JsonObject, identity: Identity): NodeFacts {
     type: 'node',
     ...identity,
     // Ready is the one condition that is good to have.
-    notes: Object.entries(conditions).flatMap(([type, condition]) =>
-      condition?.message && condition.holds !== (type === 'Ready') ? conditionNote(identity, condition) : [],
+    statusMessages: Object.entries(conditions).flatMap(([type, condition]) =>
+      condition?.message && condition.holds !== (type === 'Ready') ? conditionMessage(identity, condition) : [],
     ),
     labels: labelsOf(raw),
     addresses: stringsOf(objectsOf(status.addresses).map(({ address }) => address)),

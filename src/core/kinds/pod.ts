@@ -12,7 +12,7 @@ import {
   timeOf,
   type JsonObject,
 } from '../util/json';
-import { conditionNote, conditionsOf, labelsOf, type Identity } from './metadata';
+import { conditionMessage, conditionsOf, labelsOf, type Identity } from './metadata';
 import { envReferences, volumeReferences } from './references';
 
 const CONTAINER_LISTS = [
@@ -30,12 +30,17 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
   const { requests, limits } = objectOf(spec.resources);
   const conditions = conditionsOf(raw);
   const { PodScheduled: scheduled, Ready: ready } = conditions;
-  const notes = scheduled?.holds === false ? [conditionNote(identity, scheduled)] : [];
+  const statusMessages = scheduled?.holds === false ? [conditionMessage(identity, scheduled)] : [];
   const reason = stringOf(status.reason);
   // The kubelet refused or evicted it.
   if (reason && status.phase === 'Failed') {
-    notes.push(
-      conditionNote(identity, { holds: true, reason, message: stringOf(status.message), path: ['status', 'message'] }),
+    statusMessages.push(
+      conditionMessage(identity, {
+        holds: true,
+        reason,
+        message: stringOf(status.message),
+        path: ['status', 'message'],
+      }),
     );
   }
   const containers: ContainerFacts[] = [];
@@ -51,7 +56,7 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
         statusPath: ['status', statusList, statusIndex],
       });
       containers.push(container);
-      notes.push(...waitingNote(identity, container, containerStatus));
+      statusMessages.push(...waitingMessage(identity, container, containerStatus));
       references.push(...envReferences(containerSpec, container.specPath));
     });
   }
@@ -60,7 +65,7 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
   return {
     type: 'pod',
     ...identity,
-    notes,
+    statusMessages,
     phase: stringOf(status.phase),
     reason,
     node: stringOf(spec.nodeName),
@@ -176,7 +181,7 @@ function probeAction({ httpGet, tcpSocket, grpc, exec }: JsonObject): string {
   return `exec ${stringsOf(objectOf(exec).command).join(' ')}`;
 }
 
-function waitingNote({ ref, uid }: Identity, container: ContainerFacts, status: JsonObject): Message[] {
+function waitingMessage({ ref, uid }: Identity, container: ContainerFacts, status: JsonObject): Message[] {
   const waiting = objectOf(objectOf(status.state).waiting);
   const text = stringOf(waiting.message);
   if (!text) return [];

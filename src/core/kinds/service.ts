@@ -8,7 +8,7 @@ export function summarizeService(raw: JsonObject, identity: Identity): ServiceFa
   return {
     type: 'service',
     ...identity,
-    notes: [],
+    statusMessages: [],
     managerWarning: managerOf(raw, identity.ref)?.warning,
     clusterIps: stringsOf(spec.clusterIPs ?? [spec.clusterIP]).filter((ip) => ip !== '' && ip !== 'None'),
     ports: objectsOf(spec.ports).map(({ name, port, protocol, targetPort, hasEndpoints }) => ({
@@ -41,7 +41,7 @@ export function summarizeEndpoints(raw: JsonObject, identity: Identity): Endpoin
 
 function endpointSet(identity: Identity, service: unknown, endpoints: readonly Endpoint[]): EndpointsFacts {
   const owner = namedRef('Service', service, identity.ref.namespace);
-  return { type: 'endpoints', ...identity, owner, notes: [], endpoints };
+  return { type: 'endpoints', ...identity, owner, statusMessages: [], endpoints };
 }
 
 function endpointOf(ip: unknown, ready: boolean, target: unknown): Endpoint {
@@ -52,5 +52,5 @@ function endpointOf(ip: unknown, ready: boolean, target: unknown): Endpoint {
 export function summarizeApiService(raw: JsonObject, identity: Identity): ApiServiceFacts {
   const { name, namespace } = objectOf(objectOf(raw.spec).service);
   const service = namedRef('Service', name, namespace);
-  return { type: 'api-service', ...identity, notes: [], service, available: conditionsOf(raw).Available };
+  return { type: 'api-service', ...identity, statusMessages: [], service, available: conditionsOf(raw).Available };
 }

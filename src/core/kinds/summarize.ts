@@ -3,7 +3,7 @@ import { isLookedUp } from '../model/kinds';
 import type { ObjectRef } from '../model/ref';
 import { objectOf, scalarsOf, type JsonObject } from '../util/json';
 import { summarizeEvent } from './event';
-import { conditionNote, conditionsOf, identityOf, namedRef, refOf } from './metadata';
+import { conditionMessage, conditionsOf, identityOf, namedRef, refOf } from './metadata';
 import { summarizeNode } from './node';
 import { summarizePod } from './pod';
 import { summarizeApiService, summarizeEndpoints, summarizeService, summarizeSlice } from './service';
@@ -33,17 +33,17 @@ export function summarize(raw: JsonObject): Facts | undefined {
     case 'APIService':
       return summarizeApiService(raw, identity);
     case 'Namespace': {
-      const notes = Object.values(conditionsOf(raw)).flatMap((each) =>
-        each?.holds ? conditionNote(identity, each) : [],
+      const statusMessages = Object.values(conditionsOf(raw)).flatMap((each) =>
+        each?.holds ? conditionMessage(identity, each) : [],
       );
-      return { type: 'namespace', ...identity, notes };
+      return { type: 'namespace', ...identity, statusMessages };
     }
     case 'ResourceQuota': {
       const { hard, used } = objectOf(raw.status);
-      return { type: 'quota', ...identity, notes: [], hard: scalarsOf(hard), used: scalarsOf(used) };
+      return { type: 'quota', ...identity, statusMessages: [], hard: scalarsOf(hard), used: scalarsOf(used) };
     }
     default: {
-      if (isLookedUp(ref.kind)) return { type: 'other', ...identity, notes: [], fields: raw };
+      if (isLookedUp(ref.kind)) return { type: 'other', ...identity, statusMessages: [], fields: raw };
       const kind = WORKLOAD_KINDS.find((workloadKind) => workloadKind === ref.kind);
       return kind && summarizeWorkload(raw, identity, kind);
     }

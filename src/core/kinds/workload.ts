@@ -1,7 +1,7 @@
 import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../model/facts';
 import { listOf, numberOf, objectOf, scalarOf, stringOf, timeOf, type JsonObject } from '../util/json';
 import { managerOf } from './managers';
-import { conditionNote, conditionsOf, type Identity } from './metadata';
+import { conditionMessage, conditionsOf, type Identity } from './metadata';
 
 type Counts = Pick<WorkloadFacts, 'desired' | 'existing' | 'updated' | 'ready' | 'available'>;
 
@@ -19,7 +19,7 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
     type: 'workload',
     kind,
     ...identity,
-    notes: creationNotes(raw, identity),
+    statusMessages: creationFailures(raw, identity),
     managerWarning: managerOf(raw, identity.ref)?.warning,
     generation: numberOf(objectOf(raw.metadata).generation) ?? 0,
     observedGeneration: numberOf(status.observedGeneration) ?? 0,
@@ -68,7 +68,7 @@ export function summarizeRevision(raw: JsonObject, identity: Identity): Revision
   return {
     type: 'revision',
     ...identity,
-    notes: creationNotes(raw, identity),
+    statusMessages: creationFailures(raw, identity),
     number: numberOf(Number(revisionAnnotation(raw))),
     desired,
     existing,
@@ -117,9 +117,9 @@ function revisionAnnotation(raw: JsonObject): string | undefined {
   return REVISION_ANNOTATIONS.map((name) => scalarOf(annotations[name])).find(Boolean);
 }
 
-function creationNotes(raw: JsonObject, identity: Identity): Message[] {
+function creationFailures(raw: JsonObject, identity: Identity): Message[] {
   const { ReplicaFailure: failure, Progressing: progress } = conditionsOf(raw);
   const refusal = progress?.reason === 'ReplicaSetCreateError' ? progress : failure?.holds && failure;
   // The controller keeps the first refusal's words, so a later event may know better.
-  return refusal ? [{ ...conditionNote(identity, refusal), lastAt: refusal.updatedAt }] : [];
+  return refusal ? [{ ...conditionMessage(identity, refusal), lastAt: refusal.updatedAt }] : [];
 }

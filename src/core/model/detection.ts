@@ -1,10 +1,10 @@
 import type { Section } from './facts';
 import type { Finding } from './finding';
-import type { Need } from './observations';
+import type { EvidenceRequest } from './observations';
 import type { Tier } from './ranking';
 import type { ObjectRef } from './ref';
 
-/** One sighting of a cause. The engine merges those that are alike into a finding. */
+/** One detection of a cause. The engine merges those that are alike into a finding. */
 export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'pods' | 'causedBy' | 'alsoAt'> {
   /** The pod, ReplicaSet or workload that shows the fault; null when the input does not say. */
   subject: ObjectRef | null;
@@ -23,10 +23,13 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   /** Not a fault by itself: reported only if another finding explains it. */
   onlyAsEffect?: boolean;
   /** Its proof is a complaint, which lapses if an `info` finding says that the cause is gone or going. */
-  canBeExcused?: boolean;
+  suppressible?: boolean;
   /** What changes once a cause is linked, which tells the rest better. */
   asEffect?: Partial<Pick<Finding, 'evidence' | 'severity' | 'certainty'>>;
 }
 
+/** The part of a detection that a rule words itself, and any other field that it overrides. */
+export type DetectionDetails = Pick<Detection, 'brief' | 'summary' | 'fixes'> & Partial<Detection>;
+
 /** Asks for more, on behalf of an object. The rule runs again once the answer is in, or without it. */
-export type Ask = (need: Need, about: ObjectRef) => void;
+export type RequestEvidence = (need: EvidenceRequest, about: ObjectRef) => void;

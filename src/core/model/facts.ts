@@ -64,7 +64,7 @@ export interface ObjectFacts {
   /** Only a table or `describe` showed it. Those leave fields out, so one that is not set is unknown. */
   isPartial?: boolean;
   /** What its status complains of. */
-  notes: readonly Message[];
+  statusMessages: readonly Message[];
 }
 
 /** Quantities as written: `{ memory: '64Mi' }`. */

@@ -13,14 +13,14 @@ export interface Coverage {
 }
 
 /** Something that is too costly to watch, and is fetched only when a rule asks. */
-export type Need =
+export type EvidenceRequest =
   | { type: 'log'; pod: ObjectRef; container: string; previous: boolean; run: string }
   | { type: 'secret-names'; namespace: string }
   | { type: 'node-pods'; node: string }
   /** Of a kind, or in a namespace, that is not watched. */
   | { type: 'list'; kind: string; namespace?: string };
 
-export type Answer =
+export type EvidenceResult =
   /** A pasted log says where each line stands, and may not say which container wrote it: that is then empty. */
   | { type: 'log'; pod: ObjectRef; container: string; lines: readonly string[]; origins?: readonly TextOrigin[] }
   | { type: 'secret-names'; namespace: string; names: readonly string[] }
@@ -28,7 +28,7 @@ export type Answer =
   | { type: 'list'; kind: string; namespace?: string; facts: readonly Facts[] };
 
 /** The same for a need and for its answer. */
-export function topicKey(topic: Need | Answer): string {
+export function topicKey(topic: EvidenceRequest | EvidenceResult): string {
   switch (topic.type) {
     case 'log':
       return logKey(topic.pod, topic.container);
@@ -69,7 +69,7 @@ export interface Observations {
   /** Messages that belong to no object's status or event, such as a client's errors. */
   messages: readonly Message[];
   coverage: readonly Coverage[];
-  answers: readonly Answer[];
+  answers: readonly EvidenceResult[];
   unanswered: readonly Unanswered[];
   /** The explorer's own watches. */
   streams: readonly StreamRecord[];

@@ -5,8 +5,8 @@ import type { Gatherer } from './gatherer';
 import type { Line, Stage } from './lines/line';
 import { DescriptionReader } from './shapes/descriptions';
 import { DocumentReader } from './shapes/documents';
+import type { ShapeReader } from './shapes/parsed-object';
 import { noteRolloutLine } from './shapes/rollout-lines';
-import type { ShapeReader } from './shapes/sighting';
 import { TableReader } from './shapes/tables';
 
 /** What ends a command's output without starting another's: a Markdown fence, or Ansible's next task. */

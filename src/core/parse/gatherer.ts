@@ -12,7 +12,7 @@ import { requestOf, type Request } from './command';
 import { originOf, type Line } from './lines/line';
 import { LogTails } from './log-tails';
 import { Omissions, type Gaps, type Loss } from './omissions';
-import type { EventRow, Sighting, Sink } from './shapes/sighting';
+import type { EventRow, ParsedObject, Sink } from './shapes/parsed-object';
 
 const MAX_SECTIONS = 10_000;
 /** What kubectl says before a log, or in place of one. */
@@ -29,7 +29,7 @@ export class Gatherer implements Sink {
   private speaker: Speaker = { section: this.section };
   private readonly keeper = new MessageKeeper();
   private readonly logs = new LogTails();
-  private readonly sightings: Sighting[] = [];
+  private readonly parsed: ParsedObject[] = [];
   private readonly events: EventRow[] = [];
   private readonly sections: Section[] = [];
   private readonly coverage: Coverage[] = [];
@@ -61,9 +61,9 @@ export class Gatherer implements Sink {
     return originOf(line, this.file);
   }
 
-  object(sighting: Omit<Sighting, 'section'>): void {
-    if (this.allowance.admits(Math.max(ROW_WEIGHT, sighting.places.size), sighting.ref, isWell(sighting)))
-      this.sightings.push({ ...copyOf(sighting), section: this.section });
+  object(part: Omit<ParsedObject, 'section'>): void {
+    if (this.allowance.admits(Math.max(ROW_WEIGHT, part.places.size), part.ref, isWell(part)))
+      this.parsed.push({ ...copyOf(part), section: this.section });
   }
 
   event(row: Omit<EventRow, 'section'>): void {
@@ -96,13 +96,13 @@ export class Gatherer implements Sink {
 
   finish(): Gathered & Gaps {
     this.logs.close(this.file);
-    const { sightings, events, sections, coverage, keeper, allowance, omissions, logs } = this;
+    const { parsed, events, sections, coverage, keeper, allowance, omissions, logs } = this;
     if (allowance.dropped > 0) omissions.add('unread', `${allowance.dropped} more objects and events were not kept`);
     if (keeper.dropped > 0) omissions.add('unread', `${keeper.dropped} more lines of kinds already seen were not kept`);
     if (logs.hasDropped)
       omissions.add('unread', 'It shows more logs than are kept; later ones were searched only for known errors');
     return {
-      sightings,
+      parsed,
       events,
       sections,
       coverage,
@@ -135,7 +135,7 @@ export class Gatherer implements Sink {
   }
 }
 
-function isWell({ ref, raw }: Omit<Sighting, 'section'>): boolean {
+function isWell({ ref, raw }: Omit<ParsedObject, 'section'>): boolean {
   const { phase, conditions, availableReplicas } = objectOf(raw.status);
   if (ref.kind !== 'Pod') return availableReplicas !== undefined && availableReplicas === objectOf(raw.spec).replicas;
   const ready = objectsOf(conditions).find(({ type }) => type === 'Ready');

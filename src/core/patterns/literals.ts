@@ -1,23 +1,23 @@
 import { parseRegExpLiteral, type AST } from '@eslint-community/regexpp';
 
-/** Enough to be rare. Longer cues only make the scanner's table bigger. */
+/** Enough to be rare. Longer literals only make the scanner's table bigger. */
 const MAX_CUE_LENGTH = 16;
 
 /** Lower-case phrases, one of which is in every text that the pattern matches. */
-export function cuesOf(pattern: RegExp): string[] {
-  const cues = ofAlternatives(parseRegExpLiteral(pattern).pattern.alternatives);
-  return [...new Set(cues.map((cue) => cue.slice(0, MAX_CUE_LENGTH)))];
+export function literalsOf(pattern: RegExp): string[] {
+  const literals = ofAlternatives(parseRegExpLiteral(pattern).pattern.alternatives);
+  return [...new Set(literals.map((literal) => literal.slice(0, MAX_CUE_LENGTH)))];
 }
 
-export function shortestLength(cues: readonly string[]): number {
-  return Math.min(...cues.map(({ length }) => length));
+export function shortestLength(literals: readonly string[]): number {
+  return Math.min(...literals.map(({ length }) => length));
 }
 
 function ofAlternatives(alternatives: readonly AST.Alternative[]): string[] {
   return alternatives.flatMap(({ elements }) => ofSequence(elements));
 }
 
-/** Every part of a sequence is required, so the one with the longest cues will do. */
+/** Every part of a sequence is required, so the one with the longest literals will do. */
 function ofSequence(elements: readonly AST.Element[]): string[] {
   const options: string[][] = [];
   let run = '';

@@ -3,9 +3,9 @@ import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { meterRow } from './curl-meter';
 import { levelOfLine, podToldOf, shapeOfLine, timeOfLine, unescaped } from './log-line';
-import { MAX_MESSAGE_LENGTH, signsIn, type Sign, type Signed } from './message-pattern';
+import { MAX_MESSAGE_LENGTH, patternsIn, type MatchedText, type MessagePattern } from './message-pattern';
 
-/** For each sign. Each sign has its own allowance, so that no flood of one error can crowd out another. */
+/** For each pattern. Each pattern has its own allowance, so that no flood of one error can crowd out another. */
 const MAX_WORDINGS = 300;
 const MAX_OCCURRENCES = 200;
 const MAX_OCCURRENCES_IN_ALL = 50_000;
@@ -24,34 +24,34 @@ export function detached(text: string): string {
   return ` ${text}`.slice(1);
 }
 
-/** Keeps the lines that show a sign, each wording once, in bounded memory. */
+/** Keeps the lines that show a pattern, each wording once, in bounded memory. */
 export class MessageKeeper {
   readonly messages: Message[] = [];
-  /** Lines that showed a sign, and were over its allowance. */
+  /** Lines that showed a pattern, and were over its allowance. */
   dropped = 0;
   private readonly bySection = new WeakMap<Section, Map<string, Kept>>();
-  private readonly wordings = new Map<Sign, number>();
+  private readonly wordings = new Map<MessagePattern, number>();
   private occurrences = 0;
 
   /** `stampedAt` is the time that a collector put before the line. */
   offer(line: string, speaker: Speaker, locate: () => Origin, stampedAt?: () => number | undefined): void {
     const whole = unescaped(line);
-    const first = signsIn(whole);
+    const first = patternsIn(whole);
     if (!first) return;
     this.keep(first, speaker, locate, stampedAt);
     if (whole.length <= MAX_MESSAGE_LENGTH) return;
     // A very long line may show a harmless sign first, and the fault later.
-    const seen = new Set(first.signs);
+    const seen = new Set(first.patterns);
     for (let start = 0; start < whole.length; start += MAX_MESSAGE_LENGTH / 2) {
-      const part = signsIn(whole.slice(start, start + MAX_MESSAGE_LENGTH));
-      if (!part || part.signs.every((each) => seen.has(each))) continue;
-      for (const each of part.signs) seen.add(each);
+      const part = patternsIn(whole.slice(start, start + MAX_MESSAGE_LENGTH));
+      if (!part || part.patterns.every((each) => seen.has(each))) continue;
+      for (const each of part.patterns) seen.add(each);
       this.keep(part, speaker, locate, stampedAt);
     }
   }
 
   private keep(
-    { text, signs }: Signed,
+    { text, patterns }: MatchedText,
     speaker: Speaker,
     locate: () => Origin,
     stampedAt?: () => number | undefined,
@@ -61,13 +61,13 @@ export class MessageKeeper {
     const meter = meterRow(text);
     const shape = `${(speaker.subject ?? about?.subject)?.name} ${speaker.container} ${meter?.shape ?? shapeOfLine(text)}`;
     const known = shapes.get(shape);
-    if (!known && signs.every((each) => (this.wordings.get(each) ?? 0) >= MAX_WORDINGS)) {
+    if (!known && patterns.every((each) => (this.wordings.get(each) ?? 0) >= MAX_WORDINGS)) {
       this.dropped++;
       return;
     }
     const occurrence = { origin: locate(), at: meter?.spentMs ?? timeOfLine(text) ?? stampedAt?.() };
     if (known) return this.repeat(known, occurrence);
-    for (const each of signs) this.wordings.set(each, (this.wordings.get(each) ?? 0) + 1);
+    for (const each of patterns) this.wordings.set(each, (this.wordings.get(each) ?? 0) + 1);
     const message: Kept = {
       ...speaker,
       ...about,

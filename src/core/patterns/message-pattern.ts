@@ -1,44 +1,44 @@
-import { cuesOf, shortestLength } from './literals';
+import { literalsOf, shortestLength } from './literals';
 import { Scanner } from './scanner';
 
 declare const registered: unique symbol;
 
-/** A wording that some rule looks for. Only lines that show a sign are kept from a text. */
-export type Sign = RegExp & { readonly [registered]: true };
+/** A wording that some rule looks for. Only lines that show a pattern are kept from a text. */
+export type MessagePattern = RegExp & { readonly [registered]: true };
 
 /** Shorter phrases are in nearly every line, and would have the pattern run on all of them. */
-const MIN_CUE_LENGTH = 3;
+const MIN_LITERAL_LENGTH = 3;
 /** Patterns see no more of a line than this, which also bounds what one can cost. */
 export const MAX_MESSAGE_LENGTH = 4000;
 
 /** Set by the build, as JSON: parsing every pattern would take a third of a diagnosis's time. */
-declare const WATCHGLASS_CUES: string | undefined;
-const BUILT_CUES = new Map<string, string[]>(
-  typeof WATCHGLASS_CUES === 'string' ? (JSON.parse(WATCHGLASS_CUES) as [string, string[]][]) : [],
+declare const WATCHGLASS_LITERALS: string | undefined;
+const BUILT_LITERALS = new Map<string, string[]>(
+  typeof WATCHGLASS_LITERALS === 'string' ? (JSON.parse(WATCHGLASS_LITERALS) as [string, string[]][]) : [],
 );
 
-const signs: Sign[] = [];
-let scanner: Scanner<Sign> | undefined;
+const patterns: MessagePattern[] = [];
+let scanner: Scanner<MessagePattern> | undefined;
 
-/** Declares a sign; call it at the top of a module. Each alternative must hold a literal phrase. */
-export function sign(pattern: RegExp): Sign {
-  signs.push(pattern as Sign);
+/** Declares a pattern; call it at the top of a module. Each alternative must hold a literal phrase. */
+export function messagePattern(pattern: RegExp): MessagePattern {
+  patterns.push(pattern as MessagePattern);
   scanner = undefined;
-  return pattern as Sign;
+  return pattern as MessagePattern;
 }
 
-export function allSigns(): readonly Sign[] {
-  return signs;
+export function allPatterns(): readonly MessagePattern[] {
+  return patterns;
 }
 
-export interface Signed {
-  signs: Sign[];
+export interface MatchedText {
+  patterns: MessagePattern[];
   /** The text, or the part of a very long one that shows them. */
   text: string;
 }
 
-export function signsIn(whole: string): Signed | undefined {
-  scanner ??= new Scanner(signs.flatMap(phrasesOf));
+export function patternsIn(whole: string): MatchedText | undefined {
+  scanner ??= new Scanner(patterns.flatMap(literalEntries));
   const suspects = scanner.scan(whole);
   if (!suspects) return undefined;
   if (whole.length <= MAX_MESSAGE_LENGTH) return confirmed(suspects, whole);
@@ -51,14 +51,14 @@ export function signsIn(whole: string): Signed | undefined {
   return undefined;
 }
 
-function confirmed(suspects: readonly Sign[], text: string): Signed | undefined {
+function confirmed(suspects: readonly MessagePattern[], text: string): MatchedText | undefined {
   const shown = suspects.filter((each) => each.test(text));
-  return shown.length > 0 ? { signs: shown, text } : undefined;
+  return shown.length > 0 ? { patterns: shown, text } : undefined;
 }
 
-function phrasesOf(pattern: Sign): [string, Sign][] {
-  const cues = BUILT_CUES.get(pattern.source) ?? cuesOf(pattern);
-  if (shortestLength(cues) < MIN_CUE_LENGTH || pattern.global || pattern.sticky)
-    throw new Error(`A sign needs a phrase in each alternative, and neither g nor y: ${String(pattern)}`);
-  return cues.map((cue) => [cue, pattern]);
+function literalEntries(pattern: MessagePattern): [string, MessagePattern][] {
+  const literals = BUILT_LITERALS.get(pattern.source) ?? literalsOf(pattern);
+  if (shortestLength(literals) < MIN_LITERAL_LENGTH || pattern.global || pattern.sticky)
+    throw new Error(`A pattern needs a phrase in each alternative, and neither g nor y: ${String(pattern)}`);
+  return literals.map((literal) => [literal, pattern]);
 }

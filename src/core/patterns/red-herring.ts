@@ -1,8 +1,8 @@
-import type { Sign } from './message-pattern';
+import type { MessagePattern } from './message-pattern';
 
 /** A line that looks alarming, and that people chase in vain. */
 export interface RedHerring {
-  sign: Sign;
+  pattern: MessagePattern;
   note: string;
   detail: string;
 }

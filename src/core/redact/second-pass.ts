@@ -1,6 +1,6 @@
 import { refOf } from '../kinds/metadata';
 import type { Facts, Message } from '../model/facts';
-import type { Answer, Observations } from '../model/observations';
+import type { EvidenceResult, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
 import { append } from '../util/collections';
 import type { JsonObject } from '../util/json';
@@ -8,7 +8,7 @@ import { loginPasswords, passwordLikeWords } from './passwords';
 import type { Redactor } from './redactor';
 import { maskUnaccounted, shownBy, takesSecrets } from './unaccounted';
 
-type Log = Extract<Answer, { type: 'log' }>;
+type Log = Extract<EvidenceResult, { type: 'log' }>;
 
 /**
  * Masks what one object or one log alone does not give away: the copy of a password that only an object read later
@@ -24,7 +24,7 @@ export class SecondPass {
 
   observations(observations: Observations): Observations {
     const facts = observations.facts.map((each) => this.facts(each));
-    const answers = observations.answers.map((answer): Answer => {
+    const answers = observations.answers.map((answer): EvidenceResult => {
       if (answer.type === 'list') return { ...answer, facts: answer.facts.map((each) => this.facts(each)) };
       return answer.type === 'log' ? this.log(answer, facts) : answer;
     });

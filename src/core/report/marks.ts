@@ -9,7 +9,7 @@ import type { World } from '../world/world';
 const MAX_REPEATS = 200;
 const MAX_NOTE_LENGTH = 80;
 
-type Told = Omit<Mark, 'range' | 'count' | 'repeats'>;
+type MarkDetails = Omit<Mark, 'range' | 'count' | 'repeats'>;
 
 /** The lines of one text that matter, in their order. Where two claims meet on a line, the weightier one has it. */
 export function marksOf(world: World, findings: readonly Finding[]): Mark[] {
@@ -19,7 +19,7 @@ export function marksOf(world: World, findings: readonly Finding[]): Mark[] {
   }
   const marks: Mark[] = [];
   const taken = new Set<number>();
-  const add = (told: Told, origins: readonly (Origin | undefined)[]): void => {
+  const add = (told: MarkDetails, origins: readonly (Origin | undefined)[]): void => {
     const [first, ...others] = origins.filter(isInText).filter(({ line }) => !taken.has(line));
     if (!first) return;
     const messages = new Set([first, ...others].flatMap(({ line }) => said.get(line) ?? []));
@@ -49,8 +49,8 @@ export function marksOf(world: World, findings: readonly Finding[]): Mark[] {
     for (const { origin, note } of evidence)
       add({ role: 'evidence', severity, note: note ?? `evidence: ${brief}`, findingId: id }, [origin]);
   }
-  for (const { sign, note, detail } of RED_HERRINGS) {
-    const origins = world.matching(sign).map(({ message }) => message.origin);
+  for (const { pattern, note, detail } of RED_HERRINGS) {
+    const origins = world.matching(pattern).map(({ message }) => message.origin);
     add({ role: 'harmless', severity: 'info', note: `harmless: ${note}`, detail }, origins);
   }
   for (const { outdated, origin } of world.observations.messages) {

@@ -1,4 +1,4 @@
-import { sign } from '../patterns/message-pattern';
+import { messagePattern } from '../patterns/message-pattern';
 import type { RedHerring } from '../patterns/red-herring';
 import { API_RED_HERRINGS } from './api/red-herrings';
 import { STREAM_RED_HERRINGS } from './stream/red-herrings';
@@ -7,12 +7,12 @@ export const RED_HERRINGS: readonly RedHerring[] = [
   ...API_RED_HERRINGS,
   ...STREAM_RED_HERRINGS,
   {
-    sign: sign(/NSS: client certificate not found/),
+    pattern: messagePattern(/NSS: client certificate not found/),
     note: 'not a certificate fault',
     detail: 'The server offers to take a client certificate, and curl has none. It goes on with the token.',
   },
   {
-    sign: sign(/Neither --kubeconfig nor --master was specified/),
+    pattern: messagePattern(/Neither --kubeconfig nor --master was specified/),
     note: 'normal inside a pod',
     detail: 'client-go says this whenever it uses the pod’s service account.',
   },

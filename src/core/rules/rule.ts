@@ -1,9 +1,9 @@
 import type { CauseId } from '../model/cause';
-import type { Ask, Detection } from '../model/detection';
+import type { Detection, RequestEvidence } from '../model/detection';
 import type { Tier } from '../model/ranking';
 import type { World } from '../world/world';
 
-/** A pure function from observations to sightings of one cause. */
+/** A pure function from observations to detections of one cause. */
 export interface Rule {
   cause: CauseId;
   /** Its entry in the reference of causes, in Markdown: when it is reported, and what it is not for. */
@@ -16,5 +16,5 @@ export interface Rule {
   replaces?: readonly CauseId[];
   /** Orders root causes that nothing links. */
   tier?: Tier;
-  detect(world: World, ask: Ask): Iterable<Detection>;
+  detect(world: World, request: RequestEvidence): Iterable<Detection>;
 }

@@ -1,5 +1,5 @@
 import { healthyUpToSeconds, streamSets, type StreamSet } from '../analysis/streams/measure';
-import type { Ask, Detection } from '../model/detection';
+import type { Detection, RequestEvidence } from '../model/detection';
 import type { Evidence } from '../model/finding';
 import type { World } from '../world/world';
 import type { Rule } from './rule';
@@ -9,19 +9,22 @@ export type StreamFault = Omit<Detection, 'subject' | 'variant' | 'route'>;
 /** A rule that judges each route by itself, be it a probe's streams or the explorer's own watches, and then text. */
 export function streamRule(
   head: Omit<Rule, 'detect'>,
-  judge: (set: StreamSet, world: World, ask: Ask) => StreamFault | undefined,
+  judge: (set: StreamSet, world: World, request: RequestEvidence) => StreamFault | undefined,
   inText: (world: World) => Detection[] = () => [],
 ): Rule {
   return {
     ...head,
-    *detect(world, ask) {
+    *detect(world, request) {
       yield* inText(world);
       const sets = streamSets(world.observations);
       for (const set of sets) {
-        const fault = judge(set, world, ask);
+        const fault = judge(set, world, request);
         if (!fault) continue;
         const other = sets.find(({ probe }) => probe && probe.context === set.probe?.comparedWith);
-        const evidence = [...fault.evidence, ...(other ? blame(set, other, fault, !!judge(other, world, ask)) : [])];
+        const evidence = [
+          ...fault.evidence,
+          ...(other ? blame(set, other, fault, !!judge(other, world, request)) : []),
+        ];
         yield { ...fault, evidence, subject: null, variant: set.context, route: set.context };
       }
     },

@@ -1,11 +1,16 @@
 import type { Message } from '../model/facts';
-import type { Answer } from '../model/observations';
+import type { EvidenceResult } from '../model/observations';
 import { MessageKeeper } from '../patterns/message-keeper';
 
 const known = new WeakMap<readonly string[], readonly Message[]>();
 
-/** The lines of a fetched log that show a sign, so that rules read them as they read a paste. */
-export function logMessages({ pod, container, lines, origins }: Extract<Answer, { type: 'log' }>): readonly Message[] {
+/** The lines of a fetched log that show a pattern, so that rules read them as they read a paste. */
+export function logMessages({
+  pod,
+  container,
+  lines,
+  origins,
+}: Extract<EvidenceResult, { type: 'log' }>): readonly Message[] {
   // A pasted log's lines are messages already.
   if (origins) return [];
   let messages = known.get(lines);

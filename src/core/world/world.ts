@@ -12,24 +12,31 @@ import type {
   WorkloadFacts,
 } from '../model/facts';
 import { ownerByName } from '../model/names';
-import { logKey, topicKey, type Answer, type Coverage, type Need, type Observations } from '../model/observations';
+import {
+  logKey,
+  topicKey,
+  type Coverage,
+  type EvidenceRequest,
+  type EvidenceResult,
+  type Observations,
+} from '../model/observations';
 import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { appendAt, RefMap } from '../model/ref-map';
-import { signsIn, type Sign } from '../patterns/message-pattern';
+import { patternsIn, type MessagePattern } from '../patterns/message-pattern';
 import { append } from '../util/collections';
 import { logMessages } from './log-messages';
 
 type FactsOf<T extends Facts['type']> = Extract<Facts, { type: T }>;
 
-/** A message that shows a sign. */
+/** A message that shows a pattern. */
 export interface Match {
   message: Message;
   match: RegExpExecArray;
 }
 
 // Messages outlive a world, and each is scanned once.
-const knownSigns = new WeakMap<Message, readonly Sign[]>();
+const knownPatterns = new WeakMap<Message, readonly MessagePattern[]>();
 
 /** Observations, indexed for rules and rows. */
 export class World {
@@ -51,10 +58,10 @@ export class World {
   private readonly podsByRollout = new RefMap<PodFacts[]>();
   private readonly podsByNode = new Map<string, PodFacts[]>();
   private readonly messagesBySubject = new RefMap<Message[]>();
-  private readonly messagesBySign = new Map<Sign, Message[]>();
+  private readonly messagesByPattern = new Map<MessagePattern, Message[]>();
   /** Few pods have a log here, and each failing one is asked for it many times. */
   private readonly logged = new RefMap<true>();
-  private readonly answers: ReadonlyMap<string, Answer>;
+  private readonly answers: ReadonlyMap<string, EvidenceResult>;
 
   constructor(readonly observations: Observations) {
     this.now = observations.now;
@@ -77,16 +84,16 @@ export class World {
     }
     for (const message of this.messages) {
       if (message.subject) appendAt(this.messagesBySubject, message.subject, message);
-      const signs = knownSigns.get(message) ?? signsIn(message.text)?.signs ?? [];
-      knownSigns.set(message, signs);
-      for (const sign of signs) append(this.messagesBySign, sign, message);
+      const patterns = knownPatterns.get(message) ?? patternsIn(message.text)?.patterns ?? [];
+      knownPatterns.set(message, patterns);
+      for (const pattern of patterns) append(this.messagesByPattern, pattern, message);
     }
   }
 
-  /** Every status, event and line that shows the sign; lines in the order of their text. */
-  matching(sign: Sign): Match[] {
-    return (this.messagesBySign.get(sign) ?? []).flatMap((message) => {
-      const match = sign.exec(message.text);
+  /** Every status, event and line that shows the pattern; lines in the order of their text. */
+  matching(pattern: MessagePattern): Match[] {
+    return (this.messagesByPattern.get(pattern) ?? []).flatMap((message) => {
+      const match = pattern.exec(message.text);
       return match ? [{ message, match }] : [];
     });
   }
@@ -218,9 +225,9 @@ export class World {
     return this.logAnswer(pod, container)?.origins?.[index] ?? { type: 'log', pod, container, line: index + 1 };
   }
 
-  answer<N extends Need>(need: N): Extract<Answer, { type: N['type'] }> | undefined {
+  answer<N extends EvidenceRequest>(need: N): Extract<EvidenceResult, { type: N['type'] }> | undefined {
     // A topic's key starts with its type.
-    return this.answers.get(topicKey(need)) as Extract<Answer, { type: N['type'] }> | undefined;
+    return this.answers.get(topicKey(need)) as Extract<EvidenceResult, { type: N['type'] }> | undefined;
   }
 
   /** Undefined when either time is not known. */
@@ -239,7 +246,7 @@ export class World {
     );
   }
 
-  private logAnswer(pod: ObjectRef, container: string): Extract<Answer, { type: 'log' }> | undefined {
+  private logAnswer(pod: ObjectRef, container: string): Extract<EvidenceResult, { type: 'log' }> | undefined {
     if (!this.logged.get(pod)) return undefined;
     const answer = this.answers.get(logKey(pod, container)) ?? this.answers.get(logKey(pod, ''));
     return answer?.type === 'log' ? answer : undefined;
@@ -255,7 +262,7 @@ export class World {
       return;
     }
     this.byRef.set(facts.ref, facts);
-    if (facts.notes.length > 0) this.messages.push(...facts.notes);
+    if (facts.statusMessages.length > 0) this.messages.push(...facts.statusMessages);
     if (facts.type === 'pod') return void this.pods.push(facts);
     if (facts.owner) appendAt(this.byOwner, facts.owner, facts);
     if (facts.type === 'workload') this.workloads.push(facts);

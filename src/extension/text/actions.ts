@@ -9,7 +9,7 @@ export function actionsAt(marked: Marked, { start }: vscode.Range): vscode.CodeA
   const found = findingOf(marked.view, markAt(marked, start.line)?.mark.findingId);
   if (!found) return [];
   const { finding, chain } = found;
-  // What mends the root mends its symptoms.
+  // What fixes the root fixes its symptoms.
   const findings = [...new Set([...chain.slice(0, 1), finding])];
   return [
     ...findings.flatMap(({ fixes }) => fixes).flatMap((fix) => fixActions(marked, fix)),

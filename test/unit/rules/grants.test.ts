@@ -154,9 +154,9 @@ test.each([
   [denied('list', 'secrets'), /Secrets hold/],
   [denied('create', 'pods/exec', { name: 'db-0' }), /reaches into other containers/],
   [denied('impersonate', 'users', { where: EVERYWHERE }), /act as someone else/],
-  [denied('bind', 'roles', { group: 'rbac.authorization.k8s.io' }), /further rights/],
-  [denied('escalate', 'roles', { group: 'rbac.authorization.k8s.io' }), /further rights/],
-  [denied('create', 'rolebindings', { group: 'rbac.authorization.k8s.io' }), /further rights/],
+  [denied('bind', 'roles', { group: 'rbac.authorization.k8s.io' }), /further permissions/],
+  [denied('escalate', 'roles', { group: 'rbac.authorization.k8s.io' }), /further permissions/],
+  [denied('create', 'rolebindings', { group: 'rbac.authorization.k8s.io' }), /further permissions/],
 ])('warns of %s', (line, warning) => {
   expect(offered([line]).fix.detail).toMatch(warning);
   expect(offered([denied('list', 'pods')]).fix.detail).not.toContain('Take care');

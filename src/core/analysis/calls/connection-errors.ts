@@ -1,5 +1,5 @@
 // How clients word a connection that could not be made, and to where.
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
 export interface Address {
@@ -14,7 +14,7 @@ export interface Way {
   how: string;
 }
 
-export const NOT_CONNECTED = sign(
+export const NOT_CONNECTED = messagePattern(
   /dial tcp[46]?[ :]|Unable to connect to the server: |connection to the server \S{1,200} was refused|Kubernetes cluster unreachable|TLS handshake timeout|while waiting for connection|exceeded while awaiting headers|connect ECONNREFUSED|connect ETIMEDOUT|connect EHOSTUNREACH|connect ENETUNREACH|getaddrinfo[ :]|Failed to establish a new connection|ConnectTimeoutError|NameResolutionError|Cannot connect to host |net\.ConnectException|NoRouteToHostException|UnknownHostException|SocketTimeoutException: [Cc]onnect|ConnectTimeoutException|AnnotatedConnectException|Failed (?:to )?connect to |Failed to open TCP connection|Net::OpenTimeout|Timed out connecting to server|tcp connect error|dns error: |client error \(Connect\)|HttpRequestException|SocketException \(|failed to get CA certs|waiting for cluster agent to connect|(?:\[filter_kube|\[filter:kubernetes\S{0,40})\] upstream connection error|curl: \((?:6|7|28)\) |connect to \S{1,100} port \d|can't connect to remote host|timeout=\d{1,3}s"?: context deadline exceeded|timeout=32s"?: EOF|\/leases\/\S{1,300}: (?:context deadline exceeded|EOF)|resource lock \S{1,320} Get \S{1,400}: context deadline exceeded/,
 );
 

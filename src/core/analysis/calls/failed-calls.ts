@@ -6,12 +6,12 @@ import { refKey, sameRef, type ObjectRef } from '../../model/ref';
 import { podsBehind, resolveAddress, type Addressee } from '../../world/address';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
-import { heard, linesOf } from '../active-matches';
-import { lineOf, saidBy } from '../attribution';
+import { activeMatches, linesOf } from '../active-matches';
+import { attribute, lineOf } from '../attribution';
 import { isCurrentPod } from '../current';
 import { logEvidence, messageEvidence } from '../evidence';
 import { failedRunOf, failedRuns } from '../failed-runs';
-import { fatalLine, firstOfLastWords, LAST_WORDS } from '../fatal-line';
+import { FATAL_LINE, fatalLine, firstFatalLine } from '../fatal-line';
 import { isDown, leadsNowhere } from './backends';
 import { NOT_CONNECTED, type Address, type Way } from './connection-errors';
 import { isOfApi } from './peer';
@@ -58,7 +58,9 @@ const START_SECONDS = 15;
 const SLOW_START_SECONDS = 120;
 
 export const failedCalls = onceForEachWorld((world): readonly Call[] => {
-  const told = heard(world, NOT_CONNECTED, CALL_FAILED).flatMap(({ message }) => toldCall(world, message) ?? []);
+  const told = activeMatches(world, NOT_CONNECTED, CALL_FAILED).flatMap(
+    ({ message }) => toldCall(world, message) ?? [],
+  );
   const placeOf = ({ subject, message }: Call): unknown => (subject ? refKey(subject) : message?.section);
   const placed = new Set(told.filter(({ address, isFatal }) => address && isFatal).map(placeOf));
   const implied = suspectSettings(world)
@@ -84,8 +86,8 @@ export function isOrdinaryWait(world: World, { pod, service }: Call): boolean {
   if (!service || !isDown(world, service) || pod?.containers.some((each) => failedRunOf(world, pod, each)))
     return false;
   const servers = podsBehind(world, service.ref);
-  const isStarting = ({ createdAt, notes }: PodFacts): boolean =>
-    notes.length === 0 && (world.secondsSince(createdAt) ?? Infinity) < SLOW_START_SECONDS;
+  const isStarting = ({ createdAt, statusMessages }: PodFacts): boolean =>
+    statusMessages.length === 0 && (world.secondsSince(createdAt) ?? Infinity) < SLOW_START_SECONDS;
   return servers.length > 0 && servers.every(isStarting);
 }
 
@@ -156,7 +158,7 @@ function isPlainFailure(world: World, { text, level = 'error', section }: Messag
 }
 
 function showsDeath(world: World, { text, level }: Message): boolean {
-  return world.pods.length > 0 ? onlyCrashes(world) : level === 'fatal' || LAST_WORDS.test(text);
+  return world.pods.length > 0 ? onlyCrashes(world) : level === 'fatal' || FATAL_LINE.test(text);
 }
 
 /** People paste a crashing pod's log after its status, without the command that would say whose it is. */
@@ -193,10 +195,10 @@ function settingFor(world: World, pod: PodFacts | undefined, said: Address, targ
 function placeInLog(world: World, message: Message, pod: PodFacts | undefined): { isLate: boolean; isLast: boolean } {
   const name = message.container ?? '';
   const lines = pod && world.log(pod.ref, name);
-  if (!pod || !lines) return { isLate: true, isLast: !pod?.ready && saidBy(world, message).severity === 'error' };
+  if (!pod || !lines) return { isLate: true, isLast: !pod?.ready && attribute(world, message).severity === 'error' };
   const lineAt = (index: number): number => lineOf(world.logOrigin(pod.ref, name, index));
   const line = linesOf(message).at(-1) ?? 0;
-  const isLate = line >= lineAt(firstOfLastWords(lines));
+  const isLate = line >= lineAt(firstFatalLine(lines));
   const speakers = pod.containers.filter((each) => !name || !each.name || each.name === name);
   const isStuck = speakers.some((each) => isStruggling(world, pod, each)) || (!pod.ready && !speakers[0]?.state);
   const fatal = fatalLine(lines);

@@ -1,6 +1,6 @@
 // A refused connection or a bad certificate reads the same whoever the peer is. This tells whether it was the API server.
 import type { Message, Section } from '../../model/facts';
-import { sign, type Sign } from '../../patterns/message-pattern';
+import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { linesOf } from '../active-matches';
@@ -14,11 +14,11 @@ const API_PATH =
   /\/api\/v1\/(?:watch\/)?(?:namespaces|pods|nodes|endpoints|secrets|configmaps|persistentvolume(?:claim)?s|serviceaccounts|replicationcontrollers|resourcequotas|componentstatuses)\b|\/api\/v1\/(?:services|events)\?\S{0,200}(?:resourceVersion|Selector|limit=500|watch)|\/apis\/[a-z][a-z\d.-]{1,80}\/v\d|\/(?:apis?(?:\/v1)?|version|healthz|readyz|livez|openapi\/v[23])\/?\?timeout=\d|with url: \/(?:version|apis)\/? |\/k8s\/clusters\/|\/\.well-known\/oauth-authorization-server/;
 const API_WORDS =
   /Unable to connect to the server: |connection to the server \S{1,200} was refused|[Kk]ubernetes cluster (?:\S{1,80} )?unreachable|server API group list|[Ff]ailed to (?:list|watch) \*|Kubernetes API|\b(?:kube-)?api-?server (?:is|at|connection)|(?:to|with|from|contact|reach) (?:the )?(?:k8s|[Kk]ubernetes|kube-?api\w{0,6}|apiserver)\b(?![.-])|error retrieving resource lock|Unable to register node|error getting ClusterInformation|failed to download openapi|cluster-info ConfigMap|API group resources|unable to recognize "|Failed to get client due to|provided the correct host and port|The server uses a certificate|Error while proxying request|load initial state of resource|failed to get CA certs|identity of the API Server|communicate with API server|\[filter_kube\]|\[filter:kubernetes/;
-const CLIENT_LIBRARY = sign(
+const CLIENT_LIBRARY = messagePattern(
   /io\.fabric8\.kubernetes|io\.kubernetes\.client|KubernetesClientException|\bkubernetes\.client|\bkubernetes\.config|\bkubernetes\.dynamic|\bkubernetes\/client\/|\bkubernetes\/watch\/|\bkubernetes\/dynamic\/|\bkubernetes\\client|kubernetes_asyncio|@kubernetes\/client-node|@kubernetes\\client-node|kubernetes-client[/\\]|[Kk]ubeclient|KubeException|K8s::(?:Error|Transport)|\bpykube|\bkopf[./]|\bkr8s|lightkube|\bk8s\.Kubernetes|\bk8s\.Autorest|\bk8s\.Exceptions|\bk8s\.Watcher|\bkube::|\bkube_client::|\bkube_runtime::|(?:resource|data|provider)(?: "kubernetes| "kubectl)|(?:with|^\*) (?:module\.\S{1,200}\.)?(?:kubernetes_|kubectl_manifest)|openshift\/dynamic|openshift\.dynamic|kubernetes\.core|community\.kubernetes|AnsiballZ_k8s/,
 );
 /** The start of a message that someone has broken over several lines. */
-const OPENING = sign(
+const OPENING = messagePattern(
   /Unable to authenticate the request|identity of the API Server|Unable to connect to the server|\/version\?timeout=|\/api\?timeout=/,
 );
 /** These quote an error that they had from some other server. */
@@ -26,7 +26,7 @@ const OTHER_WORK =
   /probe (?:failed|errored)|[Pp]robe for |pull(?:ing)? (?:and unpack )?image|ErrImagePull|PullImage|container registry|Error response from daemon|\/v2\/(?:["\s:]|\S{1,200}\/(?:manifests|blobs)\/)|chart repositor|index\.yaml|oidc(?::| authenticator)|openid-configuration|TLS handshake error from|\.sock\b|:102(?:48|49|5[1-9])\b/;
 const OTHER_PRODUCT =
   /postgres|mysql|mongo|redis|kafka|elasticsearch|rabbitmq|amqp|jdbc|smtp|ldap|\bnpm\b|\bpip\b|\bgit\b/i;
-const OTHER_LIBRARY = sign(
+const OTHER_LIBRARY = messagePattern(
   /node_(?:modules\/pg|modules\/postgres|modules\/mysql|modules\/mongo|modules\/redis|modules\/ioredis|modules\/amqplib|modules\/kafkajs|modules\/nodemailer)|psycopg|pymongo|smtplib|botocore|pip\._vendor|\bat (?:org\.postgresql|com\.mysql|com\.mongodb|redis\.clients|io\.lettuce|org\.apache\.kafka|org\.elasticsearch|com\.rabbitmq|com\.amazonaws)|npm ERR!|npm error/,
 );
 const ASKS_THE_API =
@@ -82,7 +82,7 @@ function mayServeTheApi(address: Address | undefined): boolean {
   return !address?.port || [80, 443, 8001, 8080, 8443].includes(address.port) || address.port > 30_000;
 }
 
-function isNear(world: World, message: Message, context: Sign, reach = NEARBY_LINES): boolean {
+function isNear(world: World, message: Message, context: MessagePattern, reach = NEARBY_LINES): boolean {
   const bySign = knownPlaces(world);
   let places = bySign.get(context);
   if (!places) {

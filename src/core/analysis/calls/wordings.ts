@@ -1,8 +1,8 @@
 // How applications word a call that did not get through, beyond what clients of the API server say.
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { addressIn, wayOf, type Address, type Way } from './connection-errors';
 
-export const CALL_FAILED = sign(
+export const CALL_FAILED = messagePattern(
   /onnection refused|onnection to \S{1,260} refused|ECONNREFUSED|No route to host|Connection timed out|bad address '|download timed out|UnableToConnect on |(?:an't|annot|ould not|ouldn't|nable to|ailed to) (?:connect|reach|resolve)\b|could not translate host name|Unknown (?:MySQL )?server host|Communications link failure|host not found in upstream|Name or service not known|Name does not resolve|failure in name resolution|: no such host|server can't find |name resolver error|DNS resolution failed|Name resolution failed|connection to server at "|Error \d{1,3} connecting to |no servers could be reached|getaddrinfo\(host='[^']{1,253}', err=/i,
 );
 
@@ -46,6 +46,6 @@ export const TELEMETRY =
   /jaeger|zipkin|otel|opentelemetry|collector|statsd|datadog|\btempo\b|skywalking|sentry|tracing|\bspans\b|:431[78]\b/;
 
 /** `kubectl get componentstatuses` and its HTTP checks of the scheduler and the controller manager. */
-export const CLOSED_HEALTH_PORT = sign(
+export const CLOSED_HEALTH_PORT = messagePattern(
   /\bUnhealthy\s{1,40}Get "?http:\/\/127\.0\.0\.1:1025[12]\/healthz.{1,60}connection refused/,
 );

@@ -1,17 +1,17 @@
 // Gives endings their ages, and finds those that only their age gives away.
 import type { Section } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
-import type { Ending } from './endings';
+import type { Disconnect } from './client-errors';
 import { Lines, type Line } from './lines';
 import type { Request, Traces } from './requests';
 import { isStreamingCommand } from './wordings';
 
 /** kubectl logs this as it prints a watch's error as a row, which has no time of its own. */
-export const TABLE_FALLBACK = sign(/Falling back to hardcoded types/);
-const WATCH_CLOSE = sign(/Watch close(?: - \S{1,200} total |".{1,600} totalItems=)(\d+)/);
-const CURL_DONE = sign(/Connection #\d+ to host \S{1,300} left intact/);
-const ERROR_EVENT = sign(/"ERROR", ?"object"/);
+export const TABLE_FALLBACK = messagePattern(/Falling back to hardcoded types/);
+const WATCH_CLOSE = messagePattern(/Watch close(?: - \S{1,200} total |".{1,600} totalItems=)(\d+)/);
+const CURL_DONE = messagePattern(/Connection #\d+ to host \S{1,300} left intact/);
+const ERROR_EVENT = messagePattern(/"ERROR", ?"object"/);
 const ENDS_BY_ITSELF = /timeout|--max-time|\s-m\s?\d|\s--\s(?!\S*sh$)|\scp\s|\|/;
 /** For a connection and a login before the stream starts, and a clock that counts whole seconds. */
 const SLACK_MS = 2000;
@@ -33,7 +33,7 @@ export class Ages {
   }
 
   /** The endings of one output, one for each stream whose request it shows. */
-  of(section: Section | undefined, said: readonly Ending[]): Ending[] {
+  of(section: Section | undefined, said: readonly Disconnect[]): Disconnect[] {
     const requests = this.traces.streams(section);
     // Among a controller's many watches, nothing says which one ended.
     if (new Set(requests.map(({ url, client }) => client === 'go' && url.split('?')[0])).size > 1) return [...said];
@@ -61,14 +61,14 @@ export class Ages {
     return [...before, ...traced];
   }
 
-  private cleanEnd({ line, client, answer, url }: Request, until: number): Ending | undefined {
+  private cleanEnd({ line, client, answer, url }: Request, until: number): Disconnect | undefined {
     const end = client === 'curl' ? this.curlEnds.after(line) : this.closes.after(line);
     const isExplained = answer?.isOk === false || (this.errorEvents.after(line)?.position ?? Infinity) < until;
     if (isExplained || !url.includes('watch')) return undefined;
     return end && end.position < until ? { how: 'early', line: end, isOfTool: client === 'curl' } : undefined;
   }
 
-  private age(request: Request, line: Line, isOnlyOne: boolean): Partial<Ending> {
+  private age(request: Request, line: Line, isOnlyOne: boolean): Partial<Disconnect> {
     const meter = request.client === 'curl' ? this.traces.meterAt(line) : undefined;
     if (meter) {
       const { ageMs, quietMs } = meter;
@@ -81,7 +81,7 @@ export class Ages {
   }
 
   /** kubectl says the end of one session up to three times, and that of `get --watch` not at all. */
-  private untraced(section: Section | undefined, said: readonly Ending[]): Ending[] {
+  private untraced(section: Section | undefined, said: readonly Disconnect[]): Disconnect[] {
     const command = section?.command ?? '';
     const elapsed = this.traces.elapsed(section);
     if (!elapsed || said.some(({ at }) => at !== undefined)) return [...said];

@@ -1,8 +1,8 @@
 // Answers to watches that a trace shows were held back. A healthy server sends the headers at once, however quiet.
 import type { World } from '../../world/world';
+import { disconnectLogOf } from './disconnect-log';
 import type { Line } from './lines';
 import type { Request } from './requests';
-import { talesOf } from './story';
 
 export interface Hold {
   request: Request;
@@ -23,7 +23,7 @@ export function endsWithPing(ms: number): boolean {
 }
 
 export function holdsIn(world: World): Hold[] {
-  const { requests, traces, stories } = talesOf(world);
+  const { requests, traces, stories } = disconnectLogOf(world);
   const endings = new Map(stories.flatMap((story) => story.endings).map((ending) => [ending.request, ending]));
   return requests.flatMap((request): Hold[] => {
     const { answer, url, client, askedMs = Infinity } = request;

@@ -1,6 +1,6 @@
 import type { Message, Section } from '../../model/facts';
 import type { Origin } from '../../model/origin';
-import type { Sign } from '../../patterns/message-pattern';
+import type { MessagePattern } from '../../patterns/message-pattern';
 import { append } from '../../util/collections';
 import type { World } from '../../world/world';
 
@@ -33,9 +33,9 @@ function inOrder<T extends { position: number }>(lines: readonly T[]): T[] {
   return lines.toSorted((a, b) => a.position - b.position);
 }
 
-/** The lines of logs and pastes that show any of the signs. Events and our own errors are no part of a client's tale. */
-export function linesShowing(world: World, ...signs: Sign[]): Line[] {
-  const messages = new Set(signs.flatMap((sign) => world.matching(sign).map(({ message }) => message)));
+/** The lines of logs and pastes that show any of the patterns. Events and our own errors are no part of a client's tale. */
+export function linesShowing(world: World, ...patterns: MessagePattern[]): Line[] {
+  const messages = new Set(patterns.flatMap((pattern) => world.matching(pattern).map(({ message }) => message)));
   return inOrder(
     [...messages]
       .filter((message) => message.source === 'text' && !isProse(message))
@@ -63,8 +63,8 @@ export class Lines {
     for (const line of lines) append(this.bySection, line.message.section, line);
   }
 
-  static showing(world: World, ...signs: Sign[]): Lines {
-    return new Lines(linesShowing(world, ...signs));
+  static showing(world: World, ...patterns: MessagePattern[]): Lines {
+    return new Lines(linesShowing(world, ...patterns));
   }
 
   of(section: Section | undefined): readonly Line[] {

@@ -1,17 +1,17 @@
 // The requests for streams that a trace of kubectl or curl shows, and how long their answers took.
 import type { Section } from '../../model/facts';
 import { meterRow } from '../../patterns/curl-meter';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import { Lines, linesShowing, positionOf, type Line } from './lines';
 import { anyOf, namesStreamUrl } from './wordings';
 
-const ROUND_TRIP = sign(/round_trippers\.go:\d+\] (?:"Request"|"Response"|Response Status|GET |POST |curl )/);
+const ROUND_TRIP = messagePattern(/round_trippers\.go:\d+\] (?:"Request"|"Response"|Response Status|GET |POST |curl )/);
 /** From -v=9, the time follows the answer's headers. */
-const TRIP_TIME = sign(/milliseconds=(\d+) getConnectionMilliseconds/);
-const CURL_REQUEST = sign(/(?:> GET \/|^GET \/api|^GET \/oapi)\S{0,2000} HTTP\/[12]/);
-const CURL_ANSWER = sign(/< HTTP\/([12])[.\d]{0,2} (\d{3})/);
-const METER = sign(/--:--:--/);
+const TRIP_TIME = messagePattern(/milliseconds=(\d+) getConnectionMilliseconds/);
+const CURL_REQUEST = messagePattern(/(?:> GET \/|^GET \/api|^GET \/oapi)\S{0,2000} HTTP\/[12]/);
+const CURL_ANSWER = messagePattern(/< HTTP\/([12])[.\d]{0,2} (\d{3})/);
+const METER = messagePattern(/--:--:--/);
 /** As bash, zsh and GNU time print it. */
 const ELAPSED = anyOf(
   /(?:^real\t|^real )\s*(\d[\d.,hms ]{0,20})/,

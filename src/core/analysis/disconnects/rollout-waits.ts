@@ -1,13 +1,13 @@
 // What can be told of a `rollout status` without a trace.
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
+import { disconnectLogOf } from './disconnect-log';
 import { Lines, linesShowing, type Line } from './lines';
 import { commandLine } from './requests';
-import { talesOf } from './story';
 import { anyOf } from './wordings';
 
-const COMMAND = sign(/^\s{0,8}(?:time )?(?:kubectl|oc) (?:\S{1,200} ){0,8}rollout status\b/);
-const DONE = sign(/successfully rolled out|roll out complete|rolling update complete/);
+const COMMAND = messagePattern(/^\s{0,8}(?:time )?(?:kubectl|oc) (?:\S{1,200} ){0,8}rollout status\b/);
+const DONE = messagePattern(/successfully rolled out|roll out complete|rolling update complete/);
 export const NOT_DONE = anyOf(
   /Waiting for (?:deployment|daemon set|rollout|statefulset|partitioned|\d)/,
   /error: timed out waiting|exceeded its progress deadline|Error from server|[Cc]onnect(?:ion)? to the server/,
@@ -23,7 +23,7 @@ const LATE_MS = 25_000;
 export function lateExits(world: World): { line: Line; ms: number }[] {
   const waits = Lines.showing(world, NOT_DONE);
   return linesShowing(world, DONE).flatMap(({ message: { section } }) => {
-    const elapsed = talesOf(world).traces.elapsed(section);
+    const elapsed = disconnectLogOf(world).traces.elapsed(section);
     const isAlone = /^[^;&|]*\brollout status\b[^;&|]*$/.test(section?.command ?? '');
     // Its line, and the three of `time`.
     const saidNoMore = waits.of(section).length === 0 && (section?.lines ?? 0) <= 4;

@@ -1,18 +1,18 @@
 // How clients and proxies say that a stream ended, and how to know that it was one of Kubernetes.
-import { sign, type Sign } from '../../patterns/message-pattern';
+import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
 
 /**
  * `lost`: the peer fell silent. `deadline`: the client gave up. `idle` and `lifetime`: a proxy names its own timeout.
  * `early`: a clean end before its time, which is a fault only if its age is telling.
  */
-export type How = 'cut' | 'early' | 'goaway' | 'lost' | 'deadline' | 'idle' | 'lifetime';
+export type DisconnectType = 'cut' | 'early' | 'goaway' | 'lost' | 'deadline' | 'idle' | 'lifetime';
 
-/** One sign of several patterns. */
-export function anyOf(...patterns: RegExp[]): Sign {
-  return sign(new RegExp(patterns.map(({ source }) => source).join('|')));
+/** One pattern of several patterns. */
+export function anyOf(...patterns: RegExp[]): MessagePattern {
+  return messagePattern(new RegExp(patterns.map(({ source }) => source).join('|')));
 }
 
-/** Each of these is a line of one kind of client. Having a sign of their own, no flood of resets crowds them out. */
+/** Each of these is a line of one kind of client. Having a pattern of their own, no flood of resets crowds them out. */
 export const WATCH_ENDED = anyOf(
   /EOF during watch stream|[Uu]nable to decode an event from the watch stream/,
   /very short watch|Unexpected watch close|watch closed before Until/,
@@ -24,7 +24,7 @@ export const SESSION_ENDED = anyOf(
 );
 
 /** The most specific first. None of them proves by itself that the stream was a cluster's. */
-export const WORDINGS: readonly (readonly [How, Sign])[] = [
+export const WORDINGS: readonly (readonly [DisconnectType, MessagePattern])[] = [
   ['idle', anyOf(/upstream timed out \(\d+: [\w ]{1,30}\) while (?:reading upstream|proxying)/, /stream_idle_timeout/)],
   ['lifetime', anyOf(/response_timeout|max_duration_timeout|max_stream_duration_reached/)],
   [
@@ -98,7 +98,7 @@ export const STREAM_READER = anyOf(
 );
 
 /** A program's own words before an error whose stack has only the runtime's frames, as Node's have. */
-export const WATCH_TROUBLE = sign(
+export const WATCH_TROUBLE = messagePattern(
   /informer (?:error|failed|stopped)|watch error|watcher error|watch failed|watch ended|error watching|while watching|running watch/i,
 );
 

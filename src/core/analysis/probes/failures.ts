@@ -2,7 +2,7 @@
 import type { ContainerFacts, Message, PodFacts, Probe, ProbeKind } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { append } from '../../util/collections';
 import { capitalized } from '../../util/format';
 import { onceForEachWorld } from '../../world/once';
@@ -10,7 +10,7 @@ import type { World } from '../../world/world';
 import { containerOf, latestMessages } from '../current';
 import { fieldEvidence } from '../evidence';
 
-const FAILED = sign(
+const FAILED = messagePattern(
   /(Liveness|Readiness|Startup) probe (?:failed|errored)(?:[^:]{0,80}: ?(.*)|$)|(Liveness|Readiness|Startup) probe for "[^"]{1,400}" (?:failed|errored)[^:]{0,20}: (.*)|probeType="(Liveness|Readiness|Startup)".{0,600}output=["<](.*)/,
 );
 // A gRPC probe says the same of a closed port as of one that speaks something else.

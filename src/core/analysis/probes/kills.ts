@@ -1,14 +1,16 @@
 // Which containers a liveness or startup probe is killing.
 import type { ContainerFacts, Message, PodFacts, Probe } from '../../model/facts';
 import type { Certainty } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { latestMessages } from '../current';
 import { failedRunOf, failedRuns, wasOomKilled, type FailedRun } from '../failed-runs';
 import { EVENT_LAG_SECONDS, failureOf, isReplaced, probedContainer } from './failures';
 
-const KILLED = sign(/failed (?:liveness|startup) probe|is unhealthy.{0,40}, it will be killed and re-created/i);
+const KILLED = messagePattern(
+  /failed (?:liveness|startup) probe|is unhealthy.{0,40}, it will be killed and re-created/i,
+);
 /** What SIGKILL and SIGTERM leave. */
 const SIGNAL_CODES = [137, 143];
 /** What a program that handles SIGTERM leaves, and a Go program that is process 1 and does not. */

@@ -1,4 +1,4 @@
-import type { Ask } from '../../model/detection';
+import type { RequestEvidence } from '../../model/detection';
 import type { ContainerFacts, PodFacts } from '../../model/facts';
 import { levelOfLine, shapeOfLine } from '../../patterns/log-line';
 import { onceForEachWorld } from '../../world/once';
@@ -48,14 +48,18 @@ function probedFor(world: World, pod: PodFacts, { name, restarts }: ContainerFac
 }
 
 /** Asks for what it is writing now, unless the log of a failed run says more. An init container may be waiting too. */
-export function askForCurrentLog(world: World, ask: Ask, { pod, container, seconds = 0 }: Unready): void {
+export function askForCurrentLog(
+  world: World,
+  request: RequestEvidence,
+  { pod, container, seconds = 0 }: Unready,
+): void {
   if (seconds < QUIET_SECONDS || failedRunOf(world, pod, container)) return;
   const run = `${pod.uid}/${container.restarts}/${Math.floor((world.now ?? 0) / LOG_REFRESH_MS)}`;
-  ask({ type: 'log', pod: pod.ref, container: container.name, previous: false, run }, pod.ref);
+  request({ type: 'log', pod: pod.ref, container: container.name, previous: false, run }, pod.ref);
 }
 
 /** The index of the error that a running program has not got past: it repeats it, or has said nothing since. */
-export const standingComplaint = onceForEachLog((lines): number[] => {
+export const standingError = onceForEachLog((lines): number[] => {
   const fatal = fatalLine(lines);
   if (!fatal?.readsAsError) return [];
   const text = lines[fatal.index] ?? '';

@@ -1,6 +1,6 @@
 // The image pulls that are failing now.
 import type { Message, PodFacts } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { containerOf, latestMessages, mayBeWaiting } from '../current';
@@ -8,11 +8,11 @@ import { saidByPrograms } from '../prose';
 import { faultIn, registryOf, type PullFault } from './registry-errors';
 
 // "Back-off pulling image" alone does not hold the registry's answer; newer kubelets append it.
-const PULL_FAILED = sign(
+const PULL_FAILED = messagePattern(
   /failed to pull (?:and unpack )?image|failed pulling image|failed to resolve (?:image|reference)|ErrImagePull"?: |PullImage .{0,400}failed|Failed to apply default image tag|pull policy of Never|error pulling image|pulling image failed|(?:initializing source|unable to pull image:?) (?:docker:\/\/|\S{1,300}: )/i,
 );
 /** Answers that only a registry gives, for a paste that has nothing around them. */
-const BARE_ANSWER = sign(
+const BARE_ANSWER = messagePattern(
   /pull access denied|pinging (?:docker|container) registry|trying to pull repository \S{1,300}: |manifest for \S{1,300} not found|reading manifest \S{1,200} in |reached your (?:unauthenticated )?pull rate limit|no matching manifest for |no match for platform in manifest|no image found in (?:manifest list|image index)|from daemon: (?:Get|Head) "?https?:\/\/\S{1,300}\/v2\//i,
 );
 const PULLING = /ImagePull|ErrImage|InvalidImageName|RegistryUnavailable|ContainerCreating|PodInitializing/;

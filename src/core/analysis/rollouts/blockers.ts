@@ -16,9 +16,10 @@ const SET_UP_FAILURE = /^Failed(?:Mount|AttachVolume|CreatePodSandBox)$/;
 
 /** What Kubernetes itself says is keeping a pod from starting, whether or not a rule knows the cause. */
 export function podBlocker(world: World, pod: PodFacts): Message | undefined {
-  if (pod.phase === 'Failed') return pod.owner ? undefined : pod.notes.find(({ reason }) => reason === pod.reason);
+  if (pod.phase === 'Failed')
+    return pod.owner ? undefined : pod.statusMessages.find(({ reason }) => reason === pod.reason);
   const waiting =
-    pod.notes.find(({ container, reason }) => container !== undefined && isHardWait(reason)) ?? bareWait(pod);
+    pod.statusMessages.find(({ container, reason }) => container !== undefined && isHardWait(reason)) ?? bareWait(pod);
   if (waiting) {
     const told = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));
     return (waiting.reason === 'ImagePullBackOff' && told) || waiting;
@@ -32,7 +33,7 @@ export function podBlocker(world: World, pod: PodFacts): Message | undefined {
   const isAwaitingRoom = !!pod.nominatedNode || isMakingRoom(world, pod.ref) || scaleUpFor(world, pod)?.isAnnounced;
   return isAwaitingRoom
     ? undefined
-    : (pod.notes.find(({ reason }) => reason === 'Unschedulable') ??
+    : (pod.statusMessages.find(({ reason }) => reason === 'Unschedulable') ??
         newest(world.messagesAbout(pod).filter(({ reason }) => reason === 'FailedScheduling')));
 }
 

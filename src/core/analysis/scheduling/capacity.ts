@@ -1,4 +1,4 @@
-import type { Ask } from '../../model/detection';
+import type { RequestEvidence } from '../../model/detection';
 import type { ContainerFacts, NodeFacts, PodFacts } from '../../model/facts';
 import { parseMilli } from '../../util/quantity';
 import type { World } from '../../world/world';
@@ -16,9 +16,9 @@ export function openNodes(world: World, pod: PodFacts): readonly NodeFacts[] {
   return open.length > 0 ? open : world.nodes;
 }
 
-export function askForPods(world: World, ask: Ask, pod: PodFacts, nodes: readonly NodeFacts[]): void {
+export function askForPods(world: World, request: RequestEvidence, pod: PodFacts, nodes: readonly NodeFacts[]): void {
   if (world.covers('Pod') || nodes.length > MAX_NODES_ASKED_ABOUT) return;
-  for (const node of nodes) ask({ type: 'node-pods', node: node.ref.name }, pod.ref);
+  for (const node of nodes) request({ type: 'node-pods', node: node.ref.name }, pod.ref);
 }
 
 /** What the scheduler reserves, in thousandths. The pod's own figure stands in for its containers'. */

@@ -1,8 +1,8 @@
 // The scheduler's verdict, in its wordings since 1.6, as the reasons for which it ruled nodes out.
 import type { Taint } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 
-export const VERDICT = sign(
+export const VERDICT = messagePattern(
   /nodes are available|No nodes are available that match|failed to fit in any node|node\(s\) (?:had|didn|did not|were|exceed|unavailable)|\d Insufficient (?:cpu|memory|pods|ephemeral|[\w.]{1,60}\/)|has unbound (?:immediate )?PersistentVolumeClaims|PersistentVolumeClaim is not bound|persistentvolumeclaim \\?"[\w.-]{1,253}\\?" (?:not found|is being deleted)|Node didn't have enough resource|Predicate (?:NodeAffinity|MatchNodeSelector|NodePorts|PodFitsHostPorts) failed|no nodes available to schedule pods|incompatible with (?:nodepool|provisioner) |instance types exceed limits for|number of devices unavailable for|^OutOf(?:cpu|memory|pods)$/,
 );
 

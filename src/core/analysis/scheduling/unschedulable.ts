@@ -1,5 +1,5 @@
 // The pods that have no node, each with the one thing that blocks it. Every rule about scheduling starts here.
-import type { Detection } from '../../model/detection';
+import type { DetectionDetails, Detection } from '../../model/detection';
 import type { Message, PodFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { onceForEachWorld } from '../../world/once';
@@ -15,7 +15,7 @@ import { reasonsIn, VERDICT, type Obstacle, type Reason } from './reasons';
 const MAX_JUDGED_APART = 50;
 const OF_KUBELET = /have enough resource|Predicate \w+ failed|devices unavailable|^OutOf/;
 
-export interface Unplaced extends Blocker {
+export interface Unschedulable extends Blocker {
   pod?: PodFacts;
   /** Absent where a text shows the pod and the nodes, and no event. */
   message?: Message;
@@ -24,17 +24,15 @@ export interface Unplaced extends Blocker {
   alike: { pod?: PodFacts; message?: Message }[];
 }
 
-export type Told = Pick<Detection, 'brief' | 'summary' | 'evidence' | 'fixes'> & Partial<Detection>;
-
-const allUnplaced = onceForEachWorld(findUnplaced);
+const allUnschedulable = onceForEachWorld(findUnschedulable);
 
 /** One for all the pods of a revision that are blocked alike. */
-export function unplacedBy(world: World, ...obstacles: Obstacle[]): Unplaced[] {
-  return allUnplaced(world).filter(({ obstacle }) => obstacles.includes(obstacle));
+export function unschedulableFor(world: World, ...obstacles: Obstacle[]): Unschedulable[] {
+  return allUnschedulable(world).filter(({ obstacle }) => obstacles.includes(obstacle));
 }
 
-function findUnplaced(world: World): Unplaced[] {
-  const groups = new Map<string, Unplaced | undefined>();
+function findUnschedulable(world: World): Unschedulable[] {
+  const groups = new Map<string, Unschedulable | undefined>();
   const add = (pod: PodFacts | undefined, message: Message | undefined): void => {
     const revision = pod && groupOf(world, pod);
     const key = `${revision ? refKey(revision) : groups.size} ${message?.text}`;
@@ -101,21 +99,28 @@ function blockerUntold(world: World, pod: PodFacts | undefined): Blocker | undef
 }
 
 /** One for each pod. The scheduler's words come first in the evidence. */
-export function sightings(unplaced: Unplaced, told: Told): Detection[] {
-  return unplaced.alike.map(({ pod, message }) => ({
+export function detectionsOf(unschedulable: Unschedulable, told: DetectionDetails): Detection[] {
+  return unschedulable.alike.map(({ pod, message }) => ({
     subject: pod?.ref ?? message?.subject ?? null,
     output: message?.section,
     severity: 'error',
-    certainty: unplaced.isGuess ? 'likely' : 'confirmed',
-    toSettle: unplaced.isGuess ? 'Compare the pod’s spec and events with the nodes: kubectl describe nodes' : undefined,
+    certainty: unschedulable.isGuess ? 'likely' : 'confirmed',
+    toSettle: unschedulable.isGuess
+      ? 'Compare the pod’s spec and events with the nodes: kubectl describe nodes'
+      : undefined,
     since: pod?.createdAt ?? message?.firstAt,
     ...told,
-    evidence: [...(message ? [messageEvidence(message)] : []), ...told.evidence],
+    evidence: [...(message ? [messageEvidence(message)] : []), ...(told.evidence ?? [])],
   }));
 }
 
 /** As `info` while a node is on its way, or, if that would help, while the workload makes room. */
-export function unlessRelieved(world: World, { alike, pod, nodes }: Unplaced, told: Told, needsRoom = true): Told {
+export function unlessRelieved(
+  world: World,
+  { alike, pod, nodes }: Unschedulable,
+  told: DetectionDetails,
+  needsRoom = true,
+): DetectionDetails {
   const scaleUps = alike.map((each) => each.pod && scaleUpFor(world, each.pod));
   // A node that comes for other pods helps one that lacks room, and seldom one that the nodes turn away.
   const mayHelp = needsRoom || nodes.some((node) => isJoining(world, node));
@@ -128,6 +133,6 @@ export function unlessRelieved(world: World, { alike, pod, nodes }: Unplaced, to
     severity: 'info',
     brief: `waiting for ${scaleUp ? 'a new node' : 'room'}`,
     summary: told.summary.replace(/\.$/, `; ${scaleUp ? relief : 'its workload will make room'}.`),
-    evidence: [...told.evidence, ...(scaleUp ? [scaleUp.evidence] : [])],
+    evidence: [...(told.evidence ?? []), ...(scaleUp ? [scaleUp.evidence] : [])],
   };
 }

@@ -1,6 +1,6 @@
 import type { Message, Section } from '../../model/facts';
 import { kindInfo } from '../../model/kinds';
-import { NOTHING_OBSERVED, type Answer, type Coverage, type Observations } from '../../model/observations';
+import { NOTHING_OBSERVED, type Coverage, type EvidenceResult, type Observations } from '../../model/observations';
 import type { Origin } from '../../model/origin';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { Redactor } from '../../redact/redactor';
@@ -10,16 +10,16 @@ import { append } from '../../util/collections';
 import { objectOf, stringOf } from '../../util/json';
 import { World } from '../../world/world';
 import type { LogTail } from '../log-tails';
-import type { EventRow, Sighting } from '../shapes/sighting';
+import type { EventRow, ParsedObject } from '../shapes/parsed-object';
 import { setClock, TEXT_NOW } from './clock';
 import { eventMessages } from './events';
 import { nameContainers, namespaceResolver, nameSubjects, qualifyKinds } from './identities';
-import { merged, placeOf, type Shown } from './merge';
+import { merged, placeOf, type MergedObject } from './merge';
 import { factsOf } from './objects';
 
 /** All that was kept of a text. */
 export interface Gathered {
-  sightings: Sighting[];
+  parsed: ParsedObject[];
   events: EventRow[];
   messages: readonly Message[];
   tails: readonly LogTail[];
@@ -39,15 +39,15 @@ const RECENT_SECONDS = 600;
 
 /** Joins the parts of a text into observations, free of secrets. */
 export function assemble(gathered: Gathered): Assembled {
-  const { sightings, events, sections, tails } = gathered;
-  nameSubjects(sightings, events);
-  qualifyKinds(sightings, events);
+  const { parsed, events, sections, tails } = gathered;
+  nameSubjects(parsed, events);
+  qualifyKinds(parsed, events);
   const mentions = [...events, ...gathered.messages].flatMap(({ subject: ref, section }) =>
     ref ? { ref, section } : [],
   );
-  const resolve = namespaceResolver([...sightings, ...mentions], (kind) => kindInfo(kind)?.namespaced ?? true);
+  const resolve = namespaceResolver([...parsed, ...mentions], (kind) => kindInfo(kind)?.namespaced ?? true);
   for (const event of events) event.subject &&= resolve(event.subject);
-  const objects = objectsOf(sightings, resolve);
+  const objects = objectsOf(parsed, resolve);
 
   nameContainers(objects, events);
 
@@ -90,7 +90,7 @@ export function assemble(gathered: Gathered): Assembled {
     return { ...said, subject, container: only && !another ? only.name : said.container };
   };
   const lines = gathered.messages.map((message) => ({ ...writer(message), text: redactor.text(message.text) }));
-  const answers = tails.map(writer).map(({ subject: pod, container = '', lines: tail, origins }): Answer => ({
+  const answers = tails.map(writer).map(({ subject: pod, container = '', lines: tail, origins }): EvidenceResult => ({
     type: 'log',
     pod,
     container,
@@ -106,10 +106,10 @@ export function assemble(gathered: Gathered): Assembled {
   };
 }
 
-function objectsOf(sightings: readonly Sighting[], resolve: (ref: ObjectRef) => ObjectRef): Map<string, Shown> {
-  const groups = new Map<string, Sighting[]>();
-  for (const sighting of sightings) append(groups, refKey((sighting.ref = resolve(sighting.ref))), sighting);
-  return new Map([...groups].map(([key, group]) => [key, merged((group[0] as Sighting).ref, group)]));
+function objectsOf(parsed: readonly ParsedObject[], resolve: (ref: ObjectRef) => ObjectRef): Map<string, MergedObject> {
+  const groups = new Map<string, ParsedObject[]>();
+  for (const part of parsed) append(groups, refKey((part.ref = resolve(part.ref))), part);
+  return new Map([...groups].map(([key, group]) => [key, merged((group[0] as ParsedObject).ref, group)]));
 }
 
 /** Given a workload, `kubectl logs` reads one of its pods, and prefers a ready one. */

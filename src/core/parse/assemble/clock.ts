@@ -1,8 +1,8 @@
 // A paste gives ages here and dates there, and never says when it was taken. Everything is put on one made-up clock,
 // so that rules can tell now from history as they do on a cluster.
 import { isObject, numberOf, objectOf, timeOf, type JsonObject } from '../../util/json';
-import type { EventRow } from '../shapes/sighting';
-import type { Shown } from './merge';
+import type { EventRow } from '../shapes/parsed-object';
+import type { MergedObject } from './merge';
 
 /** Before any time in a log, so that no line of one is ever taken for history. */
 export const TEXT_NOW = Date.UTC(1999, 11, 31);
@@ -19,9 +19,9 @@ export function agoOnClock(seconds: number | undefined): number | undefined {
 
 /** Rewrites the times of objects, and gives dated events their ages. */
 export function setClock(
-  objects: readonly Shown[],
+  objects: readonly MergedObject[],
   events: readonly EventRow[],
-  isTroubled: (shown: Shown) => boolean,
+  isTroubled: (shown: MergedObject) => boolean,
 ): void {
   const scheduled = new Map(
     events.filter(({ reason }) => reason === 'Scheduled').map((row) => [row.subject?.name, row.ageSeconds]),
@@ -29,7 +29,7 @@ export function setClock(
   const dated = objects.map((shown) => {
     const placedAge = shown.ref.kind === 'Pod' ? scheduled.get(shown.ref.name) : undefined;
     // A description dates a pod from its start on a node, and a row from its creation, which may be long before.
-    const isDatedByStart = shown.sightings.at(-1)?.view === 'description';
+    const isDatedByStart = shown.parsed.at(-1)?.view === 'description';
     const age = isDatedByStart ? (placedAge ?? shown.ageSeconds) : (shown.ageSeconds ?? placedAge);
     const created = timeOf(objectOf(shown.raw.metadata).creationTimestamp);
     const latest = timesIn(shown.raw).reduce((a, b) => Math.max(a, b), 0);

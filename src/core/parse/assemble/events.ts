@@ -4,7 +4,7 @@ import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import { refKey } from '../../model/ref';
 import { append } from '../../util/collections';
 import type { World } from '../../world/world';
-import type { EventRow } from '../shapes/sighting';
+import type { EventRow } from '../shapes/parsed-object';
 import { agoOnClock } from './clock';
 
 const SET_UP = /^(?:Failed(?:Mount|AttachVolume|CreatePodSandBox)|NetworkNotReady)$/;

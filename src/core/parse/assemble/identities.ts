@@ -5,8 +5,8 @@ import { refKey, type ObjectRef } from '../../model/ref';
 import { podToldOf } from '../../patterns/log-line';
 import { append } from '../../util/collections';
 import { objectOf, objectsOf } from '../../util/json';
-import type { EventRow, Sighting } from '../shapes/sighting';
-import type { Shown } from './merge';
+import type { EventRow, ParsedObject } from '../shapes/parsed-object';
+import type { MergedObject } from './merge';
 
 const ASSIGNED = /^Successfully assigned (?:([a-z\d-]+)\/)?([a-z\d.-]+) to /;
 const POD_REASONS =
@@ -14,7 +14,7 @@ const POD_REASONS =
 const ROUNDS = 3;
 
 /** Gives each event of a description without a name the pod that the others name. */
-export function nameSubjects(sightings: readonly Sighting[], events: readonly EventRow[]): void {
+export function nameSubjects(parsed: readonly ParsedObject[], events: readonly EventRow[]): void {
   const named = new Map<Section, ObjectRef>();
   for (const event of events) {
     const isPods = event.subject
@@ -26,16 +26,16 @@ export function nameSubjects(sightings: readonly Sighting[], events: readonly Ev
     if (told) named.set(event.section, told);
     event.subject = named.get(event.section) ?? { kind: 'Pod', name: UNNAMED };
   }
-  const lone = lonePod(sightings);
+  const lone = lonePod(parsed);
   const nameOf = (ref: ObjectRef, section: Section): ObjectRef =>
     ref.kind === 'Pod' && ref.name === UNNAMED ? (named.get(section) ?? lone ?? ref) : ref;
   for (const event of events) event.subject &&= nameOf(event.subject, event.section);
-  for (const sighting of sightings) sighting.ref = nameOf(sighting.ref, sighting.section);
+  for (const part of parsed) part.ref = nameOf(part.ref, part.section);
 }
 
 /** Whoever lists pods and then pastes part of a description means the one that is failing. */
-function lonePod(sightings: readonly Sighting[]): ObjectRef | undefined {
-  const failing = sightings.filter(
+function lonePod(parsed: readonly ParsedObject[]): ObjectRef | undefined {
+  const failing = parsed.filter(
     ({ view, ref, raw }) =>
       view === 'row' &&
       ref.kind === 'Pod' &&
@@ -46,7 +46,7 @@ function lonePod(sightings: readonly Sighting[]): ObjectRef | undefined {
 }
 
 /** The container that a row stands for is the one that the pod's warnings name, if they agree. */
-export function nameContainers(objects: ReadonlyMap<string, Shown>, events: readonly EventRow[]): void {
+export function nameContainers(objects: ReadonlyMap<string, MergedObject>, events: readonly EventRow[]): void {
   const named = new Map<string, string[]>();
   for (const { subject, container, type } of events)
     if (subject && container && type === 'Warning') append(named, refKey(subject), container);
@@ -62,9 +62,9 @@ export function nameContainers(objects: ReadonlyMap<string, Shown>, events: read
  * A row of events and `Controlled By` give a kind without its group. Where the text shows only another group's
  * object of that kind and name, they mean that one.
  */
-export function qualifyKinds(sightings: readonly Sighting[], events: readonly EventRow[]): void {
+export function qualifyKinds(parsed: readonly ParsedObject[], events: readonly EventRow[]): void {
   const kinds = new Map<string, string>();
-  for (const { kind, name } of sightings.map(({ ref }) => ref)) {
+  for (const { kind, name } of parsed.map(({ ref }) => ref)) {
     const key = `${kind.split('.')[0]}/${name}`;
     if (!kinds.has(key) || !kind.includes('.')) kinds.set(key, kind);
   }
@@ -73,7 +73,7 @@ export function qualifyKinds(sightings: readonly Sighting[], events: readonly Ev
       ...event.subject,
       kind: kinds.get(`${event.subject.kind}/${event.subject.name}`) ?? event.subject.kind,
     };
-  for (const { raw } of sightings)
+  for (const { raw } of parsed)
     for (const owner of objectsOf(objectOf(raw.metadata).ownerReferences)) {
       const kind = owner.apiVersion ? undefined : kinds.get(`${String(owner.kind)}/${String(owner.name)}`);
       if (kind) owner.kind = kind;
@@ -87,16 +87,16 @@ export function namespaceResolver(
 ): (ref: ObjectRef) => ObjectRef {
   const namespaces = new Map<string, string | null>();
   const keyOf = ({ kind, name }: ObjectRef): string => `${kind}/${name}`;
-  const unplaced = new Map<Section | undefined, ObjectRef[]>();
+  const unschedulable = new Map<Section | undefined, ObjectRef[]>();
   for (const { ref, section } of mentions) {
     if (!isNamespaced(ref.kind)) continue;
     const known = namespaces.get(keyOf(ref));
     if (ref.namespace)
       namespaces.set(keyOf(ref), known === undefined || known === ref.namespace ? ref.namespace : null);
-    else append(unplaced, section, ref);
+    else append(unschedulable, section, ref);
   }
   for (let round = 0; round < ROUNDS; round++) {
-    for (const refs of unplaced.values()) {
+    for (const refs of unschedulable.values()) {
       const [only, another] = new Set(refs.flatMap((ref) => namespaces.get(keyOf(ref)) ?? []));
       if (!only || another) continue;
       for (const ref of refs) if (!namespaces.has(keyOf(ref))) namespaces.set(keyOf(ref), only);

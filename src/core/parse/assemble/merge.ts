@@ -1,22 +1,22 @@
 import type { FieldPath, TextOrigin } from '../../model/origin';
 import type { ObjectRef } from '../../model/ref';
 import { isObject, listOf, objectOf, objectsOf, type JsonObject } from '../../util/json';
-import { pathKey, VIEWS, type Sighting } from '../shapes/sighting';
+import { pathKey, VIEWS, type ParsedObject } from '../shapes/parsed-object';
 
 /** All that a text shows of one object. */
-export interface Shown {
+export interface MergedObject {
   ref: ObjectRef;
   raw: JsonObject;
   ageSeconds?: number;
   /** The one that shows most comes last. */
-  sightings: Sighting[];
+  parsed: ParsedObject[];
 }
 
 /** What shows more wins over what shows less, and the later over the earlier. */
-export function merged(ref: ObjectRef, all: readonly Sighting[]): Shown {
+export function merged(ref: ObjectRef, all: readonly ParsedObject[]): MergedObject {
   const rows = all.filter(({ view }) => view === 'row');
-  const row = ref.kind === 'Pod' ? rows.reduce<Sighting | undefined>(tellingRow, undefined) : undefined;
-  const sightings = all
+  const row = ref.kind === 'Pod' ? rows.reduce<ParsedObject | undefined>(tellingRow, undefined) : undefined;
+  const parsed = all
     .filter((each) => !row || each.view !== 'row' || each === row)
     .sort((a, b) => VIEWS.indexOf(a.view) - VIEWS.indexOf(b.view));
   // Only a wide row has an address, and it need not be the telling one.
@@ -26,20 +26,20 @@ export function merged(ref: ObjectRef, all: readonly Sighting[]): Shown {
     status: { podIP: objectOf(wide.raw.status).podIP },
   };
   // The API leaves out a count of 0, so an earlier version's status must not show through a later one's.
-  const latest = sightings.findLastIndex(
+  const latest = parsed.findLastIndex(
     ({ view, raw }) => view === 'document' && isObject(raw.status) && objectOf(raw.metadata).name,
   );
-  const raw = sightings
+  const raw = parsed
     .map(({ view, raw: shown }, index) =>
       view === 'document' && index < latest ? { ...shown, status: undefined } : shown,
     )
     .reduce<JsonObject>(overlaid, start ?? {});
-  if (row && sightings.length > 1) keepRealContainers(raw, row.raw);
-  return { ref, raw, sightings, ageSeconds: all.findLast(({ ageSeconds }) => ageSeconds !== undefined)?.ageSeconds };
+  if (row && parsed.length > 1) keepRealContainers(raw, row.raw);
+  return { ref, raw, parsed, ageSeconds: all.findLast(({ ageSeconds }) => ageSeconds !== undefined)?.ageSeconds };
 }
 
 /** A crash loop, watched, shows as Running, then as the reason for the exit, then as the wait. */
-function tellingRow(earlier: Sighting | undefined, later: Sighting): Sighting {
+function tellingRow(earlier: ParsedObject | undefined, later: ParsedObject): ParsedObject {
   if (!earlier) return later;
   const [before, now] = [JSON.stringify(earlier.raw), JSON.stringify(later.raw)];
   if (before.includes('OOMKilled') && now.includes('CrashLoopBackOff')) return earlier;
@@ -91,11 +91,11 @@ function keepRealContainers(raw: JsonObject, row: JsonObject): void {
 }
 
 /** The line of a field, or else of the nearest field around it. */
-export function placeOf({ sightings }: Shown, path: FieldPath): TextOrigin | undefined {
+export function placeOf({ parsed }: MergedObject, path: FieldPath): TextOrigin | undefined {
   for (let length = path.length; length > 0; length--) {
     const key = pathKey(path.slice(0, length));
-    const place = sightings.findLast(({ places }) => places.has(key))?.places.get(key);
+    const place = parsed.findLast(({ places }) => places.has(key))?.places.get(key);
     if (place) return place;
   }
-  return (sightings.findLast(({ view }) => view === 'row') ?? sightings.at(-1))?.places.get('');
+  return (parsed.findLast(({ view }) => view === 'row') ?? parsed.at(-1))?.places.get('');
 }

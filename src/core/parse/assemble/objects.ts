@@ -4,18 +4,18 @@ import { WORKLOAD_KINDS, type ContainerFacts, type Facts, type PodFacts, type Wo
 import { hashInName, ownerByName } from '../../model/names';
 import { sameRef, type ObjectRef } from '../../model/ref';
 import { isObject, objectOf, objectsOf, type JsonObject } from '../../util/json';
-import type { Shown } from './merge';
+import type { MergedObject } from './merge';
 
 const ALWAYS_RESTARTS = ['ReplicaSet', 'StatefulSet', 'DaemonSet', 'ReplicationController'];
 /** Pods that use their node's address wherever they run. */
 const ON_HOST_NETWORK =
   /^(?:kube-(?:proxy|apiserver|scheduler|controller-manager|flannel|router)|calico-node|weave-net|aws-node|kindnet|canal|(?:[\w-]+-)?node-exporter)-/;
 
-export function factsOf(objects: readonly Shown[], exists: (ref: ObjectRef) => boolean): Facts[] {
+export function factsOf(objects: readonly MergedObject[], exists: (ref: ObjectRef) => boolean): Facts[] {
   const facts = objects.flatMap((shown) => {
     const summary = summarize(completed(shown));
     const isManifest = !isObject(shown.raw.status) && (summary?.type === 'workload' || summary?.type === 'revision');
-    const isPartial = !shown.sightings.some(({ view }) => view === 'document');
+    const isPartial = !shown.parsed.some(({ view }) => view === 'document');
     return summary && !isManifest ? [{ shown, summary: { ...withOwner(summary, exists), isPartial } }] : [];
   });
   const pods = facts.flatMap(({ summary }) => (summary.type === 'pod' ? summary : []));
@@ -27,19 +27,19 @@ export function factsOf(objects: readonly Shown[], exists: (ref: ObjectRef) => b
   const isHostIp = (ip: string): boolean => nodeIps.has(ip) || (users.get(ip) ?? 0) > 1;
   return facts.map(({ shown, summary }) => {
     // A description lists a condition without its message.
-    const notes = summary.notes.filter(
+    const statusMessages = summary.statusMessages.filter(
       ({ text, reason, container }) => text && (text !== reason || container !== undefined || summary.type === 'pod'),
     );
-    if (summary.type === 'pod') return { ...withUnknowns(summary, shown, isHostIp), notes };
-    return { ...(summary.type === 'workload' ? withShownPods(summary, shown, facts) : summary), notes };
+    if (summary.type === 'pod') return { ...withUnknowns(summary, shown, isHostIp), statusMessages };
+    return { ...(summary.type === 'workload' ? withShownPods(summary, shown, facts) : summary), statusMessages };
   });
 }
 
 /** A StatefulSet's description does not count its ready pods, but the text may show those that are not. */
 function withShownPods(
   workload: WorkloadFacts,
-  { raw }: Shown,
-  all: readonly { shown: Shown; summary: Facts }[],
+  { raw }: MergedObject,
+  all: readonly { shown: MergedObject; summary: Facts }[],
 ): WorkloadFacts {
   if (workload.kind !== 'StatefulSet' || objectOf(raw.status).readyReplicas !== undefined) return workload;
   if (!workload.isPartial) return workload;
@@ -51,7 +51,7 @@ function withShownPods(
   return { ...workload, ready, available: ready };
 }
 
-function isReady(pod: PodFacts, { raw }: Shown): boolean | undefined {
+function isReady(pod: PodFacts, { raw }: MergedObject): boolean | undefined {
   const status = objectOf(raw.status);
   if (objectsOf(status.conditions).some(({ type }) => type === 'Ready')) return pod.ready;
   const statuses = objectsOf(status.containerStatuses).filter(({ ready }) => typeof ready === 'boolean');
@@ -59,7 +59,7 @@ function isReady(pod: PodFacts, { raw }: Shown): boolean | undefined {
   return pod.phase === 'Pending' ? false : undefined;
 }
 
-function completed({ ref: { kind, ...names }, raw, sightings }: Shown): JsonObject {
+function completed({ ref: { kind, ...names }, raw, parsed }: MergedObject): JsonObject {
   const metadata = { ...objectOf(raw.metadata), ...names };
   if (!isObject(raw.status) || (kind !== 'ReplicaSet' && !WORKLOAD_KINDS.some((each) => each === kind)))
     return { ...raw, kind, metadata };
@@ -67,7 +67,7 @@ function completed({ ref: { kind, ...names }, raw, sightings }: Shown): JsonObje
   const { replicas } = raw.status;
   const assumed = { observedGeneration: objectOf(raw.metadata).generation ?? 1 };
   // The API leaves out a count of 0.
-  const counts = sightings.some(({ view }) => view === 'document')
+  const counts = parsed.some(({ view }) => view === 'document')
     ? {}
     : { readyReplicas: replicas, availableReplicas: replicas, updatedReplicas: replicas };
   const shown = Object.entries(raw.status).filter(([, value]) => value !== undefined);
@@ -78,7 +78,7 @@ function withOwner(facts: Facts, exists: (ref: ObjectRef) => boolean): Facts {
   return facts.owner ? facts : { ...facts, owner: ownerByName(facts.ref, exists) };
 }
 
-function withUnknowns(pod: PodFacts, shown: Shown, isHostIp: (ip: string) => boolean): PodFacts {
+function withUnknowns(pod: PodFacts, shown: MergedObject, isHostIp: (ip: string) => boolean): PodFacts {
   const { ref, owner, node, hostIp, ips, containers } = pod;
   const [ip] = ips;
   const looksOnHost =

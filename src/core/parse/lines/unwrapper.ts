@@ -30,8 +30,8 @@ export class Unwrapper implements Stage {
   private lines: Line[] = [];
   private position = 0;
   private record?: Line;
-  /** The breaks mended so far, at the width last seen. */
-  private mended: Breaks = { width: 0, full: 0, short: 0 };
+  /** The breaks rejoined so far, at the width last seen. */
+  private rejoined: Breaks = { width: 0, full: 0, short: 0 };
 
   constructor(private readonly next: Stage) {}
 
@@ -90,8 +90,8 @@ export class Unwrapper implements Stage {
   }
 
   private isCutAt({ width }: Line): boolean {
-    const { mended } = this;
-    return width === mended.width && mended.full > 2 * mended.short;
+    const { rejoined } = this;
+    return width === rejoined.width && rejoined.full > 2 * rejoined.short;
   }
 
   /** What stood where the line was broken; undefined if it simply ended there. */
@@ -117,9 +117,9 @@ export class Unwrapper implements Stage {
     if (isLone && commandIn(text) !== undefined) return undefined;
     if (isLone && !mayBeCut && !isLeftOpen(text) && !COLUMNS.test(text) && !completesSign(text, line.text))
       return undefined;
-    if (this.mended.width !== width) this.mended = { width, full: 0, short: 0 };
-    if (isFull) this.mended.full++;
-    else if (before.width < width - 1) this.mended.short++;
+    if (this.rejoined.width !== width) this.rejoined = { width, full: 0, short: 0 };
+    if (isFull) this.rejoined.full++;
+    else if (before.width < width - 1) this.rejoined.short++;
     if (!isFull) return /[a-z]-$/.test(text) ? '' : ' ';
     if ((isByCharacters && full >= 3 * ENOUGH_BREAKS) || text.endsWith(' ') || line.text.startsWith(' ')) return '';
     // A word longer than the line, such as an image's name, is cut even where the rest is wrapped by words.
@@ -129,12 +129,13 @@ export class Unwrapper implements Stage {
 
   /** At the width of the widest line nearby. */
   private breaks(): Breaks {
-    const { position, mended } = this;
+    const { position, rejoined } = this;
     const start = Math.max(0, position - WINDOW);
     const near = this.lines.slice(start, position + WINDOW);
     const widest = near.reduce((most, { width }) => Math.max(most, width), 0);
-    const isKnown = widest === mended.width || (widest < mended.width && mended.full + mended.short >= ENOUGH_BREAKS);
-    const breaks = isKnown ? { ...mended } : { width: widest, full: 0, short: 0 };
+    const isKnown =
+      widest === rejoined.width || (widest < rejoined.width && rejoined.full + rejoined.short >= ENOUGH_BREAKS);
+    const breaks = isKnown ? { ...rejoined } : { width: widest, full: 0, short: 0 };
     if (breaks.full + breaks.short >= 4 * ENOUGH_BREAKS) return breaks;
     for (let index = position - start; index < near.length; index++) {
       const [before, line] = [near[index - 1] as Line, near[index] as Line];

@@ -1,17 +1,17 @@
-import { allSigns, signsIn } from '../../patterns/message-pattern';
+import { allPatterns, patternsIn } from '../../patterns/message-pattern';
 
 let vocabulary: Set<string> | undefined;
 
 /** Whether a break at a line's very end fell between two words or within one, where nothing but the words can tell. */
 export function isBetweenWords(before: string, after: string): boolean | undefined {
-  const [glued, spaced] = [before + after, `${before} ${after}`].map((text) => signsIn(text)?.signs.length ?? 0);
+  const [glued, spaced] = [before + after, `${before} ${after}`].map((text) => patternsIn(text)?.patterns.length ?? 0);
   if (glued !== spaced) return (spaced ?? 0) > (glued ?? 0);
   if (/[:,;]$/.test(before) && /^[A-Za-z"([]/.test(after)) return true;
   if (/\S {2,}\S*[a-z\d]$/.test(before.slice(-300)) && /^[A-Z][a-z]/.test(after)) return true;
   if (/[/=._-]$/.test(before) || /^[/=._,:;)-]/.test(after)) return false;
-  // Signs are made of the words that matter.
+  // Patterns are made of the words that matter.
   vocabulary ??= new Set(
-    allSigns().flatMap(
+    allPatterns().flatMap(
       ({ source }) =>
         source
           .toLowerCase()
@@ -34,16 +34,16 @@ export function isLeftOpen(text: string): boolean {
   return DANGLING.test(text.slice(-12)) || count('"') % 2 === 1 || count('(') > count(')') || count('[') > count(']');
 }
 
-/** Together they show a sign that neither shows alone. */
+/** Together they show a pattern that neither shows alone. */
 export function completesSign(before: string, after: string): boolean {
-  const apart = [before, after].flatMap((text) => signsIn(text)?.signs ?? []);
+  const apart = [before, after].flatMap((text) => patternsIn(text)?.patterns ?? []);
   return [`${before} ${after}`, before + after].some((text) =>
-    signsIn(text)?.signs.some((sign) => !apart.includes(sign)),
+    patternsIn(text)?.patterns.some((pattern) => !apart.includes(pattern)),
   );
 }
 
 /** Two errors of one kind are two lines, however alike their lengths. */
 export function sayTheSame(before: string, after: string): boolean {
-  const signs = signsIn(after)?.signs;
-  return !!signs && !!signsIn(before)?.signs.some((sign) => signs.includes(sign));
+  const patterns = patternsIn(after)?.patterns;
+  return !!patterns && !!patternsIn(before)?.patterns.some((pattern) => patterns.includes(pattern));
 }

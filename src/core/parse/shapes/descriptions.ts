@@ -6,7 +6,7 @@ import { indentOf, type Line } from '../lines/line';
 import { DESCRIBED_KINDS, type DescribedKind } from './describe-kinds';
 import { CONDITION, Description, entryOf, type Entry } from './description';
 import { eventIn, type ParsedEvent } from './event-rows';
-import type { ShapeReader, Sink } from './sighting';
+import type { ShapeReader, Sink } from './parsed-object';
 import { STORAGE_DESCRIPTIONS } from './storage';
 import { addressesOf, isoTime, items, labelsOf, NAME } from './values';
 

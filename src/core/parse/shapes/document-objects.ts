@@ -6,7 +6,7 @@ import type { TextOrigin } from '../../model/origin';
 import type { ObjectRef } from '../../model/ref';
 import { isObject, numberOf, objectOf, objectsOf, stringOf, timeOf, type JsonObject } from '../../util/json';
 import { kindNamed } from '../command';
-import type { Sink } from './sighting';
+import type { Sink } from './parsed-object';
 
 /** The server gives each of these a status as it creates them. */
 const WITH_STATUS = new Set<unknown>(['Pod', 'Node', 'ReplicaSet', ...WORKLOAD_KINDS]);

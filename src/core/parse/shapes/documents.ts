@@ -5,7 +5,7 @@ import { indentOf, type Line } from '../lines/line';
 import { objectsInLine } from './compact-json';
 import { addObject, completed, endsEarly, itemTypeOf, prefixOf } from './document-objects';
 import { ENTRY, MAX_DEPTH, outlineOf, TooDeep, type Outline } from './outline';
-import { pathKey, type ShapeReader, type Sink } from './sighting';
+import { pathKey, type ShapeReader, type Sink } from './parsed-object';
 
 const OPENING =
   /^\s*(?:- )?"?(?:apiVersion|kind|metadata|spec|status|items|involvedObject|(?:initC|c)ontainerStatuses|lastState)"?:(?: |$)/;

@@ -1,7 +1,7 @@
 // What `kubectl rollout status` prints gives a workload's counts.
 import type { JsonObject } from '../../util/json';
 import type { Line } from '../lines/line';
-import type { Sink } from './sighting';
+import type { Sink } from './parsed-object';
 
 const LINE =
   /^(?:error: |Waiting for )?(deployment|daemon set) "([a-z\d.-]{1,253})" (?:rollout to finish: (\d+) (?:(?:out )?of (\d+) )?(new|old|updated)|(successfully rolled out|exceeded its progress deadline))/;

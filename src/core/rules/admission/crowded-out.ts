@@ -3,7 +3,7 @@
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts, QuotaFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
@@ -23,7 +23,7 @@ interface Gap {
   evidence: Evidence[];
 }
 
-export function* crowdedOut(world: World, ask: Ask): Iterable<Detection> {
+export function* crowdedOut(world: World, request: RequestEvidence): Iterable<Detection> {
   for (const quota of world.quotas) {
     for (const resource of Object.keys(quota.hard)) {
       const room = (parseMilli(quota.hard[resource]) ?? Infinity) - (parseMilli(quota.used[resource]) ?? 0);
@@ -33,7 +33,7 @@ export function* crowdedOut(world: World, ask: Ask): Iterable<Detection> {
       const gaps = missingClaims(world, quota);
       if (room <= 0) yield* describeGaps(world, quota, resource, gaps);
       else if (gaps[0] && resource === 'requests.storage') {
-        const volume = volumeBeyond(world, ask, gaps[0].pod, room);
+        const volume = volumeBeyond(world, request, gaps[0].pod, room);
         if (volume) yield* describeGaps(world, quota, resource, gaps, volume);
       }
     }
@@ -78,8 +78,8 @@ function missingClaims(world: World, quota: QuotaFacts): Gap[] {
 }
 
 /** The claim's size is gone with it. Volumes that were made by hand and still wait for a claim hint at it. */
-function volumeBeyond(world: World, ask: Ask, pod: PodFacts, room: number): Evidence | undefined {
-  lookUp(world, ask, pod.ref, 'PersistentVolume');
+function volumeBeyond(world: World, request: RequestEvidence, pod: PodFacts, room: number): Evidence | undefined {
+  lookUp(world, request, pod.ref, 'PersistentVolume');
   const waiting = world
     .others('PersistentVolume')
     .filter(({ fields }) => objectOf(fields.status).phase === 'Available')

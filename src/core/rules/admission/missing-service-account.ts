@@ -2,18 +2,18 @@ import { changeEvidence, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
 import { rollBack } from '../../fixes/common';
 import { repoint } from '../../fixes/repoint';
-import type { Ask } from '../../model/detection';
-import { sign } from '../../patterns/message-pattern';
+import type { DetectionDetails, RequestEvidence } from '../../model/detection';
+import { messagePattern } from '../../patterns/message-pattern';
 import { nearestName } from '../../util/nearest-name';
 import type { Match, World } from '../../world/world';
 import type { Rule } from '../rule';
-import { describeRefusal, refusals, refusedStep, type Telling } from './refusals';
+import { describeRefusal, refusals, refusedStep } from './refusals';
 
-const LOOKED_FOR = sign(
+const LOOKED_FOR = messagePattern(
   /error looking up service account (?<namespace>[\w-]{1,63})\/(?<name>[\w.-]{0,252}\w)(?::? ?$|: serviceaccounts? )/,
 );
-const WAS_NOT_FOUND = sign(/service account (?<namespace>[\w-]{1,63})\/(?<name>[\w.-]{1,253}) was not found/);
-const NO_TOKEN = sign(/failed to fetch token: serviceaccounts? \\?"(?<name>[\w.-]{1,253})\\?" not found/);
+const WAS_NOT_FOUND = messagePattern(/service account (?<namespace>[\w-]{1,63})\/(?<name>[\w.-]{1,253}) was not found/);
+const NO_TOKEN = messagePattern(/failed to fetch token: serviceaccounts? \\?"(?<name>[\w.-]{1,253})\\?" not found/);
 
 export const missingServiceAccount: Rule = {
   cause: 'admission.missing-service-account',
@@ -22,16 +22,16 @@ export const missingServiceAccount: Rule = {
     notFor: 'An account that lacks a permission, which is `api.forbidden`.',
   },
   explains: ['rollout.stalled'],
-  detect: (world, ask) =>
+  detect: (world, request) =>
     refusals(world, LOOKED_FOR, WAS_NOT_FOUND, NO_TOKEN).map((refusal) =>
-      describeRefusal(world, refusal.message, tell(world, ask, refusal)),
+      describeRefusal(world, refusal.message, tell(world, request, refusal)),
     ),
 };
 
-function tell(world: World, ask: Ask, { message, match }: Match): Telling {
+function tell(world: World, request: RequestEvidence, { message, match }: Match): DetectionDetails {
   const { subject = null } = message;
   const { name = '', namespace = subject?.namespace } = match.groups ?? {};
-  if (subject && namespace) lookUp(world, ask, subject, 'ServiceAccount', namespace);
+  if (subject && namespace) lookUp(world, request, subject, 'ServiceAccount', namespace);
   const names = world.others('ServiceAccount', namespace).map(({ ref }) => ref.name);
   if (subject && names.includes(name)) {
     return {

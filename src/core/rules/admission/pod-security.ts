@@ -1,14 +1,15 @@
 import { changeEvidence, messageEvidence } from '../../analysis/evidence';
 import { rollBack } from '../../fixes/common';
-import { sign } from '../../patterns/message-pattern';
+import type { DetectionDetails } from '../../model/detection';
+import { messagePattern } from '../../patterns/message-pattern';
 import { clipped, listed } from '../../util/format';
 import type { Match, World } from '../../world/world';
 import type { Rule } from '../rule';
-import { describeRefusal, refusals, refusedStep, type Telling } from './refusals';
+import { describeRefusal, refusals, refusedStep } from './refusals';
 
-const STANDARD = sign(/(?<verb>violates|would violate) PodSecurity \\?"(?<level>\w{1,20})[^"]{0,20}"/);
-const CONSTRAINT = sign(/validate against any security context constraint/);
-const POLICY = sign(
+const STANDARD = messagePattern(/(?<verb>violates|would violate) PodSecurity \\?"(?<level>\w{1,20})[^"]{0,20}"/);
+const CONSTRAINT = messagePattern(/validate against any security context constraint/);
+const POLICY = messagePattern(
   /validate against any pod security policy|PodSecurityPolicy: unable to admit pod|no providers available to validate pod request|SecurityContext\.\w{1,30} is forbidden/,
 );
 const INVALID_FIELD = /\.(\w{1,40})(?:\[\d{1,3}\])?: Invalid value: (?:"(\w{1,40})")?/g;
@@ -27,7 +28,7 @@ export const podSecurity: Rule = {
     ),
 };
 
-function tell(world: World, { message, match }: Match): Telling {
+function tell(world: World, { message, match }: Match): DetectionDetails {
   const { verb, level } = match.groups ?? {};
   const rest = message.text.slice(match.index + match[0].length);
   const fields = level ? checksIn(rest) : fieldsIn(rest);
@@ -58,7 +59,7 @@ function tell(world: World, { message, match }: Match): Telling {
       ...rollBack(world, changes.length > 0 ? step : undefined),
       { title: 'Change those fields in the pod template', detail: level && 'The refusal says what each must be.' },
       {
-        title: 'If the pod needs these rights, allow them',
+        title: 'If the pod needs these permissions, allow them',
         detail: level
           ? 'Run it in a namespace whose pod-security.kubernetes.io/enforce label allows them.'
           : `Let its ServiceAccount use ${isConstraint ? 'an SCC' : 'a policy'} that allows them.`,

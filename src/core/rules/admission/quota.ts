@@ -3,18 +3,19 @@ import { changesIn, messageEvidence } from '../../analysis/evidence';
 import { latestStep, servingRevision, typicalPod } from '../../analysis/rollouts/revisions';
 import { requestOf } from '../../analysis/scheduling/capacity';
 import { rollBack } from '../../fixes/common';
+import type { DetectionDetails } from '../../model/detection';
 import type { Message, QuotaFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { counted, listed } from '../../util/format';
 import { formatMilli, parseMilli } from '../../util/quantity';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { crowdedOut } from './crowded-out';
-import { misfit, MISFITS } from './misfit';
-import { describeRefusal, refusals, type Telling } from './refusals';
+import { LIMIT_VIOLATIONS, limitViolation } from './limit-violation';
+import { describeRefusal, refusals } from './refusals';
 
-const EXCEEDED = sign(
+const EXCEEDED = messagePattern(
   /exceeded quota: ([\w.-]{1,253})(?:,\s+requested: (\S{1,1000}),\s+used: (\S{1,1000}),\s+limited: ([\w.,=/-]{0,1000}\w))?/i,
 );
 
@@ -33,16 +34,16 @@ export const quota: Rule = {
     notFor: 'A full quota that keeps nothing out.',
   },
   explains: ['rollout.stalled', 'service.missing', 'volume.missing-claim'],
-  *detect(world, ask) {
-    for (const { message } of refusals(world, EXCEEDED, ...MISFITS)) {
-      const telling = exceeded(world, message) ?? misfit(world, ask, message);
+  *detect(world, request) {
+    for (const { message } of refusals(world, EXCEEDED, ...LIMIT_VIOLATIONS)) {
+      const telling = exceeded(world, message) ?? limitViolation(world, request, message);
       if (telling) yield describeRefusal(world, message, telling);
     }
-    yield* crowdedOut(world, ask);
+    yield* crowdedOut(world, request);
   },
 };
 
-function exceeded(world: World, message: Message): Telling | undefined {
+function exceeded(world: World, message: Message): DetectionDetails | undefined {
   const [, name, ...amounts] = EXCEEDED.exec(message.text) ?? [];
   if (!name) return undefined;
   if (!amounts[0]) {

@@ -1,22 +1,21 @@
 // Which refusals still hold, whether a controller met them or a client such as kubectl or Helm.
-import { saidBy } from '../../analysis/attribution';
+import { attribute } from '../../analysis/attribution';
 import { latestMessages, stillCannotCreate } from '../../analysis/current';
+import { messageEvidence } from '../../analysis/evidence';
 import { isProse } from '../../analysis/prose';
 import { latestStep, type RevisionStep } from '../../analysis/rollouts/revisions';
-import type { Detection } from '../../model/detection';
+import type { DetectionDetails, Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import type { Sign } from '../../patterns/message-pattern';
+import type { MessagePattern } from '../../patterns/message-pattern';
 import type { Match, World } from '../../world/world';
 
 /** An event that recurs is written again at least every 5 min. */
 const EVENT_SECONDS = 360;
 
-export type Telling = Pick<Detection, 'brief' | 'summary' | 'evidence' | 'fixes'> & Partial<Detection>;
-
-/** One for each message, by the first of the signs that it shows. */
-export function refusals(world: World, ...signs: Sign[]): Match[] {
+/** One for each message, by the first of the patterns that it shows. */
+export function refusals(world: World, ...patterns: MessagePattern[]): Match[] {
   const matches = new Map(
-    signs
+    patterns
       .toReversed()
       .flatMap((each) => world.matching(each))
       .filter((each) => !isProse(each))
@@ -41,8 +40,14 @@ function stillHolds(world: World, message: Message): boolean {
   );
 }
 
-export function describeRefusal(world: World, message: Message, telling: Telling): Detection {
-  return { ...saidBy(world, message), certainty: 'confirmed', since: message.firstAt, ...telling };
+export function describeRefusal(world: World, message: Message, details: DetectionDetails): Detection {
+  return {
+    ...attribute(world, message),
+    certainty: 'confirmed',
+    evidence: [messageEvidence(message)],
+    since: message.firstAt,
+    ...details,
+  };
 }
 
 /** What changed in the workload whose pods are refused. */

@@ -1,13 +1,14 @@
 import { changeEvidence, messageEvidence, quote } from '../../analysis/evidence';
 import { rollBack } from '../../fixes/common';
-import { sign } from '../../patterns/message-pattern';
+import type { DetectionDetails } from '../../model/detection';
+import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { Match, World } from '../../world/world';
 import type { Rule } from '../rule';
-import { describeRefusal, refusals, refusedStep, type Telling } from './refusals';
+import { describeRefusal, refusals, refusedStep } from './refusals';
 
-const BY_WEBHOOK = sign(/admission webhook \\?["'“]?(?<name>[\w.-]{1,253})\\?["'”]? denied the request:?/i);
-const BY_POLICY = sign(
+const BY_WEBHOOK = messagePattern(/admission webhook \\?["'“]?(?<name>[\w.-]{1,253})\\?["'”]? denied the request:?/i);
+const BY_POLICY = messagePattern(
   /ValidatingAdmissionPolicy '(?<name>[^']{1,253})'(?: with binding '[^']{1,253}')? denied request:?/,
 );
 const MAX_CHANGES = 3;
@@ -25,7 +26,7 @@ export const webhookDenied: Rule = {
     ),
 };
 
-function tell(world: World, { message, match }: Match): Telling {
+function tell(world: World, { message, match }: Match): DetectionDetails {
   const name = match.groups?.name;
   const judge = `${BY_POLICY.test(match[0]) ? 'Policy' : 'Webhook'} ${name}`;
   const words = quote(message.text.slice(match.index + match[0].length)).replace(/^without explanation.*/, '');

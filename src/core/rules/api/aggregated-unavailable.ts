@@ -1,20 +1,20 @@
-import { CALLER_EFFECTS, captured, heard } from '../../analysis/active-matches';
+import { activeMatches, CALLER_EFFECTS, captured } from '../../analysis/active-matches';
 import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { AGGREGATED_FAILED, isRelayed } from '../../analysis/calls/relayed';
 import { fieldEvidence } from '../../analysis/evidence';
 import { visit } from '../../analysis/look-up';
-import type { Detection } from '../../model/detection';
+import type { DetectionDetails, Detection } from '../../model/detection';
 import type { ApiServiceFacts, Message } from '../../model/facts';
 import { fullName, type ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { backendsOf } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { companionsOf, serversOf } from './aggregated-server';
+import { apiDetection } from './detection';
 import { REMOVED_APIS } from './removed-apis';
-import { sighting, type Told } from './sighting';
 
-const NO_ADDRESSES = sign(
+const NO_ADDRESSES = messagePattern(
   /endpoints(?:lices)? for service\/\S{1,63} in "[^"]{1,63}" have no addresses|service\/\S{1,63} in "[^"]{1,63}" is not present/,
 );
 const GROUP = String.raw`[a-z][a-z\d-]{0,62}(?:\.[a-z\d-]{1,63}){1,6}`;
@@ -40,9 +40,9 @@ export const aggregatedUnavailable: Rule = {
   explains: CALLER_EFFECTS,
   followsOutage: true,
   tier: 'secondary',
-  detect(world, ask) {
+  detect(world, request) {
     const all = [...world.apiServices.flatMap((each) => byCondition(world, each)), ...byMessages(world)];
-    for (const { subject } of all) if (subject?.namespace) visit(world, ask, subject, subject.namespace);
+    for (const { subject } of all) if (subject?.namespace) visit(world, request, subject, subject.namespace);
     return all;
   },
 };
@@ -62,7 +62,7 @@ function byCondition(world: World, apiService: ApiServiceFacts): Detection[] {
 }
 
 function byMessages(world: World): Detection[] {
-  const all = heard(world, AGGREGATED_FAILED, NO_ADDRESSES)
+  const all = activeMatches(world, AGGREGATED_FAILED, NO_ADDRESSES)
     .map(({ message }) => ({ message, name: apiServiceIn(message.text) }))
     .filter(({ message: { text }, name }) => !IS_ANSWERED.test(text) && isAggregated(text, name));
   const fallback =
@@ -75,7 +75,7 @@ function byMessages(world: World): Detection[] {
     const service =
       known?.service ?? all.map((each) => (each.name ?? fallback) === name && serviceIn(each.message)).find(Boolean);
     const told = describe(world, name, service || undefined, message.text);
-    const detection = sighting(world, message, told);
+    const detection = apiDetection(world, message, told);
     return {
       ...detection,
       container: undefined,
@@ -120,7 +120,7 @@ function describe(
   name: string | undefined,
   service: ObjectRef | undefined,
   said: string,
-): Told & Pick<Detection, 'subject'> {
+): DetectionDetails & Pick<Detection, 'subject'> {
   const group = name?.slice(name.indexOf('.') + 1);
   const servers = group ? serversOf(world, group, service) : [];
   const why = whyCallFailed(said);

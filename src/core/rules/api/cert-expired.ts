@@ -1,20 +1,22 @@
-import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, captured, POD_EFFECTS } from '../../analysis/active-matches';
 import { ETCD_DIALLED } from '../../analysis/calls/relayed';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { curlField, NOT_AUTHENTICATED, OUT_OF_DATE, refusedCertificates, whoseCertificate } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { sighting, unlessFollowedBy } from './sighting';
+import { apiDetection, unlessFollowedBy } from './detection';
 
 const ENDED =
   /is after (\d[\w:+-]{9,30})|NotAfter: (.{10,30}? \d{4})|is expired: (\d[\d :-]{9,18})|(\w{3} \d\d, \d{4} \d\d:\d\d UTC)/;
 const BEGINS = /is before (\d[\w:+-]{9,30})|NotBefore: (.{10,30}? \d{4})/;
 /** A row of `kubeadm certs check-expiration`. */
-const LISTED_AS_EXPIRED = sign(/^([a-z][a-z.-]{1,40})\s{1,40}(\w{3} \d\d, \d{4} \d\d:\d\d) UTC\s{1,20}<invalid>/);
-const RENEWED = sign(/^Done renewing certificates/);
+const LISTED_AS_EXPIRED = messagePattern(
+  /^([a-z][a-z.-]{1,40})\s{1,40}(\w{3} \d\d, \d{4} \d\d:\d\d) UTC\s{1,20}<invalid>/,
+);
+const RENEWED = messagePattern(/^Done renewing certificates/);
 const OF_CLIENT = /client certificate|tls: expired certificate|alert:?[ _]certificate[ _]expired/i;
 
 export const certExpired: Rule = {
@@ -31,11 +33,11 @@ export const certExpired: Rule = {
       summary: 'A certificate has expired, or is not valid yet.',
       fixes: [{ title: 'Check this machine’s clock, then renew the certificate' }],
     })),
-    ...heard(world, OUT_OF_DATE).flatMap(({ message }) => {
+    ...activeMatches(world, OUT_OF_DATE).flatMap(({ message }) => {
       const whose = heldByControlPlane(message);
       return whose ? tell(world, message, whose, {}) : [];
     }),
-    ...heard(world, LISTED_AS_EXPIRED).map(({ message, match: [, name] }) =>
+    ...activeMatches(world, LISTED_AS_EXPIRED).map(({ message, match: [, name] }) =>
       tell(world, message, `The certificate of ${name}`, unlessFollowedBy(world, message, RENEWED)),
     ),
     ...refusedCertificates(world, OUT_OF_DATE)
@@ -67,7 +69,7 @@ function tell(world: World, message: Message, whose: string, doubt: Partial<Dete
       'With kubeadm, renew them (kubeadm certs renew all), then restart the control plane’s pods. k3s and RKE2 renew theirs on a restart.',
   };
   const state = ended ? `expired on ${ended}` : 'has expired, or is not valid yet';
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     brief: begins ? 'certificate not valid yet' : 'certificate expired',
     summary: `${whose} ${begins ? `is not valid until ${begins}, so a clock is probably wrong` : state}.`,
     fixes: begins ? [clock] : [renew, clock],

@@ -1,4 +1,4 @@
-import { heard } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import {
   isFallbackAddress,
   isServiceAddress,
@@ -41,7 +41,7 @@ export function failedConnections(world: World, to: FailedConnection['to']): Fai
 }
 
 function read(world: World): FailedConnection[] {
-  return heard(world, NOT_CONNECTED).flatMap(({ message }) => {
+  return activeMatches(world, NOT_CONNECTED).flatMap(({ message }) => {
     const { text } = message;
     const way = wayOf(text);
     if (GOT_THROUGH.test(text.replace(/\/\S{1,400}|\*v\d\S{1,80}/g, '')) || OWN_DEADLINE.test(text)) return [];

@@ -1,15 +1,15 @@
-import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, captured, POD_EFFECTS } from '../../analysis/active-matches';
 import { isOfApi } from '../../analysis/calls/peer';
 import { PLUGIN_FAILED } from '../../analysis/calls/relayed';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS, type ClientFault } from './client-errors';
-import { sighting } from './sighting';
+import { apiDetection } from './detection';
 
-const NOT_REFRESHED = sign(
+const NOT_REFRESHED = messagePattern(
   /failed to refresh token|oauth2: cannot fetch token|acquiring a token for authorization header/,
 );
 const NAME =
@@ -30,7 +30,7 @@ export const credentialPlugin: Rule = {
   tier: 'own-connection',
   detect: (world) => [
     ...clientErrors(world, OWN_ERRORS.credentialPlugin, ([, plugin = '', why = '']) => ownFault(plugin, why)),
-    ...failures(world).map((message): Detection => sighting(world, message, tell(message.text))),
+    ...failures(world).map((message): Detection => apiDetection(world, message, tell(message.text))),
   ],
 };
 
@@ -66,8 +66,8 @@ function ownFault(plugin: string, why: string): ClientFault {
 
 function failures(world: World): Message[] {
   return [
-    ...heard(world, PLUGIN_FAILED).filter(({ message }) => !NOT_OF_A_PLUGIN.test(message.text)),
-    ...heard(world, NOT_REFRESHED).filter(({ message }) => isOfApi(world, message)),
+    ...activeMatches(world, PLUGIN_FAILED).filter(({ message }) => !NOT_OF_A_PLUGIN.test(message.text)),
+    ...activeMatches(world, NOT_REFRESHED).filter(({ message }) => isOfApi(world, message)),
   ].map(({ message }) => message);
 }
 

@@ -1,9 +1,9 @@
-import { heard, POD_EFFECTS } from '../../analysis/active-matches';
-import { sign } from '../../patterns/message-pattern';
+import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { Rule } from '../rule';
-import { sighting } from './sighting';
+import { apiDetection } from './detection';
 
-export const QUOTA_SPENT = sign(
+export const QUOTA_SPENT = messagePattern(
   /mvcc: database space exceeded|etcdserver: no space|alarm:NOSPACE|alarm(?: raised)?\W{1,4}(?:\S{1,80}\W)?NOSPACE|ALARM NOSPACE|"alarm":"NOSPACE"|message exceeded backend quota/,
 );
 
@@ -15,10 +15,10 @@ export const etcdFull: Rule = {
   },
   explains: [...POD_EFFECTS, 'api.etcd-unhealthy'],
   detect: (world) =>
-    heard(world, QUOTA_SPENT)
+    activeMatches(world, QUOTA_SPENT)
       .filter(({ message }) => !/disarm|deactivate/i.test(message.text + (message.section?.command ?? '')))
       .map(({ message }) =>
-        sighting(world, message, {
+        apiDetection(world, message, {
           brief: 'etcd is full',
           summary: 'etcd’s database has reached its quota, and refuses every write until the alarm is cleared.',
           fixes: [

@@ -1,37 +1,37 @@
-import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, captured, POD_EFFECTS } from '../../analysis/active-matches';
 import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { ETCD_DIALLED } from '../../analysis/calls/relayed';
 import { settingsOf } from '../../analysis/calls/settings';
-import type { Detection } from '../../model/detection';
+import type { DetectionDetails, Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { backendsOf, resolveAddress } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS } from './client-errors';
+import { apiDetection, unlessRecovered } from './detection';
 import { etcdByProbe } from './etcd-by-probe';
 import { QUOTA_SPENT } from './etcd-full';
-import { sighting, unlessRecovered, type Told } from './sighting';
 
 /** Only an API server says these. */
-export const STORAGE_FAILS = sign(
+export const STORAGE_FAILS = messagePattern(
   /\[-\]etcd failed|\[-\]etcd-[\w-]{1,20} failed|etcd failed to reach any server|Unable to create storage backend|[Ee]rror creating (?:leases|storage factory)|healthz check etcd failed|etcd check failed|etcd-readiness check failed|Failed to test (?:data store|etcd) connection|^etcd-\d{1,2}\s{1,40}Unhealthy/,
 );
-const ANSWERS_BADLY = sign(
+const ANSWERS_BADLY = messagePattern(
   /etcdserver: (?:request timed out|leader changed|no leader|too many requests|unhealthy cluster|server stopped|corrupt cluster)|etcd cluster is unavailable or misconfigured|etcd cluster is not healthy|etcd member \S{1,200} has no leader|is unhealthy: failed to (?:commit proposal|connect)/,
 );
-const MEMBER_FAILS = sign(
+const MEMBER_FAILS = messagePattern(
   /failed to publish local member|etcdserver: publish error|lost leader \w{1,16} at term|prober detected unhealthy status|health check for peer \w{1,16} could not connect|reach the peer ?URL|timed out waiting for read index|failed to recover v3 backend|failed to find database snapshot|wal: crc mismatch|walpb: crc mismatch|member \w{1,16} has already been bootstrapped|request cluster ID mismatch|serving \/health false|failed to get read index|rafthttp: failed to dial|the connection to peer \w{1,16} is unhealthy|peer became inactive \(message send/,
 );
-const IS_LATE = sign(
+const IS_LATE = messagePattern(
   /(?:failed|leader failed) to send out heartbeat on time|slow fdatasync|wal: sync duration of|waiting for ReadIndex response took too long/,
 );
-const SLOW_REQUEST = sign(
+const SLOW_REQUEST = messagePattern(
   /apply request took too long.{0,40}"took":"([\d.]{1,20})s"|took too long \(([\d.]{1,20})s\) to execute/,
 );
-const HEALTH_CHECK_FAILS = sign(
+const HEALTH_CHECK_FAILS = messagePattern(
   /probe (?:for .{1,300} )?failed.{0,80}statuscode: 500|"Probe failed".{0,400}statuscode: 500/,
 );
 /** An API server opens and drops connections to etcd all day. */
@@ -54,8 +54,8 @@ export const etcdUnhealthy: Rule = {
   followsOutage: true,
   replaces: ['container.dependency-unreachable'],
   tier: etcdByProbe.tier,
-  detect: (world, ask) => [
-    ...etcdByProbe.detect(world, ask),
+  detect: (world, request) => [
+    ...etcdByProbe.detect(world, request),
     ...ownReads(world),
     ...failures(world),
     ...slowness(world),
@@ -75,13 +75,13 @@ function ownReads(world: World): Detection[] {
 }
 
 function failures(world: World): Detection[] {
-  return heard(world, STORAGE_FAILS, ANSWERS_BADLY, MEMBER_FAILS, ETCD_DIALLED).flatMap(({ message }) => {
+  return activeMatches(world, STORAGE_FAILS, ANSWERS_BADLY, MEMBER_FAILS, ETCD_DIALLED).flatMap(({ message }) => {
     const told = QUOTA_SPENT.test(message.text) ? undefined : tell(world, message);
-    return told ? sighting(world, message, told) : [];
+    return told ? apiDetection(world, message, told) : [];
   });
 }
 
-function tell(world: World, message: Message): Told | undefined {
+function tell(world: World, message: Message): DetectionDetails | undefined {
   const { text } = message;
   const fixes = [CHECK_MEMBERS];
   const answer = captured(/etcdserver: (request timed out|leader changed|no leader|too many requests)/, text);
@@ -134,10 +134,10 @@ export function failingApiServers(world: World): ObjectRef[] {
 }
 
 function slowness(world: World): Detection[] {
-  const late = heard(world, IS_LATE, SLOW_REQUEST).map(({ message }) => message);
+  const late = activeMatches(world, IS_LATE, SLOW_REQUEST).map(({ message }) => message);
   const count = late.reduce((sum, message) => sum + (message.count ?? 1), 0);
   return late.map((message) =>
-    sighting(world, message, {
+    apiDetection(world, message, {
       severity: count > 1 ? 'warning' : 'info',
       certainty: 'likely',
       tier: 'secondary',

@@ -1,30 +1,30 @@
-import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, captured, POD_EFFECTS } from '../../analysis/active-matches';
 import { isOfApi } from '../../analysis/calls/peer';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { CLUSTER, refKey, type ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { append } from '../../util/collections';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS, type ClientFault } from './client-errors';
+import { apiDetection, unlessRecovered } from './detection';
 import { granting, isAllowedNow, podRunningAs, risksOf } from './grant';
 import { denialsIn, denialsInWords, DENIED, DENIED_BY_KUBELET, grantOf, type Denial } from './rbac';
-import { sighting, unlessRecovered } from './sighting';
 
-const ESCALATES = sign(
+const ESCALATES = messagePattern(
   /attempting to grant RBAC permissions|attempt to grant extra privileges|cannot set blockOwnerDeletion|cannot set an ownerRef on a resource/,
 );
-const NO_DETAIL = sign(
+const NO_DETAIL = messagePattern(
   /ApiException: (?:\(403\)|Forbidden)|Forbidden! ?(?:Configured service account|User )|the server does not allow access to the requested resource|is forbidden: User |cannot \w{1,20} resource "[\w/]{1,100}" in API group "|Failed to watch \*?[\w.]{1,80}: unknown(?: \(get |$|")/,
 );
-const IN_HTTP_WORDS = sign(
+const IN_HTTP_WORDS = messagePattern(
   /403:? \(?Forbidden|status code 'Forbidden'|[Ss]tatus ?[Cc](?:ode 403|ode: 403)\b|HTTP-Code: 403|HTTP\/1\.1 403|HTTP\/2 403/,
 );
 /** Admission answers 403 too. */
-const ADMISSION = sign(
+const ADMISSION = messagePattern(
   /exceeded quota|failed quota|violates PodSecurity|security context constraint|pod security policy|denied the request|denied request|error looking up service account|being terminated/,
 );
 const NOBODY = { subject: null, container: undefined };
@@ -39,8 +39,11 @@ export const forbidden: Rule = {
   },
   explains: POD_EFFECTS,
   tier: 'own-connection',
-  detect(world, ask) {
-    const named = [...denials(world, ask), ...heard(world, ESCALATES).map(({ message }) => escalation(world, message))];
+  detect(world, request) {
+    const named = [
+      ...denials(world, request),
+      ...activeMatches(world, ESCALATES).map(({ message }) => escalation(world, message)),
+    ];
     return [
       ...clientErrors(world, OWN_ERRORS.forbidden, ownDenial),
       ...(named.length > 0 ? named : unexplained(world)),
@@ -70,15 +73,15 @@ interface Seen {
 }
 
 /** One finding for each user, with all that it was denied. */
-function denials(world: World, ask: Ask): Detection[] {
+function denials(world: World, request: RequestEvidence): Detection[] {
   const byUser = new Map<string, Seen[]>();
-  for (const { message } of heard(world, DENIED, DENIED_BY_KUBELET)) {
+  for (const { message } of activeMatches(world, DENIED, DENIED_BY_KUBELET)) {
     for (const denial of denialsIn(message.text)) append(byUser, denial.user, { message, denial });
   }
   return [...byUser].flatMap(([user, seen]) => {
     const isPast = ({ message, denial }: Seen): boolean => {
       const pod = podRunningAs(world, message, user);
-      return !!pod && isAllowedNow(world, ask, pod, denial);
+      return !!pod && isAllowedNow(world, request, pod, denial);
     };
     const standing = seen.filter((each) => !isPast(each));
     const rules = denialsInWords((standing.length > 0 ? standing : seen).map(({ denial }) => denial));
@@ -86,7 +89,7 @@ function denials(world: World, ask: Ask): Detection[] {
     const what = `${rules.slice(0, MAX_NAMED).join('; ')}${more}`;
     if (standing.length === 0)
       return seen.map(({ message }) =>
-        sighting(world, message, {
+        apiDetection(world, message, {
           variant: user,
           severity: 'info',
           brief: 'was forbidden, and is allowed now',
@@ -104,13 +107,13 @@ function denials(world: World, ask: Ask): Detection[] {
       const key = rolloutOf(pod);
       const isOwn = (each: Seen): boolean => rolloutOf(podRunningAs(world, each.message, user) ?? CLUSTER) === key;
       const own = (): Denial[] => standing.filter(isOwn).map(({ denial }) => denial);
-      const change = changes.get(key) ?? granting(world, ask, pod, own()) ?? {};
+      const change = changes.get(key) ?? granting(world, request, pod, own()) ?? {};
       changes.set(key, change);
       return change;
     };
     return standing.map(({ message, denial }) => {
       const change = changeFor(message);
-      return sighting(world, message, {
+      return apiDetection(world, message, {
         variant: user,
         // The pod whose log was asked for did not write this.
         ...(denial.resource === 'pods/log' && !user.startsWith('system:serviceaccount:') ? NOBODY : {}),
@@ -157,21 +160,21 @@ function escalation(world: World, message: Message): Detection {
   const right = message.text.includes('blockOwnerDeletion')
     ? 'update on the owner’s finalizers'
     : 'delete on the object';
-  return sighting(world, message, {
-    brief: isOwner ? 'may not set an owner' : 'may not grant rights that it lacks',
+  return apiDetection(world, message, {
+    brief: isOwner ? 'may not set an owner' : 'may not grant permissions that it lacks',
     summary: isOwner
       ? `Setting this owner reference takes ${right}, which the user lacks.`
-      : 'The user may not create or bind a role with rights that it does not hold itself.',
-    fixes: [{ title: isOwner ? `Grant ${right}` : 'Have someone who holds those rights apply the role' }],
+      : 'The user may not create or bind a role with permissions that it does not hold itself.',
+    fixes: [{ title: isOwner ? `Grant ${right}` : 'Have someone who holds those permissions apply the role' }],
   });
 }
 
 function unexplained(world: World): Detection[] {
   if (world.matching(ADMISSION).length > 0) return [];
-  return heard(world, NO_DETAIL, IN_HTTP_WORDS)
+  return activeMatches(world, NO_DETAIL, IN_HTTP_WORDS)
     .filter(({ message }) => NO_DETAIL.test(message.text) || isOfApi(world, message))
     .map(({ message }) =>
-      sighting(world, message, {
+      apiDetection(world, message, {
         certainty: 'likely',
         brief: 'forbidden',
         summary: 'The API server refuses the request with 403.',

@@ -3,7 +3,7 @@ import { isUnreadable, lookUp } from '../../analysis/look-up';
 import { patched } from '../../fixes/common';
 import { policyRule } from '../../fixes/writes';
 import type { Action } from '../../model/action';
-import type { Ask } from '../../model/detection';
+import type { RequestEvidence } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { RBAC_GROUP } from '../../model/kinds';
@@ -30,11 +30,11 @@ const RISKS: readonly [(denial: Denial) => boolean, string][] = [
   ],
   [
     ({ verb, group }) => verb === 'bind' || verb === 'escalate' || (group === RBAC_GROUP && isWrite(verb)),
-    'With this it can give itself further rights.',
+    'With this it can give itself further permissions.',
   ],
   [
     ({ verb, group }) => group === RBAC_GROUP && /^(?:get|list|watch)$/.test(verb),
-    'This shows who holds which rights.',
+    'This shows who holds which permissions.',
   ],
   [
     ({ verb, resource }) =>
@@ -56,22 +56,27 @@ export function podRunningAs(world: World, { subject }: Message, user: string): 
 }
 
 /** A role that is bound to the account by name allows it, so the denial is history. */
-export function isAllowedNow(world: World, ask: Ask, pod: ObjectRef, denial: Denial): boolean {
+export function isAllowedNow(world: World, request: RequestEvidence, pod: ObjectRef, denial: Denial): boolean {
   const account = accountOf(denial.user);
   if (!account || world.observations.isText || !isExact(denial)) return false;
-  const roles = new Roles(world, ask, pod, account, denial.namespace);
+  const roles = new Roles(world, request, pod, account, denial.namespace);
   return roles.bound().some((ref) => rulesOf(world.other(ref)).some((rule) => allows(rule, denial)));
 }
 
 /** Nothing while the roles are still being read, since they decide which change it is. */
-export function granting(world: World, ask: Ask, pod: ObjectRef, denials: readonly Denial[]): Fix | undefined {
+export function granting(
+  world: World,
+  request: RequestEvidence,
+  pod: ObjectRef,
+  denials: readonly Denial[],
+): Fix | undefined {
   const account = accountOf(denials[0]?.user ?? '');
   const rules = byRule(denials);
   const isPlain = (denial: Denial): boolean =>
     isExact(denial) && (!!denial.group || OF_CORE_GROUP.test(denial.resource));
   if (!account || rules.length > MAX_RULES || !denials.every(isPlain)) return undefined;
   const changes = [...new Set(rules.map(({ namespace }) => namespace))].map((scope) =>
-    new Roles(world, ask, pod, account, scope).change(rules.filter(({ namespace }) => namespace === scope)),
+    new Roles(world, request, pod, account, scope).change(rules.filter(({ namespace }) => namespace === scope)),
   );
   if (changes.some((change) => change.length === 0)) return undefined;
   const actions = changes.flat();
@@ -98,14 +103,16 @@ class Roles {
 
   constructor(
     private readonly world: World,
-    private readonly ask: Ask,
+    private readonly request: RequestEvidence,
     private readonly pod: ObjectRef,
     private readonly account: ObjectRef,
     private readonly namespace: string | undefined,
   ) {
     this.kind = namespace ? 'Role' : 'ClusterRole';
     this.bindingKind = `${this.kind}Binding`;
-    this.isKnown = [this.kind, this.bindingKind].map((kind) => lookUp(world, ask, pod, kind, namespace)).every(Boolean);
+    this.isKnown = [this.kind, this.bindingKind]
+      .map((kind) => lookUp(world, request, pod, kind, namespace))
+      .every(Boolean);
   }
 
   /** Whether or not they exist. */
@@ -125,7 +132,7 @@ class Roles {
     }
     const candidates = this.bound().filter((ref) => ref.kind === this.kind && !isShared(world, ref));
     // A binding in any namespace can name a ClusterRole.
-    if (!namespace && candidates.length > 0 && !lookUp(world, this.ask, this.pod, 'RoleBinding'))
+    if (!namespace && candidates.length > 0 && !lookUp(world, this.request, this.pod, 'RoleBinding'))
       return isUnreadable(world, 'RoleBinding') ? this.created(rules) : [];
     const own = candidates.filter((ref) => this.isBoundToNoOther(ref));
     const role = own.map((ref) => world.other(ref)).find(Boolean);

@@ -1,4 +1,4 @@
-import { captured, heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, captured, POD_EFFECTS } from '../../analysis/active-matches';
 import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { AGGREGATED_FAILED, KUBELET_FAILED, WEBHOOK_FAILED } from '../../analysis/calls/relayed';
 import type { Detection } from '../../model/detection';
@@ -6,8 +6,8 @@ import type { Message } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
+import { apiDetection } from './detection';
 import { DENIED_BY_KUBELET } from './rbac';
-import { sighting } from './sighting';
 
 const HOST =
   /(?:\/\/|tcp |dialing )(\[[\da-f:]{2,45}\]|[\w.-]{1,253}):(?:10250|\d{1,5}\/containerLogs)|lookup ([\w.-]{1,253})|Session for client ([\w.-]{1,253})/;
@@ -36,7 +36,9 @@ export const kubeletUnreachable: Rule = {
   },
   explains: POD_EFFECTS,
   detect: (world) =>
-    heard(world, KUBELET_FAILED).flatMap(({ message }) => (isFailure(message.text) ? tell(world, message) : [])),
+    activeMatches(world, KUBELET_FAILED).flatMap(({ message }) =>
+      isFailure(message.text) ? tell(world, message) : [],
+    ),
 };
 
 function isFailure(text: string): boolean {
@@ -56,7 +58,7 @@ function tell(world: World, message: Message): Detection {
   const isScrape = /:10250\/(?:stats|metrics|pods)/.test(message.text);
   const [, title = 'Open port 10250 of the nodes to the caller, and check the node’s address'] =
     FIXES.find(([words]) => words.test(why ?? '')) ?? [];
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     // The pod whose log was asked for did not write this.
     ...(isScrape ? {} : { subject: null, container: undefined, severity: 'error', tier: 'secondary' }),
     brief: 'kubelet cannot be reached',

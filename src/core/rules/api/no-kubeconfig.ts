@@ -1,19 +1,19 @@
-import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
 import { addressText } from '../../analysis/calls/connection-errors';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS } from './client-errors';
 import { failedConnections } from './connection';
-import { sighting } from './sighting';
+import { apiDetection } from './detection';
 
-const NO_CONFIG = sign(
+const NO_CONFIG = messagePattern(
   /no configuration has been provided|Invalid kube-config file|Missing or incomplete configuration info|current-context (?:is not set|must exist)|context was not found for specified context|no context exists with the name|error: context "[^"]{1,200}" does not exist|cluster unreachable: (?:stat |context "|error loading config)|no server found for cluster|cluster has no server defined|[Ee]rror loading config file "[^"]{0,200}(?:kube|k3s|rke2|admin)|(?:\.kube[/\\]config|kubeconfig|admin\.conf|k3s\.yaml)"?: (?:no such file|permission denied|The system cannot find)|[Ff]ailed to infer config|kubeconfig file not found|[Cc]ould not (?:locate|find) (?:a )?kubeconfig|No active cluster!|cannot create REST client: no client config|Could not find Kubernetes configuration|unable to read (?:client-cert|client-key|certificate-authority) \S{1,400} for /,
 );
-const NOT_IN_CLUSTER = sign(
+const NOT_IN_CLUSTER = messagePattern(
   /[Uu]nable to load in-cluster config|Service host\/port is not set|Service token file does not exist|serviceaccount\/token: no such file/,
 );
 /** Many programs try one source of configuration and go on to the next. */
@@ -44,9 +44,9 @@ export const noKubeconfig: Rule = {
       summary: 'No kubeconfig names a cluster to read.',
       fixes: [{ title: POINT_AT_ONE.title }],
     })),
-    ...heard(world, NO_CONFIG, NOT_IN_CLUSTER).flatMap(({ message }) => saidSo(world, message)),
+    ...activeMatches(world, NO_CONFIG, NOT_IN_CLUSTER).flatMap(({ message }) => saidSo(world, message)),
     ...failedConnections(world, 'fallback').map(({ message, address = { host: 'localhost' } }) =>
-      sighting(world, message, {
+      apiDetection(world, message, {
         certainty: 'likely',
         brief: 'no kubeconfig, so it dials localhost',
         summary: `The client dials ${addressText(address)}, its default when no kubeconfig names a cluster.`,
@@ -63,7 +63,7 @@ function saidSo(world: World, message: Message): Detection[] {
   const isInCluster = !NO_CONFIG.test(text);
   if (isInCluster && level === 'warning') return [];
   return [
-    sighting(world, message, {
+    apiDetection(world, message, {
       brief: isInCluster ? 'no in-cluster configuration' : 'no usable kubeconfig',
       summary: isInCluster
         ? 'The client expects to run in a pod with a service account token, and finds none.'

@@ -1,7 +1,7 @@
 // What a 403 says was denied, and the least RBAC that allows it.
 import type { Grant } from '../../model/action';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { listed } from '../../util/format';
 
 export interface Denial {
@@ -15,11 +15,11 @@ export interface Denial {
   name?: string;
 }
 
-export const DENIED = sign(
+export const DENIED = messagePattern(
   /User ["'“]([^"'”]{1,253})["'”] cannot "?(\w{1,20})"? (?:resource ["'“]([^"'”]{1,100})["'”](?: in API group ["'“]([^"'”]{0,100})["'”])?|(?:path|on) ["'“]([^"'”]{1,200})["'”]|(?:all )?(?!resource\b(?!q))([a-z][a-z\d./-]{1,150}))(?: in (?:the namespace|project) ["'“]([^"'”]{1,63})["'”])?/,
 );
 /** The kubelet asks the API server about its own callers. */
-export const DENIED_BY_KUBELET = sign(
+export const DENIED_BY_KUBELET = messagePattern(
   /Forbidden \(user=([^,]{1,253}), verb=(\w{1,20}), resource=(\w{1,40}), subresource(?:\(s\))?=\[?(\w{1,40})/,
 );
 

@@ -6,7 +6,7 @@ import type { ObjectRef } from '../../model/ref';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { failedConnections, type FailedConnection } from './connection';
-import { sighting, unlessRecovered } from './sighting';
+import { apiDetection, unlessRecovered } from './detection';
 
 const PROXY: Fix = {
   title: 'Check kube-proxy and the network plugin on the pod’s node',
@@ -30,7 +30,7 @@ function tell(world: World, { message, address, way }: FailedConnection): Detect
   if (!address) return [];
   const isName = way?.name === 'unresolved';
   return [
-    sighting(world, message, {
+    apiDetection(world, message, {
       certainty: isServiceAddress(world, address) ?? 'likely',
       brief: `cannot reach the API at ${address.host}`,
       summary: `The kubernetes Service at ${addressText(address)} cannot be reached from inside the cluster${way ? `: ${way.how}` : ''}.`,

@@ -1,28 +1,28 @@
-import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
 import { isOfApi } from '../../analysis/calls/peer';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { sighting } from './sighting';
+import { apiDetection } from './detection';
 
-const WAITED = sign(
+const WAITED = messagePattern(
   /(?:Waited for |Throttling request took |"Waited before sending request" delay=")(?:(\d{1,4})m(?!s))?([\d.]{1,20})(m?s)\b(?=.{0,200}(?:request: |URL=))/,
 );
-const GAVE_UP = sign(
+const GAVE_UP = messagePattern(
   /client rate limiter Wait returned an error: (?!context canceled)|rate: Wait\(n=\d{1,4}\) would exceed/,
 );
-const REJECTED = sign(
+const REJECTED = messagePattern(
   /the server has received too many requests|Error from server \(TooManyRequests\)|ApiException: \(429\)|"?reason"?: ?"TooManyRequests"|Too many requests, please try again later\.(?:$|['"])|Got a Retry-After \S{1,10} response/,
 );
-const IN_HTTP_WORDS = sign(
+const IN_HTTP_WORDS = messagePattern(
   /429:? \(?Too Many Requests|Exception: Too Many Requests|status code 'TooManyRequests'|[Ss]tatus ?[Cc](?:ode 429|ode: 429)\b|HTTP-Code: 429|HTTP\/1\.1 429|HTTP\/2 429/,
 );
 /** An eviction that a budget forbids is a 429 too. */
-const BUDGET = sign(/disruption budget/);
+const BUDGET = messagePattern(/disruption budget/);
 const DISCOVERY = /\/(?:api(?:\/v1)?|apis(?:\/[^/\s?]{1,100}){0,2})(?:\?timeout=\w{1,6})?(?:["\s]|$)|\.\.\.$/;
 /** client-go logs any wait over 1 s, and a start-up burst gives one of about that. Discovery asks for every group at once. */
 const HARMLESS_SECONDS = { request: 1.5, discovery: 5 };
@@ -58,12 +58,12 @@ function ownRejections(world: World): Detection[] {
 
 function rejections(world: World): Detection[] {
   if (world.matching(BUDGET).length > 0) return [];
-  return heard(world, REJECTED, IN_HTTP_WORDS)
+  return activeMatches(world, REJECTED, IN_HTTP_WORDS)
     .map(({ message }) => message)
     .filter((message) => isRejection(world, message))
     .map((message) => {
       const isWarmingUp = message.text.includes('storage is (re)initializing');
-      return sighting(world, message, {
+      return apiDetection(world, message, {
         variant: 'server',
         brief: 'API server answers 429',
         summary: `The API server turns requests away with 429${isWarmingUp ? ' while it fills its cache of that resource' : ''}.`,
@@ -82,10 +82,10 @@ function isRejection(world: World, message: Message): boolean {
 }
 
 function timeouts(world: World): Detection[] {
-  return heard(world, GAVE_UP)
+  return activeMatches(world, GAVE_UP)
     .filter(({ message }) => message.text.includes('client rate limiter') || isOfApi(world, message))
     .map(({ message }) =>
-      sighting(world, message, {
+      apiDetection(world, message, {
         variant: 'client',
         certainty: 'likely',
         tier: 'secondary',
@@ -99,7 +99,7 @@ function timeouts(world: World): Detection[] {
 }
 
 function waits(world: World): Detection[] {
-  const all = heard(world, WAITED)
+  const all = activeMatches(world, WAITED)
     .map(({ message, match: [, minutes = 0, amount, unit] }) => ({
       message,
       seconds: Number(minutes) * 60 + Number(amount) / (unit === 'ms' ? 1000 : 1),
@@ -114,7 +114,7 @@ function waits(world: World): Detection[] {
     );
   const seconds = Math.round((all[0]?.seconds ?? 0) * 10) / 10;
   return all.map(({ message }) =>
-    sighting(world, message, {
+    apiDetection(world, message, {
       variant: 'client',
       severity: matters ? 'warning' : 'info',
       tier: 'aside',

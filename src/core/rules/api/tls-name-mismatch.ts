@@ -6,7 +6,7 @@ import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { OTHER_NAME, refusedCertificates, whoseCertificate, type RefusedCertificate } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { sighting } from './sighting';
+import { apiDetection } from './detection';
 
 const COVERED =
   /is valid for (.{1,1500}?), not |doesn't match (?:either of )?(u?'[^")]{1,1500})|is not in the cert's (?:altnames|list): ([^"]{1,1500})/;
@@ -35,7 +35,7 @@ export const tlsNameMismatch: Rule = {
 function tell(world: World, { message, doubt }: RefusedCertificate): Detection {
   const covered = captured(COVERED, message.text)?.replace(/\bu'|'|DNS:|IP Address:/g, '');
   const asked = captured(ASKED, message.text) ?? dialled(message)?.host ?? 'the address that the client uses';
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     brief: 'certificate is for another name',
     summary: `${whoseCertificate(doubt)} ${covered ? `is for ${clipped(covered.trim(), 200)}, and not for` : 'does not cover'} ${asked}.`,
     fixes: [

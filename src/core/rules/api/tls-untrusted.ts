@@ -13,7 +13,7 @@ import {
   type RefusedCertificate,
 } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { sighting } from './sighting';
+import { apiDetection } from './detection';
 
 const FIX = 'Fetch a new kubeconfig, or add the authority of the proxy in between';
 
@@ -41,7 +41,7 @@ function tell(world: World, { message, doubt }: RefusedCertificate): Detection {
   const namesake = captured(/candidate authority certificate "([^"]{1,100})"/, message.text);
   const issuer = curlField(world, message, /issuer: (.{1,200})/);
   const whose = whoseCertificate(doubt);
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     brief: 'certificate not trusted',
     summary: namesake
       ? `${whose} is signed by another authority named "${namesake}" than the one that the client trusts.`

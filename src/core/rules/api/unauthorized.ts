@@ -1,27 +1,27 @@
-import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
 import { isOfApi } from '../../analysis/calls/peer';
 import { KUBELET_FAILED, WEBHOOK_FAILED } from '../../analysis/calls/relayed';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { NOT_AUTHENTICATED, OUT_OF_DATE } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
-import { sighting, unlessFollowedBy } from './sighting';
+import { apiDetection, unlessFollowedBy } from './detection';
 
-const IN_KUBERNETES_WORDS = sign(
+const IN_KUBERNETES_WORDS = messagePattern(
   /You must be logged in to the server|asked for the client to provide credentials|Error from server \(Unauthorized\)|Unauthorized! (?:Token may|Configured service)|"reason": ?"Unauthorized"|reason: ["']Unauthorized["']|connection is unauthorized: Unauthorized|ApiError: Unauthorized|ApiException: \(401\)|The token provided is invalid or expired|Login failed \(401 Unauthorized\)|Failed to get client due to 401|dynamic\.exceptions\.UnauthorizedError/,
 );
-const IN_HTTP_WORDS = sign(
+const IN_HTTP_WORDS = messagePattern(
   /[:=] ?["']?Unauthorized\b|401:? \(?Unauthorized|status code 'Unauthorized'|UnauthorizedError|[Ss]tatus ?[Cc](?:ode 401|ode: 401)\b|HTTP-Code: 401|HTTP\/1\.1 401|HTTP\/2 401|remote error: tls: (?:bad certificate|unknown certificate authority|certificate required)/,
 );
 /** client-go gives a 401 as this bare word, after what it was doing. */
 const GO_CALLER =
   /\b(?:reflector|leaderelection|kubelet\w{0,20}|memcache|controller|event|webhook|status_manager)\.go:\d{1,5}\].{0,600}(?:: |err="|')Unauthorized\b/;
 
-const NO_JOIN_TOKEN = sign(/could not find a JWS signature in the cluster-info ConfigMap for token ID/);
-const JOINED = sign(/This node has joined the cluster|info signature and contents are valid/);
+const NO_JOIN_TOKEN = messagePattern(/could not find a JWS signature in the cluster-info ConfigMap for token ID/);
+const JOINED = messagePattern(/This node has joined the cluster|info signature and contents are valid/);
 
 const FIX = 'Log in again, or fetch a new kubeconfig';
 
@@ -29,7 +29,7 @@ export const unauthorized: Rule = {
   cause: 'api.unauthorized',
   about: {
     when: 'The API server answers 401, or logs that it cannot authenticate a token or a client certificate; or kubeadm’s join token is unknown.',
-    notFor: 'A 401 from a registry or an application. A known user who lacks a right is `api.forbidden`.',
+    notFor: 'A 401 from a registry or an application. A known user who lacks a permission is `api.forbidden`.',
   },
   explains: POD_EFFECTS,
   tier: 'own-connection',
@@ -39,11 +39,11 @@ export const unauthorized: Rule = {
       summary: 'The API server does not accept your credentials; they may have expired.',
       fixes: [{ title: FIX }],
     })),
-    ...heard(world, IN_KUBERNETES_WORDS, NOT_AUTHENTICATED, IN_HTTP_WORDS)
+    ...activeMatches(world, IN_KUBERNETES_WORDS, NOT_AUTHENTICATED, IN_HTTP_WORDS)
       .filter(({ message }) => isRefusal(world, message))
       .map(({ message }) => tell(world, message)),
-    ...heard(world, NO_JOIN_TOKEN).map(({ message }) =>
-      sighting(world, message, {
+    ...activeMatches(world, NO_JOIN_TOKEN).map(({ message }) =>
+      apiDetection(world, message, {
         certainty: 'likely',
         brief: 'join token not known',
         summary: 'The cluster does not know the token with which the node tries to join. Such a token lasts a day.',
@@ -75,7 +75,7 @@ function tell(world: World, message: Message): Detection {
     title: 'Recreate the pod, and have its client reread the token file',
     detail: 'Service account tokens expire, and are void once their account or the signing key is replaced.',
   };
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     brief: 'credentials not accepted',
     summary: `The API server does not accept the client’s credentials: ${why}.`,
     fixes:

@@ -5,12 +5,12 @@ import { namesStreamUrl } from '../../analysis/disconnects/wordings';
 import { saidAlone, saidByPrograms } from '../../analysis/prose';
 import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { clientErrors, OWN_ERRORS, type ClientFault } from './client-errors';
 import { failedConnections, type FailedConnection } from './connection';
-import { sighting, unlessFollowedBy, unlessRecovered } from './sighting';
+import { apiDetection, unlessFollowedBy, unlessRecovered } from './detection';
 
 const OWN_WAYS: readonly [RegExp, string, string][] = [
   [/ENOTFOUND|EAI_AGAIN/, 'name does not resolve', 'its name does not resolve'],
@@ -24,15 +24,15 @@ const OWN_WAYS: readonly [RegExp, string, string][] = [
 ];
 
 /** Something took the connection, and no API server served the request. */
-const UNANSWERED = sign(
+const UNANSWERED = messagePattern(
   /unable to return a response in the time allotted|(?:\(ServiceUnavailable\)|API group list): the server is currently unable to handle the request(?:$| \(\w{1,16} [a-z]{1,60}\))|an error on the server \("(?:"|error trying to reach service: (?:read|write|EOF|tunnel))|Original error: (?:context deadline exceeded|net\/http: request canceled)/,
 );
-const DROPPED = sign(
+const DROPPED = messagePattern(
   /(?:Get|Put|Post|Patch) "?https:\/\/\S{1,600}: (?:EOF|context deadline exceeded|read tcp \S{1,120} read: connection reset by peer)/,
 );
 /** `minikube status`. */
-const STOPPED = sign(/^\s{0,8}apiserver: (?:Stopped|Paused)$/);
-const STARTED = sign(/^\s{0,8}apiserver: Running$|Done! kubectl is now configured/);
+const STOPPED = messagePattern(/^\s{0,8}apiserver: (?:Stopped|Paused)$/);
+const STARTED = messagePattern(/^\s{0,8}apiserver: Running$|Done! kubectl is now configured/);
 const OWN_PROXY = /: proxy (\S+), set by ([\w.-]+): /;
 
 const CHECK_ALL: Fix = { title: 'Check the VPN or tunnel, the server address, and that the cluster is up' };
@@ -75,7 +75,8 @@ function ownErrors(world: World): Detection[] {
   return clientErrors(world, /^/, ({ input }) => {
     const [, proxy, source] = OWN_PROXY.exec(input) ?? [];
     if (proxy) return proxyFault(proxy, source);
-    const [, brief = 'requests fail', how = 'requests to it fail'] = OWN_WAYS.find(([sign]) => sign.test(input)) ?? [];
+    const [, brief = 'requests fail', how = 'requests to it fail'] =
+      OWN_WAYS.find(([pattern]) => pattern.test(input)) ?? [];
     return { brief, summary: `The API server cannot be read: ${how}.`, fixes: [CHECK_ALL] };
   });
 }
@@ -94,7 +95,7 @@ function proxyFault(proxy: string, source: string | undefined): ClientFault {
 
 function stopped(world: World): Detection[] {
   return [...saidByPrograms(world, STOPPED)].map((message) =>
-    sighting(world, message, {
+    apiDetection(world, message, {
       certainty: 'confirmed',
       brief: 'API server: not running',
       summary: 'minikube says that its API server is not running.',
@@ -110,7 +111,7 @@ function unanswered(world: World): Detection[] {
     (message) => !namesStreamUrl(message.text) && !message.subject && peerOf(world, message) === 'said',
   );
   return [...saidAlone(world, UNANSWERED), ...dropped].map((message) =>
-    sighting(world, message, {
+    apiDetection(world, message, {
       certainty: 'likely',
       tier: 'doubtful-aside',
       brief: 'API server: requests get no answer',
@@ -123,7 +124,7 @@ function unanswered(world: World): Detection[] {
 }
 
 function tell(world: World, { message, address, way, isSure }: FailedConnection): Detection {
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     certainty: isSure ? 'confirmed' : 'likely',
     brief: `API server: ${way?.brief ?? 'requests fail'}`,
     summary: `The API server${address ? ` at ${addressText(address)}` : ''} cannot be reached${way ? `: ${way.how}` : ''}.`,

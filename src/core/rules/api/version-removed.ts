@@ -1,14 +1,14 @@
-import { heard, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
+import { apiDetection } from './detection';
 import { isKind, REMOVED_APIS, type RemovedApi } from './removed-apis';
-import { sighting } from './sighting';
 
-const NOT_SERVED = sign(
+const NOT_SERVED = messagePattern(
   /no matches for |could not find the requested resource|Failed to find exact match for|Kubernetes API could not find|doesn't have a resource type "p|contains removed kubernetes api|\/v1beta1\/.{1,300}(?:404|Not ?Found)|No matches found for \{/,
 );
 const VERSION = String.raw`v\d(?:alpha|beta)\d`;
@@ -34,7 +34,9 @@ export const versionRemoved: Rule = {
   },
   explains: POD_EFFECTS,
   detect: (world) =>
-    heard(world, NOT_SERVED).flatMap(({ message }) => askedFor(message.text).map((api) => tell(world, message, api))),
+    activeMatches(world, NOT_SERVED).flatMap(({ message }) =>
+      askedFor(message.text).map((api) => tell(world, message, api)),
+    ),
 };
 
 function askedFor(text: string): (RemovedApi & { isWholeVersion: boolean })[] {
@@ -59,7 +61,7 @@ function askedFor(text: string): (RemovedApi & { isWholeVersion: boolean })[] {
 function tell(world: World, message: Message, api: RemovedApi & { isWholeVersion: boolean }): Detection {
   const { apiVersion, kind, release, replacement, isWholeVersion } = api;
   const instead = replacement ? `use ${replacement}` : 'Pod Security admission takes its place';
-  return sighting(world, message, {
+  return apiDetection(world, message, {
     variant: `${apiVersion}/${kind}`,
     brief: `${apiVersion} is no longer served`,
     summary: isWholeVersion

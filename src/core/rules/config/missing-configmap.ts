@@ -1,7 +1,7 @@
 import { lookUp } from '../../analysis/look-up';
 import { repoint } from '../../fixes/repoint';
 import type { Rule } from '../rule';
-import { complaints, NO_CONFIGMAP } from './complaints';
+import { complaints, NO_CONFIGMAP } from './config-errors';
 import { keysOf } from './keys';
 import { describeMissing } from './missing-source';
 
@@ -14,13 +14,13 @@ export const missingConfigMap: Rule = {
     notFor: 'An optional reference; a missing key.',
   },
   explains: ['rollout.stalled', 'container.crash'],
-  *detect(world, ask) {
+  *detect(world, request) {
     for (const complaint of complaints(world)) {
       const { subject, text } = complaint.message;
       const name = NO_CONFIGMAP.exec(text)?.[1];
       if (!name) continue;
       const namespace = subject?.namespace;
-      if (subject && namespace && complaint.isKubelets) lookUp(world, ask, subject, 'ConfigMap', namespace);
+      if (subject && namespace && complaint.isKubelets) lookUp(world, request, subject, 'ConfigMap', namespace);
       yield describeMissing(world, complaint, {
         kind: 'ConfigMap',
         name,

@@ -3,13 +3,13 @@ import { lookUp } from '../../analysis/look-up';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import { repoint } from '../../fixes/repoint';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import { clipped, listed } from '../../util/format';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, NO_ENV_KEY, NO_VOLUME_KEY, type Complaint } from './complaints';
+import { complaints, NO_ENV_KEY, NO_VOLUME_KEY, type ConfigError } from './config-errors';
 import { keysOf } from './keys';
 import { describeRetry } from './missing-source';
 
@@ -29,10 +29,10 @@ export const missingKey: Rule = {
     notFor: 'An optional reference.',
   },
   explains: ['rollout.stalled'],
-  *detect(world, ask) {
+  *detect(world, request) {
     for (const complaint of complaints(world)) {
       const lack = lackIn(complaint.message.text, world.pod(complaint.message.subject));
-      if (lack) yield describeLack(world, ask, complaint, lack);
+      if (lack) yield describeLack(world, request, complaint, lack);
     }
   },
 };
@@ -48,11 +48,16 @@ function lackIn(text: string, pod: PodFacts | undefined): Lack | undefined {
   return { kind, key, name: (sources.find(({ keys }) => key && keys.includes(key)) ?? sources[0])?.name };
 }
 
-function describeLack(world: World, ask: Ask, complaint: Complaint, { kind, name, key }: Lack): Detection {
+function describeLack(
+  world: World,
+  request: RequestEvidence,
+  complaint: ConfigError,
+  { kind, name, key }: Lack,
+): Detection {
   const { message, whose } = complaint;
   const pod = world.pod(message.subject);
   const namespace = pod?.ref.namespace;
-  if (pod && namespace && kind === 'ConfigMap') lookUp(world, ask, pod.ref, kind, namespace);
+  if (pod && namespace && kind === 'ConfigMap') lookUp(world, request, pod.ref, kind, namespace);
   const configMap = kind === 'ConfigMap' && name ? world.other({ kind, namespace, name }) : undefined;
   const keys = keysOf(configMap);
   const variant = `${name}/${key}`;

@@ -1,9 +1,9 @@
 import { repoint } from '../../fixes/repoint';
-import type { Ask } from '../../model/detection';
+import type { RequestEvidence } from '../../model/detection';
 import type { ObjectRef } from '../../model/ref';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, NO_SECRET } from './complaints';
+import { complaints, NO_SECRET } from './config-errors';
 import { describeMissing } from './missing-source';
 
 export const missingSecret: Rule = {
@@ -13,7 +13,7 @@ export const missingSecret: Rule = {
     notFor: 'An optional reference; a missing key; a missing pull Secret, which `image.unauthorized` names.',
   },
   explains: ['rollout.stalled', 'container.crash'],
-  *detect(world, ask) {
+  *detect(world, request) {
     for (const complaint of complaints(world)) {
       const { subject, text } = complaint.message;
       const name = NO_SECRET.exec(text)?.[1];
@@ -21,7 +21,7 @@ export const missingSecret: Rule = {
       yield describeMissing(world, complaint, {
         kind: 'Secret',
         name,
-        names: subject && complaint.isKubelets ? secretNames(world, ask, subject) : [],
+        names: subject && complaint.isKubelets ? secretNames(world, request, subject) : [],
         // Its keys are not read, so nothing shows that the other Secret would do.
         useInstead: (nearest) => repoint(world, null, name, nearest),
       });
@@ -29,8 +29,8 @@ export const missingSecret: Rule = {
   },
 };
 
-function secretNames(world: World, ask: Ask, pod: ObjectRef): readonly string[] {
+function secretNames(world: World, request: RequestEvidence, pod: ObjectRef): readonly string[] {
   const need = { type: 'secret-names', namespace: pod.namespace ?? '' } as const;
-  if (pod.namespace) ask(need, pod);
+  if (pod.namespace) request(need, pod);
   return world.answer(need)?.names ?? world.others('Secret', pod.namespace).map(({ ref }) => ref.name);
 }

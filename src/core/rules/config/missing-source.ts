@@ -8,7 +8,7 @@ import type { Fix } from '../../model/finding';
 import { listed } from '../../util/format';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
-import type { Complaint } from './complaints';
+import type { ConfigError } from './config-errors';
 
 export interface MissingSource {
   kind: 'Secret' | 'ConfigMap';
@@ -18,7 +18,7 @@ export interface MissingSource {
   useInstead(nearest: string, uses: readonly Reference[]): Fix;
 }
 
-export function describeMissing(world: World, complaint: Complaint, source: MissingSource): Detection {
+export function describeMissing(world: World, complaint: ConfigError, source: MissingSource): Detection {
   const { message, whose, isKubelets } = complaint;
   const { kind, name, names } = source;
   if (!isKubelets) {
@@ -66,7 +66,7 @@ export function describeMissing(world: World, complaint: Complaint, source: Miss
   };
 }
 
-export function describeRetry({ message }: Complaint, what: string, variant: string): Detection {
+export function describeRetry({ message }: ConfigError, what: string, variant: string): Detection {
   return {
     subject: message.subject ?? null,
     variant,

@@ -1,17 +1,23 @@
 import { changesIn } from '../../analysis/evidence';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import type { Detection } from '../../model/detection';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
+import {
+  CONTAINER_EFFECTS,
+  containerErrors,
+  describeContainerError,
+  failingContainerWords,
+  type ContainerError,
+} from './container-errors';
 
 // runc, crun, Docker, then the inits that images use.
-const BY_RUNTIME = sign(
+const BY_RUNTIME = messagePattern(
   /(?:container process|container init|OCI runtime \w{1,10} failed).{0,200}?exec: "([^"]{0,300})": (?:executable file not found|stat .{1,300}: no such file|is a directory)|executable file [`']?([^`'\s]{0,300})[`']? ?not found in \$PATH: No such file|executable file [`']([^`']{1,300})[`'] not found|[Nn]o command specified|Container command (?:'[^']{1,300}' )?not found or does not exist|exec user process caused:? "?no such file|^(?:\S{1,40} )?exec (\S{1,300}): no such file or directory|tini \(\d{1,7}\)\] exec (\S{1,300}) failed: No such file|\[dumb-init\] (\S{1,300}): No such file/,
 );
-const BY_SHELL = sign(
+const BY_SHELL = messagePattern(
   /(?:^|[\s/])(?:(?:ba|da|a)?sh|[\w.-]{1,80}\.sh|[\w-]{0,40}entrypoint): (?:(?:line )?\d{1,5}: |exec: ){0,3}([^\s:]{1,300})(?:: not found|: command not found|: No such file or directory)$/,
 );
 /** A probe's, a hook's or a user's command, in a container that did start. */
@@ -28,26 +34,26 @@ export const badCommand: Rule = {
   replaces: ['container.crash'],
   detect: (world) =>
     [
-      ...complaints(world, BY_RUNTIME, OF_AN_EXEC),
-      ...complaints(world, BY_SHELL, OF_AN_EXEC).filter(endedTheScript),
-    ].map((complaint) => describe(world, complaint)),
+      ...containerErrors(world, BY_RUNTIME, OF_AN_EXEC),
+      ...containerErrors(world, BY_SHELL, OF_AN_EXEC).filter(endedTheScript),
+    ].map((error) => describe(world, error)),
 };
 
-function endedTheScript({ run, pod, subject, text }: Complaint): boolean {
+function endedTheScript({ run, pod, subject, text }: ContainerError): boolean {
   if (run) return (run.exitCode ?? NOT_FOUND_CODE) === NOT_FOUND_CODE;
   // Otherwise it may be the user's own shell.
   return !pod?.containers.some(({ state }) => state) && (!!subject || /entrypoint|\/bin\/sh: |exec: /.test(text));
 }
 
-function describe(world: World, complaint: Complaint): Detection {
-  const { match, text, pod, name } = complaint;
+function describe(world: World, error: ContainerError): Detection {
+  const { match, text, pod, name } = error;
   const command = match.slice(1).find(Boolean);
   const named = command && clipped(command, 80);
   const isUnset = /no command specified/i.test(text);
-  return describeComplaint(world, complaint, {
+  return describeContainerError(world, error, {
     severity: 'error',
     brief: isUnset ? 'has no command' : named ? `no such command: ${named}` : 'its command is not found',
-    summary: `${whoComplains(complaint)} cannot start: ${isUnset ? 'neither it nor its image names a command' : `its image has no executable ${named ? `"${named}"` : 'for its command'}`}.`,
+    summary: `${failingContainerWords(error)} cannot start: ${isUnset ? 'neither it nor its image names a command' : `its image has no executable ${named ? `"${named}"` : 'for its command'}`}.`,
     facts: (['command', 'image'] as const).flatMap((area) => changesIn(stepThatBrought(world, pod), area, name)),
     fix: { title: 'Correct the command, or use an image that has it', detail: adviceOn(command, text) },
   });

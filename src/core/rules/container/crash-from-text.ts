@@ -2,20 +2,20 @@
 import { containerWords } from '../../analysis/container-words';
 import { latestMessages } from '../../analysis/current';
 import { logEvidence, messageEvidence } from '../../analysis/evidence';
-import { fatalLine, LAST_WORDS, withoutHeader } from '../../analysis/fatal-line';
+import { FATAL_LINE, fatalLine, withoutHeader } from '../../analysis/fatal-line';
 import { probeKills } from '../../analysis/probes/kills';
 import { saidAlone } from '../../analysis/prose';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { sign, signsIn } from '../../patterns/message-pattern';
+import { messagePattern, patternsIn } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 
-const BACKING_OFF = sign(/Back-off (?:\w{1,10} )?restarting failed container/i);
+const BACKING_OFF = messagePattern(/Back-off (?:\w{1,10} )?restarting failed container/i);
 /** These end a program too, but add nothing to a cause that is named in the same line. */
-const BARE_DEATH = sign(
+const BARE_DEATH = messagePattern(
   /^(?:F01|F02|F03|F04|F05|F06|F07|F08|F09|F10|F11|F12)\d\d \d\d:|^(?:ModuleNotFound|Import)Error: |^Error: Cannot find module|error while loading shared libraries|leader ?election lost|Error: failed to (?:start container|create containerd task)|StartError \(exit code|lifecycle hook \(.{1,600} failed - error|PostStartHook failed/,
 );
 /** With -v, kubectl logs any error as fatal. */
@@ -24,7 +24,7 @@ const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\]
 /** The longest back-off is five minutes, and its event may be held back for as long again. */
 const BACK_OFF_SECONDS = 900;
 
-export function toldCrashes(world: World): Detection[] {
+export function crashesFromText(world: World): Detection[] {
   if (!world.observations.isText) return [];
   const isUnseen = ({ subject }: Message): boolean => !world.pod(subject)?.containers.some(({ state }) => state);
   const backOffs = latestMessages(world, (message) => BACKING_OFF.test(message.text) && isUnseen(message)).filter(
@@ -34,7 +34,7 @@ export function toldCrashes(world: World): Detection[] {
   const isKilled = ({ subject }: Message): boolean =>
     probeKills(world).some(({ message }) => message?.subject?.name === subject?.name);
   const deaths = [
-    ...world.matching(LAST_WORDS).map(({ message }) => message),
+    ...world.matching(FATAL_LINE).map(({ message }) => message),
     ...saidAlone(world, BARE_DEATH).filter(({ text, subject }) => subject || !KUBECTL_EXITS.test(text)),
   ].filter((message) => (message.subject ? isUnseen(message) && !looping.has(refKey(message.subject)) : true));
   return [
@@ -59,7 +59,7 @@ function uncaught(world: World): Detection[] {
     const lines = world.log(subject, container) ?? [];
     const index = lines.findLastIndex((line) => /^[^\s}]/.test(line) && !line.startsWith('Node.js v'));
     const last = lines[index] ?? '';
-    if (!UNCAUGHT.test(last) || signsIn(last)) return [];
+    if (!UNCAUGHT.test(last) || patternsIn(last)) return [];
     return {
       ...describe({ subject, container }, logEvidence(world, subject, container, index)),
       tier: 'unattributed-crash',
@@ -94,6 +94,6 @@ function describe(
       : `${who} keeps exiting, and the kubelet backs off.`,
     evidence: [words, backOff].filter((each) => each !== undefined),
     toSettle: words ? undefined : 'Read the failed run’s log: kubectl logs POD --previous',
-    fixes: [{ title: 'Mend what makes the program exit' }],
+    fixes: [{ title: 'Fix what makes the program exit' }],
   };
 }

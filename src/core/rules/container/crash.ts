@@ -5,12 +5,12 @@ import { fatalLine, withoutHeader } from '../../analysis/fatal-line';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
 import { rollBack } from '../../fixes/common';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Evidence } from '../../model/finding';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { toldCrashes } from './crash-from-text';
+import { crashesFromText } from './crash-from-text';
 
 export const crash: Rule = {
   cause: 'container.crash',
@@ -21,15 +21,18 @@ export const crash: Rule = {
     isSymptom: true,
   },
   explains: ['rollout.stalled'],
-  detect: (world, ask) => [...failedRuns(world).map((run) => describeCrash(world, ask, run)), ...toldCrashes(world)],
+  detect: (world, request) => [
+    ...failedRuns(world).map((run) => describeCrash(world, request, run)),
+    ...crashesFromText(world),
+  ],
 };
 
-function describeCrash(world: World, ask: Ask, run: FailedRun): Detection {
+function describeCrash(world: World, request: RequestEvidence, run: FailedRun): Detection {
   const { pod, container, exitCode } = run;
   // The runtime has said why these ended, and their logs cannot add to it.
   const isTold = run.reason === 'OOMKilled' || (run.reason === 'StartError' && !!run.message);
-  const lines = isTold ? undefined : logOf(world, ask, run);
-  const words = lastWords(world, run, lines);
+  const lines = isTold ? undefined : logOf(world, request, run);
+  const words = fatalEvidence(world, run, lines);
   const step = stepThatBrought(world, pod, (change) => isNamedIn(words?.evidence.text, change));
   const suspect = suspectOf(step, container.name, words?.evidence.text);
   const verb = exitCode === 0 ? 'keeps exiting' : run.isFinal ? 'failed' : 'crashes';
@@ -55,12 +58,12 @@ function describeCrash(world: World, ask: Ask, run: FailedRun): Detection {
     measured: exitCode === undefined ? undefined : { exitCode },
     fixes: [
       ...rollBack(world, step),
-      { title: suspect ? `Correct ${suspect.label}` : 'Mend what makes the program exit', detail: adviceOn(run) },
+      { title: suspect ? `Correct ${suspect.label}` : 'Fix what makes the program exit', detail: adviceOn(run) },
     ],
   };
 }
 
-function lastWords(
+function fatalEvidence(
   world: World,
   run: FailedRun,
   lines: readonly string[] | undefined,

@@ -1,24 +1,30 @@
-import { saidBy } from '../../analysis/attribution';
+import { attribute } from '../../analysis/attribution';
 import { messageEvidence, quote } from '../../analysis/evidence';
 import { withoutHeader } from '../../analysis/fatal-line';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import { refKey } from '../../model/ref';
-import { sign, type Sign } from '../../patterns/message-pattern';
+import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
+import {
+  CONTAINER_EFFECTS,
+  containerErrors,
+  describeContainerError,
+  failingContainerWords,
+  type ContainerError,
+} from './container-errors';
 import { databaseOf } from './database-server';
 
 interface Rejection {
   variant: string;
-  wording: Sign;
+  wording: MessagePattern;
   brief: string;
   does: string;
   fix: Fix;
-  /** The server's state, which no client can mend. */
+  /** The server's state, which no client can fix. */
   isOfServer?: boolean;
 }
 
@@ -26,7 +32,7 @@ interface Rejection {
 const REJECTIONS: readonly Rejection[] = [
   {
     variant: 'credentials',
-    wording: sign(
+    wording: messagePattern(
       /Access denied for user|is not allowed to connect to this (?:MySQL|MariaDB)|password authentication failed for user|no pg_hba\.conf entry|FATAL: {1,2}role "[^"]{1,80}" does not exist|WRONGPASS|ER_NOT_SUPPORTED_AUTH_MODE|invalid username-password pair|unable to authenticate user \[|NOAUTH |ERR invalid password|Mongo\w{1,30}: (?:bad auth|Authentication failed)|OperationFailure: Authentication failed|\(AuthenticationFailed\)|Exception authenticating MongoCredential|Login failed for user|ACCESS[_-]REFUSED|SaslAuthenticationException|ORA-01017|Error: 28P01/,
     ),
     brief: 'its login is refused',
@@ -38,7 +44,7 @@ const REJECTIONS: readonly Rejection[] = [
   },
   {
     variant: 'database',
-    wording: sign(
+    wording: messagePattern(
       /Unknown database '|(?:FATAL|pq|error): {1,2}database "[^"]{1,80}" does not exist|permission denied for (?:database|schema|table|relation)|command denied to user/,
     ),
     brief: 'its database is missing or closed to it',
@@ -47,7 +53,7 @@ const REJECTIONS: readonly Rejection[] = [
   },
   {
     variant: 'read-only',
-    wording: sign(
+    wording: messagePattern(
       /running with the --(?:super-)?read-only option|cannot execute [A-Z ]{1,30} in a read-only transaction|(?:READONLY|ReadOnlyError:) You can't write|NotWritablePrimary/,
     ),
     brief: 'its database is read-only',
@@ -57,7 +63,7 @@ const REJECTIONS: readonly Rejection[] = [
   },
   {
     variant: 'connections',
-    wording: sign(
+    wording: messagePattern(
       /(?:1040\b.{0,20}|Exception: |message from server: +")Too many connections|has exceeded the 'max_user_connections'|more than 'max_user_connections'|blocked because of many connection errors|too many clients already|remaining connection slots are reserved|too many connections for (?:role|database)|max number of clients reached/,
     ),
     brief: 'its database is out of connections',
@@ -79,7 +85,7 @@ export const dependencyRejected: Rule = {
   explains: [...CONTAINER_EFFECTS, 'container.crash', 'container.dependency-rejected'],
   detect: (world) =>
     REJECTIONS.flatMap((rejection) => {
-      const fatal = complaints(world, rejection.wording, OF_THE_SERVER);
+      const fatal = containerErrors(world, rejection.wording, OF_THE_SERVER);
       const failing = new Set(fatal.map(({ subject }) => subject && refKey(subject)));
       const endured = enduredIn(world, rejection).filter(({ subject }) => !failing.has(subject && refKey(subject)));
       return [
@@ -93,13 +99,13 @@ export const dependencyRejected: Rule = {
 };
 
 /** A server may stay up, and ready, while every request to its database fails. */
-function enduredIn(world: World, { wording }: Rejection): Complaint[] {
+function enduredIn(world: World, { wording }: Rejection): ContainerError[] {
   return world.matching(wording).flatMap(({ message, match }) => {
     const { source, text, container: name } = message;
     // A server's log, pasted alone, is about the client that it turns away.
     const isAside = OF_THE_SERVER.test(text) && (world.pods.length > 0 || !text.includes('FATAL'));
     if (source !== 'text' || isAside) return [];
-    const { subject, output } = saidBy(world, message);
+    const { subject, output } = attribute(world, message);
     const tier = subject ? 'secondary' : 'unattributed-error';
     return {
       subject,
@@ -117,7 +123,7 @@ function enduredIn(world: World, { wording }: Rejection): Complaint[] {
 function describeServer(
   world: World,
   { variant, does, fix }: Rejection,
-  { pod, name = '', text, evidence }: Complaint,
+  { pod, name = '', text, evidence }: ContainerError,
 ): Detection[] {
   // A client that has just changed may have been pointed at a replica, or given too large a pool.
   const server = pod && !stepThatBrought(world, pod) ? databaseOf(world, pod, name, text) : undefined;
@@ -137,8 +143,8 @@ function describeServer(
   ];
 }
 
-function describe(world: World, { variant, brief, does, fix }: Rejection, complaint: Complaint): Detection {
+function describe(world: World, { variant, brief, does, fix }: Rejection, complaint: ContainerError): Detection {
   const said = clipped(withoutHeader(quote(complaint.text)), 200);
-  const summary = `${whoComplains(complaint)} reaches a server that ${does}: ${said}`;
-  return { ...describeComplaint(world, complaint, { brief, summary, fix }), variant };
+  const summary = `${failingContainerWords(complaint)} reaches a server that ${does}: ${said}`;
+  return { ...describeContainerError(world, complaint, { brief, summary, fix }), variant };
 }

@@ -9,7 +9,7 @@ import { containerWords } from '../../analysis/container-words';
 import { lookUp, visit } from '../../analysis/look-up';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { ObjectRef } from '../../model/ref';
 import { backendsOf, resolveAddress } from '../../world/address';
 import type { World } from '../../world/world';
@@ -25,12 +25,12 @@ export const dependencyUnreachable: Rule = {
   },
   explains: POD_EFFECTS,
   followsOutage: true,
-  detect(world, ask) {
+  detect(world, request) {
     const calls = failedCalls(world);
     for (const { subject, address, isFatal } of calls)
-      if (subject && address && isFatal) follow(world, ask, subject, address.host);
+      if (subject && address && isFatal) follow(world, request, subject, address.host);
     // A log often gives only an IP, or no address at all.
-    for (const { pod, address } of suspectSettings(world)) follow(world, ask, pod.ref, address.host);
+    for (const { pod, address } of suspectSettings(world)) follow(world, request, pod.ref, address.host);
     return calls.flatMap((call) =>
       missedService(world, call) || isDnsFailure(world, call) ? [] : describe(world, call),
     );
@@ -38,11 +38,11 @@ export const dependencyUnreachable: Rule = {
 };
 
 /** Has the namespace read that an address leads to. */
-function follow(world: World, ask: Ask, caller: ObjectRef, host: string): void {
+function follow(world: World, request: RequestEvidence, caller: ObjectRef, host: string): void {
   const target = resolveAddress(world, host, caller.namespace);
   const namespace = (target?.ref ?? serviceMeant(host, caller.namespace))?.namespace;
   if (!namespace || namespace === caller.namespace) return;
-  if (lookUp(world, ask, caller, 'Service', namespace) && target) visit(world, ask, caller, namespace);
+  if (lookUp(world, request, caller, 'Service', namespace) && target) visit(world, request, caller, namespace);
 }
 
 function describe(world: World, call: Call): Detection {

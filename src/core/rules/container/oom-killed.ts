@@ -15,15 +15,15 @@ import { inTemplate, isOutsideTemplate, patchContainer, reaching } from '../../f
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { objectOf, scalarOf } from '../../util/json';
 import { formatMilli, parseMilli } from '../../util/quantity';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-const BY_KERNEL = sign(
+const BY_KERNEL = messagePattern(
   /(?:Memory cgroup out of memory|Out of memory): Kill(?:ed)? process \d{1,10} \(([^)]{1,40})\)|oom-kill:constraint=.{0,1500}?,task=([^,]{1,40})|System OOM encountered(?:, victim process: ([^,]{1,40}))?|(\S{1,40}) invoked oom-killer/,
 );
-const BY_STATUS = sign(/\b[Rr]eason"?[:=] {0,12}"?OOMKilled|"OOMKilled": ?true/);
+const BY_STATUS = messagePattern(/\b[Rr]eason"?[:=] {0,12}"?OOMKilled|"OOMKilled": ?true/);
 /** Between the kernel's kill and the runtime's record of the exit. */
 const SAME_MOMENT_MS = 5000;
 /** Twice a limit that the runtime cannot start in is still too little. */

@@ -4,13 +4,19 @@ import { patchContainer } from '../../fixes/container-patch';
 import type { Action } from '../../model/action';
 import type { Detection } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
+import {
+  CONTAINER_EFFECTS,
+  containerErrors,
+  describeContainerError,
+  failingContainerWords,
+  type ContainerError,
+} from './container-errors';
 
-const DENIED = sign(
+const DENIED = messagePattern(
   /(?:[:\]"-] ?|\(|due to )(?:permission denied|operation not permitted|read-only file system)|\bEACCES\b|\bEPERM\b|\bEROFS\b|nio\.file\.AccessDeniedException|Access to the path .{1,300} is denied|has (?:wrong ownership|invalid permissions)|on a read-only directory|(?:'|directory|path \S{1,300}|\/\w{1,80}) is not write?able/i,
 );
 /** A server's refusal, or a failure of the node's own work. */
@@ -29,30 +35,30 @@ export const permissionDenied: Rule = {
   },
   explains: CONTAINER_EFFECTS,
   replaces: ['container.crash'],
-  detect: (world) => complaints(world, DENIED, OF_OTHERS).map((complaint) => describe(world, complaint)),
+  detect: (world) => containerErrors(world, DENIED, OF_OTHERS).map((error) => describe(world, error)),
 };
 
-function describe(world: World, complaint: Complaint): Detection {
-  const said = withoutHeader(quote(complaint.text));
+function describe(world: World, error: ContainerError): Detection {
+  const said = withoutHeader(quote(error.text));
   const path = [...said.matchAll(PATH)].map(([, found = '']) => found).findLast((found) => !SOURCE_FILE.test(found));
   const isReadOnly = /read-only|EROFS/i.test(said);
   const port = BINDING.test(said) ? Number(/(?::|port )(\d{2,5})\b/.exec(said)?.[1]) : NaN;
   const isLowPort = port < PRIVILEGED_PORTS;
   const denial = isReadOnly ? 'read-only file system' : 'permission denied';
-  return describeComplaint(world, complaint, {
+  return describeContainerError(world, error, {
     brief: isLowPort ? `may not bind port ${port}` : `${denial}${path ? `: ${clipped(path, 50)}` : ''}`,
-    summary: `${whoComplains(complaint)} ${isReadOnly ? 'writes to a read-only file system' : 'is denied by the system'}: ${clipped(said, 200)}`,
+    summary: `${failingContainerWords(error)} ${isReadOnly ? 'writes to a read-only file system' : 'is denied by the system'}: ${clipped(said, 200)}`,
     ...(isLowPort
       ? {
-          facts: userEvidence(complaint),
+          facts: userEvidence(error),
           fix: {
             title: 'Listen on a port above 1023',
             detail: 'A lower one takes root, or NET_BIND_SERVICE on the executable.',
           },
         }
       : isReadOnly
-        ? readOnly(world, complaint, path)
-        : denied(complaint, path)),
+        ? readOnly(world, error, path)
+        : denied(error, path)),
   });
 }
 
@@ -61,9 +67,9 @@ interface Explained {
   fix: Fix;
 }
 
-function readOnly(world: World, complaint: Complaint, path: string | undefined): Explained {
-  const { pod, container } = complaint;
-  const mount = mountOf(complaint, path);
+function readOnly(world: World, error: ContainerError, path: string | undefined): Explained {
+  const { pod, container } = error;
+  const mount = mountOf(error, path);
   if (mount)
     return { facts: [mount.evidence], fix: { title: `Write elsewhere, or make volume ${mount.volume} writable` } };
   const detail = 'An emptyDir at that path keeps the rest read-only.';
@@ -72,7 +78,7 @@ function readOnly(world: World, complaint: Complaint, path: string | undefined):
   return {
     facts: [fieldEvidence(pod, [...container.specPath, 'securityContext'], 'readOnlyRootFilesystem: true')],
     fix: path?.startsWith('/tmp/')
-      ? { title: 'Mount an emptyDir at /tmp', detail, actions: mountEmptyDir(world, complaint, '/tmp') }
+      ? { title: 'Mount an emptyDir at /tmp', detail, actions: mountEmptyDir(world, error, '/tmp') }
       : {
           title: 'Let it write to its root file system',
           detail: 'Or mount an emptyDir where it writes, which keeps the rest read-only.',
@@ -81,7 +87,7 @@ function readOnly(world: World, complaint: Complaint, path: string | undefined):
   };
 }
 
-function mountEmptyDir(world: World, { pod, container }: Complaint, mountPath: string): Action[] | undefined {
+function mountEmptyDir(world: World, { pod, container }: ContainerError, mountPath: string): Action[] | undefined {
   const name = 'writable-tmp';
   return patchContainer(
     world,
@@ -92,10 +98,10 @@ function mountEmptyDir(world: World, { pod, container }: Complaint, mountPath: s
   );
 }
 
-function denied(complaint: Complaint, path: string | undefined): Explained {
-  const mount = mountOf(complaint, path);
-  const facts = [...userEvidence(complaint), ...(mount ? [mount.evidence] : [])];
-  if (/\bexec\b/.test(complaint.text))
+function denied(error: ContainerError, path: string | undefined): Explained {
+  const mount = mountOf(error, path);
+  const facts = [...userEvidence(error), ...(mount ? [mount.evidence] : [])];
+  if (/\bexec\b/.test(error.text))
     return {
       facts,
       fix: { title: 'Make the file executable', detail: 'Use chmod in the image, or defaultMode on its volume.' },
@@ -105,7 +111,7 @@ function denied(complaint: Complaint, path: string | undefined): Explained {
   return { facts, fix: { title: `Give its user access to volume ${mount.volume}`, detail } };
 }
 
-function mountOf({ pod, container }: Complaint, path = ''): { volume: string; evidence: Evidence } | undefined {
+function mountOf({ pod, container }: ContainerError, path = ''): { volume: string; evidence: Evidence } | undefined {
   const [mount] = (container?.mounts ?? [])
     .filter((each) => `${path}/`.startsWith(each.path.replace(/\/?$/, '/')))
     .sort((a, b) => b.path.length - a.path.length);
@@ -115,7 +121,7 @@ function mountOf({ pod, container }: Complaint, path = ''): { volume: string; ev
   return { volume: mount.volume, evidence: fieldEvidence(pod, [...container.specPath, 'volumeMounts'], text) };
 }
 
-function userEvidence({ pod, container }: Complaint): Evidence[] {
+function userEvidence({ pod, container }: ContainerError): Evidence[] {
   const user = container?.security.runAsUser;
   return pod && container && typeof user === 'number'
     ? [fieldEvidence(pod, container.specPath, `It runs as user ${user}`)]

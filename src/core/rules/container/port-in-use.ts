@@ -3,12 +3,18 @@ import { withoutHeader } from '../../analysis/fatal-line';
 import { configuredPorts } from '../../analysis/probes/ports';
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
+import {
+  CONTAINER_EFFECTS,
+  containerErrors,
+  describeContainerError,
+  failingContainerWords,
+  type ContainerError,
+} from './container-errors';
 
-const IN_USE = sign(
+const IN_USE = messagePattern(
   /address (?:already )?in use|EADDRINUSE|AddrInUse|port \d{2,5} (?:is|was) (?:already )?in use|Only one usage of each socket address/i,
 );
 /** The node's own ports, and those of the user's machine. */
@@ -24,15 +30,15 @@ export const portInUse: Rule = {
   },
   explains: CONTAINER_EFFECTS,
   replaces: ['container.crash'],
-  detect: (world) => complaints(world, IN_USE, OF_OTHERS).map((complaint) => describe(world, complaint)),
+  detect: (world) => containerErrors(world, IN_USE, OF_OTHERS).map((error) => describe(world, error)),
 };
 
 function portsOf(container: ContainerFacts): number[] {
   return [...configuredPorts(container), ...container.ports.map(({ port }) => port)];
 }
 
-function describe(world: World, complaint: Complaint): Detection {
-  const { pod, container, text } = complaint;
+function describe(world: World, error: ContainerError): Detection {
+  const { pod, container, text } = error;
   const others = pod?.containers.filter((each) => each !== container && each.role !== 'init') ?? [];
   const own = container ? portsOf(container) : [];
   const port =
@@ -46,9 +52,9 @@ function describe(world: World, complaint: Complaint): Detection {
     : pod?.hostNetwork
       ? 'it is taken on the node, whose network the pod shares'
       : 'it is already in use';
-  return describeComplaint(world, complaint, {
+  return describeContainerError(world, error, {
     brief: `${which} is ${holder ? `taken by ${holder.name}` : 'in use'}`,
-    summary: `${whoComplains(complaint)} cannot listen on ${which}: ${why}.`,
+    summary: `${failingContainerWords(error)} cannot listen on ${which}: ${why}.`,
     measured: port ? { port } : undefined,
     facts: pod && holder ? [fieldEvidence(pod, holder.specPath, `Container ${holder.name} uses ${which}`)] : [],
     fix: pod?.hostNetwork

@@ -1,11 +1,17 @@
 import { patchContainer } from '../../fixes/container-patch';
 import type { Detection } from '../../model/detection';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, CONTAINER_EFFECTS, describeComplaint, whoComplains, type Complaint } from './complaints';
+import {
+  CONTAINER_EFFECTS,
+  containerErrors,
+  describeContainerError,
+  failingContainerWords,
+  type ContainerError,
+} from './container-errors';
 
-const REFUSED = sign(
+const REFUSED = messagePattern(
   /has runAsNonRoot and image (?:will run as root|has non-numeric user ?\(([^)]{1,64})\))|runAsUser breaks non-root policy/,
 );
 const USUAL_IDS: ReadonlyMap<string, number> = new Map([
@@ -21,11 +27,11 @@ export const runAsRoot: Rule = {
     notFor: 'A pod that admission refuses, a container that has started since',
   },
   explains: CONTAINER_EFFECTS,
-  detect: (world) => complaints(world, REFUSED).map((complaint) => describe(world, complaint)),
+  detect: (world) => containerErrors(world, REFUSED).map((error) => describe(world, error)),
 };
 
-function describe(world: World, complaint: Complaint): Detection {
-  const { match, pod, container } = complaint;
+function describe(world: World, error: ContainerError): Detection {
+  const { match, pod, container } = error;
   const [said, user] = match;
   const why = user
     ? `its image gives its user by name ("${user}"), which the kubelet cannot check`
@@ -33,13 +39,13 @@ function describe(world: World, complaint: Complaint): Detection {
       ? 'its runAsUser is 0'
       : 'its image runs as root';
   const runAsUser = USUAL_IDS.get(user ?? '') ?? FIRST_USER_ID;
-  return describeComplaint(
+  return describeContainerError(
     world,
-    { ...complaint, tier: undefined },
+    { ...error, tier: undefined },
     {
       certainty: 'confirmed',
       brief: user ? 'runAsNonRoot needs a numeric user' : 'may not run as root',
-      summary: `${whoComplains(complaint)} is not started: it has runAsNonRoot, and ${why}.`,
+      summary: `${failingContainerWords(error)} is not started: it has runAsNonRoot, and ${why}.`,
       fix: {
         title: `Run it as user ${runAsUser}`,
         detail: `Any id but 0 passes. Use ${user ? `the id that ${user} has in the image` : 'one that may use the image’s files'}, if that is another.`,

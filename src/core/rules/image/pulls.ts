@@ -1,22 +1,20 @@
 // The pulls that fail now, and what every finding about one has in common.
-import { saidBy } from '../../analysis/attribution';
+import { attribute } from '../../analysis/attribution';
 import { changeEvidence, messageEvidence } from '../../analysis/evidence';
 import type { FailedPull } from '../../analysis/pulls/failed-pulls';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
-import type { Detection } from '../../model/detection';
+import type { DetectionDetails, Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 
-type Telling = Pick<Detection, 'brief' | 'summary' | 'fixes'> & Partial<Detection>;
-
 /** The finding, with the change of image or pull settings that brought it, and the way back. */
-export function describePull(world: World, { message, pod, image }: FailedPull, telling: Telling): Detection {
+export function describePull(world: World, { message, pod, image }: FailedPull, telling: DetectionDetails): Detection {
   const step = stepThatBrought(world, pod);
   const changes = (step?.changes ?? []).filter(({ area, label, container }) =>
     area === 'image' ? !message.container || container === message.container : label.includes('imagePull'),
   );
   return {
-    ...saidBy(world, message),
+    ...attribute(world, message),
     variant: image,
     certainty: 'confirmed',
     since: pod?.createdAt ?? message.firstAt,

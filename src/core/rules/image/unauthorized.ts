@@ -1,7 +1,7 @@
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { failedPulls, type FailedPull } from '../../analysis/pulls/failed-pulls';
 import { MISSING_OR_PRIVATE } from '../../analysis/pulls/registry-errors';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { listed } from '../../util/format';
@@ -19,15 +19,15 @@ export const imageUnauthorized: Rule = {
     notFor: 'A token server that cannot be reached.',
   },
   explains: ['rollout.stalled'],
-  detect: (world, ask) =>
+  detect: (world, request) =>
     failedPulls(world)
       .filter(({ fault }) => fault === 'unauthorized')
-      .map((pull) => describeRefusal(world, ask, pull)),
+      .map((pull) => describeRefusal(world, request, pull)),
 };
 
-function describeRefusal(world: World, ask: Ask, pull: FailedPull): Detection {
+function describeRefusal(world: World, request: RequestEvidence, pull: FailedPull): Detection {
   const { message, pod, image, registry } = pull;
-  const credentials = pod && credentialsOf(world, ask, pod);
+  const credentials = pod && credentialsOf(world, request, pod);
   const mayBeMissing = MISSING_OR_PRIVATE.test(message.text) && !credentials?.absent;
   const why = credentials?.absent ?? (mayBeMissing ? 'the repository is private, or does not exist' : undefined);
   return describePull(world, pull, {
@@ -47,12 +47,12 @@ function describeRefusal(world: World, ask: Ask, pull: FailedPull): Detection {
 
 function credentialsOf(
   world: World,
-  ask: Ask,
+  request: RequestEvidence,
   pod: PodFacts,
 ): { evidence: Evidence; absent?: string; fix?: Fix } | undefined {
   const { ref, pullSecrets } = pod;
   const need = pullSecrets.length > 0 && ref.namespace && ({ type: 'secret-names', namespace: ref.namespace } as const);
-  if (need) ask(need, ref);
+  if (need) request(need, ref);
   const names = need ? world.answer(need)?.names : undefined;
   const complaint = world.messagesAbout(pod).find(({ text }) => NOT_RETRIEVED.test(text));
   const missing = names

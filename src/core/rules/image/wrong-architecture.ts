@@ -1,4 +1,4 @@
-import { saidBy, type Attribution } from '../../analysis/attribution';
+import { attribute, type Attribution } from '../../analysis/attribution';
 import { containerOf, latestMessages } from '../../analysis/current';
 import { changesIn, fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { failedRunOf, failedRuns } from '../../analysis/failed-runs';
@@ -9,12 +9,12 @@ import { rollBack } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
 import type { Message, PodFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { briefWith, describePull } from './pulls';
 
-const CANNOT_EXECUTE = sign(/exec format error/i);
+const CANNOT_EXECUTE = messagePattern(/exec format error/i);
 const PLATFORM = /no matching manifest for (\w{1,20}\/\w{1,20})|for architecture "?(\w{1,20})/;
 /** The kernel says the same of a module. */
 const OF_A_MODULE = /modprobe|insmod|could not insert/;
@@ -43,7 +43,7 @@ export const wrongArchitecture: Rule = {
     }
     const said = saidByPrograms(world, CANNOT_EXECUTE);
     for (const message of latestMessages(world, (each) => said.has(each) && stillFails(world, each))) {
-      const whose = saidBy(world, message);
+      const whose = attribute(world, message);
       if (whose.severity === 'error' || !whose.subject)
         yield describeFailedStart(world, whose, messageEvidence(message));
     }

@@ -4,16 +4,16 @@ import { isJoining } from '../../analysis/new-nodes';
 import type { Detection } from '../../model/detection';
 import type { Message, NodeFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { NO_ADDRESS_LEFT } from './ip-exhausted';
-import { sandboxFailures, sandboxSighting } from './sandbox';
+import { sandboxDetection, sandboxFailures } from './sandbox';
 
-const UNINITIALIZED = sign(
+const UNINITIALIZED = messagePattern(
   /NetworkPluginNotReady|NetworkReady=false|cni plugin not initialized|cni config uninitialized|[Nn]o CNI configuration file in|[Nn]o networks found in \/|no network config found in|Missing CNI default network/,
 );
-const SET_UP_FAILS = sign(
+const SET_UP_FAILS = messagePattern(
   /failed to setup network for sandbox|[Nn]etworkPlugin (?:cni|kubenet) failed to set up pod|failed to create pod network sandbox|error adding (?:pod \S{1,320}|container) to (?:CNI )?network|subnet\.env: no such file|failed to find plugin "[\w-]{1,40}" in path|Error registering network: /,
 );
 const REASONS: readonly [words: RegExp, why: string, fix: string][] = [
@@ -77,7 +77,7 @@ function ofNode(world: World, node: NodeFacts): Detection[] {
 function ofMessage(world: World, message: Message): Detection {
   const name = message.subject?.kind === 'Node' ? message.subject.name : world.pod(message.subject)?.node;
   const node = world.node(name);
-  const detection = { ...sandboxSighting(message), ...describe(world, message.text, name) };
+  const detection = { ...sandboxDetection(message), ...describe(world, message.text, name) };
   if (!node || ofNode(world, node).length === 0) return detection;
   return { ...detection, subject: node.ref, affects: message.subject?.kind === 'Pod' ? [message.subject] : [] };
 }

@@ -1,26 +1,28 @@
-import { heard, POD_EFFECTS } from '../../analysis/active-matches';
-import { saidBy } from '../../analysis/attribution';
+import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
+import { attribute } from '../../analysis/attribution';
 import { isDnsFailure } from '../../analysis/calls/dns';
 import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { messageEvidence } from '../../analysis/evidence';
 import { visit } from '../../analysis/look-up';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { backendsOf } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
-const LOOPS = sign(/plugin\/loop: (?:Loop \(|Seen ")/);
-const UPSTREAM_FAILS = sign(
+const LOOPS = messagePattern(/plugin\/loop: (?:Loop \(|Seen ")/);
+const UPSTREAM_FAILS = messagePattern(
   /plugin\/errors: 2 \S{1,253} (?!HINFO)\w{1,5}: .{0,120}(?:i\/o timeout|no route to host|connection refused|unreachable)/,
 );
 /** CoreDNS tests for a loop as it starts. A try or two may fail before the pod's network is up. */
-const SELF_TEST_FAILS = sign(/plugin\/errors: \d \S{1,253} HINFO: .{0,120}(?:i\/o timeout|no route to host)/);
+const SELF_TEST_FAILS = messagePattern(/plugin\/errors: \d \S{1,253} HINFO: .{0,120}(?:i\/o timeout|no route to host)/);
 const SELF_TESTS = 5;
-const UNRESOLVED = sign(/Could not resolve host|bad address '|Temporary failure (?:in name resolution|resolving)/);
+const UNRESOLVED = messagePattern(
+  /Could not resolve host|bad address '|Temporary failure (?:in name resolution|resolving)/,
+);
 const IN_A_POD = /\b(?:kubectl|oc|k) .{0,200}\b(?:exec|run|rsh) /;
-const LOOKUP_FAILS = sign(
+const LOOKUP_FAILS = messagePattern(
   /no servers could be reached|nslookup: (?:read|write to '\S{1,45}'): (?:Connection refused|Host is unreachable)|communications error to \S{1,45}#53|can't resolve 'kubernetes\.default|Can't find kubernetes\.default\.svc\S{0,20} No answer|server can't find kubernetes\.default(?:\.svc\.cluster\.local)?: /,
 );
 const CLUSTER_DNS = { kind: 'Service', namespace: 'kube-system', name: 'kube-dns' };
@@ -33,10 +35,12 @@ export const dns: Rule = {
   },
   explains: POD_EFFECTS,
   followsOutage: true,
-  detect: (world, ask) => [
-    ...failedCalls(world).flatMap((call) => (isDnsFailure(world, call) ? ofClient(world, ask, call) : [])),
-    ...heard(world, LOOPS, UPSTREAM_FAILS).map(({ message }) => ofServer(world, message)),
-    ...heard(world, LOOKUP_FAILS).flatMap(({ message }) => (message.section?.isLog ? [] : ofLookup(world, message))),
+  detect: (world, request) => [
+    ...failedCalls(world).flatMap((call) => (isDnsFailure(world, call) ? ofClient(world, request, call) : [])),
+    ...activeMatches(world, LOOPS, UPSTREAM_FAILS).map(({ message }) => ofServer(world, message)),
+    ...activeMatches(world, LOOKUP_FAILS).flatMap(({ message }) =>
+      message.section?.isLog ? [] : ofLookup(world, message),
+    ),
     ...(world.observations.isText ? hints(world) : []),
   ],
 };
@@ -44,7 +48,7 @@ export const dns: Rule = {
 /** Too little on a cluster, where the pods' own lookups tell. */
 function hints(world: World): Detection[] {
   const calls = new Set(failedCalls(world).map(({ message }) => message));
-  const selfTests = heard(world, SELF_TEST_FAILS).map(({ message }) => message);
+  const selfTests = activeMatches(world, SELF_TEST_FAILS).map(({ message }) => message);
   const tries = selfTests.reduce((sum, { count = 1 }) => sum + count, 0);
   return [
     ...(tries < SELF_TESTS ? [] : selfTests).map((message): Detection => ({
@@ -52,15 +56,15 @@ function hints(world: World): Detection[] {
       severity: 'warning',
       tier: 'aside',
     })),
-    ...heard(world, UNRESOLVED)
+    ...activeMatches(world, UNRESOLVED)
       .filter(({ message }) => !calls.has(message) && IN_A_POD.test(message.section?.command ?? ''))
       .map(({ message }) => ofLookup(world, message)),
   ];
 }
 
-function ofClient(world: World, ask: Ask, call: Call): Detection {
+function ofClient(world: World, request: RequestEvidence, call: Call): Detection {
   const { subject, address, service, isFatal, persists, pod } = call;
-  if (subject && isFatal) visit(world, ask, subject, CLUSTER_DNS.namespace);
+  if (subject && isFatal) visit(world, request, subject, CLUSTER_DNS.namespace);
   return {
     ...callerOf(call),
     onlyAsEffect: !isFatal && !persists && !!pod,
@@ -85,7 +89,7 @@ function ofClient(world: World, ask: Ask, call: Call): Detection {
 function ofServer(world: World, message: Message): Detection {
   const loops = LOOPS.test(message.text);
   return {
-    ...saidBy(world, message),
+    ...attribute(world, message),
     ...(loops ? {} : { tier: 'secondary' }),
     certainty: 'confirmed',
     brief: loops ? 'CoreDNS forwards to itself' : 'upstream DNS does not answer',
@@ -106,7 +110,7 @@ function ofServer(world: World, message: Message): Detection {
 
 function ofLookup(world: World, message: Message): Detection {
   return {
-    ...saidBy(world, message),
+    ...attribute(world, message),
     tier: 'secondary',
     certainty: 'likely',
     brief: 'DNS lookups fail',

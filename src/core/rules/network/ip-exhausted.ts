@@ -1,8 +1,8 @@
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { Rule } from '../rule';
-import { sandboxFailures, sandboxSighting } from './sandbox';
+import { sandboxDetection, sandboxFailures } from './sandbox';
 
-export const NO_ADDRESS_LEFT = sign(
+export const NO_ADDRESS_LEFT = messagePattern(
   /no IP addresses available in (?:range set|network)|failed to assign an IP address to container|postIpamFailure.{0,20}(?:range is full|No more IPs|no IPs currently available|all pools exhausted)|all CIDR ranges are exhausted|Failed to allocate address: No available|not enough IPs available|no IPs available, waiting on |InsufficientFreeAddressesInSubnet|InsufficientCidrBlocks|no available IP\/Prefix addresses|IPAM allocated only 0|Assigned 0 out of \d{1,3} requested IPv|No IPs available in pools|Could not allocate IP in range|there are no remaining CIDRs left|IP_SPACE_EXHAUSTED/i,
 );
 const RANGE = /range set: ([\da-f.:]{2,39}-[\da-f.:]{1,38}[\da-f])/;
@@ -22,7 +22,7 @@ export const ipExhausted: Rule = {
       // The AWS plugin says the same when its daemon is not up.
       const isVague = message.text.includes('failed to assign an IP');
       return {
-        ...sandboxSighting(message),
+        ...sandboxDetection(message),
         certainty: isVague ? 'likely' : 'confirmed',
         brief: 'no pod IP left',
         summary: `The network plugin has no free pod address${node ? ` on node ${node}` : ''}${range ? ` in ${range}` : ''}.`,

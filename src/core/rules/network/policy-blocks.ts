@@ -6,7 +6,7 @@ import { lookUp } from '../../analysis/look-up';
 import { saidByPrograms } from '../../analysis/prose';
 import type { Detection } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { listed } from '../../util/format';
 import { podsBehind } from '../../world/address';
 import type { World } from '../../world/world';
@@ -14,7 +14,7 @@ import type { Rule } from '../rule';
 import { denying, type Flow } from './policies';
 
 /** Cilium's monitor, and Hubble. */
-const DROPPED = sign(
+const DROPPED = messagePattern(
   /drop \(Policy denied|drop: Policy denied \(L|Policy denied(?: by denylist)?\)? DROPPED|DROPPED \(Policy denied/,
 );
 const DNS_PORT = 53;
@@ -27,10 +27,10 @@ export const policyBlocks: Rule = {
       'A policy with no failed call, since not every network plugin enforces them; or a plugin’s own kinds of policy.',
   },
   explains: ['container.dependency-unreachable', 'network.dns'],
-  *detect(world, ask) {
+  *detect(world, request) {
     for (const call of failedCalls(world)) {
       for (const flow of flowsOf(world, call)) {
-        if (call.subject) lookUp(world, ask, call.subject, 'NetworkPolicy', flow.pod.ref.namespace);
+        if (call.subject) lookUp(world, request, call.subject, 'NetworkPolicy', flow.pod.ref.namespace);
         const policies = denying(world, flow);
         if (policies.length > 0) yield describe(world, call, flow, policies);
       }

@@ -3,7 +3,7 @@ import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import type { Detection } from '../../model/detection';
 import type { PodFacts, Section } from '../../model/facts';
 import { requestOf } from '../../parse/command';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
 export const RUNTIME_BRIDGES = [
@@ -12,8 +12,10 @@ export const RUNTIME_BRIDGES = [
   { prefix: '172.17.', range: '172.17.0.0/16', runtime: 'Docker' },
 ];
 /** CRI-O logs which CNI network it gives each pod. */
-const ADDED = sign(/Adding pod ([a-z\d-]{1,63})_([a-z\d.-]{1,253}) to CNI network "(podman|crio)"/);
-const FOUND = sign(/Found CNI network (?!podman|crio|loopback|lo\b)(\S{1,80}) \(type=\S{1,40} at (\S{1,200}\w)/);
+const ADDED = messagePattern(/Adding pod ([a-z\d-]{1,63})_([a-z\d.-]{1,253}) to CNI network "(podman|crio)"/);
+const FOUND = messagePattern(
+  /Found CNI network (?!podman|crio|loopback|lo\b)(\S{1,80}) \(type=\S{1,40} at (\S{1,200}\w)/,
+);
 
 const REMOVE_STRAY_CONFIG = { title: 'Remove the stray CNI config from /etc/cni/net.d, then recreate the pod' };
 
@@ -74,7 +76,7 @@ function listsPods({ command = '' }: Section): boolean {
   return request?.verb === 'get' && request.kind === 'Pod' && /\s(?:-\w?o|--output)/.test(command);
 }
 
-const CLUSTER_RANGE = sign(
+const CLUSTER_RANGE = messagePattern(
   /(?:--pod-network-cidr|--cluster-cidr)[= ]"?([\d.]{7,15}\/\d\d?)|podSubnet: "?([\d.]{7,15}\/\d\d?)/,
 );
 

@@ -1,14 +1,14 @@
-import { heard } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import { messageEvidence } from '../../analysis/evidence';
 import { isJoining, isSettingUp } from '../../analysis/new-nodes';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import type { Sign } from '../../patterns/message-pattern';
+import type { MessagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
 /** What is said of pods and nodes that still lack a network. */
-export function sandboxFailures(world: World, ...signs: Sign[]): Message[] {
-  return heard(world, ...signs)
+export function sandboxFailures(world: World, ...patterns: MessagePattern[]): Message[] {
+  return activeMatches(world, ...patterns)
     .map(({ message }) => message)
     .filter(({ subject }) => {
       const node = subject?.kind === 'Node' ? world.node(subject.name) : undefined;
@@ -18,7 +18,7 @@ export function sandboxFailures(world: World, ...signs: Sign[]): Message[] {
     });
 }
 
-export function sandboxSighting(message: Message): Omit<Detection, 'brief' | 'summary' | 'fixes'> {
+export function sandboxDetection(message: Message): Omit<Detection, 'brief' | 'summary' | 'fixes'> {
   const { subject = null, section, firstAt, source } = message;
   return {
     subject,

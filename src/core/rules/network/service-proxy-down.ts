@@ -1,18 +1,18 @@
-import { heard } from '../../analysis/active-matches';
-import { saidBy } from '../../analysis/attribution';
+import { activeMatches } from '../../analysis/active-matches';
+import { attribute } from '../../analysis/attribution';
 import { isUp, lacks } from '../../analysis/calls/backends';
 import { failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { messageEvidence } from '../../analysis/evidence';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { append } from '../../util/collections';
 import { listed } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isBlocked } from './policy-blocks';
 
-const SYNC_FAILS = sign(
+const SYNC_FAILS = messagePattern(
   /proxier\.go:\d{1,5}\] "?(?:Failed to execute iptables-restore|Failed to ensure (?:that \w{1,10} )?chain|nftables sync failed|Sync failed|Failed to (?:add IPVS|sync) service)/,
 );
 const RESTART = {
@@ -28,13 +28,13 @@ export const serviceProxyDown: Rule = {
   },
   explains: ['container.dependency-unreachable', 'network.dns', 'api.service-ip-unreachable'],
   followsOutage: true,
-  detect: (world, ask) => [
-    ...byCalls(world, ask),
-    ...heard(world, SYNC_FAILS).map(({ message }) => byLog(world, message)),
+  detect: (world, request) => [
+    ...byCalls(world, request),
+    ...activeMatches(world, SYNC_FAILS).map(({ message }) => byLog(world, message)),
   ],
 };
 
-function byCalls(world: World, ask: Ask): Detection[] {
+function byCalls(world: World, request: RequestEvidence): Detection[] {
   const byNode = new Map<string, Call[]>();
   for (const call of failedCalls(world)) if (call.pod?.node && isLost(world, call)) append(byNode, call.pod.node, call);
   const [[node, calls] = [], another] = byNode;
@@ -44,7 +44,7 @@ function byCalls(world: World, ask: Ask): Detection[] {
     ({ way, isFatal, persists }) => way?.name !== 'unresolved' && (isFatal || persists || names.length > 2),
   );
   if (!first?.subject) return [];
-  ask({ type: 'node-pods', node }, first.subject);
+  request({ type: 'node-pods', node }, first.subject);
   const proxy = (world.allPodsOn(node) ?? world.seenPodsOn(node)).find(({ ref }) => ref.name.startsWith('kube-proxy'));
   const isLikely = names.length > 1 || proxy?.ready === false;
   // For a caller that is down, its own complaint says more than a guess.
@@ -82,7 +82,7 @@ function isLost(world: World, call: Call): boolean {
 function byLog(world: World, message: Message): Detection {
   const node = world.pod(message.subject)?.node;
   return {
-    ...saidBy(world, message),
+    ...attribute(world, message),
     ...(node ? { subject: { kind: 'Node', name: node }, container: undefined } : {}),
     certainty: 'likely',
     brief: 'kube-proxy cannot write its rules',

@@ -2,17 +2,19 @@ import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
 import { failedRunOf, logOf } from '../../analysis/failed-runs';
 import { deletePods } from '../../fixes/common';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { NodeFacts, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { counted } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isInRange, isNearby, isSameFamily } from './addresses';
 import { podsOnRuntimeNetwork, RUNTIME_BRIDGES, sharedAddresses, toldPodRange } from './runtime-network';
 
-const NO_ROUTE = sign(/no route to host|(?:network|host) is unreachable|EHOSTUNREACH|ENETUNREACH|NoRouteToHost/i);
+const NO_ROUTE = messagePattern(
+  /no route to host|(?:network|host) is unreachable|EHOSTUNREACH|ENETUNREACH|NoRouteToHost/i,
+);
 /** Large clusters own a /14 or more, which may well include a runtime's default range. */
 const WIDEST_POOL_BITS = 12;
 
@@ -52,17 +54,17 @@ export const wrongPodSubnet: Rule = {
     'api.service-ip-unreachable',
     'rollout.stalled',
   ],
-  *detect(world, ask) {
+  *detect(world, request) {
     const proven: [Stray, readonly PodFacts[]][] = [];
     const neighbours = new Map<string, Neighbours>();
     const toldRange = toldPodRange(world);
     for (const pod of world.pods) {
       const stray = strayOf(world, pod, toldRange);
-      const peers = stray && disagreeingPeers(world, ask, stray, neighbours);
+      const peers = stray && disagreeingPeers(world, request, stray, neighbours);
       if (stray && peers) proven.push([stray, peers]);
     }
     const strays = new Set(proven.map(([{ pod }]) => pod));
-    for (const [stray, peers] of proven) yield describeStray(world, ask, stray, peers, strays);
+    for (const [stray, peers] of proven) yield describeStray(world, request, stray, peers, strays);
     if (world.observations.isText && proven.length === 0) yield* sharedAddresses(world);
     yield* podsOnRuntimeNetwork(world).filter(({ subject }) => !world.pod(subject)?.ips.length);
   },
@@ -95,14 +97,15 @@ function placeOf(pod: PodFacts, ip: string, podCidr?: string): { isStray: boolea
 /** The node's pods that have a proper address, or undefined if nothing shows that the stray one is at fault. */
 function disagreeingPeers(
   world: World,
-  ask: Ask,
+  request: RequestEvidence,
   stray: Stray,
   known: Map<string, Neighbours>,
 ): readonly PodFacts[] | undefined {
   const { pod, ip, podCidr, bridge } = stray;
   const isFailing = pod.ready === false || pod.containers.some((container) => failedRunOf(world, pod, container));
   // Under a CNI that ignores podCIDR every pod comes this far, and must not cost a request.
-  if (pod.node && !world.covers('Pod') && (bridge || isFailing)) ask({ type: 'node-pods', node: pod.node }, pod.ref);
+  if (pod.node && !world.covers('Pod') && (bridge || isFailing))
+    request({ type: 'node-pods', node: pod.node }, pod.ref);
   const key = `${pod.node} ${podCidr}`;
   const { all, inRange } = known.get(key) ?? neighboursOf(world, stray);
   known.set(key, { all, inRange });
@@ -116,7 +119,7 @@ function disagreeingPeers(
     ({ ref, ready, ips: [other = ''] }) =>
       ready && ref.name !== pod.ref.name && isNearby(ip, other, proper.length > 0 ? 24 : 16),
   );
-  return !isVouchedFor && routingError(world, ask, pod) ? proper : undefined;
+  return !isVouchedFor && routingError(world, request, pod) ? proper : undefined;
 }
 
 function neighboursOf(world: World, { pod: { node }, podCidr }: Stray): Neighbours {
@@ -126,10 +129,10 @@ function neighboursOf(world: World, { pod: { node }, podCidr }: Stray): Neighbou
   return { all, inRange: all.filter(({ ips: [ip = ''] }) => podCidr && isInRange(ip, podCidr)) };
 }
 
-function routingError(world: World, ask: Ask, pod: PodFacts): Evidence | undefined {
+function routingError(world: World, request: RequestEvidence, pod: PodFacts): Evidence | undefined {
   for (const container of pod.containers) {
     const run = failedRunOf(world, pod, container);
-    const lines = (run && logOf(world, ask, run)) ?? [];
+    const lines = (run && logOf(world, request, run)) ?? [];
     const index = lines.findLastIndex((line) => NO_ROUTE.test(line));
     if (index >= 0) return logEvidence(world, pod.ref, container.name, index);
   }
@@ -139,13 +142,13 @@ function routingError(world: World, ask: Ask, pod: PodFacts): Evidence | undefin
 
 function describeStray(
   world: World,
-  ask: Ask,
+  request: RequestEvidence,
   stray: Stray,
   peers: readonly PodFacts[],
   all: Set<PodFacts>,
 ): Detection {
   const { pod, ip, node, podCidr, bridge } = stray;
-  const symptom = routingError(world, ask, pod);
+  const symptom = routingError(world, request, pod);
   const isFailing = !!symptom || pod.containers.some((container) => failedRunOf(world, pod, container));
   const isNodes = node?.podCidrs.includes(podCidr ?? '');
   const expected = podCidr

@@ -1,6 +1,6 @@
 // What the rules about nodes share: which node a message means, and which pods a node's fault reaches.
 import { faultBehind } from '../../analysis/scheduling/fit';
-import { unplacedBy, type Unplaced } from '../../analysis/scheduling/unschedulable';
+import { unschedulableFor, type Unschedulable } from '../../analysis/scheduling/unschedulable';
 import type { CauseId } from '../../model/cause';
 import type { Message, NodeFacts, PodFacts } from '../../model/facts';
 import { sameRef, type ObjectRef } from '../../model/ref';
@@ -41,11 +41,11 @@ export function podsOn(world: World, node: ObjectRef | null): PodFacts[] {
 }
 
 /** The pods that have no node because of the taint that stands for this fault. */
-export function keptOff(world: World, fault: 'not-ready' | 'pressure'): Unplaced[] {
-  return unplacedBy(world, 'taint').filter(({ taint }) => faultBehind(taint) === fault);
+export function keptOff(world: World, fault: 'not-ready' | 'pressure'): Unschedulable[] {
+  return unschedulableFor(world, 'taint').filter(({ taint }) => faultBehind(taint) === fault);
 }
 
-export function podsKeptOff(all: readonly Unplaced[], node: ObjectRef | null): ObjectRef[] {
+export function podsKeptOff(all: readonly Unschedulable[], node: ObjectRef | null): ObjectRef[] {
   return all
     .filter(({ nodes }) => nodes.length === 0 || nodes.some(({ ref }) => sameRef(ref, node)))
     .flatMap(({ alike }) => alike.flatMap(({ pod, message }) => pod?.ref ?? message?.subject ?? []));

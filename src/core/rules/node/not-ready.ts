@@ -1,16 +1,16 @@
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { isJoining } from '../../analysis/new-nodes';
-import { unplacedBy, type Unplaced } from '../../analysis/scheduling/unschedulable';
+import { unschedulableFor, type Unschedulable } from '../../analysis/scheduling/unschedulable';
 import type { Detection } from '../../model/detection';
 import type { Message, NodeFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { counted } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
 
-const TOLD = sign(
+const TOLD = messagePattern(
   /Kubelet (?:stopped posting|never posted) node status|status is now: NodeNotReady|Node is not ready|Node became not ready|which was running pod \S{1,253} is unresponsive|[Ff]ailed to run Kubelet: |Failed to start ContainerManager|failed to load [Kk]ubelet config file|kubelet\.service: (?:Main process exited|Failed with result)|kubelet isn't running or healthy/,
 );
 const LEAVING = /ToBeDeleted|karpenter\.sh\/disrupt|cloudprovider\.kubernetes\.io\/shutdown/;
@@ -23,14 +23,14 @@ const REASONS: readonly [RegExp, string, string][] = [
     'its kubelet has stopped reporting',
     'Check that the machine is up, then start its kubelet or read its journal (journalctl -u kubelet)',
   ],
-  [OF_NETWORK, 'its network plugin is not ready', 'Install or mend the network plugin'],
+  [OF_NETWORK, 'its network plugin is not ready', 'Install or fix the network plugin'],
   [/swap on/, 'its kubelet refuses to run with swap on', 'Turn swap off, or set failSwapOn: false'],
   [/cgroup driver/, 'its kubelet and its runtime use different cgroup drivers', 'Give both the same cgroup driver'],
   [/shutting down/, 'it is shutting down', 'Start the machine again, or delete the Node'],
   [
     /run Kubelet|ContainerManager|config file|kubelet\.service|isn't running/,
     'its kubelet does not start',
-    'Mend the last error in the kubelet’s journal (journalctl -u kubelet)',
+    'Fix the last error in the kubelet’s journal (journalctl -u kubelet)',
   ],
   [
     /no nodes available/,
@@ -48,14 +48,14 @@ export const notReady: Rule = {
   explains: NODE_EFFECTS,
   *detect(world) {
     const down = world.nodes.filter(isDown);
-    const blocked = [...keptOff(world, 'not-ready'), ...unplacedBy(world, 'no-nodes')];
+    const blocked = [...keptOff(world, 'not-ready'), ...unschedulableFor(world, 'no-nodes')];
     for (const node of down) yield describeNode(world, node, blocked);
     const verdicts = down.length > 0 ? [] : blocked.flatMap(({ message }) => message ?? []);
     for (const message of [...world.matching(TOLD).map((each) => each.message), ...verdicts]) {
       const node = nodeOf(world, message, down);
       if (isJoining(world, world.node(node?.name))) continue;
       const isOfKubelet =
-        message.source === 'text' && isDown(world.node(node?.name)) && !world.node(node?.name)?.notes.length;
+        message.source === 'text' && isDown(world.node(node?.name)) && !world.node(node?.name)?.statusMessages.length;
       if (isOfNode(world, message) && (isOfKubelet || isAllThatTells(world, message, node)))
         yield describeTold(world, message, node, blocked);
     }
@@ -77,7 +77,7 @@ function describe(
   world: World,
   node: ObjectRef | null,
   said: string,
-  blocked: readonly Unplaced[],
+  blocked: readonly Unschedulable[],
 ): Omit<Detection, 'evidence'> {
   const [wording, why, title = 'Read the node’s conditions and its kubelet’s log'] =
     REASONS.find(([words]) => words.test(said)) ?? [];
@@ -96,7 +96,7 @@ function describe(
   };
 }
 
-function describeNode(world: World, node: NodeFacts, blocked: readonly Unplaced[]): Detection {
+function describeNode(world: World, node: NodeFacts, blocked: readonly Unschedulable[]): Detection {
   const { reason, message, isUnknown, path = [], updatedAt } = node.conditions.Ready ?? {};
   const said = [reason, message].filter(Boolean).join(': ');
   const pods = podsOn(world, node.ref).filter(({ owner }) => owner?.kind !== 'DaemonSet');
@@ -114,7 +114,12 @@ function describeNode(world: World, node: NodeFacts, blocked: readonly Unplaced[
   };
 }
 
-function describeTold(world: World, message: Message, node: ObjectRef | null, blocked: readonly Unplaced[]): Detection {
+function describeTold(
+  world: World,
+  message: Message,
+  node: ObjectRef | null,
+  blocked: readonly Unschedulable[],
+): Detection {
   const told = describe(world, node, message.text, blocked);
   return {
     ...told,

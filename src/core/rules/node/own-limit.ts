@@ -3,10 +3,10 @@ import { messageEvidence } from '../../analysis/evidence';
 import { changed } from '../../fixes/template';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
-const OVER_LIMIT = sign(
+const OVER_LIMIT = messagePattern(
   /(?:ephemeral local storage usage exceeds the total limit of containers|exceeded its local ephemeral storage limit|Usage of EmptyDir volume \S{1,260} exceeds the limit) \\?"?(\w{1,20})/,
 );
 /** Its replacement will fill up in its turn. */

@@ -3,13 +3,13 @@ import type { Detection } from '../../model/detection';
 import type { Message, NodeFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, podToldOf } from './faults';
 import { isOwnLimit, overOwnLimit } from './own-limit';
 
-const TOLD = sign(
+const TOLD = messagePattern(
   /The node was low on resource|The node had condition: \[|node has conditions: \[|ttempting to reclaim|ailed to garbage collect required amount of images|must evict pod\(s\) to reclaim|kubelet has (?:disk pressure|insufficient (?:memory|PID))|status is now: NodeHas(?:DiskPressure|Insufficient)|(?:pull|unpack|extract|register layer|\/var\/lib\/(?:containerd|docker|kubelet|containers)).{0,600}no space left on device/,
 );
 const CONDITIONS = ['DiskPressure', 'MemoryPressure', 'PIDPressure', 'OutOfDisk'];
@@ -73,7 +73,7 @@ function conditionOf(node: NodeFacts | undefined): string | undefined {
 /** A table gives no reason. */
 function bareEvictions(world: World, told: readonly Message[]): Message[] {
   if (!world.observations.isText || told.length > 0 || isOwnLimit(world)) return [];
-  return world.pods.flatMap(({ notes }) => notes.filter(({ text }) => text === 'Evicted'));
+  return world.pods.flatMap(({ statusMessages }) => statusMessages.filter(({ text }) => text === 'Evicted'));
 }
 
 function stillHolds(world: World, message: Message, ref: ObjectRef | null): boolean {

@@ -3,12 +3,12 @@ import { isJoining } from '../../analysis/new-nodes';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, podsKeptOff, podsOn, podToldOf } from './faults';
 
-const TOLD = sign(
+const TOLD = messagePattern(
   /container runtime is (?:down|not running)|PLEG is not healthy: pleg was last seen|Container runtime sanity check failed|unknown service runtime\.v1\w{0,8}\.(?:Runtime|Image)Service|dial unix:? \S{0,100}(?:containerd|crio|cri-dockerd|dockershim)\.sock: (?:connect|timeout)|Cannot connect to the Docker daemon|GenericPLEG: Unable to retrieve pods|(?:containerd|crio|cri-docker)\.service: (?:Main process exited|Failed with result)|Failed to start containerd container runtime/,
 );
 /** Anyone may run Docker, and crictl tries each socket that it knows of. */

@@ -3,11 +3,11 @@ import { exitEvidence, failingSince, logOf } from '../../analysis/failed-runs';
 import { failureOf, probeFailures, type ProbeFailure } from '../../analysis/probes/failures';
 import { patience, probeKills, type Kill } from '../../analysis/probes/kills';
 import { handlerOf, portOf } from '../../analysis/probes/ports';
-import { standingComplaint } from '../../analysis/probes/unready';
+import { standingError } from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import { inTemplate, patchContainer } from '../../fixes/container-patch';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import { capitalized, duration } from '../../util/format';
 import { objectOf } from '../../util/json';
@@ -27,14 +27,14 @@ export const livenessKills: Rule = {
   },
   explains: ['rollout.stalled'],
   replaces: ['container.crash', 'probe.readiness-failing'],
-  detect: (world, ask) => [
-    ...probeKills(world).map((kill) => describeKill(world, ask, kill)),
-    ...toldFailures(world, ask),
+  detect: (world, request) => [
+    ...probeKills(world).map((kill) => describeKill(world, request, kill)),
+    ...toldFailures(world, request),
   ],
 };
 
 /** A paste of failures alone, which shows neither the container nor how it ended. */
-function toldFailures(world: World, ask: Ask): Detection[] {
+function toldFailures(world: World, request: RequestEvidence): Detection[] {
   if (!world.observations.isText || world.pods.length > 0 || probeKills(world).length > 0) return [];
   const isLooping = world.messages.some(({ reason }) => reason === 'BackOff');
   return probeFailures(world).flatMap(({ kind, message, isRefused }) => {
@@ -43,17 +43,17 @@ function toldFailures(world: World, ask: Ask): Detection[] {
     const isLone = message.source === 'text' || (message.section?.lines ?? 0) <= 4;
     if (kind === 'readiness' || !(isLone || (kind === 'liveness' && (message.count ?? 1) >= DEFAULT_THRESHOLD)))
       return [];
-    return { ...describeKill(world, ask, { kind, certainty: 'possible', message }), tier: 'unproven-kill' };
+    return { ...describeKill(world, request, { kind, certainty: 'possible', message }), tier: 'unproven-kill' };
   });
 }
 
-function describeKill(world: World, ask: Ask, kill: Kill): Detection {
+function describeKill(world: World, request: RequestEvidence, kill: Kill): Detection {
   const { kind, certainty, message, pod, container, run } = kill;
   const probe = container?.probes[kind];
   const name = container?.name ?? message?.container;
   const subject = pod?.ref ?? message?.subject;
   const failure = failureOf(world, subject, name, kind);
-  const [complaint] = standingComplaint((run && logOf(world, ask, run)) ?? []);
+  const [complaint] = standingError((run && logOf(world, request, run)) ?? []);
   const step = stepThatBrought(world, pod, isOfProbe);
   const kills = certainty === 'possible' ? 'may be killing' : 'kills';
   const setting =

@@ -2,7 +2,7 @@ import { containerWords } from '../../analysis/container-words';
 import { changesIn, fieldEvidence, logEvidence, messageEvidence, quote } from '../../analysis/evidence';
 import { withoutHeader } from '../../analysis/fatal-line';
 import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
-import { askForCurrentLog, standingComplaint, unreadyContainers, type Unready } from '../../analysis/probes/unready';
+import { askForCurrentLog, standingError, unreadyContainers, type Unready } from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
@@ -31,9 +31,9 @@ export const readinessFailing: Rule = {
     isSymptom: true,
   },
   explains: UNREADY_EFFECTS,
-  detect(world, ask) {
+  detect(world, request) {
     const seen = unreadyContainers(world).flatMap((unready) => {
-      askForCurrentLog(world, ask, unready);
+      askForCurrentLog(world, request, unready);
       return describeUnready(world, unready);
     });
     const rolloutOf = ({ subject }: Detection): string => (subject ? refKey(world.rolloutOf(subject)) : '');
@@ -62,7 +62,7 @@ function describeUnready(world: World, unready: Unready): Detection[] {
     const isOverdue = readiness && Number.isFinite(seconds) && failingSeconds > allowed + PATIENCE_SECONDS.unknown;
     return isOverdue && !isStillStarting(world, pod, container, seconds, true) ? [describe(world, pod, container)] : [];
   }
-  const isExplained = hasSettled && standingComplaint(world.log(pod.ref, container.name) ?? []).length > 0;
+  const isExplained = hasSettled && standingError(world.log(pod.ref, container.name) ?? []).length > 0;
   const isProven = isExplained || rulesOutSlowStart(world, unready, failure, failingSeconds);
   return [{ ...describe(world, pod, container, failure), onlyAsEffect: !isProven }];
 }
@@ -108,7 +108,7 @@ function describe(
   const { message, said = '', status, outcome = 'fails' } = failure ?? {};
   const name = container?.name ?? message?.container;
   const probe = container?.probes.readiness;
-  const [index] = standingComplaint((pod && world.log(pod.ref, name ?? '')) ?? []);
+  const [index] = standingError((pod && world.log(pod.ref, name ?? '')) ?? []);
   const logged = pod && index !== undefined ? logEvidence(world, pod.ref, name ?? '', index) : undefined;
   const why = logged ? withoutHeader(logged.text) : outcome === 'fails' ? quote(said) : '';
   const step = stepThatBrought(world, pod, isOfProbe);
@@ -133,7 +133,7 @@ function describe(
     fixes: [
       ...rollBack(world, step),
       {
-        title: status === 404 ? 'Probe a path that exists' : 'Mend what its health check reports, or correct the probe',
+        title: status === 404 ? 'Probe a path that exists' : 'Fix what its health check reports, or correct the probe',
       },
     ],
   };

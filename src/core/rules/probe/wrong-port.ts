@@ -1,7 +1,7 @@
 import { changeEvidence, fieldEvidence } from '../../analysis/evidence';
 import { PROBE_KINDS, probeFailures, type ProbeFailure } from '../../analysis/probes/failures';
 import { announcedPort, configuredPorts, handlerOf, portOf } from '../../analysis/probes/ports';
-import { standingComplaint } from '../../analysis/probes/unready';
+import { standingError } from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { patchContainer } from '../../fixes/container-patch';
 import type { Action } from '../../model/action';
@@ -110,7 +110,7 @@ function servedElsewhere(world: World, pod: PodFacts, container: ContainerFacts,
     pod.containers.some(({ ports }) => ports.some((each) => each.port === number));
   const moved = movedBy(world, pod, container, port, isDeclared(port));
   if (moved) return moved;
-  if (UNDECLARED_BY_CUSTOM.has(port) || standingComplaint(lines).length > 0) return undefined;
+  if (UNDECLARED_BY_CUSTOM.has(port) || standingError(lines).length > 0) return undefined;
   // Of two declared ports, one may simply open later.
   const isRival = (other: number | undefined): other is number =>
     !!other && other !== port && !(isDeclared(port) && isDeclared(other));

@@ -1,5 +1,5 @@
 // Which Services something is failing to use.
-import { heard } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import { addressIn } from '../../analysis/calls/connection-errors';
 import { failedCalls } from '../../analysis/calls/failed-calls';
 import { WEBHOOK_FAILED } from '../../analysis/calls/relayed';
@@ -17,7 +17,7 @@ export function neededServices(world: World): ReadonlyMap<string, Evidence> {
     const [proof] = [...evidence, ...(setting ? settingEvidence(world, setting) : [])];
     if (service && proof) needed.set(refKey(service.ref), proof);
   }
-  for (const { message } of heard(world, WEBHOOK_FAILED)) {
+  for (const { message } of activeMatches(world, WEBHOOK_FAILED)) {
     const webhook = resolveAddress(world, addressIn(message.text)?.host ?? '');
     if (webhook) needed.set(refKey(webhook.ref), messageEvidence(message));
   }

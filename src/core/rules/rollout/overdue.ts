@@ -15,7 +15,7 @@ const PULL_SECONDS = 60;
 
 /** Shows that it is stuck, with no help from another rule. */
 export interface Proof extends Partial<
-  Pick<Detection, 'severity' | 'certainty' | 'since' | 'toSettle' | 'canBeExcused'>
+  Pick<Detection, 'severity' | 'certainty' | 'since' | 'toSettle' | 'suppressible'>
 > {
   brief: string;
   evidence: Evidence;
@@ -46,7 +46,7 @@ function pastDeadline(world: World, workload: WorkloadFacts, pods: readonly PodF
     certainty: isDated ? 'confirmed' : 'likely',
     evidence: fieldEvidence(late, ['status', 'conditions'], text),
     since: unreadySince(late),
-    canBeExcused: workload.kind === 'Job' || workload.ready > 0,
+    suppressible: workload.kind === 'Job' || workload.ready > 0,
   };
 }
 
@@ -65,7 +65,7 @@ function outage(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]
     certainty: isSure ? 'confirmed' : 'likely',
     evidence: fieldEvidence(workload, ['status'], text),
     since: from,
-    canBeExcused: false,
+    suppressible: false,
   });
   if ((world.secondsSince(since) ?? 0) > allowed) {
     const isDated =

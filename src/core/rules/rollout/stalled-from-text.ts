@@ -1,29 +1,29 @@
 // A text that shows only that a pod waits, or that a tool gave up waiting, and not why.
 import { isCurrentPod, latestMessages } from '../../analysis/current';
+import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { NOT_DONE } from '../../analysis/disconnects/rollout-waits';
-import { talesOf } from '../../analysis/disconnects/story';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { saidAlone, saidByPrograms } from '../../analysis/prose';
 import { failedPulls } from '../../analysis/pulls/failed-pulls';
 import { deadlineOf } from '../../analysis/rollouts/blockers';
 import { isUnfinished } from '../../analysis/rollouts/state';
-import { sightings, unplacedBy } from '../../analysis/scheduling/unschedulable';
+import { detectionsOf, unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { readEvents } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import { UNNAMED } from '../../model/names';
 import type { ObjectRef } from '../../model/ref';
 import { shellLine } from '../../model/shell';
-import { sign, signsIn } from '../../patterns/message-pattern';
+import { messagePattern, patternsIn } from '../../patterns/message-pattern';
 import { clipped, duration } from '../../util/format';
 import type { World } from '../../world/world';
 
-const PULL_FAILS = sign(
+const PULL_FAILS = messagePattern(
   /Back-off pulling image|Failed to pull image|(?:Error|[Rr]eason)"?: +"?(?:ImagePullBackOff|ErrImagePull)|trying and failing to pull image|image can't be pulled/,
 );
-const NO_SANDBOX = sign(/Failed (?:to )?create pod sandbox|RunPodSandbox from runtime service failed/);
+const NO_SANDBOX = messagePattern(/Failed (?:to )?create pod sandbox|RunPodSandbox from runtime service failed/);
 /** Helm, kubectl wait, Terraform, Flux, Pulumi, Skaffold, OpenShift's deployer, and the conditions of Deployments and Jobs. */
-const GAVE_UP = sign(
+const GAVE_UP = messagePattern(
   /(?:UPGRADE FAILED|INSTALLATION FAILED|Error: release \S{1,80} failed|Helm (?:install|upgrade) failed)[^"]{0,300}(?:timed out waiting for the condition|context deadline exceeded|not ready)|timed out waiting for the condition on (?:pod|deployment|job|statefulset|daemonset)|Error: Waiting for rollout to finish|" has timed out progressing|False\s{1,40}ProgressDeadlineExceeded|" exceeded its progress deadline|(?:timeout waiting for|due to stalled resources): \[(?:Deployment|StatefulSet|DaemonSet)|' timed out waiting to be Ready|(?:deployment|statefulset)\/.{0,320}could not stabilize within |update acceptor rejected \S{1,253}: pods for |failed: BackoffLimitExceeded|Job has reached the specified backoff limit|Job was active longer than specified deadline/,
 );
 /** `rollout status --timeout` does not say what it gave up on; the lines before do. */
@@ -31,7 +31,7 @@ const TIMED_OUT = /^error: timed out waiting for the condition$/;
 const AWAITS_ROLLOUT = /rollout to finish: |pods to be ready/;
 const REPEATS = 3;
 
-export function toldStalls(world: World): Detection[] {
+export function stallsFromText(world: World): Detection[] {
   return world.observations.isText
     ? [...failedSetUps(world), ...unknownVerdicts(world), ...longWaits(world), ...abandonedWaits(world)]
     : [];
@@ -63,15 +63,15 @@ function failedSetUps(world: World): Detection[] {
 
 /** Where the text shows the pod, its blocker says the same. */
 function unknownVerdicts(world: World): Detection[] {
-  return unplacedBy(world, 'unknown').flatMap((unplaced) => {
-    if (unplaced.pod) return [];
-    const words = unplaced.reasons.find((reason) => reason.words)?.words;
-    return sightings(unplaced, {
+  return unschedulableFor(world, 'unknown').flatMap((unschedulable) => {
+    if (unschedulable.pod) return [];
+    const words = unschedulable.reasons.find((reason) => reason.words)?.words;
+    return detectionsOf(unschedulable, {
       brief: `stuck: ${words ? clipped(words, 70) : 'no node takes it'}`,
       summary: `The scheduler finds no node for a pod${words ? `: ${clipped(words, 200)}` : ''}.`,
       evidence: [],
-      toSettle: `No rule knows this reason. Read the whole event: ${describeCommand(unplaced.message?.subject)}`,
-      fixes: [readEvents(world, unplaced.message?.subject)],
+      toSettle: `No rule knows this reason. Read the whole event: ${describeCommand(unschedulable.message?.subject)}`,
+      fixes: [readEvents(world, unschedulable.message?.subject)],
     });
   });
 }
@@ -79,9 +79,9 @@ function unknownVerdicts(world: World): Detection[] {
 /** A table's row of a pod that has never run gives the length of its wait. */
 function longWaits(world: World): Detection[] {
   return world.pods.flatMap((pod): Detection[] => {
-    const { ref, phase, containers, notes, createdAt } = pod;
+    const { ref, phase, containers, statusMessages, createdAt } = pod;
     const waited = world.secondsSince(createdAt) ?? 0;
-    const isBareRow = containers.every(({ name, restarts }) => !name && restarts === 0) && notes.length === 0;
+    const isBareRow = containers.every(({ name, restarts }) => !name && restarts === 0) && statusMessages.length === 0;
     if (phase !== 'Pending' || !isBareRow || waited <= deadlineOf(undefined) || !isCurrentPod(world, pod)) return [];
     if (containers.length === 0 || world.messagesAbout(pod).length > 0 || world.workload(world.rolloutOf(ref)))
       return [];
@@ -89,7 +89,7 @@ function longWaits(world: World): Detection[] {
       {
         subject: ref,
         tier: 'abandoned-wait',
-        canBeExcused: true,
+        suppressible: true,
         severity: 'error',
         certainty: 'confirmed',
         brief: 'stuck: has not started',
@@ -107,11 +107,11 @@ function abandonedWaits(world: World): Detection[] {
   if (world.pods.length > 0) return [];
   const isBare = world.workloads.length === 0;
   const refusals = world.messages.filter(
-    ({ reason, count = 1, text }) => isBare && reason === 'FailedCreate' && count >= REPEATS && !signsIn(text),
+    ({ reason, count = 1, text }) => isBare && reason === 'FailedCreate' && count >= REPEATS && !patternsIn(text),
   );
   // Someone who traces a wait doubts its watch, and a watch that is cut or held back ends in the same timeout.
   const untraced = [...(isBare ? saidAlone(world, GAVE_UP) : []), ...statusTimeouts(world)].filter(
-    ({ section }) => talesOf(world).traces.streams(section).length === 0,
+    ({ section }) => disconnectLogOf(world).traces.streams(section).length === 0,
   );
   return [...untraced, ...refusals].map((message) => ({
     subject: message.subject?.kind === 'Pod' ? null : (message.subject ?? null),

@@ -13,7 +13,7 @@ import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { overdue, type Proof } from './overdue';
-import { toldStalls, whatToFetch } from './stalled-from-text';
+import { stallsFromText, whatToFetch } from './stalled-from-text';
 
 const NO_KNOWN_CAUSE = 'No rule names the cause. Read the events of its newest pod, and that pod’s log.';
 const PODS_ARE_GONE = 'Its pods are gone, and their logs with them. With restartPolicy: Never, failed pods are kept.';
@@ -36,7 +36,7 @@ export const stalled: Rule = {
       const proof = proofOf(podBlocker(world, pod));
       if (proof) yield describeLonePod(world, pod, proof);
     }
-    yield* toldStalls(world);
+    yield* stallsFromText(world);
   },
 };
 
@@ -58,7 +58,7 @@ function describeWorkload(world: World, workload: WorkloadFacts): Detection {
     subject: workload.ref,
     dependsOn: [...pods, ...awaitedDepartures(world, workload)].map(({ ref }) => ref),
     onlyAsEffect: !proof,
-    canBeExcused: lateness?.canBeExcused ?? true,
+    suppressible: lateness?.suppressible ?? true,
     severity: proof?.severity ?? 'error',
     certainty: proof?.certainty ?? 'confirmed',
     brief: proof?.brief ?? 'stuck',
@@ -109,7 +109,7 @@ function describeLostRun(cronJob: WorkloadFacts): Detection {
 function describeLonePod(world: World, pod: PodFacts, { brief, evidence, since, toSettle }: Proof): Detection {
   return {
     subject: pod.ref,
-    canBeExcused: true,
+    suppressible: true,
     severity: 'error',
     certainty: 'confirmed',
     brief,
@@ -149,7 +149,7 @@ function givenUp(workload: WorkloadFacts): Proof | undefined {
       brief: type === 'failed' ? 'gave up' : 'stuck past its deadline',
       evidence: fieldEvidence(workload, condition.path, `${condition.reason}: ${condition.message ?? ''}`),
       since: condition.updatedAt,
-      canBeExcused: false,
+      suppressible: false,
     }
   );
 }

@@ -5,13 +5,13 @@ import type { Detection } from '../../model/detection';
 import type { Facts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { refKey } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { append } from '../../util/collections';
 import { clipped, duration, listed } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
-const NAMESPACE_HELD = sign(
+const NAMESPACE_HELD = messagePattern(
   /Some content in the namespace has finalizers remaining: ([^"]{1,300})|unable to create new content in namespace (\S{1,63}) because it is being terminated|^\s{0,8}([a-z\d-]{1,63})\s{1,80}Terminating\s{1,20}\d\w{1,8}\s{0,8}$/,
 );
 /** Past the end of the grace period. */
@@ -111,7 +111,7 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
       ? [{ title: `Bring node ${node} back` }, force]
       : finalizers.length > 0
         ? release(pod, names)
-        : [MEND_RUNTIME],
+        : [FIX_RUNTIME],
   };
   return pods.map((each) => ({
     ...told,
@@ -121,8 +121,8 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
 }
 
 function describeObject(world: World, facts: Facts): Detection {
-  const { ref, notes } = facts;
-  const complaints = facts.type === 'namespace' ? notes : [];
+  const { ref, statusMessages } = facts;
+  const complaints = facts.type === 'namespace' ? statusMessages : [];
   const said = complaints.find(({ reason }) => reason === 'SomeFinalizersRemain') ?? complaints[0];
   const why = said ? clipped(quote(said.text), 300) : heldBy(facts);
   return {
@@ -137,7 +137,7 @@ function describeObject(world: World, facts: Facts): Detection {
   };
 }
 
-const MEND_RUNTIME: Fix = {
+const FIX_RUNTIME: Fix = {
   title: 'Check the kubelet and the container runtime on its node',
   detail: 'Once they work, the kubelet finishes the deletion by itself.',
 };
@@ -170,7 +170,7 @@ function describeUnkillable(message: Message): Detection {
     summary: 'A pod is stuck terminating: the kubelet keeps failing to stop it.',
     evidence: [messageEvidence(message)],
     toSettle: 'Read the logs of the container runtime and the network plugin on its node.',
-    fixes: [MEND_RUNTIME],
+    fixes: [FIX_RUNTIME],
   };
 }
 

@@ -9,9 +9,9 @@ import {
   termsOf,
   type Requirement,
 } from '../../analysis/scheduling/fit';
-import { sightings, unlessRelieved, unplacedBy, type Told } from '../../analysis/scheduling/unschedulable';
+import { detectionsOf, unlessRelieved, unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { changed, editable, patchSpec } from '../../fixes/template';
-import type { Ask } from '../../model/detection';
+import type { DetectionDetails, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { listed } from '../../util/format';
@@ -31,20 +31,20 @@ export const affinity: Rule = {
     notFor: 'A selector that finds nodes, when those are tainted, cordoned or full.',
   },
   explains: ['rollout.stalled'],
-  detect: (world, ask) =>
-    unplacedBy(world, 'selector', 'pod-affinity', 'volume-zone').flatMap((each) => {
+  detect: (world, request) =>
+    unschedulableFor(world, 'selector', 'pod-affinity', 'volume-zone').flatMap((each) => {
       const { obstacle, pod } = each;
       const told =
         obstacle === 'selector'
           ? describeSelector(world, pod)
           : obstacle === 'pod-affinity'
             ? describeCompanion(world, pod)
-            : describeZone(world, ask, pod);
-      return sightings(each, unlessRelieved(world, each, told, false));
+            : describeZone(world, request, pod);
+      return detectionsOf(each, unlessRelieved(world, each, told, false));
     }),
 };
 
-function describeSelector(world: World, pod: PodFacts | undefined): Told {
+function describeSelector(world: World, pod: PodFacts | undefined): DetectionDetails {
   const labels = world.nodes.filter((node) => node.labels).map(labelsOfNode);
   const [term = []] = nodeTerms(pod);
   const unmet = labels.length > 0 ? term.filter((each) => !labels.some((own) => meets(own, each))) : [];
@@ -56,7 +56,7 @@ function describeSelector(world: World, pod: PodFacts | undefined): Told {
     summary: `No node that is open to the pod ${wanted ? `has ${wanted}` : 'matches its node selector or affinity'}.`,
     evidence: [...(pod ? slips.map((slip) => slipEvidence(pod, slip)) : []), ...changes.evidence],
     ...(wanted ? {} : { toSettle: 'Compare the pod’s YAML with the nodes’ labels: kubectl get nodes --show-labels' }),
-    fixes: [...changes.fixes, ...mend(world, pod, slips)],
+    fixes: [...changes.fixes, ...fixesFor(world, pod, slips)],
   };
 }
 
@@ -87,7 +87,7 @@ function slipEvidence(pod: PodFacts, { wanted, key, values, meant }: Slip): Evid
   return fieldEvidence(pod, path, `It asks for ${requirementText(wanted)}; ${found}`);
 }
 
-function mend(world: World, pod: PodFacts | undefined, slips: readonly Slip[]): Fix[] {
+function fixesFor(world: World, pod: PodFacts | undefined, slips: readonly Slip[]): Fix[] {
   const edits = editSelector(world, pod, slips);
   const platform = slips.find(({ key, meant }) => !meant && /^(?:beta\.)?kubernetes\.io\/(?:arch|os)$/.test(key));
   if (!platform) return [...edits, { title: 'Label a node, or add one that matches' }];
@@ -117,7 +117,7 @@ function editSelector(world: World, pod: PodFacts | undefined, slips: readonly S
   return [{ title: `In the node selector, ${listed(edits)}`, actions: patchSpec(workload, { nodeSelector }) }];
 }
 
-function describeCompanion(world: World, pod: PodFacts | undefined): Told {
+function describeCompanion(world: World, pod: PodFacts | undefined): DetectionDetails {
   const required = objectOf(objectOf(pod?.placement.affinity).podAffinity);
   const [term] = objectsOf(required.requiredDuringSchedulingIgnoredDuringExecution);
   const wanted = requirementsOf(term?.labelSelector).map(requirementText).join(', ');
@@ -137,8 +137,8 @@ function describeCompanion(world: World, pod: PodFacts | undefined): Told {
   };
 }
 
-function describeZone(world: World, ask: Ask, pod: PodFacts | undefined): Told {
-  if (pod) lookUp(world, ask, pod.ref, 'PersistentVolume');
+function describeZone(world: World, request: RequestEvidence, pod: PodFacts | undefined): DetectionDetails {
+  if (pod) lookUp(world, request, pod.ref, 'PersistentVolume');
   const claims = pod?.references.filter(({ kind }) => kind === 'PersistentVolumeClaim').map(({ name }) => name) ?? [];
   const evidence = world.others('PersistentVolume').flatMap((volume) => {
     const { claimRef, nodeAffinity } = objectOf(volume.fields.spec);

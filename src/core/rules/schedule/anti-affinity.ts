@@ -2,16 +2,16 @@ import { fieldEvidence } from '../../analysis/evidence';
 import { meets, requirementsOf, requirementText } from '../../analysis/scheduling/fit';
 import { holderEvidence, holdersAmong, holderWords } from '../../analysis/scheduling/holders';
 import {
-  sightings,
+  detectionsOf,
   unlessRelieved,
-  unplacedBy,
-  type Told,
-  type Unplaced,
+  unschedulableFor,
+  type Unschedulable,
 } from '../../analysis/scheduling/unschedulable';
 import { patched } from '../../fixes/common';
 import { makeWay } from '../../fixes/make-way';
 import { changed, editable, patchSpec, wholeSpec } from '../../fixes/template';
 import type { Action } from '../../model/action';
+import type { DetectionDetails } from '../../model/detection';
 import type { PodFacts, WorkloadFacts } from '../../model/facts';
 import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
 import type { World } from '../../world/world';
@@ -24,9 +24,9 @@ export const antiAffinity: Rule = {
   },
   explains: ['rollout.stalled'],
   detect: (world) =>
-    unplacedBy(world, 'anti-affinity', 'either-affinity', 'spread').flatMap((each) => {
+    unschedulableFor(world, 'anti-affinity', 'either-affinity', 'spread').flatMap((each) => {
       const told = each.obstacle === 'spread' ? describeSpread(world, each) : describeRepulsion(world, each);
-      return sightings(each, unlessRelieved(world, each, told));
+      return detectionsOf(each, unlessRelieved(world, each, told));
     }),
 };
 
@@ -45,7 +45,7 @@ function repels(pod: PodFacts, { ref, labels }: PodFacts): boolean {
   });
 }
 
-function describeRepulsion(world: World, { pod }: Unplaced): Told {
+function describeRepulsion(world: World, { pod }: Unschedulable): DetectionDetails {
   const [term] = termsOf(pod);
   // A description does not show the rule, so it cannot say whom the rule is against.
   const rivals = pod ? world.pods.filter((other) => repels(pod, other) || repels(other, pod)) : [];
@@ -72,7 +72,7 @@ function describeRepulsion(world: World, { pod }: Unplaced): Told {
   };
 }
 
-function describeSpread(world: World, { pod, message }: Unplaced): Told {
+function describeSpread(world: World, { pod, message }: Unschedulable): DetectionDetails {
   const constraints = objectsOf(pod?.placement.topologySpreadConstraints);
   const keys = constraints.flatMap(({ topologyKey, whenUnsatisfiable }) =>
     whenUnsatisfiable === 'ScheduleAnyway' ? [] : (stringOf(topologyKey) ?? []),

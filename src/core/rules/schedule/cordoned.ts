@@ -1,13 +1,13 @@
 import { fieldEvidence } from '../../analysis/evidence';
 import { isControlPlane } from '../../analysis/scheduling/fit';
 import {
-  sightings,
+  detectionsOf,
   unlessRelieved,
-  unplacedBy,
-  type Told,
-  type Unplaced,
+  unschedulableFor,
+  type Unschedulable,
 } from '../../analysis/scheduling/unschedulable';
 import { nodeNames } from '../../fixes/template';
+import type { DetectionDetails } from '../../model/detection';
 import type { Rule } from '../rule';
 
 export const cordoned: Rule = {
@@ -18,14 +18,14 @@ export const cordoned: Rule = {
   },
   explains: ['rollout.stalled'],
   detect: (world) =>
-    unplacedBy(world, 'cordoned').flatMap((each) =>
-      sightings(each, unlessRelieved(world, each, describe(each), false)),
+    unschedulableFor(world, 'cordoned').flatMap((each) =>
+      detectionsOf(each, unlessRelieved(world, each, describe(each), false)),
     ),
 };
 
-function describe(unplaced: Unplaced): Told {
-  const workers = unplaced.nodes.filter((node) => !isControlPlane(node));
-  const nodes = workers.length > 0 ? workers : unplaced.nodes;
+function describe(unschedulable: Unschedulable): DetectionDetails {
+  const workers = unschedulable.nodes.filter((node) => !isControlPlane(node));
+  const nodes = workers.length > 0 ? workers : unschedulable.nodes;
   const [first] = nodes;
   const state = `${nodeNames(nodes)} ${nodes.length === 1 ? 'is' : 'are'} cordoned`;
   return {

@@ -1,8 +1,9 @@
 import { openNodes } from '../../analysis/scheduling/capacity';
 import { holderEvidence, holdersAmong, holderWords, holdsPlace } from '../../analysis/scheduling/holders';
-import { sightings, unlessRelieved, unplacedBy, type Told } from '../../analysis/scheduling/unschedulable';
+import { detectionsOf, unlessRelieved, unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { makeWay } from '../../fixes/make-way';
 import { changed } from '../../fixes/template';
+import type { DetectionDetails } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import { listed } from '../../util/format';
 import type { World } from '../../world/world';
@@ -16,8 +17,8 @@ export const hostPort: Rule = {
   },
   explains: ['rollout.stalled'],
   detect: (world) =>
-    unplacedBy(world, 'host-port').flatMap((each) =>
-      sightings(each, unlessRelieved(world, each, describe(world, each.pod))),
+    unschedulableFor(world, 'host-port').flatMap((each) =>
+      detectionsOf(each, unlessRelieved(world, each, describe(world, each.pod))),
     ),
 };
 
@@ -27,7 +28,7 @@ function hostPortsOf(pod: PodFacts | undefined): string[] {
   );
 }
 
-function describe(world: World, pod: PodFacts | undefined): Told {
+function describe(world: World, pod: PodFacts | undefined): DetectionDetails {
   const wanted = hostPortsOf(pod);
   const nodes = pod ? openNodes(world, pod) : [];
   const placed = nodes.length > 0 ? nodes.flatMap(({ ref }) => world.seenPodsOn(ref.name)) : world.pods;

@@ -1,15 +1,14 @@
 import { askForPods, heldBy, openNodes, requestOf, roomOn, type Room } from '../../analysis/scheduling/capacity';
 import { holdersAmong } from '../../analysis/scheduling/holders';
 import {
-  sightings,
+  detectionsOf,
   unlessRelieved,
-  unplacedBy,
-  type Told,
-  type Unplaced,
+  unschedulableFor,
+  type Unschedulable,
 } from '../../analysis/scheduling/unschedulable';
 import { makeWay } from '../../fixes/make-way';
 import { changed, editable } from '../../fixes/template';
-import type { Ask } from '../../model/detection';
+import type { DetectionDetails, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { listed } from '../../util/format';
@@ -25,7 +24,7 @@ const ROUND_AMOUNTS: Partial<Record<string, readonly string[]>> = {
 /** The roomiest node, which still has too little. */
 interface Shortage extends Room {
   resource: string;
-  request: number;
+  requested: number;
   /** By the old revision. */
   held: number;
 }
@@ -37,15 +36,15 @@ export const insufficientResources: Rule = {
     notFor: 'Taints and selectors.',
   },
   explains: ['rollout.stalled'],
-  detect: (world, ask) =>
-    unplacedBy(world, 'resources').flatMap((each) =>
-      sightings(each, unlessRelieved(world, each, describe(world, ask, each))),
+  detect: (world, request) =>
+    unschedulableFor(world, 'resources').flatMap((each) =>
+      detectionsOf(each, unlessRelieved(world, each, describe(world, request, each))),
     ),
 };
 
-function describe(world: World, ask: Ask, { pod, reasons }: Unplaced): Told {
+function describe(world: World, request: RequestEvidence, { pod, reasons }: Unschedulable): DetectionDetails {
   const resources = [...new Set(reasons.flatMap(({ resource }) => resource ?? []))];
-  const shortages = pod ? resources.flatMap((resource) => shortageOf(world, ask, pod, resource) ?? []) : [];
+  const shortages = pod ? resources.flatMap((resource) => shortageOf(world, request, pod, resource) ?? []) : [];
   const changes = changed(world, pod, / (?:request|limit)$|^nodeSelector|^affinity/);
   const wanted = listed(resources.map((resource) => amountWanted(pod, resource)));
   const holders = holdersAmong(world, pod);
@@ -65,26 +64,26 @@ function describe(world: World, ask: Ask, { pod, reasons }: Unplaced): Told {
 
 function amountWanted(pod: PodFacts | undefined, resource: string): string {
   if (resource === 'pods' || resource === 'volume') return `a ${resource === 'pods' ? 'pod' : 'volume'} slot`;
-  const request = pod && requestOf(pod, resource);
-  return request ? `${formatMilli(resource, request)} ${resource}` : `enough ${resource}`;
+  const requested = pod && requestOf(pod, resource);
+  return requested ? `${formatMilli(resource, requested)} ${resource}` : `enough ${resource}`;
 }
 
-function shortageOf(world: World, ask: Ask, pod: PodFacts, resource: string): Shortage | undefined {
-  const request = requestOf(pod, resource);
+function shortageOf(world: World, request: RequestEvidence, pod: PodFacts, resource: string): Shortage | undefined {
+  const requested = requestOf(pod, resource);
   const nodes = openNodes(world, pod);
-  askForPods(world, ask, pod, nodes);
+  askForPods(world, request, pod, nodes);
   // A table of nodes does not give their sizes.
   const rooms = nodes
     .filter(({ allocatable }) => Object.keys(allocatable).length > 0)
     .map((node) => roomOn(world, node, resource));
   const [best] = rooms.sort((a, b) => (b.free ?? b.allocatable) - (a.free ?? a.allocatable));
   // A node with enough is one that something else rules out, and its figures would mislead.
-  if (!best || (best.free ?? best.allocatable) >= request) return undefined;
-  return { ...best, resource, request, held: heldBy(holdersAmong(world, pod, best.holders).old, resource) };
+  if (!best || (best.free ?? best.allocatable) >= requested) return undefined;
+  return { ...best, resource, requested, held: heldBy(holdersAmong(world, pod, best.holders).old, resource) };
 }
 
-function isHeldByOld({ free, held, request }: Shortage): boolean {
-  return free !== undefined && free + held >= request;
+function isHeldByOld({ free, held, requested }: Shortage): boolean {
+  return free !== undefined && free + held >= requested;
 }
 
 function arithmetic(pod: PodFacts | undefined, shortage: Shortage): Evidence[] {
@@ -106,10 +105,10 @@ function lower(world: World, pod: PodFacts | undefined, shortages: readonly Shor
   const [container, another] = asking ?? [];
   if (!workload || !container || another || shortages.some(({ resource }) => pod?.resources.requests[resource]))
     return [];
-  const requests = shortages.flatMap(({ resource, request, allocatable, free = 0 }) => {
+  const requests = shortages.flatMap(({ resource, requested, allocatable, free = 0 }) => {
     // One pod more is needed during a rollout.
     const amount = amountThatFits(resource, container.requests[resource] ?? '', free / (workload.desired + 1));
-    return request > allocatable && amount ? [[resource, amount] as const] : [];
+    return requested > allocatable && amount ? [[resource, amount] as const] : [];
   });
   if (requests.length < shortages.length) return [];
   const amounts = Object.fromEntries(requests);

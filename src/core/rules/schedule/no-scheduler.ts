@@ -4,7 +4,7 @@ import { fieldEvidence } from '../../analysis/evidence';
 import { isControlPlane } from '../../analysis/scheduling/fit';
 import { isUnheard } from '../../analysis/scheduling/unschedulable';
 import { changed, editable, patchSpec } from '../../fixes/template';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import { stringOf } from '../../util/json';
 import type { World } from '../../world/world';
@@ -22,12 +22,12 @@ export const noScheduler: Rule = {
   },
   explains: ['rollout.stalled', 'schedule.no-scheduler'],
   followsOutage: true,
-  *detect(world, ask) {
+  *detect(world, request) {
     const silent: PodFacts[] = [];
     for (const pod of world.pods) {
       if (pod.node || !isCurrentPod(world, pod) || !hasWaited(world, pod)) continue;
       if (pod.conditions.PodScheduled?.reason === 'SchedulingGated') yield describeGate(world, pod);
-      else if (isUnheard(world, pod) && !awaitsVolume(world, ask, pod)) silent.push(pod);
+      else if (isUnheard(world, pod) && !awaitsVolume(world, request, pod)) silent.push(pod);
     }
     if (silent.length === 0) return;
     const schedulers = world.pods.filter(({ ref }) => ref.name.startsWith('kube-scheduler-')).map(({ ref }) => ref);
@@ -43,8 +43,8 @@ function hasWaited(world: World, pod: PodFacts): boolean {
 }
 
 /** The scheduler says nothing while a volume is made for the node that it chose. */
-function awaitsVolume(world: World, ask: Ask, pod: PodFacts): boolean {
-  return isOfDefault(pod) && claimsOf(world, ask, pod).some(({ claim }) => !claim || isPending(claim));
+function awaitsVolume(world: World, request: RequestEvidence, pod: PodFacts): boolean {
+  return isOfDefault(pod) && claimsOf(world, request, pod).some(({ claim }) => !claim || isPending(claim));
 }
 
 function isOfDefault(pod: PodFacts): boolean {

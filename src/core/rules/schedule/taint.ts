@@ -1,13 +1,13 @@
 import { fieldEvidence } from '../../analysis/evidence';
 import { faultBehind, taintText, untolerated } from '../../analysis/scheduling/fit';
 import {
-  sightings,
+  detectionsOf,
   unlessRelieved,
-  unplacedBy,
-  type Told,
-  type Unplaced,
+  unschedulableFor,
+  type Unschedulable,
 } from '../../analysis/scheduling/unschedulable';
 import { changed, editable, nodeNames, patchSpec, wholeSpec } from '../../fixes/template';
+import type { DetectionDetails } from '../../model/detection';
 import type { Taint } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { objectsOf } from '../../util/json';
@@ -16,8 +16,8 @@ import type { Rule } from '../rule';
 
 /** Taints that a controller takes off by itself. Removing or tolerating one hides its fault. */
 const MANAGED: readonly [RegExp, string][] = [
-  [/cloudprovider.*uninitialized/, 'Start or mend the cloud controller manager, which removes this taint'],
-  [/network-unavailable|agent-not-ready/, 'Mend the node’s network plugin or agent, which removes this taint'],
+  [/cloudprovider.*uninitialized/, 'Start or fix the cloud controller manager, which removes this taint'],
+  [/network-unavailable|agent-not-ready/, 'Fix the node’s network plugin or agent, which removes this taint'],
   [/ToBeDeleted|karpenter\.sh\/disrupt/, 'Add a node: the autoscaler is removing this one'],
 ];
 
@@ -30,13 +30,13 @@ export const taint: Rule = {
   },
   explains: ['rollout.stalled'],
   detect: (world) =>
-    unplacedBy(world, 'taint').flatMap((each) =>
-      sightings(each, unlessRelieved(world, each, describe(world, each), false)),
+    unschedulableFor(world, 'taint').flatMap((each) =>
+      detectionsOf(each, unlessRelieved(world, each, describe(world, each), false)),
     ),
 };
 
-function describe(world: World, unplaced: Unplaced): Told {
-  const { pod, nodes, taint: blocking } = unplaced;
+function describe(world: World, unschedulable: Unschedulable): DetectionDetails {
+  const { pod, nodes, taint: blocking } = unschedulable;
   const [first] = nodes;
   const changes = changed(world, pod, /^(?:tolerations|nodeSelector|affinity\.nodeAffinity)/);
   const text = blocking && taintText(blocking);
@@ -54,13 +54,15 @@ function describe(world: World, unplaced: Unplaced): Told {
     ],
     ...(blocking ? {} : { toSettle: 'This scheduler does not name the taint: kubectl describe nodes' }),
     reliesOn: faultBehind(blocking) ? nodes.map(({ ref }) => ref) : [],
-    fixes: faultBehind(blocking) ? mend(world, unplaced) : [...changes.fixes, ...mend(world, unplaced)],
+    fixes: faultBehind(blocking)
+      ? fixesFor(world, unschedulable)
+      : [...changes.fixes, ...fixesFor(world, unschedulable)],
   };
 }
 
-function mend(world: World, { pod, nodes: [node], taint: blocking }: Unplaced): Fix[] {
+function fixesFor(world: World, { pod, nodes: [node], taint: blocking }: Unschedulable): Fix[] {
   const managed = MANAGED.find(([key]) => key.test(blocking?.key ?? ''))?.[1];
-  if (managed || faultBehind(blocking)) return [{ title: managed ?? 'Mend the node. The taint then goes by itself' }];
+  if (managed || faultBehind(blocking)) return [{ title: managed ?? 'Fix the node. The taint then goes by itself' }];
   const taints = node && pod ? untolerated(pod, node) : blocking ? [blocking] : [];
   const workload = taints.length > 0 ? editable(world, pod) : undefined;
   // A patch replaces the whole list.

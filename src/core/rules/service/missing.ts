@@ -19,7 +19,7 @@ import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { correct } from './correct-setting';
-import { NO_SUCH_BACKEND, toldBackends } from './proxy-errors';
+import { NO_SUCH_BACKEND, proxyErrors } from './proxy-errors';
 
 /** Short names are all alike, and a replica is often optional. */
 const NO_SLIP = /^.{1,4}$|-(?:replicas?|ro|read|slave)$/;
@@ -64,7 +64,7 @@ export const missing: Rule = {
 };
 
 function missingBackends(world: World): Detection[] {
-  return toldBackends(world, NO_SUCH_BACKEND).flatMap(({ message, service }) => {
+  return proxyErrors(world, NO_SUCH_BACKEND).flatMap(({ message, service }) => {
     if (NO_REAL_BACKEND.test(message.text) || world.service(service)) return [];
     return {
       ...describe(world, service, undefined),

@@ -10,7 +10,7 @@ import { counted } from '../../util/format';
 import { backendsOf, podsBehind, workloadsSelected } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { EMPTY_BACKEND, toldBackends } from './proxy-errors';
+import { EMPTY_BACKEND, proxyErrors } from './proxy-errors';
 import { CALLS_FAIL } from './uses';
 
 /** Endpoints objects that only hold a leader's lock. */
@@ -49,7 +49,7 @@ export const noEndpoints: Rule = {
 };
 
 function toldEmpty(world: World): Detection[] {
-  const complaints = toldBackends(world, EMPTY_BACKEND).flatMap(({ message, service }) => {
+  const complaints = proxyErrors(world, EMPTY_BACKEND).flatMap(({ message, service }) => {
     const listed = world.service(service);
     if (isRelayed(message.text) || (listed && isUp(world, listed))) return [];
     return describe(world, service, messageEvidence(message));

@@ -1,4 +1,4 @@
-import { heard } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import { isNamedAfter, isServing, lacks } from '../../analysis/calls/backends';
 import { failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { deadEnd, isSidePort, showsPortNames, type DeadEnd } from '../../analysis/calls/served-ports';
@@ -10,7 +10,7 @@ import type { Detection } from '../../model/detection';
 import type { Message, PodFacts, ServiceFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { refKey, sameRef, slashName } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { listed } from '../../util/format';
 import { hasWord } from '../../util/words';
 import { podsBehind, podsSelected } from '../../world/address';
@@ -21,7 +21,7 @@ import { CALLS_FAIL, isMissed } from './uses';
 
 const OPENS_PORT = /listen|serving|(?:started|running|starting) .{0,40}(?:on|at|port)\b/i;
 /** AWS's, Google's and Traefik's ingress controllers. */
-const NO_SUCH_PORT = sign(
+const NO_SUCH_PORT = messagePattern(
   /[Uu]nable to find (?:port [\w-]{1,15}|[\w-]{1,15} port) on service |could not find port "\S{1,80}" in service |(?:Cannot create service: |(?:error|msg)(?:="|":"))service port not found/,
 );
 const FAILS = /fail|error|cannot|refused/i;
@@ -49,7 +49,8 @@ export const portMismatch: Rule = {
       if (lacks(service, setting.address.port) && !called.has(refKey(service.ref)))
         yield describeLack(world, service, setting.address.port ?? 0, setting.pod, setting);
     }
-    if (world.observations.isText) yield* heard(world, NO_SUCH_PORT).map(({ message }) => describeIngress(message));
+    if (world.observations.isText)
+      yield* activeMatches(world, NO_SUCH_PORT).map(({ message }) => describeIngress(message));
   },
 };
 

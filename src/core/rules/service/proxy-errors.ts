@@ -1,16 +1,16 @@
 // What proxies and ingress controllers say of a Service that they cannot route to.
-import { heard } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import type { Message } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import { sign, type Sign } from '../../patterns/message-pattern';
+import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
 /** ingress-nginx, `kubectl describe ingress`, then Traefik's providers. */
-export const NO_SUCH_BACKEND = sign(
+export const NO_SUCH_BACKEND = messagePattern(
   /for Service "\S{1,127}": no object matching key|<error: (?:endpoints|services) "\S{1,63}" not found>|Cannot create service(?:: | error="|","error":")service not found|kubernetes service not found: |msg="Service not found for /,
 );
 /** The API server's proxy, ingress-nginx, Traefik, then Istio's Envoy. */
-export const EMPTY_BACKEND = sign(
+export const EMPTY_BACKEND = messagePattern(
   /no endpoints available for service \\?"|" does not have any active Endpoint|Skipping service: no endpoints found|Cannot create service(?:: | error=")(?:subset|endpoints) not found|(?:error|msg)(?:="|":")(?:subset not|endpoints not|no servers) found for \S{1,63}\/|msg="Endpoints not (?:available|found) for |" 503 UH .{0,600} outbound\|\d{1,5}\|/,
 );
 
@@ -24,8 +24,8 @@ const NAMINGS = [
 ].map((source) => new RegExp(source));
 const NAMESPACE_FIELD = new RegExp(String.raw`\bnamespace(?:=|":")(${NAME})`);
 
-export function toldBackends(world: World, wording: Sign): { message: Message; service: ObjectRef }[] {
-  return heard(world, wording).flatMap(({ message }) => {
+export function proxyErrors(world: World, wording: MessagePattern): { message: Message; service: ObjectRef }[] {
+  return activeMatches(world, wording).flatMap(({ message }) => {
     const { text } = message;
     const { name, namespace = NAMESPACE_FIELD.exec(text)?.[1] } =
       NAMINGS.map((naming) => naming.exec(text)?.groups).find(Boolean) ?? {};

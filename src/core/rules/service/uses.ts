@@ -1,4 +1,4 @@
-import { heard } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import { failedCalls } from '../../analysis/calls/failed-calls';
 import { WEBHOOK_FAILED, webhookService } from '../../analysis/calls/relayed';
 import type { CauseId } from '../../model/cause';
@@ -20,7 +20,7 @@ const missedServices = onceForEachWorld(
       [
         ...failedCalls(world).map((call) => call.service?.ref),
         ...world.apiServices.map((each) => (each.available?.holds === false ? each.service : undefined)),
-        ...heard(world, WEBHOOK_FAILED).map(({ message }) => webhookService(message.text)),
+        ...activeMatches(world, WEBHOOK_FAILED).map(({ message }) => webhookService(message.text)),
       ].flatMap((ref) => (ref ? refKey(ref) : [])),
     ),
 );

@@ -1,15 +1,15 @@
+import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { Lines } from '../../analysis/disconnects/lines';
-import { burstIn } from '../../analysis/disconnects/rhythm';
-import { talesOf } from '../../analysis/disconnects/story';
+import { burstIn } from '../../analysis/disconnects/periodicity';
 import { cutsIn, simultaneousCuts } from '../../analysis/streams/cuts';
 import { sampleEvidence, seconds } from '../../analysis/streams/describe';
 import { endTime, type StreamSet } from '../../analysis/streams/measure';
 import { remediesFor, type Remedies } from '../../analysis/streams/remedies';
 import type { Detection } from '../../model/detection';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { ended, endingEvidence, lineEvidence, RESUME, toldBy } from './told';
+import { ended, endingEvidence, lineEvidence, RESUME, toldBy } from './from-text';
 
 const REMEDIES: Remedies = {
   nginx: {
@@ -35,7 +35,7 @@ const FIND_OUT = {
   detail: 'For an API server, look for an OOM kill, a failed liveness probe or an upgrade.',
 };
 const COMPARE = 'Compare that moment with the start times and logs of the API servers and the proxy.';
-const SERVER_DOWN = sign(
+const SERVER_DOWN = messagePattern(
   /\/apis?\/\S{1,600} dial tcp \S{1,80} (?:connect|getsockopt): connection refused|apiserver is shutting down/,
 );
 const DOWN_WITHIN_MS = 30_000;
@@ -104,7 +104,7 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 
 function inText(world: World): Detection[] {
   const refusals = Lines.showing(world, SERVER_DOWN);
-  return talesOf(world).stories.flatMap((story) => {
+  return disconnectLogOf(world).stories.flatMap((story) => {
     const burst = story.burst ?? burstIn(ended('goaway')(story)) ?? [];
     const [first] = burst;
     if (!first) return [];

@@ -1,17 +1,17 @@
-import type { Ending } from '../../analysis/disconnects/endings';
+import type { Disconnect } from '../../analysis/disconnects/client-errors';
+import { disconnectLogOf, type ClientDisconnects } from '../../analysis/disconnects/disconnect-log';
 import { linesShowing } from '../../analysis/disconnects/lines';
-import { talesOf, type Story } from '../../analysis/disconnects/story';
 import { usualTimeout } from '../../analysis/streams/defaults';
 import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { endingEvidence, lineEvidence, toldBy } from './told';
+import { endingEvidence, lineEvidence, toldBy } from './from-text';
 
 const BARE = /[?&]watch(?=&|$)/;
 /** Servers that send these are years younger than the fault. */
-const MODERN_SERVER = sign(/X-Kubernetes-Pf-/i);
+const MODERN_SERVER = messagePattern(/X-Kubernetes-Pf-/i);
 const REQUEST_TIMEOUT_SECONDS = 60;
 
 /** An old API server takes `?watch` for an ordinary request, and ends it at its request timeout. */
@@ -22,10 +22,10 @@ export const bareWatch: Rule = {
     notFor: 'A server whose headers show that it is recent: those take every spelling for a watch.',
   },
   tier: 'watch-held',
-  detect: (world) => talesOf(world).stories.flatMap((story) => describe(world, bareCuts(world, story))),
+  detect: (world) => disconnectLogOf(world).stories.flatMap((story) => describe(world, bareCuts(world, story))),
 };
 
-export function bareCuts(world: World, { cuts }: Story): Ending[] {
+export function bareCuts(world: World, { cuts }: ClientDisconnects): Disconnect[] {
   const bare = cuts.filter(({ request }) => BARE.test(request?.url ?? ''));
   if (bare.length === 0 || linesShowing(world, MODERN_SERVER).length > 0) return [];
   const aged = bare.filter(({ ageMs }) => ageMs !== undefined);
@@ -33,7 +33,7 @@ export function bareCuts(world: World, { cuts }: Story): Ending[] {
   return aged.filter(({ ageMs = 0 }) => usualTimeout(ageMs)?.seconds === REQUEST_TIMEOUT_SECONDS);
 }
 
-function describe(world: World, cuts: readonly Ending[]): Detection[] {
+function describe(world: World, cuts: readonly Disconnect[]): Detection[] {
   const [first] = cuts;
   if (!first?.request) return [];
   const { line, url } = first.request;

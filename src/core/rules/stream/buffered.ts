@@ -5,8 +5,8 @@ import { ingressAnnotations, POLL_INSTEAD, remediesFor, type Remedies } from '..
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
+import { lineEvidence, PROBE, toldBy } from './from-text';
 import { deliveriesOn } from './held';
-import { lineEvidence, PROBE, toldBy } from './told';
 
 const unbufferedIngress = ingressAnnotations('turn buffering off', { 'proxy-buffering': 'off' });
 const REMEDIES: Remedies = {

@@ -1,8 +1,8 @@
-import type { Ending } from '../../analysis/disconnects/endings';
-import { beatIn } from '../../analysis/disconnects/rhythm';
+import type { Disconnect } from '../../analysis/disconnects/client-errors';
+import { periodicityIn } from '../../analysis/disconnects/periodicity';
 import type { Fix } from '../../model/finding';
 import type { Rule } from '../rule';
-import { ended, endingEvidence, ENDS_CLIENT, fromStories, RESUME } from './told';
+import { ended, endingEvidence, ENDS_CLIENT, fromStories, RESUME } from './from-text';
 
 const SETTINGS: readonly (readonly [RegExp, string])[] = [
   [/Client\.Timeout|context deadline/, 'In Go it is rest.Config’s Timeout, and in kubectl --request-timeout.'],
@@ -35,14 +35,14 @@ export const clientTimeout: Rule = {
   }),
 };
 
-function lengthOf(endings: readonly Ending[]): number {
+function lengthOf(endings: readonly Disconnect[]): number {
   const [first] = endings;
   const [, ms, seconds] =
     /after (\d+) milliseconds|(?:read timeout=|Timeout of )(\d+)/.exec(first?.line.text ?? '') ?? [];
-  return Math.round(Number(seconds ?? Number(ms ?? first?.ageMs ?? beatIn(endings)?.ms ?? 0) / 1000));
+  return Math.round(Number(seconds ?? Number(ms ?? first?.ageMs ?? periodicityIn(endings)?.ms ?? 0) / 1000));
 }
 
-function liftTimeout(endings: readonly Ending[]): Fix {
+function liftTimeout(endings: readonly Disconnect[]): Fix {
   return {
     title: 'On the client: lift the timeout for streams, or set it above timeoutSeconds',
     detail: SETTINGS.find(([wording]) => endings.some(({ line }) => wording.test(line.text)))?.[1],

@@ -1,4 +1,4 @@
-import { talesOf } from '../../analysis/disconnects/story';
+import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { quote } from '../../analysis/evidence';
 import { cutsIn, simultaneousCuts, stillborn, timeoutIn } from '../../analysis/streams/cuts';
 import { sampleEvidence, seconds } from '../../analysis/streams/describe';
@@ -8,7 +8,7 @@ import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
 import { bareCuts } from './bare-watch';
-import { endingEvidence, ENDS_CLIENT, PROBE, proofOf, RESUME, toldBy } from './told';
+import { endingEvidence, ENDS_CLIENT, PROBE, proofOf, RESUME, toldBy } from './from-text';
 
 /** Streams ended early, and the evidence says no more. */
 export const cut = streamRule(
@@ -49,7 +49,7 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 }
 
 function inText(world: World): Detection[] {
-  return talesOf(world).stories.flatMap((story) => {
+  return disconnectLogOf(world).stories.flatMap((story) => {
     const { cuts, endings, beat, burst } = story;
     // Clients wrap a reason in vaguer errors, so any reason given beside a cut is taken to be its own.
     const hasReason = endings.some(({ how }) => how !== 'cut' && how !== 'early');

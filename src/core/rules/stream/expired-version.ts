@@ -2,7 +2,7 @@ import { isFirstSaying, Lines, linesShowing } from '../../analysis/disconnects/l
 import { anyOf, STREAM_READER } from '../../analysis/disconnects/wordings';
 import type { Message } from '../../model/facts';
 import type { Rule } from '../rule';
-import { ENDS_CLIENT, isFatal, lineEvidence, toldBy } from './told';
+import { ENDS_CLIENT, isFatal, lineEvidence, toldBy } from './from-text';
 
 const EXPIRED = anyOf(
   /[Tt]oo old resource version(?::| \()\s?[\dXx*<]|resourceVersion for the provided (?:watch|list) is too old/,

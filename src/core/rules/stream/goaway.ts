@@ -1,6 +1,6 @@
-import { beatIn } from '../../analysis/disconnects/rhythm';
+import { periodicityIn } from '../../analysis/disconnects/periodicity';
 import type { Rule } from '../rule';
-import { beatEvidence, ended, endingEvidence, ENDS_CLIENT, fromStories, RESUME, secondsOf } from './told';
+import { beatEvidence, ended, endingEvidence, ENDS_CLIENT, fromStories, RESUME, secondsOf } from './from-text';
 
 /** The peer drained an HTTP/2 connection, and closed it with streams still open. */
 export const goaway: Rule = {
@@ -12,7 +12,7 @@ export const goaway: Rule = {
   explains: ENDS_CLIENT,
   tier: 'watch-error',
   detect: fromStories(ended('goaway'), (endings) => {
-    const beat = beatIn(endings);
+    const beat = periodicityIn(endings);
     const steady = beat?.isSingle === false ? beat : undefined;
     return {
       certainty: 'confirmed',

@@ -7,8 +7,8 @@ import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
+import { lineEvidence, PROBE, toldBy } from './from-text';
 import { deliveriesOn } from './held';
-import { lineEvidence, PROBE, toldBy } from './told';
 
 const ingressWithoutHttp2 = {
   title: 'turn HTTP/2 off',

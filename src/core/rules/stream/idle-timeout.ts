@@ -1,4 +1,4 @@
-import { talesOf } from '../../analysis/disconnects/story';
+import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { timeoutIn, type Timeout } from '../../analysis/streams/cuts';
 import { IDLE_DEFAULTS } from '../../analysis/streams/defaults';
 import { sampleEvidence, seconds } from '../../analysis/streams/describe';
@@ -11,12 +11,11 @@ import {
   remediesIn,
   type Remedies,
 } from '../../analysis/streams/remedies';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
 import { bareCuts } from './bare-watch';
-import { raiseIngressTimeouts } from './ingress';
 import {
   beatEvidence,
   defaultEvidence,
@@ -28,7 +27,8 @@ import {
   proofOf,
   secondsOf,
   toldBy,
-} from './told';
+} from './from-text';
+import { raiseIngressTimeouts } from './ingress';
 
 // The API server ends a watch within an hour by itself.
 const patientIngress = ingressAnnotations('raise the timeouts', {
@@ -78,7 +78,7 @@ export const idleTimeout = streamRule(
   inText,
 );
 
-function inTimings(set: StreamSet, world: World, ask: Ask): StreamFault | undefined {
+function inTimings(set: StreamSet, world: World, request: RequestEvidence): StreamFault | undefined {
   const timeout = timeoutIn(set);
   if (!timeout || timeout.kind === 'lifetime' || isLifted(world, set, timeout)) return undefined;
   const { kind, ms, level, cuts, survivors } = timeout;
@@ -106,14 +106,14 @@ function inTimings(set: StreamSet, world: World, ask: Ask): StreamFault | undefi
       : `A fixed lifetime would look the same. ${set.probe ? 'Probe while pods in the namespace change.' : 'Probe the watch streams.'}`,
     measured: { seconds: Math.round(ms / 100) / 10 },
     fixes: [
-      ...(level === 'tcp' ? [] : raiseIngressTimeouts(world, ask, set.route, ms)),
+      ...(level === 'tcp' ? [] : raiseIngressTimeouts(world, request, set.route, ms)),
       ...remediesFor(set.route, REMEDIES, level === 'tcp'),
       workaround(timeout),
     ],
   };
 }
 
-/** A later stream has been quiet for longer, so the proxy was mended. Those open at the time keep its old limit. */
+/** A later stream has been quiet for longer, so the proxy was fixed. Those open at the time keep its old limit. */
 function isLifted(world: World, { context, probe }: StreamSet, { ms, cuts }: Timeout): boolean {
   const lastStart = Math.max(...cuts.map(({ stream }) => stream.startedAt));
   return streamSets(world.observations)
@@ -143,7 +143,7 @@ function workaround({ ms, level }: Timeout): Fix {
 }
 
 function inText(world: World): Detection[] {
-  return talesOf(world).stories.flatMap((story) => {
+  return disconnectLogOf(world).stories.flatMap((story) => {
     const logged = loggedTimeout(story, 'idle');
     if (logged) {
       const { endings, proxy, ms } = logged;

@@ -1,7 +1,7 @@
 // The Ingress of this cluster through which a route reaches the API server.
 import { lookUp } from '../../analysis/look-up';
 import { frontOf } from '../../analysis/streams/front';
-import type { Ask } from '../../model/detection';
+import type { RequestEvidence } from '../../model/detection';
 import type { OtherFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { CLUSTER } from '../../model/ref';
@@ -24,10 +24,15 @@ const CONTROLLERS: readonly Controller[] = [
 const UNIT_SECONDS: Partial<Record<string, number>> = { m: 60, h: 3600, d: 86_400 };
 
 /** Only where nginx answers, under a name that an Ingress serves, and that Ingress may be what cuts after `cutMs`. */
-export function raiseIngressTimeouts(world: World, ask: Ask, route: Route | undefined, cutMs: number): Fix[] {
+export function raiseIngressTimeouts(
+  world: World,
+  request: RequestEvidence,
+  route: Route | undefined,
+  cutMs: number,
+): Fix[] {
   const [, host, path = ''] = /^https?:\/\/([^/:[]+)(?::\d+)?(\/.*)?$/.exec(route?.server ?? '') ?? [];
   if (!host || /^[\d.]+$/.test(host) || !frontOf(route).products.some((name) => name.endsWith('nginx'))) return [];
-  for (const kind of ['Ingress', 'IngressClass']) lookUp(world, ask, CLUSTER, kind);
+  for (const kind of ['Ingress', 'IngressClass']) lookUp(world, request, CLUSTER, kind);
   const ingress = serving(world, host, `${path}/api/`);
   const controller = ingress && controllerOf(world, ingress);
   if (!ingress || !controller) return [];

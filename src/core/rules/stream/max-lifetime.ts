@@ -1,4 +1,4 @@
-import { talesOf } from '../../analysis/disconnects/story';
+import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { timeoutIn } from '../../analysis/streams/cuts';
 import { sampleEvidence, seconds } from '../../analysis/streams/describe';
 import type { StreamSet } from '../../analysis/streams/measure';
@@ -17,7 +17,7 @@ import {
   proofOf,
   secondsOf,
   toldBy,
-} from './told';
+} from './from-text';
 
 const REMEDIES: Remedies = {
   Envoy: {
@@ -69,7 +69,7 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 }
 
 function inText(world: World): Detection[] {
-  return talesOf(world).stories.flatMap((story) => {
+  return disconnectLogOf(world).stories.flatMap((story) => {
     const logged = loggedTimeout(story, 'lifetime');
     const beat = !logged && story.beat && isLifetime(story.beat) ? story.beat : undefined;
     const { endings = [], ms } = logged ?? beat ?? {};

@@ -5,7 +5,7 @@ import { endWatchesBefore, remediesFor, type Remedies } from '../../analysis/str
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { ended, endingEvidence, ENDS_CLIENT, fromStories, PROBE } from './told';
+import { ended, endingEvidence, ENDS_CLIENT, fromStories, PROBE } from './from-text';
 
 const remedies = (everySeconds: number): Remedies => ({
   'cloud load balancer': {

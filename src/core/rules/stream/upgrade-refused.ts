@@ -5,7 +5,7 @@ import { ingressAnnotations, remediesFor, type Remedies } from '../../analysis/s
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { lineEvidence, toldBy } from './told';
+import { lineEvidence, toldBy } from './from-text';
 
 const REMEDIES: Remedies = {
   nginx: {
@@ -44,14 +44,14 @@ const HANDSHAKE_FAILED = anyOf(
 );
 const OTHER_REASON = /fallback|container (?:name|not found|\S+ is not valid)|host assigned|you must specify/;
 
-/** A proxy strips Upgrade. A WebSocket watch shows it with no more rights than any watch. */
+/** A proxy strips Upgrade. A WebSocket watch shows it with no more permissions than any watch. */
 export const upgradeRefused = streamRule(
   {
     cause: 'stream.upgrade-refused',
     about: {
       when: 'A WebSocket or SPDY request is answered as an ordinary one, or with "Upgrade request required".',
       notFor:
-        'An upgrade that fails for rights, a missing container or an unreachable kubelet, or kubectl’s fallback to SPDY.',
+        'An upgrade that fails for permissions, a missing container or an unreachable kubelet, or kubectl’s fallback to SPDY.',
     },
     tier: 'watch-error',
   },

@@ -3,13 +3,13 @@ import { quote } from '../../analysis/evidence';
 import type { StreamSet } from '../../analysis/streams/measure';
 import type { Detection } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { ENDS_CLIENT, lineEvidence, toldBy } from './told';
+import { ENDS_CLIENT, lineEvidence, toldBy } from './from-text';
 
 const TOO_LARGE = /too large resource version/i;
-const SAID_TOO_LARGE = sign(/Too large resource version(?:: \d|")|ResourceVersionTooLarge/);
+const SAID_TOO_LARGE = messagePattern(/Too large resource version(?:: \d|")|ResourceVersionTooLarge/);
 const FIXES: Fix[] = [
   {
     title: 'Restart the API server that lags',

@@ -1,8 +1,8 @@
 import { CLAIM, claimsOf } from '../../analysis/claims';
 import { fieldEvidence } from '../../analysis/evidence';
-import { sightings, unplacedBy, type Told, type Unplaced } from '../../analysis/scheduling/unschedulable';
+import { detectionsOf, unschedulableFor, type Unschedulable } from '../../analysis/scheduling/unschedulable';
 import { changed, editable, patchSpec } from '../../fixes/template';
-import type { Ask } from '../../model/detection';
+import type { DetectionDetails, RequestEvidence } from '../../model/detection';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
@@ -16,16 +16,20 @@ export const missingClaim: Rule = {
     notFor: 'A claim that exists and has no volume.',
   },
   explains: ['rollout.stalled'],
-  detect: (world, ask) =>
-    unplacedBy(world, 'missing-claim').flatMap((each) => {
-      const told = describe(world, ask, each);
-      return told ? sightings(each, told) : [];
+  detect: (world, request) =>
+    unschedulableFor(world, 'missing-claim').flatMap((each) => {
+      const told = describe(world, request, each);
+      return told ? detectionsOf(each, told) : [];
     }),
 };
 
-function describe(world: World, ask: Ask, { pod, message }: Unplaced): Told | undefined {
+function describe(
+  world: World,
+  request: RequestEvidence,
+  { pod, message }: Unschedulable,
+): DetectionDetails | undefined {
   const [, name = '', state] = NAMED.exec(message?.text ?? '') ?? [];
-  const used = pod && claimsOf(world, ask, pod).find(({ ref }) => ref.name === name);
+  const used = pod && claimsOf(world, request, pod).find(({ ref }) => ref.name === name);
   const isLeaving = state === 'is being deleted';
   // It was made after the scheduler last tried.
   if (used?.claim && !isLeaving) return undefined;

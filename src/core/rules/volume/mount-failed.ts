@@ -5,18 +5,18 @@ import { changed } from '../../fixes/template';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import { refKey } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
-const FAILED = sign(
+const FAILED = messagePattern(
   /(?:MountVolume|MapVolume|AttachVolume)\.\w{1,20} (?:initialization )?failed|attacher\.MountDevice failed|mounter\.SetUpAt failed|Unable to (?:attach or )?mount volumes|failed to prepare subPath for volumeMount|failed to create subPath directory|(?:error|rootfs_linux\.go:\d{1,4}:) mounting \\{0,7}"[^"]{1,400}" to rootfs|mount\.nfs4?: /,
 );
 /** The kubelet's summary, which gives no reason. */
 const TIMED_OUT = /Unable to (?:attach or )?mount volumes(?!.*error processing PVC)/;
 /** The runtime mounts these when it starts the container, after the sandbox. */
 const OF_CONTAINER = /subPath|to rootfs/;
-/** Faults of the configuration, or of the kubelet's rights. */
+/** Faults of the configuration, or of the kubelet's permissions. */
 const NOT_OF_VOLUME =
   /(?:secret|configmap)s? \\*"[^"]{1,253}" not found|non-existent (?:secret|config) key|failed to fetch token/;
 /** The kubelet has not got a Secret or a ConfigMap yet, which is common for a moment. */
@@ -34,7 +34,7 @@ const REASONS: readonly [RegExp, string, string, boolean?][] = [
   [
     /not found in the list of registered CSI drivers|does not contain driver/,
     'its CSI driver is not running on the node',
-    'Install the CSI driver, or mend its pod on that node',
+    'Install the CSI driver, or fix its pod on that node',
     true,
   ],
   [

@@ -2,16 +2,16 @@ import { CLAIM, isEarly, isStillMounting } from '../../analysis/claims';
 import { latestMessages } from '../../analysis/current';
 import { messageEvidence } from '../../analysis/evidence';
 import { holderEvidence, holdersAmong, holderWords } from '../../analysis/scheduling/holders';
-import { unplacedBy } from '../../analysis/scheduling/unschedulable';
+import { unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { makeWay } from '../../fixes/make-way';
 import { changed } from '../../fixes/template';
 import type { Detection } from '../../model/detection';
 import type { Message, PodFacts } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
-const ATTACHED = sign(
+const ATTACHED = messagePattern(
   /Multi-Attach error for volume|already exclusively attached to one node|RESOURCE_IN_USE_BY_ANOTHER_RESOURCE|VolumeInUse: |currently attached to (?:a )?different node|rbd image \S{1,300} is still being used|disk resource '[^']{1,300}' is already being used by|is already attached to (?:node|VM|a different|an instance)/,
 );
 const USERS = /already used by pod\(s\) ([a-z\d.-]+(?:, [a-z\d.-]+){0,20})/;
@@ -28,7 +28,7 @@ export const multiAttach: Rule = {
   detect(world) {
     const told = new Set(world.matching(ATTACHED).map(({ message }) => message));
     const attached = told.size > 0 ? latestMessages(world, (message) => told.has(message)) : [];
-    const refused = unplacedBy(world, 'claim-in-use').flatMap(({ alike }) =>
+    const refused = unschedulableFor(world, 'claim-in-use').flatMap(({ alike }) =>
       alike.flatMap(({ message }) => message ?? []),
     );
     // The controller says it once, however long it lasts.

@@ -2,17 +2,17 @@ import { CLAIM, claimsOf, isEarly, isFresh, isPending } from '../../analysis/cla
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
-import { isWaiting, unplacedBy } from '../../analysis/scheduling/unschedulable';
+import { isWaiting, unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { changed } from '../../fixes/template';
-import type { Ask, Detection } from '../../model/detection';
+import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Message, OtherFacts, PodFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { whyUnbound } from './why-unbound';
 
-const COMPLAINT = sign(
+const COMPLAINT = messagePattern(
   /no persistent volumes available for this claim|storageclass\.storage\.k8s\.io \\?"[\w.-]{1,253}\\?" not found|ailed to provision volume|aiting for a volume to be created|already bound to a different claim|Cannot bind to requested volume|claim has lost its PersistentVolume|binding volumes: |no volume plugin matched/,
 );
 const WAITING = /aiting for a volume to be created/;
@@ -34,28 +34,28 @@ export const unboundClaim: Rule = {
     notFor: 'A claim that waits for its first pod, or whose volume has been on order for less than 30 s.',
   },
   explains: ['rollout.stalled'],
-  *detect(world, ask) {
+  *detect(world, request) {
     const complaints = complaintsIn(world);
-    const needed = neededByPods(world, ask);
+    const needed = neededByPods(world, request);
     for (const each of needed) {
       const said =
         complaints.get(each.ref ? refKey(each.ref) : '') ?? complaints.get(each.pod ? refKey(each.pod.ref) : '');
       // A fragment may show the pod's events and the claim's, and not which claim the pod uses.
       const only =
         !each.ref && world.observations.isText && complaints.size === 1 ? [...complaints.values()][0] : undefined;
-      yield describe(world, ask, { ...each, said: said ?? only });
+      yield describe(world, request, { ...each, said: said ?? only });
     }
     if (needed.some(({ ref }) => !ref)) return;
     const told = new Set(
       needed.flatMap(({ ref, pod }) => [ref, pod?.ref].flatMap((each) => (each ? refKey(each) : []))),
     );
     for (const [key, said] of complaints) {
-      if (!told.has(key) && stillHolds(world, ask, said))
-        yield describe(world, ask, { ref: said.subject?.kind === CLAIM ? said.subject : undefined, said });
+      if (!told.has(key) && stillHolds(world, request, said))
+        yield describe(world, request, { ref: said.subject?.kind === CLAIM ? said.subject : undefined, said });
     }
     if (complaints.size + needed.length > 0) return;
     for (const { ref } of pastedAlone(world))
-      yield { ...describe(world, ask, { ref }), subject: ref, severity: 'warning', certainty: 'likely' };
+      yield { ...describe(world, request, { ref }), subject: ref, severity: 'warning', certainty: 'likely' };
   },
 };
 
@@ -84,12 +84,12 @@ function complaintsIn(world: World): Map<string, Message> {
   return complaints;
 }
 
-function neededByPods(world: World, ask: Ask): Unbound[] {
+function neededByPods(world: World, request: RequestEvidence): Unbound[] {
   const needed: Unbound[] = [];
   const refused = new Set<PodFacts | undefined>();
-  for (const { pod, message: verdict } of unplacedBy(world, 'unbound-claim').flatMap(({ alike }) => alike)) {
+  for (const { pod, message: verdict } of unschedulableFor(world, 'unbound-claim').flatMap(({ alike }) => alike)) {
     refused.add(pod);
-    const used = pod ? claimsOf(world, ask, pod) : [];
+    const used = pod ? claimsOf(world, request, pod) : [];
     const open = used.filter(({ claim }) => !claim || isPending(claim));
     const pending = open.filter(({ claim }) => claim);
     const shown = world.observations.isText ? world.others(CLAIM, verdict?.subject?.namespace).filter(isPending) : [];
@@ -102,12 +102,13 @@ function neededByPods(world: World, ask: Ask): Unbound[] {
     if (refused.has(pod) || !isWaiting(pod) || !isCurrentPod(world, pod) || isEarly(world, pod.createdAt)) continue;
     const isOrdered = world.messagesAbout(pod).every(({ text, reason }) => text === reason || COMPLAINT.test(text));
     if (!isOrdered || (pod.placement.schedulerName ?? 'default-scheduler') !== 'default-scheduler') continue;
-    for (const { ref, claim } of claimsOf(world, ask, pod)) if (claim && isPending(claim)) needed.push({ ref, pod });
+    for (const { ref, claim } of claimsOf(world, request, pod))
+      if (claim && isPending(claim)) needed.push({ ref, pod });
   }
   return needed;
 }
 
-function stillHolds(world: World, ask: Ask, said: Message): boolean {
+function stillHolds(world: World, request: RequestEvidence, said: Message): boolean {
   const { subject, text, firstAt } = said;
   const { isText } = world.observations;
   // Every healthy claim waits once.
@@ -115,17 +116,17 @@ function stillHolds(world: World, ask: Ask, said: Message): boolean {
   const pod = world.pod(subject);
   if (subject?.kind !== CLAIM) return pod ? isWaiting(pod) && isCurrentPod(world, pod) : !!isText;
   if (isEarly(world, firstAt)) return false;
-  const isListed = lookUp(world, ask, subject, CLAIM, subject.namespace);
+  const isListed = lookUp(world, request, subject, CLAIM, subject.namespace);
   const claim = world.other(subject);
   return claim ? isPending(claim) && claim.deletedAt === undefined : !!isText && !isListed;
 }
 
-function describe(world: World, ask: Ask, { ref, pod, verdict, said }: Unbound): Detection {
+function describe(world: World, request: RequestEvidence, { ref, pod, verdict, said }: Unbound): Detection {
   const claim = world.other(ref);
   const subject = pod?.ref ?? verdict?.subject ?? said?.subject ?? null;
   const { brief, words, evidence, fixes, toSettle, mayPass } = whyUnbound(
     world,
-    ask,
+    request,
     subject ?? undefined,
     claim,
     said,

@@ -1,7 +1,7 @@
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
 import { patched } from '../../fixes/common';
-import type { Ask } from '../../model/detection';
+import type { RequestEvidence } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
@@ -9,7 +9,7 @@ import { listed } from '../../util/format';
 import { objectOf, stringOf } from '../../util/json';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
-import { classOf, misfitEvidence, misfitsOf, type Misfit } from './misfits';
+import { classOf, misfitEvidence, misfitsOf, type Misfit } from './mismatches';
 
 const NO_CLASS = /storageclass\.storage\.k8s\.io \\?"([\w.-]{1,253})\\?" not found/;
 const PROVISIONER = /external provisioner \\?["']([\w./-]{1,253})/;
@@ -30,12 +30,12 @@ export interface Why {
 /** `said` is the newest complaint about the claim. */
 export function whyUnbound(
   world: World,
-  ask: Ask,
+  request: RequestEvidence,
   about: ObjectRef | undefined,
   claim?: OtherFacts,
   said?: Message,
 ): Why {
-  const knows = (kind: string): boolean => (about && claim ? lookUp(world, ask, about, kind) : false);
+  const knows = (kind: string): boolean => (about && claim ? lookUp(world, request, about, kind) : false);
   const [knowsClasses, knowsVolumes] = [knows('StorageClass'), knows('PersistentVolume')];
   const text = said?.text ?? '';
   const className = claim && classOf(claim);
@@ -67,9 +67,7 @@ export function whyUnbound(
       evidence,
       fixes: [
         {
-          title: hasFailed
-            ? 'Mend what the provisioner reports'
-            : 'Check that the provisioner is installed and running',
+          title: hasFailed ? 'Fix what the provisioner reports' : 'Check that the provisioner is installed and running',
         },
       ],
       mayPass: !hasFailed,

@@ -9,7 +9,7 @@ const ANSWER_WITHIN_MS = 3000;
  * Whether a watch from that version would have been told anything, asked by the shortest watch that there is, on a
  * connection that is reused. False if the server refuses to say, and undefined if the request was lost.
  */
-export async function hasNewsAfter(
+export async function hasEventsAfter(
   client: ApiClient,
   collection: Collection,
   resourceVersion: string,

@@ -1,7 +1,7 @@
 /** All that decides which credential comes back, as plain data. Equal orders share one. */
-export type Order = PluginOrder | ProviderOrder;
+export type CredentialSpec = PluginSpec | ProviderSpec;
 
-export interface PluginOrder {
+export interface PluginSpec {
   type: 'plugin';
   /** A name on PATH, or an absolute path. */
   program: string;
@@ -14,7 +14,7 @@ export interface PluginOrder {
   cluster?: object;
 }
 
-export interface ProviderOrder {
+export interface ProviderSpec {
   type: 'provider';
   program: string;
   idToken?: string;

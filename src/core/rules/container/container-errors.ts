@@ -4,9 +4,9 @@ import { containerWords } from '../../analysis/container-words';
 import { latestMessages, mayBeWaiting } from '../../analysis/current';
 import { changeEvidence, fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
 import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../../analysis/failed-runs';
-import { dyingWords, givesNoReason, isMild, LAST_WORDS } from '../../analysis/fatal-line';
+import { FATAL_LINE, givesNoReason, isMild, linesBeforeExit } from '../../analysis/fatal-line';
 import { probedContainer } from '../../analysis/probes/failures';
-import { standingComplaint, unreadyContainers } from '../../analysis/probes/unready';
+import { standingError, unreadyContainers } from '../../analysis/probes/unready';
 import { isProse } from '../../analysis/prose';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
@@ -16,7 +16,7 @@ import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { unescaped } from '../../patterns/log-line';
-import type { Sign } from '../../patterns/message-pattern';
+import type { MessagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
 export const CONTAINER_EFFECTS: readonly CauseId[] = [
@@ -26,7 +26,7 @@ export const CONTAINER_EFFECTS: readonly CauseId[] = [
 ];
 const KILLED_CODES = [137, 143];
 
-export interface Complaint extends Pick<Detection, 'subject' | 'output' | 'tier'> {
+export interface ContainerError extends Pick<Detection, 'subject' | 'output' | 'tier'> {
   text: string;
   match: RegExpExecArray;
   evidence: Evidence;
@@ -37,7 +37,7 @@ export interface Complaint extends Pick<Detection, 'subject' | 'output' | 'tier'
 }
 
 /** `except` tells the lines in which the same words mean something else. */
-export function complaints(world: World, wording: Sign, except?: RegExp): Complaint[] {
+export function containerErrors(world: World, wording: MessagePattern, except?: RegExp): ContainerError[] {
   const read = (line: string): RegExpExecArray | null => {
     const text = unescaped(line);
     return except?.test(text) ? null : wording.exec(text);
@@ -46,7 +46,7 @@ export function complaints(world: World, wording: Sign, except?: RegExp): Compla
     pod: PodFacts,
     container: ContainerFacts,
     indexes: (lines: readonly string[]) => number[],
-  ): Complaint[] => {
+  ): ContainerError[] => {
     const lines = world.log(pod.ref, container.name);
     if (!lines) return [];
     return indexes(lines).flatMap((index) => {
@@ -58,16 +58,16 @@ export function complaints(world: World, wording: Sign, except?: RegExp): Compla
     const { pod, container, path, message = '', exitCode = 0 } = run;
     if (!message && !world.log(pod.ref, container.name)) return [];
     const written = message.split('\n');
-    const match = dyingWords(written)
+    const match = linesBeforeExit(written)
       .map((index) => read(written[index] ?? ''))
       .find(Boolean);
-    const [complaint] = match
+    const [error] = match
       ? [of(pod, container, match, fieldEvidence(pod, [...path, 'message'], match.input))]
-      : inLog(pod, container, KILLED_CODES.includes(exitCode) ? standingComplaint : dyingWords);
-    return complaint && run.reason !== 'OOMKilled' ? { ...complaint, run } : [];
+      : inLog(pod, container, KILLED_CODES.includes(exitCode) ? standingError : linesBeforeExit);
+    return error && run.reason !== 'OOMKilled' ? { ...error, run } : [];
   });
   const ofUnready = unreadyContainers(world).flatMap(({ pod, container, hasSettled }) =>
-    hasSettled ? inLog(pod, container, standingComplaint).slice(0, 1) : [],
+    hasSettled ? inLog(pod, container, standingError).slice(0, 1) : [],
   );
   const known = new Set([...ofRuns, ...ofUnready].map(({ container }) => container));
   const matches = new Map(
@@ -78,7 +78,7 @@ export function complaints(world: World, wording: Sign, except?: RegExp): Compla
   const refusals = matches.size > 0 ? latestMessages(world, (each) => matches.has(each) && isRefusal(each)) : [];
   const holding = new Set(refusals.filter((message) => stillRefused(world, message)));
   const isWanted = matches.size > 0 && showsUnexplainedCrash(world);
-  const told = [...matches].flatMap(([message, match]): Complaint[] => {
+  const told = [...matches].flatMap(([message, match]): ContainerError[] => {
     const container = probedContainer(world, message);
     if ((container && known.has(container)) || !(holding.has(message) || isLooseLastWord(world, message, match)))
       return [];
@@ -102,7 +102,7 @@ export function complaints(world: World, wording: Sign, except?: RegExp): Compla
   return [...ofRuns, ...ofUnready, ...told];
 }
 
-function of(pod: PodFacts, container: ContainerFacts, match: RegExpExecArray, evidence: Evidence): Complaint {
+function of(pod: PodFacts, container: ContainerFacts, match: RegExpExecArray, evidence: Evidence): ContainerError {
   return { subject: pod.ref, name: container.name, pod, container, match, text: match.input, evidence };
 }
 
@@ -134,10 +134,10 @@ function isLooseLastWord(world: World, message: Message, match: RegExpExecArray)
   const pod = world.pod(subject);
   if (pod?.containers.some(({ state }) => state) || (subject && !pod && world.podsOf(subject).length > 0)) return false;
   const lines = subject && world.log(subject, message.container ?? '');
-  if (lines) return dyingWords(lines).some((index) => unescaped(lines[index] ?? '').includes(match[0]));
+  if (lines) return linesBeforeExit(lines).some((index) => unescaped(lines[index] ?? '').includes(match[0]));
   const last = lineOf(message.occurrences?.at(-1)?.origin ?? origin);
   return !world
-    .matching(LAST_WORDS)
+    .matching(FATAL_LINE)
     .some(
       ({ message: later }) =>
         later.section === section &&
@@ -147,23 +147,23 @@ function isLooseLastWord(world: World, message: Message, match: RegExpExecArray)
     );
 }
 
-export function whoComplains({ subject, name }: Complaint): string {
+export function failingContainerWords({ subject, name }: ContainerError): string {
   return subject ? containerWords(name) : 'The container';
 }
 
-export interface Reading
+export interface ContainerErrorDetails
   extends Pick<Detection, 'brief' | 'summary'>, Partial<Pick<Detection, 'severity' | 'certainty' | 'measured'>> {
   /** What else bears on it. */
   facts?: readonly Evidence[];
   fix: Fix;
 }
 
-export function describeComplaint(
+export function describeContainerError(
   world: World,
-  complaint: Complaint,
-  { facts = [], fix, ...told }: Reading,
+  error: ContainerError,
+  { facts = [], fix, ...told }: ContainerErrorDetails,
 ): Detection {
-  const { subject, name, pod, run, text, evidence, output, tier } = complaint;
+  const { subject, name, pod, run, text, evidence, output, tier } = error;
   const step = stepThatBrought(world, pod, (change) => isNamedIn(text, change));
   const suspect = suspectOf(step, name, text);
   const all = [

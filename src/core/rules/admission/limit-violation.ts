@@ -2,25 +2,25 @@
 import { changesIn, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
 import { rollBack } from '../../fixes/common';
-import type { Ask } from '../../model/detection';
+import type { DetectionDetails, RequestEvidence } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
-import { refusedStep, type Telling } from './refusals';
+import { refusedStep } from './refusals';
 
-const UNSPECIFIED = sign(/failed quota: ([^:\s]{1,253}): must specify ([^"]{1,300})/i);
-const OUT_OF_SCOPE = sign(/insufficient quota to match these scopes: \[?([^"]{1,200}\})/);
-const OUT_OF_RANGE = sign(
+const UNSPECIFIED = messagePattern(/failed quota: ([^:\s]{1,253}): must specify ([^"]{1,300})/i);
+const OUT_OF_SCOPE = messagePattern(/insufficient quota to match these scopes: \[?([^"]{1,200}\})/);
+const OUT_OF_RANGE = messagePattern(
   /(?:maximum|minimum) \S{1,64} usage per \w+ is \S{1,64}(?: but \w+ is [\w.]*\w|\s+No \w+ is specified)|(?<![\w-])[\w./-]{1,64} max limit to request ratio per \w+ is [^\]"]{1,80}/,
 );
-const ABOVE_LIMIT = sign(
+const ABOVE_LIMIT = messagePattern(
   /Invalid value: \\?"(\w{1,20})\\?": must be less than or equal to (\S{1,64} limit(?: of \w{1,20})?)/,
 );
 
-export const MISFITS = [UNSPECIFIED, OUT_OF_SCOPE, OUT_OF_RANGE, ABOVE_LIMIT];
+export const LIMIT_VIOLATIONS = [UNSPECIFIED, OUT_OF_SCOPE, OUT_OF_RANGE, ABOVE_LIMIT];
 
-export function misfit(world: World, ask: Ask, message: Message): Telling | undefined {
-  const told = unmetByQuota(message) ?? unmetByRange(world, ask, message);
+export function limitViolation(world: World, request: RequestEvidence, message: Message): DetectionDetails | undefined {
+  const told = unmetByQuota(message) ?? unmetByRange(world, request, message);
   if (!told) return undefined;
   const step = refusedStep(world, message);
   const changes = changesIn(step, 'resources');
@@ -31,9 +31,9 @@ export function misfit(world: World, ask: Ask, message: Message): Telling | unde
   };
 }
 
-type Told = Pick<Telling, 'variant' | 'brief' | 'summary' | 'fixes'>;
+type Violation = Pick<DetectionDetails, 'variant' | 'brief' | 'summary' | 'fixes'>;
 
-function unmetByQuota({ text }: Message): Told | undefined {
+function unmetByQuota({ text }: Message): Violation | undefined {
   const [, name, missing] = UNSPECIFIED.exec(text) ?? [];
   if (name) {
     return {
@@ -53,12 +53,16 @@ function unmetByQuota({ text }: Message): Told | undefined {
   };
 }
 
-function unmetByRange(world: World, ask: Ask, { text, subject, reason }: Message): Told | undefined {
+function unmetByRange(
+  world: World,
+  request: RequestEvidence,
+  { text, subject, reason }: Message,
+): Violation | undefined {
   // A template whose own limit is below its request is never stored, so a controller's pod got that limit as a default.
-  const [, request, limit] = (reason === 'FailedCreate' && ABOVE_LIMIT.exec(text)) || [];
-  const breach = OUT_OF_RANGE.exec(text)?.[0] ?? (limit && `its request of ${request} is above the default ${limit}`);
+  const [, requested, limit] = (reason === 'FailedCreate' && ABOVE_LIMIT.exec(text)) || [];
+  const breach = OUT_OF_RANGE.exec(text)?.[0] ?? (limit && `its request of ${requested} is above the default ${limit}`);
   if (!breach) return undefined;
-  if (subject?.namespace) lookUp(world, ask, subject, 'LimitRange', subject.namespace);
+  if (subject?.namespace) lookUp(world, request, subject, 'LimitRange', subject.namespace);
   const [only, another] = world.others('LimitRange', subject?.namespace);
   const range = only && !another ? `LimitRange ${only.ref.name}` : 'A LimitRange';
   return {

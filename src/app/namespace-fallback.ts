@@ -6,8 +6,8 @@ import { PODS } from '../core/model/kinds';
 const FIRST_RETRY_MS = 10_000;
 const RETRY_MS = 60_000;
 
-/** All namespaces were asked for and denied, so the view holds one, until the right turns up. */
-export class Narrowing {
+/** All namespaces were asked for and denied, so the view holds one, until the permission turns up. */
+export class NamespaceFallback {
   private asksAt = performance.now() + FIRST_RETRY_MS;
 
   constructor(

@@ -11,7 +11,7 @@ import type { Loss } from '../omissions';
 export const VIEWS = ['mention', 'row', 'description', 'document'] as const;
 
 /** What one place in a text shows of an object. */
-export interface Sighting {
+export interface ParsedObject {
   ref: ObjectRef;
   view: (typeof VIEWS)[number];
   /** In the API's shape, with only the fields shown. */
@@ -43,7 +43,7 @@ export interface Sink {
   readonly section: Section;
   readonly request: Request | undefined;
   locate(line: Line): TextOrigin;
-  object(sighting: Omit<Sighting, 'section'>): void;
+  object(part: Omit<ParsedObject, 'section'>): void;
   event(row: Omit<EventRow, 'section'>): void;
   listed(coverage: Coverage): void;
   /** A line that belongs to no object, or to no field that is read. */

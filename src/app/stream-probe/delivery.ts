@@ -1,7 +1,7 @@
 import { deliveryOf, setOf } from '../../core/analysis/streams/measure';
 import type { Protocol, StreamRecord } from '../../core/model/stream';
 import { objectOf, objectsOf, parseObject, stringOf } from '../../core/util/json';
-import type { Prober, StreamOrder } from '../../prober/prober';
+import type { Prober, StreamOrder } from '../../stream-probe/prober';
 import { withBookmark } from './bookmark';
 
 /** Long enough to tell a hold from a slow link, and short enough for a verdict within 5 s. */

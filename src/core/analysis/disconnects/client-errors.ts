@@ -1,5 +1,5 @@
 // Finds the lines that tell of the end of a cluster's stream.
-import { sign } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import { Lines, linesShowing, type Line } from './lines';
 import type { Request, Traces } from './requests';
@@ -14,11 +14,11 @@ import {
   WATCH_ENDED,
   WATCH_TROUBLE,
   WORDINGS,
-  type How,
+  type DisconnectType,
 } from './wordings';
 
-export interface Ending {
-  how: How;
+export interface Disconnect {
+  how: DisconnectType;
   line: Line;
   /** Set only where each such line is the end of another stream. */
   at?: number;
@@ -49,20 +49,20 @@ const OF_LONG_CONNECTION = /GOAWAY|receive pong|keep-alive timed out/;
 /** Whoever brings one stack trace, and nothing else, suspects the cluster. */
 const SCRAP_LINES = 60;
 /** The pod refused the forwarded port, and kubectl gave the session up. */
-const FORWARD_FAILED = sign(/an error occurred forwarding/);
-export const CALLS_CLUSTER = sign(/UPGRADE FAILED|INSTALLATION FAILED/);
+const FORWARD_FAILED = messagePattern(/an error occurred forwarding/);
+export const CALLS_CLUSTER = messagePattern(/UPGRADE FAILED|INSTALLATION FAILED/);
 
-export function saidEndings(world: World, traces: Traces): Ending[] {
+export function clientDisconnects(world: World, traces: Traces): Disconnect[] {
   const frames = linesShowing(world, STREAM_READER);
   const readers = new Lines(frames);
   const heads = new Lines(frames.filter(({ at }) => at !== undefined));
   const troubles = new Lines(linesShowing(world, WATCH_TROUBLE).filter(({ text }) => CLUSTER_WORD.test(text)));
   const forwardFailures = Lines.showing(world, FORWARD_FAILED);
   const callers = Lines.showing(world, CALLS_CLUSTER);
-  const signs = [WATCH_ENDED, SESSION_ENDED, ...WORDINGS.map(([, wording]) => wording)];
+  const patterns = [WATCH_ENDED, SESSION_ENDED, ...WORDINGS.map(([, wording]) => wording)];
   const stamps = new Set<Line>();
 
-  function place(line: Line, how: How): Omit<Ending, 'how' | 'line'> | undefined {
+  function place(line: Line, how: DisconnectType): Omit<Disconnect, 'how' | 'line'> | undefined {
     const { text, at, message } = line;
     const { section } = message;
     if (WATCH_ENDED.test(text)) return { at };
@@ -104,7 +104,7 @@ export function saidEndings(world: World, traces: Traces): Ending[] {
     return WORDINGS.some(([, wording]) => wording.test(head.text)) ? undefined : head.at;
   }
 
-  return linesShowing(world, ...signs).flatMap((line) => {
+  return linesShowing(world, ...patterns).flatMap((line) => {
     const how = WORDINGS.find(([, wording]) => wording.test(line.text))?.[0];
     const placed = how && place(line, how);
     return how && placed ? [{ how, line, ...placed }] : [];

@@ -1,7 +1,7 @@
 import { ageToBeat, cutsIn, simultaneousCuts, timeoutIn, type Timeout } from '../../core/analysis/streams/cuts';
 import { dropIn, type Drop } from '../../core/analysis/streams/drops';
 import { setOf } from '../../core/analysis/streams/measure';
-import type { Prober } from '../../prober/prober';
+import type { Prober } from '../../stream-probe/prober';
 import { withBookmark } from './bookmark';
 
 /** Streams that start this far apart end apart under a timeout, and together in a restart. */

@@ -45,7 +45,7 @@ interface Preview {
   view: PreviewView;
 }
 
-export class FixDesk {
+export class FixService {
   private open?: Preview;
   /** Newest first, of every context that has been open. */
   private all: Repair[] = [];
@@ -123,7 +123,7 @@ export class FixDesk {
       offer?.type === 'fix' &&
       view?.state === 'ready' &&
       !assessment.diagnosis.findings.some(({ id }) => id === offer.finding.id);
-    const warnings = isNeedless ? ['The fault that this mends no longer shows.'] : [];
+    const warnings = isNeedless ? ['The fault that this fixes no longer shows.'] : [];
     return {
       preview: view && { ...view, warnings: [...warnings, ...view.warnings] },
       repairs: repairs.slice(0, MAX_REPAIRS_SHOWN).map((repair) => repair.view()),

@@ -1,10 +1,10 @@
 // What the rules share for judging text.
-import { saidBy } from '../../analysis/attribution';
-import type { Ending } from '../../analysis/disconnects/endings';
+import { attribute } from '../../analysis/attribution';
+import type { Disconnect } from '../../analysis/disconnects/client-errors';
+import { disconnectLogOf, type ClientDisconnects } from '../../analysis/disconnects/disconnect-log';
 import { positionOf, type Line } from '../../analysis/disconnects/lines';
-import { beatIn, type Beat } from '../../analysis/disconnects/rhythm';
-import { talesOf, type Story } from '../../analysis/disconnects/story';
-import type { How } from '../../analysis/disconnects/wordings';
+import { periodicityIn, type Periodicity } from '../../analysis/disconnects/periodicity';
+import type { DisconnectType } from '../../analysis/disconnects/wordings';
 import { quote } from '../../analysis/evidence';
 import { failedRunOf } from '../../analysis/failed-runs';
 import { fatalLine } from '../../analysis/fatal-line';
@@ -17,7 +17,7 @@ import type { Evidence, Fix } from '../../model/finding';
 import { meterRow } from '../../patterns/curl-meter';
 import type { World } from '../../world/world';
 
-export type Told = Omit<Detection, 'subject' | 'severity'> & Partial<Pick<Detection, 'severity'>>;
+export type TextFault = Omit<Detection, 'subject' | 'severity'> & Partial<Pick<Detection, 'severity'>>;
 
 /** A client that does not resume dies of any of these causes. */
 export const ENDS_CLIENT: readonly CauseId[] = ['container.crash'];
@@ -45,9 +45,13 @@ export function isFatal({ text, message }: Line): boolean {
 }
 
 /** Informers complain of every cut and carry on, so in a pod's log only a fatal line can be that pod's fault. */
-export function toldBy(world: World, { line, isOfTool }: Pick<Ending, 'line' | 'isOfTool'>, told: Told): Detection {
+export function toldBy(
+  world: World,
+  { line, isOfTool }: Pick<Disconnect, 'line' | 'isOfTool'>,
+  told: TextFault,
+): Detection {
   const { severity: ceiling, ...fault } = told;
-  const said = saidBy(world, line.message);
+  const said = attribute(world, line.message);
   const speaker = isOfTool ? { subject: null, output: said.output } : said;
   if (isFatal(line) && said.severity === 'error' && (isOfTool || !hadOtherEnd(world, line)))
     return { ...fault, ...speaker, severity: ceiling ?? 'error' };
@@ -69,11 +73,11 @@ function hadOtherEnd(world: World, { message }: Line): boolean {
 
 /** Judges each story by the endings that `pick` finds in it. */
 export function fromStories(
-  pick: (story: Story) => readonly Ending[] | undefined,
-  tell: (endings: readonly Ending[]) => Told,
+  pick: (story: ClientDisconnects) => readonly Disconnect[] | undefined,
+  tell: (endings: readonly Disconnect[]) => TextFault,
 ): (world: World) => Detection[] {
   return (world) =>
-    talesOf(world).stories.flatMap((story) => {
+    disconnectLogOf(world).stories.flatMap((story) => {
       const endings = pick(story) ?? [];
       return proofOf(endings).map((proof) =>
         toldBy(world, proof, { ...tell(endings), ...(proof.isUnplaced && UNPLACED) }),
@@ -82,12 +86,12 @@ export function fromStories(
 }
 
 /** The one that weighs most, if there is any. */
-export function proofOf(endings: readonly Ending[]): Ending[] {
+export function proofOf(endings: readonly Disconnect[]): Disconnect[] {
   const proof = endings.findLast(({ line }) => isFatal(line)) ?? endings[0];
   return proof ? [proof] : [];
 }
 
-export function ended(how: How): (story: Story) => Ending[] {
+export function ended(how: DisconnectType): (story: ClientDisconnects) => Disconnect[] {
   return ({ endings }) => endings.filter((ending) => ending.how === how);
 }
 
@@ -96,7 +100,7 @@ export function lineEvidence({ text, origin }: Line, note?: string): Evidence {
 }
 
 /** A few different lines, and for the first its request and its age. A repeat would be quoted with the wrong time. */
-export function endingEvidence(endings: readonly Ending[]): Evidence[] {
+export function endingEvidence(endings: readonly Disconnect[]): Evidence[] {
   const distinct = new Set(endings.map(({ line }) => line.message));
   const lines = [...distinct].slice(0, 3).map(({ text, origin }) => ({ text: quote(text), origin }));
   const { request, clock, ageMs, line } = endings.find((ending) => ending.ageMs !== undefined) ?? endings[0] ?? {};
@@ -117,7 +121,7 @@ export function secondsOf(ms: number, isBusy = false): number {
   return usualTimeout(ms, isBusy)?.seconds ?? Math.round(ms / 1000);
 }
 
-export function beatEvidence({ ms, of, endings }: Beat): Evidence {
+export function beatEvidence({ ms, of, endings }: Periodicity): Evidence {
   const [count, length] = [endings.length, seconds(ms)];
   const streams = count === 1 ? 'The stream' : `${count} streams`;
   const texts = {
@@ -134,16 +138,19 @@ export function defaultEvidence(ms: number, isBusy = false): Evidence[] {
 }
 
 /** Data that arrived at all times would have moved the ends of an idle timeout apart. */
-export function isLifetime({ endings, of }: Beat): boolean {
+export function isLifetime({ endings, of }: Periodicity): boolean {
   return of !== 'silence' && endings.filter(({ isBusy }) => isBusy).length >= Math.min(2, endings.length);
 }
 
 /** A timeout that a proxy's own log names. The youngest stream that it ended was the quietest, and so gives its length. */
-export function loggedTimeout(story: Story, how: How): { endings: Ending[]; proxy: Product; ms?: number } | undefined {
+export function loggedTimeout(
+  story: ClientDisconnects,
+  how: DisconnectType,
+): { endings: Disconnect[]; proxy: Product; ms?: number } | undefined {
   const endings = ended(how)(story);
   const text = endings[0]?.line.text;
   if (text === undefined) return undefined;
   const proxy = text.includes('upstream timed out') ? 'nginx' : / [cs]D[ -]/.test(text) ? 'HAProxy' : 'Envoy';
   const ages = endings.flatMap(({ ageMs }) => ageMs ?? []);
-  return { endings, proxy, ms: ages.length > 0 ? Math.min(...ages) : (beatIn(endings) ?? story.beat)?.ms };
+  return { endings, proxy, ms: ages.length > 0 ? Math.min(...ages) : (periodicityIn(endings) ?? story.beat)?.ms };
 }

@@ -5,7 +5,7 @@ import { ADD_ONS, type KindInfo } from '../core/model/kinds';
 const ASK_AGAIN_MS = 60_000;
 
 /** Which of the optional kinds a watched cluster serves. After a "no" it asks again only for a reason. */
-export class AddOns {
+export class CrdDiscovery {
   /** The first answers are in. */
   isSettled = false;
   private readonly answers = new Map<string, { isServed?: boolean; at: number }>();

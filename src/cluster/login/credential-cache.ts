@@ -2,10 +2,10 @@ import { EventEmitter } from 'node:events';
 import { basename } from 'node:path';
 import { messageOf } from '../../core/model/input-error';
 import type { LoginWait } from '../../core/model/login';
-import type { Credential, Issued, Order, Refusal } from './order';
+import type { Credential, CredentialSpec, Issued, Refusal } from './credential-spec';
+import { hostEnvironment } from './host-environment';
 import { runPlugin } from './plugin';
 import { providerCredential } from './provider';
-import { surroundings } from './surroundings';
 
 export interface IssuerTuning {
   /** Long enough to find a phone and log in with a browser. */
@@ -18,15 +18,15 @@ export interface IssuerTuning {
 
 const TUNING: IssuerTuning = { timeoutMs: 300_000, noticeAfterMs: 1000, pauseMs: [10_000, 300_000] };
 
-export interface Ask {
-  order: Order;
+export interface CredentialRequest {
+  order: CredentialSpec;
   refusal?: Refusal;
   /** Past failures do not count. */
   isRetry: boolean;
 }
 
 /** Another thread's issuer. */
-export type Lender = (ask: Ask, onWait: (wait: LoginWait) => void) => Promise<Issued>;
+export type Lender = (ask: CredentialRequest, onWait: (wait: LoginWait) => void) => Promise<Issued>;
 
 interface Slot {
   issued?: Issued;
@@ -42,7 +42,7 @@ interface Slot {
 }
 
 /** Runs plugins and auth providers, and keeps what they give for every context and connection of this thread. */
-export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: number] }> {
+export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: number] }> {
   /** Set in a thread that leaves the running to another. It keeps what comes back, and asks only for what it lacks. */
   lender?: Lender;
 
@@ -56,7 +56,7 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
     this.setMaxListeners(0);
   }
 
-  issue(order: Order, refusal?: Refusal): Promise<Issued> {
+  issue(order: CredentialSpec, refusal?: Refusal): Promise<Issued> {
     const slot = this.slotOf(order);
     const { issued, failure, running } = slot;
     if (running) return running;
@@ -70,7 +70,7 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
       : this.keep(slot, this.run(order, slot), isRefused));
   }
 
-  waitOf(order: Order): LoginWait | undefined {
+  waitOf(order: CredentialSpec): LoginWait | undefined {
     return this.slots.get(JSON.stringify(order))?.wait;
   }
 
@@ -79,11 +79,11 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
   }
 
   /** The user has asked for another try. */
-  forgetFailures(order: Order): void {
+  forgetFailures(order: CredentialSpec): void {
     Object.assign(this.slotOf(order), { restsUntil: 0, strikes: 0, hasAsked: false });
   }
 
-  private slotOf(order: Order): Slot {
+  private slotOf(order: CredentialSpec): Slot {
     const key = JSON.stringify(order);
     const slot = this.slots.get(key) ?? { restsUntil: 0, strikes: 0 };
     this.slots.set(key, slot);
@@ -91,7 +91,7 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
   }
 
   /** The lender alone keeps failures and pauses, so that a login for one context ends them for all. */
-  private async borrow(slot: Slot, lender: Lender, ask: Ask): Promise<Issued> {
+  private async borrow(slot: Slot, lender: Lender, ask: CredentialRequest): Promise<Issued> {
     slot.hasAsked = true;
     try {
       return (slot.issued = await lender(ask, (wait) => this.emit('wait', (slot.wait = wait))));
@@ -126,7 +126,7 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
     }
   }
 
-  private async run(order: Order, slot: Slot): Promise<Issued> {
+  private async run(order: CredentialSpec, slot: Slot): Promise<Issued> {
     const { timeoutMs, noticeAfterMs } = this.tuning;
     const wait: LoginWait = { id: ++this.runs, program: basename(order.program), prompt: '' };
     const abort = new AbortController();
@@ -161,12 +161,12 @@ export class Issuer extends EventEmitter<{ wait: [wait: LoginWait]; done: [id: n
   }
 
   /** Runs of one program would fight over its callback port and its cache, and any two over the terminal. */
-  private inTurn({ program }: Order, start: () => Promise<Credential>): Promise<Credential> {
-    const queue = surroundings.hasTerminal ? '' : program;
+  private inTurn({ program }: CredentialSpec, start: () => Promise<Credential>): Promise<Credential> {
+    const queue = hostEnvironment.hasTerminal ? '' : program;
     const turn = (this.queues.get(queue) ?? Promise.resolve()).then(start, start);
     this.queues.set(queue, turn);
     return turn;
   }
 }
 
-export const issuer = new Issuer();
+export const issuer = new CredentialCache();

@@ -3,42 +3,42 @@ import { refKey } from '../../model/ref';
 import { append } from '../../util/collections';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
-import { loggedEndings } from './access-logs';
+import { proxyDisconnects } from './access-logs';
 import { Ages } from './ages';
-import { saidEndings, type Ending } from './endings';
+import { clientDisconnects, type Disconnect } from './client-errors';
+import { burstIn, periodicityIn, type Periodicity } from './periodicity';
 import { Traces, type Request } from './requests';
-import { beatIn, burstIn, type Beat } from './rhythm';
 
 /** All that one pod's log, or else the text at large, says of how its streams ended. */
-export interface Story {
-  endings: Ending[];
+export interface ClientDisconnects {
+  endings: Disconnect[];
   /** Those that no client or proxy gives a reason for. */
-  cuts: Ending[];
-  beat?: Beat;
+  cuts: Disconnect[];
+  beat?: Periodicity;
   /** Cuts at one instant that do not recur at a steady interval. */
-  burst?: Ending[];
+  burst?: Disconnect[];
 }
 
-export interface Tales {
-  stories: Story[];
+export interface DisconnectLog {
+  stories: ClientDisconnects[];
   traces: Traces;
   /** Requests for streams, in all outputs. */
   requests: Request[];
 }
 
-export const talesOf = onceForEachWorld(read);
+export const disconnectLogOf = onceForEachWorld(read);
 
-function read(world: World): Tales {
+function read(world: World): DisconnectLog {
   const traces = new Traces(world);
   const ages = new Ages(world, traces);
-  const bySection = new Map<Section | undefined, Ending[]>();
+  const bySection = new Map<Section | undefined, Disconnect[]>();
   for (const { source, section } of world.messages) if (source === 'text') bySection.set(section, []);
-  const logged = loggedEndings(world);
+  const logged = proxyDisconnects(world);
   const isLogged = new Set(logged.map(({ line }) => line.message));
-  for (const ending of saidEndings(world, traces))
+  for (const ending of clientDisconnects(world, traces))
     if (!isLogged.has(ending.line.message)) append(bySection, ending.line.message.section, ending);
 
-  const bySpeaker = new Map<string, Ending[]>();
+  const bySpeaker = new Map<string, Disconnect[]>();
   for (const ending of [...[...bySection].flatMap(([section, said]) => ages.of(section, said)), ...logged]) {
     const { subject, container } = ending.line.message;
     append(bySpeaker, subject && !ending.isOfTool ? `${refKey(subject)}/${container}` : '', ending);
@@ -47,13 +47,13 @@ function read(world: World): Tales {
   return { stories: [...bySpeaker.values()].map(storyOf), traces, requests };
 }
 
-function storyOf(all: Ending[]): Story {
+function storyOf(all: Disconnect[]): ClientDisconnects {
   const placed = all.filter(({ isUnplaced }) => !isUnplaced);
-  // Any download can be cut, so only a rhythm makes an unplaced cut matter.
+  // Any download can be cut, so only a rhythm makes an unschedulable cut matter.
   const endings = placed.length > 0 ? placed : all.filter(({ how }) => how !== 'cut');
   const cuts = endings.filter(({ how }) => how === 'cut');
   const unexplained = endings.filter(({ how }) => how === 'cut' || how === 'early');
-  const unplacedBeat = beatIn(all.filter(({ isUnplaced, how }) => isUnplaced && how === 'cut'));
-  const beat = beatIn(unexplained) ?? (unplacedBeat?.isSingle ? undefined : unplacedBeat);
+  const unplacedBeat = periodicityIn(all.filter(({ isUnplaced, how }) => isUnplaced && how === 'cut'));
+  const beat = periodicityIn(unexplained) ?? (unplacedBeat?.isSingle ? undefined : unplacedBeat);
   return { endings, cuts, beat, burst: beat ? undefined : burstIn(cuts) };
 }

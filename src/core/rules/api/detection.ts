@@ -1,18 +1,16 @@
-// How a message about the API becomes a sighting.
+// How a message about the API becomes a detection.
 import { linesOf } from '../../analysis/active-matches';
-import { saidBy } from '../../analysis/attribution';
+import { attribute } from '../../analysis/attribution';
 import { messageEvidence } from '../../analysis/evidence';
-import type { Detection } from '../../model/detection';
+import type { DetectionDetails, Detection } from '../../model/detection';
 import type { Message, Section } from '../../model/facts';
-import { sign, type Sign } from '../../patterns/message-pattern';
+import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
-const RECOVERED = sign(/Caches are synced|[Ss]uccessfully acquired lease|Successfully registered node/);
+const RECOVERED = messagePattern(/Caches are synced|[Ss]uccessfully acquired lease|Successfully registered node/);
 
-export type Told = Pick<Detection, 'brief' | 'summary' | 'fixes'> & Partial<Detection>;
-
-export function sighting(world: World, message: Message, told: Told): Detection {
-  const said = saidBy(world, message);
+export function apiDetection(world: World, message: Message, told: DetectionDetails): Detection {
+  const said = attribute(world, message);
   const later = answeredAfter(world, message);
   const isFirst = said.severity === 'error' && later.length === 0;
   const tier = told.tier ?? said.tier ?? (isFirst ? 'api-failure' : 'api-secondary');
@@ -51,11 +49,11 @@ export function unlessRecovered(world: World, message: Message): Partial<Detecti
   return asHistory(message, recovery);
 }
 
-/** Info, if the text goes on to show this sign. */
-export function unlessFollowedBy(world: World, message: Message, mended: Sign): Partial<Detection> {
+/** Info, if the text goes on to show this pattern. */
+export function unlessFollowedBy(world: World, message: Message, recovery: MessagePattern): Partial<Detection> {
   return asHistory(
     message,
-    world.matching(mended).find((later) => lastLineOf(later.message) > lastLineOf(message))?.message,
+    world.matching(recovery).find((later) => lastLineOf(later.message) > lastLineOf(message))?.message,
   );
 }
 

@@ -1,5 +1,5 @@
 import type { StreamRecord } from '../../core/model/stream';
-import type { Prober, StreamOrder } from '../../prober/prober';
+import type { Prober, StreamOrder } from '../../stream-probe/prober';
 
 /**
  * A stream that gets one event at a time of our choosing, with nothing written: the server sends a bookmark 1 to 3 s

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ApiClient } from '../../cluster/client';
 import { RequestError } from '../../cluster/errors';
 import type { ProbeRecord } from '../../core/model/stream';
-import { Prober } from '../../prober/prober';
+import { Prober } from '../../stream-probe/prober';
 import { testDelivery } from './delivery';
 import { testSurvival } from './survival';
 

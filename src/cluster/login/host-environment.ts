@@ -4,7 +4,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { EditorSettings } from '../../core/model/login';
 
 /** Where this thread runs. It is the same for every context. */
-export const surroundings: {
+export const hostEnvironment: {
   editor?: EditorSettings;
   /** Plugins may print to it and, if it is one, read from it. */
   hasTerminal?: boolean;
@@ -14,14 +14,14 @@ export const TRUST_ADVICE = 'this workspace is not trusted. Trust it, or use one
 
 /** The extension host's own folder is wherever the editor happened to be started. */
 export function absolutePath(path: string): string {
-  const { editor } = surroundings;
+  const { editor } = hostEnvironment;
   if (!editor) return resolve(path);
   return resolve(editor.folders[0] ?? homedir(), path.replace(/^~(?=[/\\])/, homedir));
 }
 
 /** Whether an untrusted workspace decides what is at this absolute path. One that holds the home folder does not count. */
 export function isUntrusted(path: string): boolean {
-  const { editor } = surroundings;
+  const { editor } = hostEnvironment;
   if (!editor || editor.isTrusted) return false;
   const holds = (folder: string, inner: string): boolean =>
     isInside(folder, inner) || isInside(realPath(folder), realPath(inner));

@@ -1,18 +1,18 @@
 // What the times of endings say: a timeout repeats, and a restart strikes once.
 import { append } from '../../util/collections';
 import { usualTimeout } from '../streams/defaults';
-import type { Ending } from './endings';
+import type { Disconnect } from './client-errors';
 
-export interface Beat {
+export interface Periodicity {
   ms: number;
   /** `age` and `silence` were measured on a stream; `interval` lies between one cut and the next. */
   of: 'age' | 'silence' | 'interval';
-  endings: Ending[];
+  endings: Disconnect[];
   /** Seen once only, at a value that products default to. */
   isSingle: boolean;
 }
 
-type Timed = Ending & { at: number };
+type Timed = Disconnect & { at: number };
 
 const INSTANT_MS = 1500;
 const MIN_TIMEOUT_MS = 2000;
@@ -30,7 +30,7 @@ function median(values: readonly number[]): number {
 }
 
 /** For each output, whose clock is its own: its endings in groups that came at one instant. */
-function instantsOf(endings: readonly Ending[]): Timed[][][] {
+function instantsOf(endings: readonly Disconnect[]): Timed[][][] {
   const outputs = new Map<unknown, Timed[]>();
   for (const ending of endings)
     if (ending.at !== undefined) append(outputs, ending.line.message.section, { ...ending, at: ending.at });
@@ -46,14 +46,14 @@ function instantsOf(endings: readonly Ending[]): Timed[][][] {
 }
 
 /** The largest group of streams that ended at one instant. */
-export function burstIn(endings: readonly Ending[]): Timed[] | undefined {
+export function burstIn(endings: readonly Disconnect[]): Timed[] | undefined {
   const [largest = []] = instantsOf(endings)
     .flat()
     .sort((a, b) => b.length - a.length);
   return largest.length >= MIN_BURST ? largest : undefined;
 }
 
-export function beatIn(endings: readonly Ending[]): Beat | undefined {
+export function periodicityIn(endings: readonly Disconnect[]): Periodicity | undefined {
   const outputs = instantsOf(endings).map((instants) => instants.flatMap((each) => each[0] ?? []));
   return (
     sameLength(endings, 'silence') ??
@@ -64,11 +64,11 @@ export function beatIn(endings: readonly Ending[]): Beat | undefined {
   );
 }
 
-function lengthOf({ quietMs, ageMs, isBusy }: Ending, of: Beat['of']): number {
+function lengthOf({ quietMs, ageMs, isBusy }: Disconnect, of: Periodicity['of']): number {
   return (of === 'age' ? ageMs : isBusy ? undefined : quietMs) ?? 0;
 }
 
-function sameLength(endings: readonly Ending[], of: 'age' | 'silence'): Beat | undefined {
+function sameLength(endings: readonly Disconnect[], of: 'age' | 'silence'): Periodicity | undefined {
   const measured = endings.filter((ending) => lengthOf(ending, of) >= MIN_TIMEOUT_MS);
   const ms = median(measured.map((ending) => lengthOf(ending, of)));
   const alike = measured.filter((ending) => Math.abs(lengthOf(ending, of) - ms) <= tolerance(ms));
@@ -80,7 +80,7 @@ function sameLength(endings: readonly Ending[], of: 'age' | 'silence'): Beat | u
 }
 
 /** Each connection has its own phase, so most cuts must have a successor one period later, whatever lies between. */
-function steadyInterval(cuts: readonly Timed[]): Beat | undefined {
+function steadyInterval(cuts: readonly Timed[]): Periodicity | undefined {
   const [first, last] = [cuts[0]?.at ?? 0, cuts.at(-1)?.at ?? 0];
   const periods = cuts
     .slice(0, 3)
@@ -105,7 +105,7 @@ function steadyInterval(cuts: readonly Timed[]): Beat | undefined {
   return undefined;
 }
 
-function usualLength(endings: readonly Ending[]): Beat | undefined {
+function usualLength(endings: readonly Disconnect[]): Periodicity | undefined {
   const measured = endings.filter(({ ageMs }) => ageMs !== undefined);
   // Among many, some end at a round age by chance.
   if (measured.length > 3) return undefined;
@@ -118,7 +118,7 @@ function usualLength(endings: readonly Ending[]): Beat | undefined {
   return undefined;
 }
 
-function usualInterval(cuts: readonly Timed[]): Beat | undefined {
+function usualInterval(cuts: readonly Timed[]): Periodicity | undefined {
   const [from, to, ...others] = cuts;
   if (!from || !to || others.length > 0 || !usualTimeout(to.at - from.at)) return undefined;
   return { ms: to.at - from.at, of: 'interval', endings: [from, to], isSingle: true };
