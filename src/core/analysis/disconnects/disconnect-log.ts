@@ -49,7 +49,7 @@ function read(world: World): DisconnectLog {
 
 function storyOf(all: Disconnect[]): ClientDisconnects {
   const placed = all.filter(({ isUnplaced }) => !isUnplaced);
-  // Any download can be cut, so only a rhythm makes an unschedulable cut matter.
+  // Any download can be cut, so a cut with no known peer matters only if it is periodic.
   const endings = placed.length > 0 ? placed : all.filter(({ how }) => how !== 'cut');
   const cuts = endings.filter(({ how }) => how === 'cut');
   const unexplained = endings.filter(({ how }) => how === 'cut' || how === 'early');

@@ -7,7 +7,7 @@ import { messagePattern, type MessagePattern } from '../../patterns/message-patt
  */
 export type DisconnectType = 'cut' | 'early' | 'goaway' | 'lost' | 'deadline' | 'idle' | 'lifetime';
 
-/** One pattern of several patterns. */
+/** One pattern that matches what any of these does. */
 export function anyOf(...patterns: RegExp[]): MessagePattern {
   return messagePattern(new RegExp(patterns.map(({ source }) => source).join('|')));
 }
