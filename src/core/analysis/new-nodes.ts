@@ -1,6 +1,7 @@
 // Nodes that are on their way: those that are joining, and those that an autoscaler is adding.
 import type { Message, NodeFacts, PodFacts } from '../model/facts';
 import type { Evidence } from '../model/finding';
+import type { ObjectRef } from '../model/ref';
 import { duration } from '../util/format';
 import { onceForEachWorld } from '../world/once';
 import type { World } from '../world/world';
@@ -20,14 +21,21 @@ export const AUTOSCALER_REFUSAL =
   /trigger scale-up|can't be scheduled on|incompatible with |instance types exceed|^Failed to schedule pod/;
 
 export function isJoining(world: World, node: NodeFacts | undefined): boolean {
-  if (!node || (world.secondsSince(node.createdAt) ?? Infinity) >= JOINING_SECONDS) return false;
+  const age = world.secondsSince(node?.createdAt) ?? Infinity;
+  if (!node || age >= JOINING_SECONDS) return false;
   if (node.conditions.Ready?.holds && !node.taints.some(({ key }) => START_UP_TAINT.test(key))) return false;
   // Whoever pastes a new cluster in which no node is ready wants to know why.
-  return !world.observations.isText || world.nodes.some(({ conditions }) => conditions.Ready?.holds);
+  return (
+    !world.observations.isText || age < SET_UP_SECONDS || world.nodes.some(({ conditions }) => conditions.Ready?.holds)
+  );
 }
 
 /** The kubelet's first tries at a sandbox or a mount may fail: on a new node, plugins start alongside the first pods. */
-export function isSettingUp(world: World, { conditions, createdAt, node }: PodFacts): boolean {
+export function isSettingUp(world: World, pod: PodFacts): boolean {
+  const { conditions, createdAt, node } = pod;
+  const tries = world.messagesAbout(pod).filter(({ reason }) => reason === 'FailedCreatePodSandBox');
+  // A text will not show the next try, so two that failed are enough.
+  if (world.observations.isText && tries.reduce((sum, { count = 1 }) => sum + count, 0) > 1) return false;
   // The age that a text gives is the pod's.
   const placedAt = world.observations.isText ? undefined : conditions.PodScheduled?.updatedAt;
   return (world.secondsSince(placedAt ?? createdAt) ?? Infinity) < SET_UP_SECONDS || isJoining(world, world.node(node));
@@ -40,13 +48,14 @@ export interface ScaleUp {
 }
 
 /** What shows that a node may be coming for a pod that has none. */
-export function scaleUpFor(world: World, pod: PodFacts): ScaleUp | undefined {
+export function scaleUpFor(world: World, ref: ObjectRef): ScaleUp | undefined {
+  const pod = world.pod(ref);
   const [last] = world
-    .messagesAbout(pod)
+    .messagesAbout(pod ?? { ref })
     .filter((message) => isAnnouncement(message) || isRefusal(message))
     .sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0) || Number(isRefusal(a)) - Number(isRefusal(b)));
   if (last) return isUnderWay(world, last) ? { evidence: messageEvidence(last), isAnnounced: true } : undefined;
-  const evidence = (world.secondsSince(pod.createdAt) ?? Infinity) < UNANNOUNCED_SECONDS && signOfScaleUp(world);
+  const evidence = (world.secondsSince(pod?.createdAt) ?? Infinity) < UNANNOUNCED_SECONDS && signOfScaleUp(world);
   return evidence ? { evidence, isAnnounced: false } : undefined;
 }
 

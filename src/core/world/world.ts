@@ -204,7 +204,7 @@ export class World {
   }
 
   /** Leaves out what was said of an earlier object of the same name, as a StatefulSet's pods have. */
-  messagesAbout(facts: Facts): Message[] {
+  messagesAbout(facts: Pick<Facts, 'ref' | 'uid'>): Message[] {
     return (this.messagesBySubject.get(facts.ref) ?? []).filter((message) => isAbout(message, facts));
   }
 
@@ -274,7 +274,7 @@ export class World {
   }
 }
 
-export function isAbout(message: Message, facts: Facts): boolean {
+export function isAbout(message: Message, facts: Pick<Facts, 'uid'>): boolean {
   return !message.subjectUid || !facts.uid || message.subjectUid === facts.uid;
 }
 

@@ -29,6 +29,12 @@ describe('a rollout that finished 20 minutes ago', () => {
     });
     return [result.first.summary.includes('since VERBOSITY changed'), !!rollback(result)];
   };
+  const ranFor = (ran: number, restartCount: number) =>
+    k.pod(
+      'api-r2-a',
+      { ...k.crashLooping(k.exited(1, { ran })), restartCount },
+      { meta: { creationTimestamp: k.ago(1205) } },
+    );
   const backOff = (pod: object, since: number, at = 6) => ({
     ...k.event(pod, 'BackOff', 'Back-off restarting failed container', { container: 'main', at }),
     firstTimestamp: k.ago(since),
@@ -37,6 +43,7 @@ describe('a rollout that finished 20 minutes ago', () => {
   test.for([
     ['a pod that was made later', [crashing(100)]],
     ['a pod with too few restarts to have failed all along', [crashing(1205)]],
+    ['a pod whose one run lasted until now', [ranFor(1190, 1)]],
     ['a pod whose first back-off came later', [crashing(1205, 40), backOff(crashing(1205), 500)]],
   ] as const)('is not blamed for %s', ([, objects]) => {
     expect(blamed([...objects])).toEqual([false, false]);
@@ -44,6 +51,7 @@ describe('a rollout that finished 20 minutes ago', () => {
 
   test.for([
     ['a pod that has failed all along', [crashing(1205, 8), backOff(crashing(1205), 1195)]],
+    ['a pod whose every run lasts a minute', [ranFor(60, 6), backOff(crashing(1205), 1078)]],
     ['the same without its events', [crashing(1205, 8)]],
     ['the successor of such a pod', [crashing(100), backOff(k.pod('api-r2-gone', undefined), 1195, 110)]],
   ] as const)('is blamed for %s', ([, objects]) => {
@@ -53,6 +61,19 @@ describe('a rollout that finished 20 minutes ago', () => {
   test('is blamed by a line that names the variable', () => {
     expect(blamed([crashing(100)], 'FATAL VERBOSITY is out of range')).toEqual([true, true]);
   });
+});
+
+test.for([
+  ['1Gi', '512Mi', true],
+  [undefined, '512Mi', true],
+  ['256Mi', '512Mi', false],
+] as const)('a memory limit that went from %s to %s is rolled back: %s', ([before, after, expected]) => {
+  const limited = (memory?: string) => ({ resources: { limits: memory && { memory } } });
+  const killed = k.pod('a', k.crashLooping(k.exited(137, { reason: 'OOMKilled' })), { container: limited(after) });
+  for (const rollout of [k.deployment(), finished(1200)])
+    expect(!!rollback(k.diagnose([rollout, revision(1, limited(before)), revision(2, limited(after)), killed]))).toBe(
+      expected,
+    );
 });
 
 describe('the rollback', () => {

@@ -61,6 +61,22 @@ describe('a scale-up', () => {
     expect(problems(k.diagnose([...k.stuck(), sign, waiting(40), refusal]))).toEqual(full);
   });
 
+  test('that is announced has 10 minutes, also in a list of events', () => {
+    const announced = (age: number) => {
+      const event = k.event(waiting(age), 'TriggeredScaleUp', 'pod triggered scale-up: [{pool 3->4 (max: 9)}]', {
+        at: age,
+      });
+      return problems(k.diagnose([...k.stuck(), waiting(age), { ...event, firstTimestamp: k.ago(age) }]));
+    };
+    expect([announced(400), announced(700)]).toEqual([[], full]);
+    const { outline } = explain(
+      'LAST SEEN   TYPE      REASON             OBJECT      MESSAGE',
+      '20s         Warning   FailedScheduling   pod/till    0/3 nodes are available: 3 Insufficient cpu.',
+      '15s         Normal    TriggeredScaleUp   pod/till    pod triggered scale-up: [{pool 3->4 (max: 9)}]',
+    );
+    expect(outline).toEqual(['info schedule.insufficient-resources Pod/till']);
+  });
+
   test('is not assumed', () => {
     expect(k.diagnose([...k.stuck(), worker('w1'), waiting(40)]).outline).toEqual(full);
   });
@@ -147,6 +163,38 @@ describe('a workload that does not serve', () => {
     const rollout = [k.deployment({ conditions }), k.replicaSet(2, 0)];
     expect(k.diagnose(rollout).outline).toEqual(STALLED);
     expect(k.diagnose([...rollout, unready(5)]).outline).toEqual(['warning rollout.stalled Deployment/api']);
+  });
+
+  test('may be between two pods, or just past its init containers', () => {
+    const meta = { creationTimestamp: k.ago(9000), generation: 3 };
+    const set = k.object('StatefulSet', 'db', { replicas: 1 }, { replicas: 1, observedGeneration: 3 }, meta);
+    const leaving = k.pod(
+      'db-0',
+      { ...k.running(), ready: false },
+      { meta: { ...k.ownedBy('StatefulSet', 'db'), deletionTimestamp: k.ago(-20) } },
+    );
+    const initialized = unready(400, {
+      container: { startupProbe: { tcpSocket: { port: 80 }, failureThreshold: 30 } },
+    });
+    initialized.status.containerStatuses[0].state = k.running(60).state;
+    expect(
+      [[set], [set, leaving], [...k.stuck(), initialized]].flatMap((objects) => k.diagnose(objects).outline),
+    ).toEqual([]);
+  });
+
+  test('shows in a description, unless its rollout has just moved', () => {
+    const outline = (age: string) =>
+      explain(
+        'Name:               till',
+        'CreationTimestamp:  Mon, 02 Feb 2026 08:00:00 +0000',
+        'Replicas:           2 desired | 2 updated | 2 total | 0 available | 2 unavailable',
+        'StrategyType:       Recreate',
+        'Conditions:',
+        '  Progressing  True  ReplicaSetUpdated',
+        'Events:',
+        `  Normal  ScalingReplicaSet  ${age}  deployment-controller  Scaled up replica set till-5d8 from 0 to 2`,
+      ).outline;
+    expect([outline('8s'), outline('8m')]).toEqual([[], ['warning rollout.stalled Deployment/till']]);
   });
 
   test('shows in tables', () => {

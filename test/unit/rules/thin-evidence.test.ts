@@ -97,6 +97,7 @@ describe('the scheduler is quoted', () => {
     [`${CONTROL_PLANE}, 6 cannot allocate all claims. still not schedulable`, 'cannot allocate all claims'],
     [`6 node(s) had no accelerator slice, ${CONTROL_PLANE}`, 'no accelerator slice'],
     [`1 Insufficient cpu, 6 node(s) were vetoed by the quota plugin`, 'vetoed by the quota plugin'],
+    [`${CONTROL_PLANE}, 6 node(s) didn't satisfy plugin(s) [DynamicResources]`, 'DynamicResources'],
     ['pod group is not ready', 'pod group is not ready'],
     [CONTROL_PLANE, 'untolerated taint'],
   ])('for %s', ([reasons, words]) => {

@@ -30,7 +30,7 @@ export function podBlocker(world: World, pod: PodFacts): Message | undefined {
     const failures = world.messagesAbout(pod).filter(({ reason = '' }) => SET_UP_FAILURE.test(reason));
     return pod.ips.length === 0 && !isSettingUp(world, pod) ? newest(failures) : undefined;
   }
-  const isAwaitingRoom = !!pod.nominatedNode || isMakingRoom(world, pod.ref) || scaleUpFor(world, pod)?.isAnnounced;
+  const isAwaitingRoom = !!pod.nominatedNode || isMakingRoom(world, pod.ref) || scaleUpFor(world, pod.ref)?.isAnnounced;
   return isAwaitingRoom
     ? undefined
     : (pod.statusMessages.find(({ reason }) => reason === 'Unschedulable') ??

@@ -1,5 +1,6 @@
 import type { Change } from '../../model/finding';
 import { isObject, objectOf, stringOf } from '../../util/json';
+import { parseMilli } from '../../util/quantity';
 
 /** Differences between two pod templates, given as JSON. */
 export function templateChanges(before: string, after: string): Change[] {
@@ -21,6 +22,13 @@ export function templateChanges(before: string, after: string): Change[] {
 export function hasSameSpec(before: string, after: string): boolean {
   const specOf = (template: string): string => JSON.stringify(objectOf(JSON.parse(template)).spec);
   return specOf(before) === specOf(after);
+}
+
+/** A higher limit, or a more patient probe. It makes no running container fail. */
+export function isRelaxation({ label, before, after }: Change): boolean {
+  if (!/ limit$|Probe\.(?:\w+Seconds|failureThreshold)$/.test(label)) return false;
+  const unset = label.endsWith(' limit') ? Infinity : 0;
+  return (parseMilli(after) ?? unset) > (parseMilli(before) ?? unset);
 }
 
 /** `POOL_SIZE "10" → "1O"`. */

@@ -4,7 +4,7 @@ import type { Change } from '../../model/finding';
 import { refKey, sameRef } from '../../model/ref';
 import { objectOf } from '../../util/json';
 import type { World } from '../../world/world';
-import { templateChanges } from './changes';
+import { isRelaxation, templateChanges } from './changes';
 import { controllerRevisionsOf, isOfRevision, keepsControllerRevisions } from './controller-revisions';
 import { failedToTheEnd, hasRunWell } from './track-record';
 
@@ -67,7 +67,10 @@ export function suspectStep(
 ): RevisionStep | undefined {
   const step = latestStep(world, workload);
   if (!workload || !step) return undefined;
-  return (ties && step.changes.some(ties)) || !hasRunWell(world, workload, step.to) ? step : undefined;
+  if (ties && step.changes.some(ties)) return step;
+  const changes = step.changes.filter(({ area }) => area !== 'metadata');
+  const isHarmless = changes.length > 0 && changes.every(isRelaxation);
+  return isHarmless || hasRunWell(world, workload, step.to) ? undefined : step;
 }
 
 /** The suspect step, if it brought this pod. */

@@ -11,6 +11,7 @@ const FAILURE_REASONS = /^(?:BackOff|Failed|FailedCreate|InspectFailed)$/;
 const SERVED_SECONDS = 30;
 /** A failure that goes on is reported again within this time, or within as long as it has lasted. */
 const REPEAT_SECONDS = 60;
+const LONG_RUN_SECONDS = 300;
 const MAX_BACK_OFF_SECONDS = 300;
 /** From one run's end to the next one's start, back-off aside. */
 const RESTART_SECONDS = 15;
@@ -88,14 +89,16 @@ function rolloutFinishedAt(workload: WorkloadFacts, revision: RevisionFacts): nu
 /** The earliest time at which its trouble can have begun. */
 function failingSinceAtMost(world: World, pod: PodFacts): number | undefined {
   const events = world.messagesAbout(pod).filter(({ reason }) => reason === 'BackOff');
-  const starts = pod.containers.flatMap(({ name, restarts, lastTermination }) => {
+  const starts = pod.containers.flatMap(({ name, restarts, state, lastTermination }) => {
     if (restarts === 0) return [];
-    const { finishedAt = 0, startedAt = finishedAt } = lastTermination ?? {};
-    const turnMs = finishedAt - startedAt + RESTART_SECONDS * 1000;
-    const byCount = finishedAt - restarts * turnMs - backOffSeconds(restarts) * 1000;
+    const { finishedAt = 0, startedAt = finishedAt } = (state?.type === 'terminated' ? state : lastTermination) ?? {};
+    // Runs that all end early fail from the start of the first. One that lasts has served until its end.
+    const runMs = finishedAt - startedAt > LONG_RUN_SECONDS * 1000 ? 0 : finishedAt - startedAt;
+    const turnMs = runMs + RESTART_SECONDS * 1000;
+    const byCount = finishedAt - (restarts + 1) * turnMs - backOffSeconds(restarts) * 1000;
     // The first back-off follows the second failed run.
     const backOffs = events.filter(({ container }) => container === name).map(({ firstAt = 0 }) => firstAt);
-    return Math.max(byCount, backOffs.length > 0 ? Math.min(...backOffs) - turnMs * 2 + RESTART_SECONDS * 1000 : 0);
+    return backOffs.length > 0 ? Math.min(...backOffs) - turnMs * 2 : byCount;
   });
   return starts.length > 0 ? Math.min(...starts) : pod.readyChangedAt;
 }

@@ -38,8 +38,9 @@ const WORDINGS = [
   ['no-nodes', /no nodes available to schedule pods/g],
 ] as const;
 
-/** The pod names its node, and these are the others. */
-const NOT_CONSIDERED = /didn.t satisfy plugin|filtered out by the prefilter|match the requested (?:node name|hostname)/;
+/** The pod or its volume names its node, and these are the others. */
+const NOT_CONSIDERED =
+  /didn.t satisfy plugin\(s\) \[(?:(?:NodeAffinity|NodeName|VolumeBinding) ?)+\]|filtered out by the prefilter|match the requested (?:node name|hostname)/;
 const TALLY = /\b0\/(\d+) nodes are (?:available|unavailable): (.*)/;
 
 /** `unknown` is a reason in none of these wordings. */

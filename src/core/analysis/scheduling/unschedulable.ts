@@ -121,7 +121,9 @@ export function unlessRelieved(
   told: DetectionDetails,
   needsRoom = true,
 ): DetectionDetails {
-  const scaleUps = alike.map((each) => each.pod && scaleUpFor(world, each.pod));
+  const scaleUps = alike
+    .map((each) => each.pod?.ref ?? each.message?.subject)
+    .map((ref) => ref && scaleUpFor(world, ref));
   // A node that comes for other pods helps one that lacks room, and seldom one that the nodes turn away.
   const mayHelp = needsRoom || nodes.some((node) => isJoining(world, node));
   const scaleUp =

@@ -1,6 +1,6 @@
 // A paste gives ages here and dates there, and never says when it was taken. Everything is put on one made-up clock,
 // so that rules can tell now from history as they do on a cluster.
-import { isObject, numberOf, objectOf, timeOf, type JsonObject } from '../../util/json';
+import { isObject, numberOf, objectOf, objectsOf, timeOf, type JsonObject } from '../../util/json';
 import type { EventRow } from '../shapes/parsed-object';
 import type { MergedObject } from './merge';
 
@@ -23,16 +23,20 @@ export function setClock(
   events: readonly EventRow[],
   isTroubled: (shown: MergedObject) => boolean,
 ): void {
-  const scheduled = new Map(
-    events.filter(({ reason }) => reason === 'Scheduled').map((row) => [row.subject?.name, row.ageSeconds]),
-  );
+  const agesOf = (wanted: string): Map<string | undefined, number | undefined> =>
+    new Map(events.filter(({ reason }) => reason === wanted).map((row) => [row.subject?.name, row.ageSeconds]));
+  const [scheduled, started, scaled] = [agesOf('Scheduled'), agesOf('Starting'), agesOf('ScalingReplicaSet')];
   const dated = objects.map((shown) => {
-    const placedAge = shown.ref.kind === 'Pod' ? scheduled.get(shown.ref.name) : undefined;
+    const { kind, name } = shown.ref;
+    const created = timeOf(objectOf(shown.raw.metadata).creationTimestamp);
+    const latest = timesIn(shown.raw).reduce((a, b) => Math.max(a, b), 0);
+    // A node that has not changed since it was made is as old as its kubelet.
+    const isNewNode =
+      kind === 'Node' && latest === created && objectsOf(objectOf(shown.raw.status).conditions).length > 0;
+    const placedAge = kind === 'Pod' ? scheduled.get(name) : isNewNode ? started.get(name) : undefined;
     // A description dates a pod from its start on a node, and a row from its creation, which may be long before.
     const isDatedByStart = shown.parsed.at(-1)?.view === 'description';
     const age = isDatedByStart ? (placedAge ?? shown.ageSeconds) : (shown.ageSeconds ?? placedAge);
-    const created = timeOf(objectOf(shown.raw.metadata).creationTimestamp);
-    const latest = timesIn(shown.raw).reduce((a, b) => Math.max(a, b), 0);
     return {
       shown,
       age,
@@ -55,6 +59,7 @@ export function setClock(
     const guess = isTroubled(shown) ? latest : Math.max(own ?? 0, latest + SETTLED_MS);
     const now = isKnown ? own : precise !== undefined && precise >= latest ? precise : guess;
     shift(shown.raw, TEXT_NOW - now);
+    if (shown.ref.kind === 'Deployment') dateProgress(shown.raw, agoOnClock(scaled.get(shown.ref.name)));
     const metadata = objectOf(shown.raw.metadata);
     const created = agoOnClock(shown.ageSeconds ?? age);
     shown.raw.metadata = {
@@ -72,6 +77,12 @@ export function setClock(
           : undefined),
     };
   }
+}
+
+/** `describe` dates no condition, but its last event says when the rollout moved. */
+function dateProgress({ status }: JsonObject, time: number | undefined): void {
+  const progress = objectsOf(objectOf(status).conditions).find(({ type }) => type === 'Progressing');
+  if (progress && time) progress.lastUpdateTime ??= new Date(time).toISOString();
 }
 
 function timesIn(raw: JsonObject): number[] {

@@ -100,8 +100,12 @@ function withUnknowns(pod: PodFacts, shown: MergedObject, isHostIp: (ip: string)
 /** `describe` does not print a container's own `restartPolicy`, but its state may show it. */
 function withRestartPolicy(container: ContainerFacts, pod: PodFacts): ContainerFacts {
   const { name, role, state, restarts, probes } = container;
-  const hasAppRun = pod.containers.some((each) => each.role === 'app' && each.state?.type === 'running');
-  const isSidecar = Object.values(probes).some(Boolean) || (hasAppRun && state?.type === 'running');
+  const appStarts = pod.containers.flatMap((each) =>
+    each.role === 'app' && each.state && each.state.type !== 'waiting' ? (each.state.startedAt ?? Infinity) : [],
+  );
+  const outlivesInit =
+    state?.type === 'terminated' ? (state.finishedAt ?? 0) > Math.min(...appStarts) : state?.type === 'running';
+  const isSidecar = Object.values(probes).some(Boolean) || (appStarts.length > 0 && outlivesInit);
   if (role === 'init' && isSidecar) return { ...container, role: 'sidecar', restartPolicy: 'Always' };
   // Under Always, the first restart comes at once.
   const hasEnded = !!name && state?.type === 'terminated' && state.exitCode === 0 && restarts === 0;

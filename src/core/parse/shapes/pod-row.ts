@@ -46,7 +46,7 @@ export function podRowIn(text: string): PodRow | undefined {
       },
       status: {
         phase,
-        reason: REFUSED.test(word) ? word : undefined,
+        reason: REFUSED.test(word) || word === 'NotReady' ? word : undefined,
         podIP: ip,
         conditions: [{ type: 'Ready', status: ready && !isGated ? 'True' : 'False' }],
         [isInit ? 'initContainerStatuses' : 'containerStatuses']: [container],
@@ -59,7 +59,7 @@ function phaseOf(word: string, restarts: number, isInit: boolean): string | unde
   if (REFUSED.test(word) || word === 'ContainerStatusUnknown') return 'Failed';
   if (word === 'Completed' && restarts < 2) return 'Succeeded';
   if (word === 'Unknown' || word === 'NodeLost' || word === 'Terminating') return undefined;
-  return !isInit && (word === 'Running' || word === 'CrashLoopBackOff' || EXITED.test(word)) ? 'Running' : 'Pending';
+  return !isInit && (/^(?:Running|NotReady|CrashLoopBackOff)$/.test(word) || EXITED.test(word)) ? 'Running' : 'Pending';
 }
 
 /** The column holds the reason of the first container that has one. */

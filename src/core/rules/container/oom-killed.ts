@@ -9,6 +9,7 @@ import {
   wasOomKilled,
   type FailedRun,
 } from '../../analysis/failed-runs';
+import { isRelaxation } from '../../analysis/rollouts/changes';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import { inTemplate, isOutsideTemplate, patchContainer, reaching } from '../../fixes/container-patch';
@@ -144,7 +145,7 @@ function describeKill(
 ): Detection {
   const own = container?.limits.memory;
   const limit = own ?? pod?.resources.limits.memory;
-  const step = stepThatBrought(world, pod, ({ label }) => /\bmemory\b/.test(label));
+  const step = stepThatBrought(world, pod, (change) => change.label.endsWith('memory limit') && !isRelaxation(change));
   const who = containerWords(container?.name);
   const limitPath = [...(own ? container.specPath : ['spec']), 'resources', 'limits'];
   return {

@@ -4,6 +4,7 @@ import { exitEvidence } from '../../analysis/failed-runs';
 import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
 import { patience, probeKills, type Kill } from '../../analysis/probes/kills';
 import { unreadyContainers } from '../../analysis/probes/unready';
+import { isRelaxation } from '../../analysis/rollouts/changes';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
@@ -65,8 +66,8 @@ export function passes(world: World, pod: PodFacts, container: ContainerFacts, k
   return !isHeldBack && uptime > patience(probe) + 2 * probe.periodSeconds;
 }
 
-export function isOfProbe({ area }: Change): boolean {
-  return area === 'probe';
+export function isOfProbe(change: Change): boolean {
+  return change.area === 'probe' && !isRelaxation(change);
 }
 
 export interface ProbeFault

@@ -1,5 +1,6 @@
 // Time alone shows that a workload is stuck, whatever the cause.
 import { fieldEvidence } from '../../analysis/evidence';
+import { scaleUpFor } from '../../analysis/new-nodes';
 import { deadlineOf, startUpAllowance } from '../../analysis/rollouts/blockers';
 import { typicalPod } from '../../analysis/rollouts/revisions';
 import type { Detection } from '../../model/detection';
@@ -36,7 +37,8 @@ function pastDeadline(world: World, workload: WorkloadFacts, pods: readonly PodF
       pod.ready === false &&
       // A Job's pod may run for hours without ever being ready.
       !(workload.kind === 'Job' && pod.node) &&
-      (world.secondsSince(unreadySince(pod)) ?? 0) > Math.max(deadline, startUpAllowance(pod)),
+      (world.secondsSince(unreadySince(pod)) ?? 0) > deadline &&
+      (world.secondsSince(startingSince(pod)) ?? 0) > startUpAllowance(pod),
   );
   if (!late) return undefined;
   const isDated = isUnreadinessDated(late);
@@ -51,13 +53,12 @@ function pastDeadline(world: World, workload: WorkloadFacts, pods: readonly PodF
 }
 
 function outage(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]): Proof | undefined {
-  const { kind, ref, desired, ready, conditions, createdAt } = workload;
+  const { kind, ref, desired, ready, conditions } = workload;
   if (kind === 'Job' || desired === 0 || ready > 0 || world.podsOf(ref).some((pod) => pod.ready)) return undefined;
   const typical = pods[0] ?? typicalPod(world, workload);
   const allowed = Math.max(OUTAGE_SECONDS, (typical ? startUpAllowance(typical) : 0) + PULL_SECONDS);
   const unavailableSince = conditions.Available?.holds === false ? conditions.Available.updatedAt : undefined;
-  const times =
-    pods.length > 0 ? pods.map(unreadySince) : [unavailableSince ?? conditions.Progressing?.updatedAt ?? createdAt];
+  const times = pods.length > 0 ? pods.map(startingSince) : [unavailableSince ?? podlessSince(world, workload)];
   const since = Math.max(...times.map((time) => time ?? Infinity));
   const proof = (from: number | undefined, text: string, isSure: boolean): Proof => ({
     brief: 'nothing is serving',
@@ -65,7 +66,7 @@ function outage(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]
     certainty: isSure ? 'confirmed' : 'likely',
     evidence: fieldEvidence(workload, ['status'], text),
     since: from,
-    suppressible: false,
+    suppressible: pods.some((pod) => scaleUpFor(world, pod.ref)?.isAnnounced),
   });
   if ((world.secondsSince(since) ?? 0) > allowed) {
     const isDated =
@@ -80,6 +81,23 @@ function outage(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]
   return !isRollingOut && (world.secondsSince(unavailableSince) ?? 0) > deadline
     ? proof(unavailableSince, `It has been unavailable for over ${duration(deadline)}, and its pods are new`, false)
     : undefined;
+}
+
+/** Where no condition tells. A workload that is replacing its pod, or was just scaled up, has none for a moment. */
+function podlessSince(world: World, { ref, conditions, generation, createdAt }: WorkloadFacts): number | undefined {
+  if (world.podsOf(ref).length > 0) return undefined;
+  return conditions.Progressing?.updatedAt ?? (generation <= 1 ? createdAt : undefined);
+}
+
+/** Probes count a start from the container's, which a pull and init containers put off. */
+function startingSince(pod: PodFacts): number | undefined {
+  const starts = pod.containers.flatMap(({ role, state, restarts, probes }) =>
+    role === 'app' && state?.type === 'running' && restarts === 0 && Object.values(probes).some(Boolean)
+      ? (state.startedAt ?? [])
+      : [],
+  );
+  const since = unreadySince(pod);
+  return since && Math.max(since, ...starts);
 }
 
 function unreadySince({ readyChangedAt, createdAt }: PodFacts): number | undefined {

@@ -76,13 +76,20 @@ function unknownVerdicts(world: World): Detection[] {
   });
 }
 
-/** A table's row of a pod that has never run gives the length of its wait. */
+/** A table's row of a pod that has never run, or is `NotReady`, gives the length of its wait. */
 function longWaits(world: World): Detection[] {
   return world.pods.flatMap((pod): Detection[] => {
     const { ref, phase, containers, statusMessages, createdAt } = pod;
     const waited = world.secondsSince(createdAt) ?? 0;
     const isBareRow = containers.every(({ name, restarts }) => !name && restarts === 0) && statusMessages.length === 0;
-    if (phase !== 'Pending' || !isBareRow || waited <= deadlineOf(undefined) || !isCurrentPod(world, pod)) return [];
+    const isHalfDone = pod.reason === 'NotReady';
+    if (
+      (phase !== 'Pending' && !isHalfDone) ||
+      !isBareRow ||
+      waited <= deadlineOf(undefined) ||
+      !isCurrentPod(world, pod)
+    )
+      return [];
     if (containers.length === 0 || world.messagesAbout(pod).length > 0 || world.workload(world.rolloutOf(ref)))
       return [];
     return [
@@ -91,10 +98,12 @@ function longWaits(world: World): Detection[] {
         tier: 'abandoned-wait',
         suppressible: true,
         severity: 'error',
-        certainty: 'confirmed',
-        brief: 'stuck: has not started',
-        summary: `Pod ${ref.name} has not started.`,
-        evidence: [fieldEvidence(pod, ['status'], `It has waited for ${duration(waited)}`)],
+        certainty: isHalfDone ? 'likely' : 'confirmed',
+        brief: isHalfDone ? 'stuck: not ready' : 'stuck: has not started',
+        summary: `Pod ${ref.name} ${isHalfDone ? 'is not ready: one container has finished, and another runs on' : 'has not started'}.`,
+        evidence: [
+          fieldEvidence(pod, ['status'], `${isHalfDone ? 'Its age is' : 'It has waited for'} ${duration(waited)}`),
+        ],
         toSettle: `The pod’s events say why: ${describeCommand(ref)}`,
         fixes: [readEvents(world, ref)],
       },
