@@ -54,7 +54,7 @@ export function captured(pattern: RegExp, text: string): string | undefined {
 function stillHolds(world: World, message: Message): boolean {
   if (message.reason === 'FailedCreate') return stillCannotCreate(world, message);
   if (message.source !== 'event') return true;
-  if (!world.observations.isText && (world.ageOf(message) ?? 0) > EVENT_SECONDS) return false;
+  if (world.hasClock && (world.ageOf(message) ?? 0) > EVENT_SECONDS) return false;
   const pod = world.pod(message.subject);
   if (!pod) return true;
   // A pod's events about the API are of its sandbox or its volumes, which are ready once a container has run.

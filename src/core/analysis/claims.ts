@@ -34,12 +34,12 @@ export function isPending({ fields }: OtherFacts): boolean {
 }
 
 export function isFresh(world: World, message: Message): boolean {
-  return !!world.observations.isText || (world.ageOf(message) ?? 0) < EVENT_SECONDS;
+  return !world.hasClock || (world.ageOf(message) ?? 0) < EVENT_SECONDS;
 }
 
 /** Only a live cluster can tell that it is too early to complain. */
 export function isEarly(world: World, since: number | undefined): boolean {
-  return !world.observations.isText && (world.secondsSince(since) ?? Infinity) < PATIENCE_SECONDS;
+  return world.hasClock && (world.secondsSince(since) ?? Infinity) < PATIENCE_SECONDS;
 }
 
 /** The kubelet mounts a pod's volumes before it gives it a sandbox and an address. */

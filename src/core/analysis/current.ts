@@ -82,7 +82,7 @@ export function stillCannotCreate(world: World, refusal: Message): boolean {
   const facts = world.object(refusal.subject);
   // A pasted table has the counts, and no conditions.
   if (facts?.type === 'revision')
-    return facts.statusMessages.length > 0 || (!!world.observations.isText && facts.existing < facts.desired);
+    return facts.statusMessages.length > 0 || (world.isExcerpt && facts.existing < facts.desired);
   if (facts?.type !== 'workload') return true;
   if (['Deployment', 'Rollout', 'DeploymentConfig'].includes(facts.kind))
     return facts.statusMessages.length > 0 && !isMirrored(world, facts);

@@ -47,7 +47,7 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
   const isUpAgain = state.type === 'running' && !isLooping(uptime, seconds, restarts);
   // A leak kills a container every hour or so, and never makes a loop.
   const isRecurring = (restarts > 1 || run.reason === 'OOMKilled') && (seconds ?? 0) > SHORT_RUN_SECONDS;
-  const isOftenKilled = world.observations.isText && run.reason === 'OOMKilled' && restarts >= MANY_RESTARTS;
+  const isOftenKilled = !world.hasClock && run.reason === 'OOMKilled' && restarts >= MANY_RESTARTS;
   const matters = isOftenKilled ? UNDATED_RUN_SECONDS : isRecurring ? STABLE_RUN_SECONDS : 0;
   if (isUpAgain && (uptime ?? Infinity) >= matters) return undefined;
   // Waiting on an image or a Secret is another fault, and the old exit is history. No reason is given while
@@ -55,7 +55,7 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
   if (state.type === 'waiting' && state.reason && !/CrashLoop|RunContainerError/.test(state.reason)) return undefined;
   const job = pod.owner?.kind === 'Job' ? world.workload(pod.owner) : undefined;
   // A back-off follows a restart, also where a text does not count them.
-  const isUncounted = world.observations.isText && state.type === 'waiting' && state.reason === 'CrashLoopBackOff';
+  const isUncounted = world.isExcerpt && state.type === 'waiting' && state.reason === 'CrashLoopBackOff';
   const failures = Math.max(restarts, isUncounted ? 1 : 0) + Number(state.type !== 'running');
   const isFinal = pod.phase === 'Failed' || (container.restartPolicy === 'Never' && state.type === 'terminated');
   return {
@@ -74,7 +74,7 @@ export function failedRunOf(world: World, pod: PodFacts, container: ContainerFac
 function hasGivenUp(world: World, job: WorkloadFacts): boolean {
   const isLastWord = ({ reason }: Message): boolean =>
     reason === 'BackoffLimitExceeded' || reason === 'DeadlineExceeded';
-  return job.conditions.Failed?.holds ?? (!!world.observations.isText && world.messagesAbout(job).some(isLastWord));
+  return job.conditions.Failed?.holds ?? (world.isExcerpt && world.messagesAbout(job).some(isLastWord));
 }
 
 function isFailure(pod: PodFacts, container: ContainerFacts, run: Termination): boolean {

@@ -18,9 +18,9 @@ export function lookUp(
 }
 
 /** It was asked for and could not be read, or there is no cluster to ask. */
-export function isUnreadable({ observations }: World, kind: string, namespace?: string): boolean {
+export function isUnreadable({ observations, canFetch }: World, kind: string, namespace?: string): boolean {
   const key = topicKey({ type: 'list', kind, namespace });
-  return !!observations.isText || observations.unanswered.some(({ topic }) => topic === key);
+  return !canFetch || observations.unanswered.some(({ topic }) => topic === key);
 }
 
 /** Has another namespace read, so that a chain can be followed into it. True once its pods are known. */

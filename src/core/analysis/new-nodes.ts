@@ -25,9 +25,7 @@ export function isJoining(world: World, node: NodeFacts | undefined): boolean {
   if (!node || age >= JOINING_SECONDS) return false;
   if (node.conditions.Ready?.holds && !node.taints.some(({ key }) => START_UP_TAINT.test(key))) return false;
   // Whoever pastes a new cluster in which no node is ready wants to know why.
-  return (
-    !world.observations.isText || age < SET_UP_SECONDS || world.nodes.some(({ conditions }) => conditions.Ready?.holds)
-  );
+  return !world.isExcerpt || age < SET_UP_SECONDS || world.nodes.some(({ conditions }) => conditions.Ready?.holds);
 }
 
 /** The kubelet's first tries at a sandbox or a mount may fail: on a new node, plugins start alongside the first pods. */
@@ -35,9 +33,9 @@ export function isSettingUp(world: World, pod: PodFacts): boolean {
   const { conditions, createdAt, node } = pod;
   const tries = world.messagesAbout(pod).filter(({ reason }) => reason === 'FailedCreatePodSandBox');
   // A text will not show the next try, so two that failed are enough.
-  if (world.observations.isText && tries.reduce((sum, { count = 1 }) => sum + count, 0) > 1) return false;
+  if (!world.hasClock && tries.reduce((sum, { count = 1 }) => sum + count, 0) > 1) return false;
   // The age that a text gives is the pod's.
-  const placedAt = world.observations.isText ? undefined : conditions.PodScheduled?.updatedAt;
+  const placedAt = !world.hasClock ? undefined : conditions.PodScheduled?.updatedAt;
   return (world.secondsSince(placedAt ?? createdAt) ?? Infinity) < SET_UP_SECONDS || isJoining(world, world.node(node));
 }
 

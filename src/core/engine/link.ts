@@ -101,8 +101,7 @@ function rootsFirst(world: World, findings: readonly Finding[], candidates: read
     finding,
     ...(effects.get(finding.id) ?? []).sort(surestFirst).flatMap(withEffects),
   ];
-  const isSymptom = (root: Finding): boolean =>
-    root.cause === STALLED || (!!world.observations.isText && symptoms.has(root.cause));
+  const isSymptom = (root: Finding): boolean => root.cause === STALLED || (world.isExcerpt && symptoms.has(root.cause));
   const chains = (effects.get(null) ?? []).map((root) => {
     const chain = withEffects(root);
     const workloads = [...new Set(chain.flatMap(({ subject }) => world.workload(subject) ?? []))];

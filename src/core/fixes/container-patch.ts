@@ -9,7 +9,7 @@ import { deletePods } from './common';
 
 /** None where the template is not known whole, as from a text. */
 function templateContainers(world: World, pod: PodFacts): JsonObject[] {
-  const workload = world.observations.isText ? undefined : world.workload(world.rolloutOf(pod.ref));
+  const workload = !world.canWrite ? undefined : world.workload(world.rolloutOf(pod.ref));
   const { containers, initContainers } = objectOf(objectOf(JSON.parse(workload?.template ?? '{}')).spec);
   return [...objectsOf(containers), ...objectsOf(initContainers)];
 }
@@ -30,7 +30,7 @@ export function reaching(world: World, pod: PodFacts, change: (owner: ObjectRef)
   const workload = world.workload(owner);
   const isManual = workload?.strategy === 'OnDelete';
   if (owner.kind === 'Deployment' || (owner.kind === 'DaemonSet' && !isManual)) return [change(owner)];
-  if (!workload || world.observations.isText || workload.partition) return undefined;
+  if (!workload || !world.canWrite || workload.partition) return undefined;
   if (owner.kind !== 'StatefulSet' && owner.kind !== 'DaemonSet') return undefined;
   if (!waitsOnBrokenPods(workload)) return [change(owner)];
   // A pod that is merely starting is left alone.

@@ -13,7 +13,7 @@ export function repoint(world: World, member: ObjectRef | null, from: string, to
   const workload = member && world.workload(world.rolloutOf(member));
   if (!picks || !workload || workload.paused || !['Deployment', 'DaemonSet'].includes(workload.kind)) return { title };
   // A pasted description leaves out parts of the template, so its indexes may be wrong.
-  const paths = world.observations.isText ? [] : pathsTo(from, JSON.parse(workload.template), '/spec/template', picks);
+  const paths = !world.canWrite ? [] : pathsTo(from, JSON.parse(workload.template), '/spec/template', picks);
   const patch = paths.flatMap((path) => [
     { op: 'test', path, value: from },
     { op: 'replace', path, value: to },

@@ -41,6 +41,14 @@ const knownPatterns = new WeakMap<Message, readonly MessagePattern[]>();
 /** Observations, indexed for rules and rows. */
 export class World {
   readonly now: number | undefined;
+  /** All was seen at `now`. Without a clock, only the ages that the input itself gives hold. */
+  readonly hasClock: boolean;
+  /** Someone chose what to show: fields and objects may be left out, and a lone line is there for a reason. */
+  readonly isExcerpt: boolean;
+  /** A request for evidence may be answered. */
+  readonly canFetch: boolean;
+  /** Objects are as the server has them, so a patch may rely on their fields and indexes. */
+  readonly canWrite: boolean;
   readonly pods: PodFacts[] = [];
   readonly workloads: WorkloadFacts[] = [];
   /** Whatever has pods, and each pod that has no owner. */
@@ -65,6 +73,8 @@ export class World {
 
   constructor(readonly observations: Observations) {
     this.now = observations.now;
+    this.isExcerpt = !!observations.isText;
+    this.hasClock = this.canFetch = this.canWrite = !observations.isText;
     this.messages = [
       ...observations.messages.filter(({ outdated }) => !outdated),
       ...observations.answers.flatMap((answer) => (answer.type === 'log' ? logMessages(answer) : [])),
@@ -164,7 +174,7 @@ export class World {
     const facts = this.object(ref);
     const guessed =
       !facts &&
-      this.observations.isText &&
+      this.isExcerpt &&
       ownerByName(ref, (owner) => !!this.object(owner) || !!this.messagesBySubject.get(owner));
     if (guessed) return this.rolloutOf(guessed);
     if (facts?.type === 'revision') return facts.owner ?? ref;
@@ -237,7 +247,7 @@ export class World {
 
   /** Since a message was last said. Undefined for a status, which is always current, and where nothing tells. */
   ageOf({ source, lastAt }: Message): number | undefined {
-    return source === 'text' && this.observations.isText ? undefined : this.secondsSince(lastAt);
+    return source === 'text' && !this.hasClock ? undefined : this.secondsSince(lastAt);
   }
 
   private coverageOf(kind: string, namespace: string | undefined): Coverage[] {

@@ -23,7 +23,7 @@ export function isDown(world: World, { ref, externalName, selector = {} }: Servi
   if (caller && pods.includes(caller)) return false;
   if (pods.length > 0) return !pods.some((pod) => isServing(world, pod));
   if (endpoints) return !endpoints.some(({ ready }) => ready);
-  return Object.keys(selector).length > 0 && world.covers('Pod', ref.namespace) && !world.observations.isText;
+  return Object.keys(selector).length > 0 && world.covers('Pod', ref.namespace) && !world.isExcerpt;
 }
 
 export function isUp(world: World, { ref }: ServiceFacts): boolean {

@@ -12,7 +12,7 @@ export function missedService(world: World, { address, subject, way, message }: 
   if (!service || way?.name === 'refused' || way?.name === 'no-route') return undefined;
   if (world.covers('Service', service.namespace)) return service;
   const isDenied = way?.name === 'unresolved' && !RESOLVER_FAILED.test(message?.text ?? '');
-  return isDenied && world.observations.isText ? service : undefined;
+  return isDenied && !world.canFetch ? service : undefined;
 }
 
 export function absentService(world: World, host: string, namespace: string | undefined): ObjectRef | undefined {

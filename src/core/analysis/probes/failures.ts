@@ -89,7 +89,7 @@ function indexFailures(world: World): ReadonlyMap<string, ProbeFailure[]> {
     for (const message of latestMessages(world, (each) => all.get(each)?.kind === kind)) {
       const failure = all.get(message);
       // Events pasted alone are what their text is about, however old.
-      const isAlone = world.observations.isText && world.pods.length === 0;
+      const isAlone = world.isExcerpt && world.pods.length === 0;
       if (!failure || (!isAlone && (world.ageOf(message) ?? 0) > EVENT_LAG_SECONDS)) continue;
       if (!isReplaced(world, message))
         append(index, keyOf(message.subject, failure.container?.name ?? message.container), failure);

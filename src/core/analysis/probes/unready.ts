@@ -41,7 +41,7 @@ export const unreadyContainers = onceForEachWorld((world): readonly Unready[] =>
 
 /** Pasted YAML does not say when it was taken, but its events show how long a first run has lasted at least. */
 function probedFor(world: World, pod: PodFacts, { name, restarts }: ContainerFacts): number {
-  if (!world.observations.isText || restarts > 0) return 0;
+  if (world.hasClock || restarts > 0) return 0;
   const failure = failureOf(world, pod.ref, name, 'readiness') ?? failureOf(world, pod.ref, name, 'startup');
   const { lastAt = 0, firstAt = lastAt } = failure?.message ?? {};
   return failure ? (lastAt - firstAt) / 1000 + (failure.probe?.initialDelaySeconds ?? 0) : 0;

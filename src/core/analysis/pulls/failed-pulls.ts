@@ -36,7 +36,7 @@ export const failedPulls = onceForEachWorld((world): readonly FailedPull[] => {
     const { source, reason, text } = message;
     if (!signed.has(message) && !(source === 'status' && reason === 'ErrImagePull' && text !== reason)) return false;
     // A paste may cut a line off before its answer.
-    return (!world.observations.isText || !!faultIn(text)) && stillPulls(world, message);
+    return (!world.isExcerpt || !!faultIn(text)) && stillPulls(world, message);
   };
   return latestMessages(world, isAnswer).map((message) => {
     const image = containerOf(world, message)?.image ?? imageIn(message.text);
@@ -57,7 +57,7 @@ function imageIn(text: string): string | undefined {
 
 function stillPulls(world: World, message: Message): boolean {
   const pod = world.pod(message.subject);
-  if (!pod) return world.observations.isText === true || message.subject?.kind === 'Pod' || !message.subject;
+  if (!pod) return world.isExcerpt || message.subject?.kind === 'Pod' || !message.subject;
   const container = containerOf(world, message);
   if (!container) return pod.containers.some((each) => mayBeWaiting(each, PULLING));
   const named = imageIn(message.text);

@@ -49,7 +49,7 @@ function findUnschedulable(world: World): Unschedulable[] {
     told.add(pod);
     if (!pod || (OF_KUBELET.test(message.text) ? pod.phase === 'Failed' : isWaiting(pod))) add(pod, message);
   }
-  if (world.observations.isText && world.nodes.length > 0) {
+  if (world.isExcerpt && world.nodes.length > 0) {
     for (const pod of world.pods)
       if (!told.has(pod) && isWaiting(pod) && isCurrentPod(world, pod) && !isUnheard(world, pod)) add(pod, undefined);
   }
@@ -65,7 +65,7 @@ function groupOf(world: World, { ref, owner }: PodFacts): ObjectRef {
 function latestVerdicts(world: World): Message[] {
   const all = world.matching(VERDICT).map(({ message }) => message);
   const own = all.filter(({ text }) => !AUTOSCALER_REFUSAL.test(text));
-  const verdicts = new Set(own.length > 0 || !world.observations.isText ? own : all);
+  const verdicts = new Set(own.length > 0 || !world.isExcerpt ? own : all);
   if (verdicts.size === 0) return [];
   // A container that logs a verdict speaks of another pod.
   const latest = latestMessages(world, (message) => verdicts.has(message) && !message.container);
@@ -85,7 +85,7 @@ export function isWaiting({ node, nominatedNode, phase = 'Pending', ips, contain
 /** The whole pod is shown, and no scheduler has written to it. */
 export function isUnheard(world: World, pod: PodFacts): boolean {
   // Tolerations are the last thing that a description shows before the events.
-  const isWhole = !world.observations.isText || !!pod.uid || (!!pod.placement.tolerations && !!pod.containers[0]?.name);
+  const isWhole = !world.isExcerpt || !!pod.uid || (!!pod.placement.tolerations && !!pod.containers[0]?.name);
   if (!isWhole || pod.phase !== 'Pending' || !isWaiting(pod) || pod.conditions.PodScheduled) return false;
   return !world.messagesAbout(pod).some(({ source }) => source === 'event');
 }

@@ -57,8 +57,7 @@ function exceeded(world: World, message: Message): DetectionDetails | undefined 
   const isRetried = message.source !== 'text';
   const live = isRetried ? world.quota(message.subject?.namespace, name) : undefined;
   const shortfalls = shortfallsOf(amounts, live).filter(({ requested, used, limit }) => used + requested > limit);
-  const isGone =
-    isRetried && !live && !world.observations.isText && world.covers('ResourceQuota', message.subject?.namespace);
+  const isGone = isRetried && !live && world.hasClock && world.covers('ResourceQuota', message.subject?.namespace);
   const hasRoom = isGone || (!!live && shortfalls.length === 0);
   if (hasRoom || (isRetried && message.subject && isMakingRoom(world, message.subject))) {
     return {

@@ -35,9 +35,7 @@ function stillHolds(world: World, message: Message): boolean {
   const facts = world.object(message.subject);
   if (facts?.type === 'workload' || facts?.type === 'revision') return stillCannotCreate(world, message);
   if (facts?.type === 'pod' && facts.ready) return false;
-  return (
-    !!world.observations.isText || message.reason === 'FailedCreate' || (world.ageOf(message) ?? 0) < EVENT_SECONDS
-  );
+  return !world.hasClock || message.reason === 'FailedCreate' || (world.ageOf(message) ?? 0) < EVENT_SECONDS;
 }
 
 export function describeRefusal(world: World, message: Message, details: DetectionDetails): Detection {

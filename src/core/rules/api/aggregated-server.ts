@@ -12,7 +12,7 @@ const KUBE_APISERVER = /^(?:kube-apiserver|master-api)/;
 /** By its Service. A paste seldom shows that, and then names or a pod's own log must tell. */
 export function serversOf(world: World, group: string, service: ObjectRef | undefined): readonly PodFacts[] {
   const behind = service ? podsBehind(world, service) : [];
-  if (behind.length > 0 || !world.observations.isText) return behind;
+  if (behind.length > 0 || world.canFetch) return behind;
   const failing = world.pods.filter(({ ready, ref }) => !ready && !KUBE_APISERVER.test(ref.name));
   if (service)
     return failing.filter(
@@ -37,7 +37,7 @@ export function serversOf(world: World, group: string, service: ObjectRef | unde
 /** The controllers that were installed with the server, if a paste shows no log that would say otherwise. */
 export function companionsOf(world: World, servers: readonly PodFacts[]): ObjectRef[] {
   const [server] = servers;
-  if (!server || !world.observations.isText || SHARED_NAMESPACE.test(server.ref.namespace ?? '')) return [];
+  if (!server || world.canFetch || SHARED_NAMESPACE.test(server.ref.namespace ?? '')) return [];
   return world.pods
     .filter((pod) => pod.ref.namespace === server.ref.namespace && !servers.includes(pod))
     .filter(({ ref, containers }) => !containers.some(({ name }) => world.log(ref, name)))

@@ -71,7 +71,7 @@ function byMessages(world: World): Detection[] {
   return all.flatMap(({ message, name = fallback }) => {
     const known = world.apiServices.find(({ ref }) => ref.name === name);
     const isMoot = known ? known.available?.holds : world.covers('APIService');
-    if (isMoot && !world.observations.isText) return [];
+    if (isMoot && world.hasClock) return [];
     const service =
       known?.service ?? all.map((each) => (each.name ?? fallback) === name && serviceIn(each.message)).find(Boolean);
     const told = describe(world, name, service || undefined, message.text);

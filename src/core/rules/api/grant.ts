@@ -58,7 +58,7 @@ export function podRunningAs(world: World, { subject }: Message, user: string): 
 /** A role that is bound to the account by name allows it, so the denial is history. */
 export function isAllowedNow(world: World, request: RequestEvidence, pod: ObjectRef, denial: Denial): boolean {
   const account = accountOf(denial.user);
-  if (!account || world.observations.isText || !isExact(denial)) return false;
+  if (!account || !world.canWrite || !isExact(denial)) return false;
   const roles = new Roles(world, request, pod, account, denial.namespace);
   return roles.bound().some((ref) => rulesOf(world.other(ref)).some((rule) => allows(rule, denial)));
 }

@@ -106,7 +106,7 @@ function stopped(world: World): Detection[] {
 }
 
 function unanswered(world: World): Detection[] {
-  if (!world.observations.isText) return [];
+  if (!world.isExcerpt) return [];
   const dropped = [...saidByPrograms(world, DROPPED)].filter(
     (message) => !namesStreamUrl(message.text) && !message.subject && peerOf(world, message) === 'said',
   );

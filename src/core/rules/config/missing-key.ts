@@ -61,7 +61,7 @@ function describeLack(
   const configMap = kind === 'ConfigMap' && name ? world.other({ kind, namespace, name }) : undefined;
   const keys = keysOf(configMap);
   const variant = `${name}/${key}`;
-  if (key && keys.includes(key) && !world.observations.isText) return describeRetry(complaint, `Key "${key}"`, variant);
+  if (key && keys.includes(key) && world.hasClock) return describeRetry(complaint, `Key "${key}"`, variant);
   const nearest = key && nearestKey(key, keys);
   const source = name ? `${kind} "${name}"` : `The volume’s ${kind}`;
   const use = pod?.references.find((each) => each.name === name && each.keys.includes(key ?? ''));

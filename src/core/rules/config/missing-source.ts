@@ -33,7 +33,7 @@ export function describeMissing(world: World, complaint: ConfigError, source: Mi
     };
   }
   // The parts of a text may be of different times.
-  if (names.includes(name) && !world.observations.isText) return describeRetry(complaint, `${kind} "${name}"`, name);
+  if (names.includes(name) && world.hasClock) return describeRetry(complaint, `${kind} "${name}"`, name);
   const pod = world.pod(message.subject);
   const namespace = message.subject?.namespace;
   const nearest = nearestName(

@@ -130,7 +130,7 @@ function stillRefused(world: World, message: Message): boolean {
 /** A line of a text that does not show its container's state. */
 function isLooseLastWord(world: World, message: Message, match: RegExpExecArray): boolean {
   const { source, subject, section, text, origin } = message;
-  if (source !== 'text' || !world.observations.isText || isMild(text) || isProse({ message, match })) return false;
+  if (source !== 'text' || !world.isExcerpt || isMild(text) || isProse({ message, match })) return false;
   const pod = world.pod(subject);
   if (pod?.containers.some(({ state }) => state) || (subject && !pod && world.podsOf(subject).length > 0)) return false;
   const lines = subject && world.log(subject, message.container ?? '');

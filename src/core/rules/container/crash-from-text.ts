@@ -25,7 +25,7 @@ const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\]
 const BACK_OFF_SECONDS = 900;
 
 export function crashesFromText(world: World): Detection[] {
-  if (!world.observations.isText) return [];
+  if (!world.isExcerpt) return [];
   const isUnseen = ({ subject }: Message): boolean => !world.pod(subject)?.containers.some(({ state }) => state);
   const backOffs = latestMessages(world, (message) => BACKING_OFF.test(message.text) && isUnseen(message)).filter(
     (message) => (world.ageOf(message) ?? 0) < BACK_OFF_SECONDS || isNewestOfItsPod(world, message),

@@ -46,7 +46,7 @@ export const oomKilled: Rule = {
       return report ? describeRun(world, run, report.message) : [];
     });
     const seen = [...ofRuns, ...killedAtStart(world)];
-    return seen.length > 0 || !world.observations.isText ? seen : [...toldKills(world), ...pastKills(world)];
+    return seen.length > 0 || !world.isExcerpt ? seen : [...toldKills(world), ...pastKills(world)];
   },
 };
 

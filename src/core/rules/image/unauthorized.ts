@@ -74,7 +74,5 @@ function credentialsOf(
     };
   }
   // A description never shows pull Secrets.
-  return world.observations.isText
-    ? undefined
-    : { evidence: fieldEvidence(pod, ['spec'], 'It has no imagePullSecrets') };
+  return world.isExcerpt ? undefined : { evidence: fieldEvidence(pod, ['spec'], 'It has no imagePullSecrets') };
 }

@@ -41,7 +41,7 @@ export const dns: Rule = {
     ...activeMatches(world, LOOKUP_FAILS).flatMap(({ message }) =>
       message.section?.isLog ? [] : ofLookup(world, message),
     ),
-    ...(world.observations.isText ? hints(world) : []),
+    ...(world.isExcerpt ? hints(world) : []),
   ],
 };
 

@@ -35,7 +35,7 @@ export const policyBlocks: Rule = {
         if (policies.length > 0) yield describe(world, call, flow, policies);
       }
     }
-    if (world.observations.isText) yield* [...saidByPrograms(world, DROPPED)].map(describeDrop);
+    if (world.isExcerpt) yield* [...saidByPrograms(world, DROPPED)].map(describeDrop);
   },
 };
 

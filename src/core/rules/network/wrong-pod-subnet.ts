@@ -65,7 +65,7 @@ export const wrongPodSubnet: Rule = {
     }
     const strays = new Set(proven.map(([{ pod }]) => pod));
     for (const [stray, peers] of proven) yield describeStray(world, request, stray, peers, strays);
-    if (world.observations.isText && proven.length === 0) yield* sharedAddresses(world);
+    if (world.isExcerpt && proven.length === 0) yield* sharedAddresses(world);
     yield* podsOnRuntimeNetwork(world).filter(({ subject }) => !world.pod(subject)?.ips.length);
   },
 };

@@ -32,7 +32,7 @@ export function nodeOf(world: World, { subject, text }: Message, suspects: reado
 
 /** What a container logs is about its own world, even where it names a runtime or a node. */
 export function isOfNode(world: World, { source, section, subject }: Message): boolean {
-  return source !== 'client' && !(source === 'text' && (!world.observations.isText || (section?.isLog && subject)));
+  return source !== 'client' && !(source === 'text' && (!world.isExcerpt || (section?.isLog && subject)));
 }
 
 export function podsOn(world: World, node: ObjectRef | null): PodFacts[] {

@@ -68,7 +68,7 @@ function isAllThatTells(world: World, message: Message, node: ObjectRef | null):
   if (world.covers('Node') && (world.nodes.length > 0 || node)) return false;
   if (!node && world.nodes.some(isDown)) return false;
   const pod = world.pod(message.subject);
-  if (world.observations.isText) return !pod?.ready;
+  if (world.isExcerpt) return !pod?.ready;
   // The controller marks the pods of a lost node as not ready, and their containers stay as they were.
   return !!pod && !pod.ready && pod.containers.every(({ ready, state }) => ready || !state);
 }

@@ -38,7 +38,7 @@ export function overOwnLimit(world: World): Detection[] {
 }
 
 function isCurrent(world: World, message: Message): boolean {
-  if (world.observations.isText) return true;
+  if (!world.hasClock) return true;
   const pod = world.pod(message.subject);
   if (!pod || !pod.owner) return !!pod;
   const isSuperseded =

@@ -72,7 +72,7 @@ function conditionOf(node: NodeFacts | undefined): string | undefined {
 
 /** A table gives no reason. */
 function bareEvictions(world: World, told: readonly Message[]): Message[] {
-  if (!world.observations.isText || told.length > 0 || isOwnLimit(world)) return [];
+  if (!world.isExcerpt || told.length > 0 || isOwnLimit(world)) return [];
   return world.pods.flatMap(({ statusMessages }) => statusMessages.filter(({ text }) => text === 'Evicted'));
 }
 
@@ -82,8 +82,7 @@ function stillHolds(world: World, message: Message, ref: ObjectRef | null): bool
   const pod = world.pod(message.subject);
   const isPodStuck = !!pod && !world.podsOf(world.rolloutOf(pod.ref)).some(({ ready }) => ready);
   const isRecent = (world.ageOf(message) ?? Infinity) < LINGERING_SECONDS;
-  if (!world.observations.isText)
-    return isPodStuck && (isRecent || (!pod.owner && pod.phase === 'Failed') || (!node && !pod.node));
+  if (world.hasClock) return isPodStuck && (isRecent || (!pod.owner && pod.phase === 'Failed') || (!node && !pod.node));
   const isShownWell = (node ? [node] : world.nodes).some(({ conditions }) => conditions.DiskPressure);
   return !isShownWell || message.source === 'text' || (isPodStuck && message.text !== 'Evicted');
 }

@@ -63,7 +63,7 @@ function stillHolds(world: World, message: Message, node: ObjectRef | null): boo
   // A kubelet that is silent, or gives another reason, outranks an earlier event.
   if (ready?.holds === false) return !ready.reason || message.source === 'text' || TOLD.test(ready.message ?? '');
   if (ready) return isRecent && !!pod && pod.ips.length === 0 && (message.lastAt ?? 0) > (ready.updatedAt ?? 0);
-  if (!world.observations.isText) return !!pod && pod.ips.length === 0 && (world.ageOf(message) ?? 0) < 360;
+  if (world.hasClock) return !!pod && pod.ips.length === 0 && (world.ageOf(message) ?? 0) < 360;
   return message.source === 'text' || !world.covers('Node');
 }
 

@@ -35,7 +35,7 @@ export const livenessKills: Rule = {
 
 /** A paste of failures alone, which shows neither the container nor how it ended. */
 function toldFailures(world: World, request: RequestEvidence): Detection[] {
-  if (!world.observations.isText || world.pods.length > 0 || probeKills(world).length > 0) return [];
+  if (!world.isExcerpt || world.pods.length > 0 || probeKills(world).length > 0) return [];
   const isLooping = world.messages.some(({ reason }) => reason === 'BackOff');
   return probeFailures(world).flatMap(({ kind, message, isRefused }) => {
     // A program that crashes by itself refuses its probes too.

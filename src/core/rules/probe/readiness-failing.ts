@@ -94,8 +94,7 @@ function isToldToLast(world: World, { message, pod, container }: ProbeFailure): 
   if (pod) return (world.secondsSince(pod.createdAt) ?? Infinity) > PATIENCE_SECONDS.unknown;
   const { subject, section, source, firstAt, lastAt = 0, count = 1 } = message;
   if (subject && world.podsOf(world.rolloutOf(subject)).length > 0) return false;
-  const isAlone =
-    !!world.observations.isText && world.pods.length === 0 && (source === 'text' || (section?.lines ?? 0) <= 4);
+  const isAlone = world.isExcerpt && world.pods.length === 0 && (source === 'text' || (section?.lines ?? 0) <= 4);
   return (lastAt - (firstAt ?? lastAt)) / 1000 > PATIENCE_SECONDS.unknown || count > 10 || isAlone;
 }
 

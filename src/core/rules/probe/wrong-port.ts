@@ -134,7 +134,7 @@ function servedElsewhere(world: World, pod: PodFacts, container: ContainerFacts,
   const declared = container.ports.filter(({ protocol }) => protocol === 'TCP');
   const main = declared.find(({ name = '' }) => /^(?:http|web|grpc|health)/.test(name)) ?? declared[0];
   // Programs with many ports often leave their health port undeclared.
-  if (!main || isDeclared(port) || (declared.length > 1 && world.observations.isText)) return undefined;
+  if (!main || isDeclared(port) || (declared.length > 1 && !world.canFetch)) return undefined;
   return implied(main.port, 'declares', 'ports', `It declares only ${listed(declared.map((each) => `${each.port}`))}`);
 }
 

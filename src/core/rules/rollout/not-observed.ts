@@ -25,7 +25,7 @@ function isIgnored(world: World, workload: WorkloadFacts): boolean {
   // A sync that fails leaves the generation unobserved too.
   if (world.messagesAbout(workload).some(({ reason = '' }) => /Create/.test(reason))) return false;
   const waited = world.secondsSince(observedGeneration === 0 ? createdAt : changedAt);
-  return waited === undefined || world.observations.isText
+  return waited === undefined || !world.hasClock
     ? generation - observedGeneration > 1 || (waited ?? 0) > PATIENCE_SECONDS
     : waited > PATIENCE_SECONDS;
 }

@@ -23,8 +23,7 @@ export const paused: Rule = {
 function holdsAChange(world: World, deployment: WorkloadFacts): boolean {
   const { ref, kind, desired, existing, updated, conditions } = deployment;
   // A description shows the pause only as a condition.
-  const isPaused =
-    deployment.paused || (world.observations.isText && conditions.Progressing?.reason === 'DeploymentPaused');
+  const isPaused = deployment.paused || (world.isExcerpt && conditions.Progressing?.reason === 'DeploymentPaused');
   if (kind !== 'Deployment' || !isPaused || deployment.deletedAt !== undefined) return false;
   return existing > updated || (existing === 0 && desired > 0 && world.revisionsOf(ref).length === 0);
 }
@@ -32,7 +31,7 @@ function holdsAChange(world: World, deployment: WorkloadFacts): boolean {
 function describePause(world: World, deployment: WorkloadFacts): Detection {
   const { ref, updated, desired, template, conditions } = deployment;
   const [newest] = world.revisionsOf(ref);
-  const waiting = newest && !world.observations.isText ? templateChanges(newest.template, template) : [];
+  const waiting = newest && !world.isExcerpt ? templateChanges(newest.template, template) : [];
   return {
     subject: ref,
     severity: 'error',

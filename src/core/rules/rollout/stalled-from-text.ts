@@ -32,7 +32,7 @@ const AWAITS_ROLLOUT = /rollout to finish: |pods to be ready/;
 const REPEATS = 3;
 
 export function stallsFromText(world: World): Detection[] {
-  return world.observations.isText
+  return world.isExcerpt
     ? [...failedSetUps(world), ...unknownVerdicts(world), ...longWaits(world), ...abandonedWaits(world)]
     : [];
 }

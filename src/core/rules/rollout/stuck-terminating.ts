@@ -41,7 +41,7 @@ export const stuckTerminating: Rule = {
         ((facts.type === 'workload' || facts.type === 'service') && facts.finalizers?.length);
       if (isHeld && isOverdue(world, facts, OTHER_SECONDS)) yield describeObject(world, facts);
     }
-    if (!world.observations.isText) return;
+    if (!world.isExcerpt) return;
     if (alike.size === 0 && listsOnlyLeavers(world))
       for (const pod of world.pods)
         yield* describePods(world, [pod]).map((each): Detection => ({ ...each, certainty: 'possible' }));
@@ -59,10 +59,9 @@ function isOverdue(world: World, facts: Facts | undefined, patience: number): bo
   if (facts?.deletedAt === undefined) return false;
   // A text's clock stops at its latest date, which may well be that of the deletion.
   const hasEnded = facts.type !== 'pod' || facts.containers.every(({ state }) => state?.type !== 'running');
-  if (world.observations.isText && hasEnded && facts.finalizers?.length) return true;
+  if (!world.hasClock && hasEnded && facts.finalizers?.length) return true;
   // For a document of a pod that is still ready, that clock is only a guess.
-  if (world.observations.isText && facts.type === 'pod' && facts.uid && facts.ready && !isLost(world, facts))
-    return false;
+  if (!world.hasClock && facts.type === 'pod' && facts.uid && facts.ready && !isLost(world, facts)) return false;
   return (world.secondsSince(facts.deletedAt) ?? 0) > patience;
 }
 

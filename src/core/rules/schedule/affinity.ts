@@ -122,7 +122,7 @@ function describeCompanion(world: World, pod: PodFacts | undefined): DetectionDe
   const [term] = objectsOf(required.requiredDuringSchedulingIgnoredDuringExecution);
   const wanted = requirementsOf(term?.labelSelector).map(requirementText).join(', ');
   const changes = changed(world, pod, /^affinity\.podAffinity/);
-  const isEarly = !world.observations.isText && (world.secondsSince(pod?.createdAt) ?? Infinity) < COMPANION_SECONDS;
+  const isEarly = world.hasClock && (world.secondsSince(pod?.createdAt) ?? Infinity) < COMPANION_SECONDS;
   const spec = { affinity: { podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: null } } };
   return {
     severity: isEarly && changes.evidence.length === 0 ? 'info' : 'error',

@@ -38,7 +38,7 @@ export const noScheduler: Rule = {
 
 function hasWaited(world: World, pod: PodFacts): boolean {
   // A dump of objects does not say when it was taken.
-  if (world.observations.isText && pod.uid && !isOfDefault(pod)) return true;
+  if (!world.hasClock && pod.uid && !isOfDefault(pod)) return true;
   return (world.secondsSince(pod.createdAt) ?? Infinity) >= SILENCE_SECONDS;
 }
 

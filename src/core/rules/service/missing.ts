@@ -59,7 +59,7 @@ export const missing: Rule = {
       )
         yield describe(world, service, address.port, setting);
     }
-    if (world.observations.isText) yield* missingBackends(world);
+    if (world.isExcerpt) yield* missingBackends(world);
   },
 };
 

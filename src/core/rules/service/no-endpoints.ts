@@ -43,8 +43,7 @@ export const noEndpoints: Rule = {
         tier: isFatal ? 'workload' : 'secondary',
       };
     }
-    if (world.observations.isText)
-      yield* toldEmpty(world).filter(({ subject }) => !subject || !seen.has(refKey(subject)));
+    if (world.isExcerpt) yield* toldEmpty(world).filter(({ subject }) => !subject || !seen.has(refKey(subject)));
   },
 };
 

@@ -49,8 +49,7 @@ export const portMismatch: Rule = {
       if (lacks(service, setting.address.port) && !called.has(refKey(service.ref)))
         yield describeLack(world, service, setting.address.port ?? 0, setting.pod, setting);
     }
-    if (world.observations.isText)
-      yield* activeMatches(world, NO_SUCH_PORT).map(({ message }) => describeIngress(message));
+    if (world.isExcerpt) yield* activeMatches(world, NO_SUCH_PORT).map(({ message }) => describeIngress(message));
   },
 };
 

@@ -105,7 +105,7 @@ export const mountFailed: Rule = {
 
 function isHiccup(world: World, { text, source, count = 1, section }: Message): boolean {
   const lasts = source === 'event' ? count >= REPEATS : section?.lines === 1;
-  return NOT_CACHED.test(text) && !(world.observations.isText && lasts);
+  return NOT_CACHED.test(text) && !(!world.hasClock && lasts);
 }
 
 function stillFails(world: World, message: Message): boolean {

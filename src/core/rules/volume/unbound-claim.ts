@@ -41,8 +41,7 @@ export const unboundClaim: Rule = {
       const said =
         complaints.get(each.ref ? refKey(each.ref) : '') ?? complaints.get(each.pod ? refKey(each.pod.ref) : '');
       // A fragment may show the pod's events and the claim's, and not which claim the pod uses.
-      const only =
-        !each.ref && world.observations.isText && complaints.size === 1 ? [...complaints.values()][0] : undefined;
+      const only = !each.ref && world.isExcerpt && complaints.size === 1 ? [...complaints.values()][0] : undefined;
       yield describe(world, request, { ...each, said: said ?? only });
     }
     if (needed.some(({ ref }) => !ref)) return;
@@ -61,7 +60,7 @@ export const unboundClaim: Rule = {
 
 /** Pending claims in a table or a description, with no pod beside them and no sign that they wait for one. */
 function pastedAlone(world: World): OtherFacts[] {
-  if (!world.observations.isText || world.pods.length > 0) return [];
+  if (!world.isExcerpt || world.pods.length > 0) return [];
   const waitsForPod =
     world.messages.some(({ reason }) => reason === 'WaitForFirstConsumer') ||
     world.others('StorageClass').some(({ fields }) => fields.volumeBindingMode === 'WaitForFirstConsumer');
@@ -92,7 +91,7 @@ function neededByPods(world: World, request: RequestEvidence): Unbound[] {
     const used = pod ? claimsOf(world, request, pod) : [];
     const open = used.filter(({ claim }) => !claim || isPending(claim));
     const pending = open.filter(({ claim }) => claim);
-    const shown = world.observations.isText ? world.others(CLAIM, verdict?.subject?.namespace).filter(isPending) : [];
+    const shown = world.isExcerpt ? world.others(CLAIM, verdict?.subject?.namespace).filter(isPending) : [];
     if (pending.length > 0) needed.push(...pending.map(({ ref }) => ({ ref, pod, verdict })));
     else if (used.length === 0) needed.push({ ref: shown.length === 1 ? shown[0]?.ref : undefined, pod, verdict });
     else if (open.length > 0) needed.push({ ref: open.length === 1 ? open[0]?.ref : undefined, pod, verdict });
@@ -110,15 +109,14 @@ function neededByPods(world: World, request: RequestEvidence): Unbound[] {
 
 function stillHolds(world: World, request: RequestEvidence, said: Message): boolean {
   const { subject, text, firstAt } = said;
-  const { isText } = world.observations;
   // Every healthy claim waits once.
-  if (WAITING.test(text) && (!isText || (said.source === 'event' && (said.count ?? 1) < 3))) return false;
+  if (WAITING.test(text) && (world.hasClock || (said.source === 'event' && (said.count ?? 1) < 3))) return false;
   const pod = world.pod(subject);
-  if (subject?.kind !== CLAIM) return pod ? isWaiting(pod) && isCurrentPod(world, pod) : !!isText;
+  if (subject?.kind !== CLAIM) return pod ? isWaiting(pod) && isCurrentPod(world, pod) : world.isExcerpt;
   if (isEarly(world, firstAt)) return false;
   const isListed = lookUp(world, request, subject, CLAIM, subject.namespace);
   const claim = world.other(subject);
-  return claim ? isPending(claim) && claim.deletedAt === undefined : !!isText && !isListed;
+  return claim ? isPending(claim) && claim.deletedAt === undefined : world.isExcerpt && !isListed;
 }
 
 function describe(world: World, request: RequestEvidence, { ref, pod, verdict, said }: Unbound): Detection {
@@ -133,7 +131,7 @@ function describe(world: World, request: RequestEvidence, { ref, pod, verdict, s
   );
   const changes = changed(world, pod, /claimName$/);
   const since = pod?.createdAt ?? verdict?.firstAt ?? said?.firstAt;
-  const isNeeded = !!pod || !!verdict || (!!world.observations.isText && !world.covers('Pod', ref?.namespace));
+  const isNeeded = !!pod || !!verdict || (world.isExcerpt && !world.covers('Pod', ref?.namespace));
   const isOnItsWay = mayPass && isEarly(world, since);
   return {
     subject,
