@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import * as v from 'valibot';
 import { InputError, messageOf } from '../core/model/input-error';
+import { decodeText } from '../core/util/encoding';
 import { numberOf, objectOf, parseObject } from '../core/util/json';
 import { FORMAT, recordingSchema, VERSION, type Recording } from './recording-format';
 
@@ -39,8 +40,7 @@ async function readText(file: string): Promise<string> {
   const stored = await readFile(file);
   const isGzip = stored[0] === 0x1f && stored[1] === 0x8b;
   const bytes = isGzip ? await promisify(gunzip)(stored, { maxOutputLength: MAX_BYTES }) : stored;
-  // PowerShell and Notepad add a byte order mark, which the decoder drops.
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  return decodeText(bytes);
 }
 
 function parseRecording(text: string): Recording {

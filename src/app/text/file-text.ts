@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../../core/model/input-error';
-import { ByteDecoder } from '../../core/parse/decoder';
+import { ByteDecoder } from './decoder';
 
 /** Read as text, a whole cluster would be one line, and its first warning the verdict. */
 const RECORDING = /^\s*\{\s*"format":\s*"watchglass-recording"/;

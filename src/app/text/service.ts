@@ -1,13 +1,12 @@
 import { explainReading } from '../../core/engine/explain';
-import { ByteDecoder } from '../../core/parse/decoder';
 import { TextReader } from '../../core/parse/reader';
 import type { Excerpt, TextCalls, TextEvent, TextView } from '../../protocol/text';
 import { textView } from '../views/text';
+import { refuseBinary } from './decoder';
 import { excerptOf } from './excerpt';
 import { textOfFile } from './file-text';
 
 const PROGRESS_STEP_BYTES = 4 * 1024 * 1024;
-const SAMPLE_LENGTH = 4096;
 
 interface Scan {
   name: string;
@@ -30,6 +29,7 @@ export class TextService implements TextCalls {
 
   push(id: number, chunk: string): void {
     const scan = this.scan(id);
+    // VS Code opens binary data as text if the user insists, or if it starts with no zero byte.
     if (!scan.isSampled) refuseBinary(scan.name, chunk);
     scan.isSampled = true;
     scan.reader.push(chunk);
@@ -71,11 +71,4 @@ export class TextService implements TextCalls {
     if (!scan) throw new Error('The reading of this text was interrupted');
     return scan;
   }
-}
-
-/** VS Code opens binary data as text if the user insists, or if it starts with no zero byte. */
-function refuseBinary(name: string, text: string): void {
-  const decoder = new ByteDecoder(name);
-  decoder.push(new TextEncoder().encode(text.slice(0, SAMPLE_LENGTH)));
-  decoder.end();
 }

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { messageOf } from '../../core/model/input-error';
+import { decodeText } from '../../core/util/encoding';
 import { objectOf, stringOf } from '../../core/util/json';
 
 const MAX_BYTES = 16 * 2 ** 20;
@@ -27,7 +28,7 @@ function readToEnd(path: string): string {
     for (let size = 0; size <= MAX_BYTES;) {
       const chunk = Buffer.allocUnsafe(2 ** 16);
       const length = readSync(descriptor, chunk);
-      if (length === 0) return decode(Buffer.concat(chunks));
+      if (length === 0) return decodeText(Buffer.concat(chunks));
       chunks.push(chunk.subarray(0, length));
       size += length;
     }
@@ -37,11 +38,6 @@ function readToEnd(path: string): string {
     if (descriptor !== undefined) closeSync(descriptor);
   }
   throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MiB`);
-}
-
-/** Windows PowerShell's `>` writes UTF-16. */
-function decode(bytes: Buffer): string {
-  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8').replace(/^\uFEFF/, '');
 }
 
 /** A certificate, a key or a token: in the kubeconfig itself, or in a file that may be replaced at any time. */

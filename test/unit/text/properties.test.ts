@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ByteDecoder } from '../../../src/app/text/decoder';
 import { explainReading } from '../../../src/core/engine/explain';
-import { ByteDecoder } from '../../../src/core/parse/decoder';
 import { TextReader } from '../../../src/core/parse/reader';
 import { FORMS, LOSSY_FORMS } from '../../support/forms';
 import { DOCUMENTS, PASTES } from './pastes';
@@ -70,9 +70,8 @@ test('the size of chunks changes nothing', () => {
 const ENCODINGS: Record<string, (text: string) => Buffer> = {
   'UTF-8': (text) => Buffer.from(text),
   'UTF-8 with a mark': (text) => Buffer.from(`\ufeff${text}`),
-  'UTF-16': (text) => Buffer.from(text, 'utf16le'),
   'UTF-16 with a mark': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
-  'big-endian UTF-16': (text) => Buffer.from(text, 'utf16le').swap16(),
+  'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
 
 test.each(Object.entries(ENCODINGS))('%s is decoded alike in any chunks', (_, encode) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ByteDecoder } from '../../../src/core/parse/decoder';
+import { ByteDecoder } from '../../../src/app/text/decoder';
 import { Scanner } from '../../../src/core/patterns/scanner';
 
 const SEEDED = { seed: 20261225, numRuns: 500 };
