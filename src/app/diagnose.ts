@@ -3,7 +3,9 @@ import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedConte
 import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { readRecording, writeRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
+import { isSilence } from '../cluster/request';
 import { Diagnosis } from '../core/engine/diagnose';
+import { listGap } from '../core/engine/gaps';
 import type { Report } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import { isAddOn } from '../core/model/kinds';
@@ -28,6 +30,8 @@ export interface DiagnoseResult {
   world: World;
   scope: Scope;
   report: Report;
+  /** Names a list that timed out, without which the report is no all-clear. */
+  timedOut?: string;
 }
 
 export interface DiagnoseListener {
@@ -45,7 +49,8 @@ export async function diagnose(request: DiagnoseRequest, listener: DiagnoseListe
   // A cluster that could not be read is the finding, and cannot be asked what exists.
   if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope, presence);
   if (request.save) await writeRecording(request.save, { ...recording, scope });
-  return { world: diagnosis.world, scope, report };
+  const timedOut = recording.coverage.find(({ why }) => why && isSilence(why));
+  return { world: diagnosis.world, scope, report, timedOut: timedOut && listGap(timedOut) };
 }
 
 /** `presence` is of the scope's namespace, where the lists left it in doubt. */

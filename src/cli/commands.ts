@@ -48,7 +48,10 @@ function announce(context: string): void {
 
 export async function runDiagnose(request: DiagnoseRequest, format: Format): Promise<number> {
   const result = await withProgress(({ show }) => diagnose(request, { onContext: announce, onProgress: show }));
-  return print(result, format, { currency: request.recording ? 'recorded' : 'current' });
+  const code = print(result, format, { currency: request.recording ? 'recorded' : 'current' });
+  if (code !== EXIT.clear || !result.timedOut) return code;
+  console.error(`watchglass: the diagnosis is incomplete. ${oneLine(result.timedOut)}`);
+  return EXIT.badInput;
 }
 
 /** Each verdict goes to stderr as soon as it is known. Ctrl-C ends the probe, and still prints its report. */

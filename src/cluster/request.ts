@@ -45,6 +45,11 @@ export function silenceError(ms: number): Error {
   return codedError(`no answer within ${Math.round(ms / 1000)} s`, NO_ANSWER);
 }
 
+/** For a recording, which keeps an error's message and not its code. */
+export function isSilence(message: string): boolean {
+  return message.includes('no answer within');
+}
+
 /** With a code, as Node's own errors have. */
 export function codedError(message: string, code: string | undefined): Error {
   return Object.assign(new Error(message), { code });

@@ -87,13 +87,17 @@ test.concurrent.for([
   },
 );
 
-test.concurrent('a list that is never answered is no all-clear', async (context) => {
-  const holdBack = (path: string) => (path.includes('/events?') ? NEVER : undefined);
-  expect(await diagnoseBehind(context, holdBack, '-n', 'kube-public')).toMatchObject({
-    code: 1,
-    causes: ['api.unreachable'],
-  });
-});
+test.concurrent.for(['events', 'deployments'])(
+  'a list of %s that alone hangs is no all-clear, and the server is not blamed',
+  async (plural, context) => {
+    const holdBack = (path: string) => (path.includes(`/${plural}?`) ? NEVER : undefined);
+    expect(await diagnoseBehind(context, holdBack, '-n', 'kube-public')).toMatchObject({
+      code: 2,
+      causes: [],
+      gaps: [`Could not list ${plural} in kube-public: no answer within 15 s`],
+    });
+  },
+);
 
 test.concurrent('logs that hang behind a server that answers are given up, and it is not blamed', async (context) => {
   const { causes, gaps, logs } = await diagnoseBehind(

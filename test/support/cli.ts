@@ -13,7 +13,7 @@ export function watchglass(args: string[], env: Record<string, string> = {}) {
 
 export async function diagnoseJson(...args: string[]) {
   const { code, stdout, stderr } = await watchglass(['diagnose', '--json', ...args]);
-  if (code === 2) throw new Error(stderr);
+  if (code === 2 && !stdout) throw new Error(stderr);
   return { code, ...JSON.parse(stdout) };
 }
 
