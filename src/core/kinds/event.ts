@@ -1,6 +1,8 @@
+import type { CoreV1Event, EventsV1Event } from '@kubernetes/client-node';
 import type { EventFacts } from '../model/facts';
-import { numberOf, objectOf, stringOf, timeOf, type JsonObject } from '../util/json';
+import { numberOf, stringOf, timeOf } from '../util/json';
 import { kindOf, namedRef, type Identity } from './metadata';
+import { fieldsOf, type Wire } from './wire';
 
 // Nearly all of a busy cluster's events are Normal, and only these bear on a diagnosis.
 const TELLING_NORMAL_REASONS = new Set([
@@ -19,11 +21,11 @@ export function isTelling(type: unknown, reason = ''): boolean {
 }
 
 /** Takes both core and events.k8s.io events. */
-export function summarizeEvent(raw: JsonObject, identity: Identity): EventFacts | undefined {
+export function summarizeEvent(raw: Wire<CoreV1Event & EventsV1Event>, identity: Identity): EventFacts | undefined {
   const reason = stringOf(raw.reason);
   if (!isTelling(raw.type, reason)) return undefined;
-  const involved = objectOf(raw.involvedObject ?? raw.regarding);
-  const series = objectOf(raw.series);
+  const involved = fieldsOf(raw.involvedObject ?? raw.regarding);
+  const series = fieldsOf(raw.series);
   const firstAt = timeOf(raw.firstTimestamp) ?? timeOf(raw.eventTime) ?? identity.createdAt;
   const textField = 'note' in raw ? 'note' : 'message';
   return {

@@ -1,13 +1,14 @@
 import type { Manager } from '../model/action';
 import type { ObjectRef } from '../model/ref';
-import { objectOf, objectsOf, stringOf, type JsonObject } from '../util/json';
+import { stringOf } from '../util/json';
 import { isWrittenByArgoCd } from './metadata';
+import { fieldsOf, itemsOf, type AnyObject } from './wire';
 
 /** By the marks that each leaves. Flux and Argo CD come first, since they deploy Helm's charts too. */
-export function managerOf(raw: JsonObject, object: ObjectRef): Manager | undefined {
-  const metadata = objectOf(raw.metadata);
-  const label = (key: string): string | undefined => stringOf(objectOf(metadata.labels)[key]);
-  const annotation = (key: string): string | undefined => stringOf(objectOf(metadata.annotations)[key]);
+export function managerOf(raw: AnyObject, object: ObjectRef): Manager | undefined {
+  const metadata = fieldsOf(raw.metadata);
+  const label = (key: string): string | undefined => stringOf(fieldsOf(metadata.labels)[key]);
+  const annotation = (key: string): string | undefined => stringOf(fieldsOf(metadata.annotations)[key]);
   const chart = (label('helm.sh/chart') ?? label('chart'))?.replace(/-v?\d+\.\d.*/, '');
   const says = (who: string, name: string | undefined, when: string): Manager => ({
     warning: `${who}${name ? ` ${name}` : ''} owns this ${object.kind}, and would revert the change ${when}. Make it in the source too.`,
@@ -29,7 +30,7 @@ export function managerOf(raw: JsonObject, object: ObjectRef): Manager | undefin
   const release = annotation('meta.helm.sh/release-name');
   if (release || /^(?:Helm|Tiller)$/.test(label('app.kubernetes.io/managed-by') ?? label('heritage') ?? ''))
     return says('Helm release', release ?? label('app.kubernetes.io/instance'), 'at its next upgrade');
-  const owner = objectsOf(metadata.ownerReferences).find(({ controller }) => controller === true);
+  const owner = itemsOf(metadata.ownerReferences).find(({ controller }) => controller === true);
   if (!owner || object.kind === 'Pod' || object.kind === 'ReplicaSet') return undefined;
   return says(stringOf(owner.kind) ?? 'A controller', stringOf(owner.name), 'when its operator next looks');
 }

@@ -1,19 +1,20 @@
 import type { Condition, Labels, Message, ObjectFacts } from '../model/facts';
 import { qualifiedKind } from '../model/kinds';
 import type { ObjectRef } from '../model/ref';
-import { numberOf, objectOf, objectsOf, scalarOf, stringOf, stringsOf, timeOf, type JsonObject } from '../util/json';
+import { numberOf, scalarOf, stringOf, stringsOf, timeOf } from '../util/json';
+import { fieldsOf, itemsOf, type AnyObject } from './wire';
 
 const ARGO_CD = 'argocd';
 
 export type Identity = Omit<ObjectFacts, 'statusMessages'>;
 
-export function refOf(raw: JsonObject): ObjectRef | undefined {
-  const metadata = objectOf(raw.metadata);
+export function refOf(raw: AnyObject): ObjectRef | undefined {
+  const metadata = fieldsOf(raw.metadata);
   return namedRef(kindOf(raw), metadata.name, metadata.namespace);
 }
 
 /** Of an object, or of a reference to one. */
-export function kindOf({ kind, apiVersion }: JsonObject): string | undefined {
+export function kindOf({ kind, apiVersion }: AnyObject): string | undefined {
   return typeof kind === 'string' ? qualifiedKind(kind, stringOf(apiVersion)) : undefined;
 }
 
@@ -25,9 +26,9 @@ export function namedRef(kindField: unknown, nameField: unknown, namespaceField:
   return namespace ? { kind, namespace, name } : { kind, name };
 }
 
-export function identityOf(raw: JsonObject, ref: ObjectRef): Identity {
-  const metadata = objectOf(raw.metadata);
-  const controller = objectsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
+export function identityOf(raw: AnyObject, ref: ObjectRef): Identity {
+  const metadata = fieldsOf(raw.metadata);
+  const controller = itemsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
   const owner = controller && namedRef(kindOf(controller), controller.name, ref.namespace);
   return {
     ref,
@@ -41,11 +42,11 @@ export function identityOf(raw: JsonObject, ref: ObjectRef): Identity {
 }
 
 /** Undefined only where a text does not show them. */
-export function labelsOf(raw: JsonObject): Labels | undefined {
-  const { labels, uid } = objectOf(raw.metadata);
+export function labelsOf(raw: AnyObject): Labels | undefined {
+  const { labels, uid } = fieldsOf(raw.metadata);
   if (!labels && !uid) return undefined;
   return Object.fromEntries(
-    Object.entries(objectOf(labels)).map(([key, value]) => [
+    Object.entries<unknown>(fieldsOf(labels)).map(([key, value]) => [
       key,
       scalarOf(value) ?? (typeof value === 'boolean' ? `${value}` : ''),
     ]),
@@ -53,25 +54,23 @@ export function labelsOf(raw: JsonObject): Labels | undefined {
 }
 
 /** Only managedFields, which are not kept, say when an object was written and that Argo CD wrote it. */
-export function distilManagedFields({ metadata, status }: JsonObject): void {
-  const fields = objectOf(metadata);
+export function distilManagedFields({ metadata, status }: AnyObject): void {
+  const fields = fieldsOf(metadata);
   if (isWrittenByArgoCd(fields)) fields.writtenBy = ARGO_CD;
-  if ((numberOf(fields.generation) ?? 0) <= (numberOf(objectOf(status).observedGeneration) ?? Infinity)) return;
-  const writes = objectsOf(fields.managedFields).filter(({ subresource }) => subresource !== 'status');
+  if ((numberOf(fields.generation) ?? 0) <= (numberOf(fieldsOf(status).observedGeneration) ?? Infinity)) return;
+  const writes = itemsOf(fields.managedFields).filter(({ subresource }) => subresource !== 'status');
   const latest = stringsOf(writes.map(({ time }) => time))
     .sort()
     .at(-1);
   if (latest) fields.changedAt = latest;
 }
 
-export function isWrittenByArgoCd({ managedFields, writtenBy }: JsonObject): boolean {
-  return (
-    writtenBy === ARGO_CD || objectsOf(managedFields).some(({ manager }) => stringOf(manager)?.startsWith(ARGO_CD))
-  );
+export function isWrittenByArgoCd({ managedFields, writtenBy }: NonNullable<AnyObject['metadata']>): boolean {
+  return writtenBy === ARGO_CD || itemsOf(managedFields).some(({ manager }) => stringOf(manager)?.startsWith(ARGO_CD));
 }
 
-export function conditionsOf(raw: JsonObject): Partial<Record<string, Condition>> {
-  const entries = objectsOf(objectOf(raw.status).conditions).map((condition, index): [string, Condition] => [
+export function conditionsOf(raw: AnyObject): Partial<Record<string, Condition>> {
+  const entries = itemsOf(fieldsOf(raw.status).conditions).map((condition, index): [string, Condition] => [
     stringOf(condition.type) ?? '',
     {
       holds: condition.status === 'True',

@@ -1,12 +1,14 @@
+import type { V1Node } from '@kubernetes/client-node';
 import type { NodeFacts } from '../model/facts';
-import { objectOf, objectsOf, scalarsOf, stringOf, stringsOf, type JsonObject } from '../util/json';
+import { scalarsOf, stringOf, stringsOf } from '../util/json';
 import { conditionMessage, conditionsOf, labelsOf, type Identity } from './metadata';
+import { fieldsOf, itemsOf, type Wire } from './wire';
 
-export function summarizeNode(raw: JsonObject, identity: Identity): NodeFacts {
-  const spec = objectOf(raw.spec);
-  const status = objectOf(raw.status);
+export function summarizeNode(raw: Wire<V1Node>, identity: Identity): NodeFacts {
+  const spec = fieldsOf(raw.spec);
+  const status = fieldsOf(raw.status);
   const conditions = conditionsOf(raw);
-  const taints = objectsOf(spec.taints).map(({ key, value, effect }) => ({
+  const taints = itemsOf(spec.taints).map(({ key, value, effect }) => ({
     key: stringOf(key) ?? '',
     value: stringOf(value),
     effect: stringOf(effect) ?? '',
@@ -19,8 +21,8 @@ export function summarizeNode(raw: JsonObject, identity: Identity): NodeFacts {
       condition?.message && condition.holds !== (type === 'Ready') ? conditionMessage(identity, condition) : [],
     ),
     labels: labelsOf(raw),
-    addresses: stringsOf(objectsOf(status.addresses).map(({ address }) => address)),
-    architecture: stringOf(objectOf(status.nodeInfo).architecture),
+    addresses: stringsOf(itemsOf(status.addresses).map(({ address }) => address)),
+    architecture: stringOf(fieldsOf(status.nodeInfo).architecture),
     podCidrs: stringsOf(spec.podCIDRs ?? [spec.podCIDR]),
     allocatable: scalarsOf(status.allocatable),
     taints,

@@ -1,19 +1,18 @@
+import type {
+  V1Container,
+  V1ContainerState,
+  V1ContainerStateTerminated,
+  V1ContainerStatus,
+  V1Pod,
+  V1PodSpec,
+  V1Probe,
+} from '@kubernetes/client-node';
 import type { ContainerFacts, ContainerState, Message, PodFacts, Probe, Termination } from '../model/facts';
 import type { FieldPath } from '../model/origin';
-import {
-  isObject,
-  numberOf,
-  objectOf,
-  objectsOf,
-  scalarOf,
-  scalarsOf,
-  stringOf,
-  stringsOf,
-  timeOf,
-  type JsonObject,
-} from '../util/json';
+import { isObject, numberOf, scalarOf, scalarsOf, stringOf, stringsOf, timeOf } from '../util/json';
 import { conditionMessage, conditionsOf, labelsOf, type Identity } from './metadata';
 import { envReferences, volumeReferences } from './references';
+import { fieldsOf, itemsOf, type Wire } from './wire';
 
 const CONTAINER_LISTS = [
   ['initContainers', 'initContainerStatuses'],
@@ -22,12 +21,12 @@ const CONTAINER_LISTS = [
 
 const HASH_LABELS = ['pod-template-hash', 'controller-revision-hash', 'rollouts-pod-template-hash'];
 
-export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
-  const spec = objectOf(raw.spec);
-  const status = objectOf(raw.status);
-  const labels = objectOf(objectOf(raw.metadata).labels);
+export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
+  const spec = fieldsOf(raw.spec);
+  const status = fieldsOf(raw.status);
+  const labels = fieldsOf(fieldsOf(raw.metadata).labels);
   const { nodeSelector, tolerations, affinity, topologySpreadConstraints, schedulerName } = spec;
-  const { requests, limits } = objectOf(spec.resources);
+  const { requests, limits } = fieldsOf(spec.resources);
   const conditions = conditionsOf(raw);
   const { PodScheduled: scheduled, Ready: ready } = conditions;
   const statusMessages = scheduled?.holds === false ? [conditionMessage(identity, scheduled)] : [];
@@ -47,10 +46,10 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
   const references = volumeReferences(spec);
 
   for (const [specList, statusList] of CONTAINER_LISTS) {
-    const statuses = objectsOf(status[statusList]);
-    objectsOf(spec[specList]).forEach((containerSpec, index) => {
+    const statuses = itemsOf(status[statusList]);
+    itemsOf(spec[specList]).forEach((containerSpec, index) => {
       const statusIndex = statuses.findIndex(({ name }) => name === containerSpec.name);
-      const containerStatus = objectOf(statuses[statusIndex]);
+      const containerStatus = fieldsOf(statuses[statusIndex]);
       const container = summarizeContainer(containerSpec, containerStatus, spec, {
         specPath: ['spec', specList, index],
         statusPath: ['status', statusList, statusIndex],
@@ -61,7 +60,7 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
     });
   }
 
-  const ips = stringsOf(objectsOf(status.podIPs).map(({ ip }) => ip));
+  const ips = stringsOf(itemsOf(status.podIPs).map(({ ip }) => ip));
   return {
     type: 'pod',
     ...identity,
@@ -78,16 +77,16 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
     revisionHash: HASH_LABELS.map((label) => stringOf(labels[label])).find(Boolean),
     ready: ready?.holds ?? false,
     readyChangedAt: ready?.updatedAt,
-    unmetGates: stringsOf(objectsOf(spec.readinessGates).map(({ conditionType }) => conditionType)).filter(
+    unmetGates: stringsOf(itemsOf(spec.readinessGates).map(({ conditionType }) => conditionType)).filter(
       (type) => !conditions[type]?.holds,
     ),
     containers,
     resources: { requests: scalarsOf(requests), limits: scalarsOf(limits), overhead: scalarsOf(spec.overhead) },
     references,
     serviceAccount: stringOf(spec.serviceAccountName),
-    pullSecrets: stringsOf(objectsOf(spec.imagePullSecrets).map(({ name }) => name)),
+    pullSecrets: stringsOf(itemsOf(spec.imagePullSecrets).map(({ name }) => name)),
     volumes: Object.fromEntries(
-      objectsOf(spec.volumes).map(({ name, ...source }) => [stringOf(name) ?? '', Object.keys(source)[0] ?? '']),
+      itemsOf(spec.volumes).map(({ name, ...source }) => [stringOf(name) ?? '', Object.keys(source)[0] ?? '']),
     ),
     placement: { nodeSelector, tolerations, affinity, topologySpreadConstraints, schedulerName },
     conditions,
@@ -95,33 +94,33 @@ export function summarizePod(raw: JsonObject, identity: Identity): PodFacts {
 }
 
 function summarizeContainer(
-  spec: JsonObject,
-  status: JsonObject,
-  podSpec: JsonObject,
+  spec: Wire<V1Container>,
+  status: Wire<V1ContainerStatus>,
+  podSpec: Wire<V1PodSpec>,
   paths: { specPath: FieldPath; statusPath: FieldPath },
 ): ContainerFacts {
-  const resources = objectOf(spec.resources);
+  const resources = fieldsOf(spec.resources);
   const initRole = spec.restartPolicy === 'Always' ? 'sidecar' : 'init';
-  const last = objectOf(status.lastState).terminated;
+  const last = fieldsOf(status.lastState).terminated;
   return {
     name: stringOf(spec.name) ?? '',
     role: paths.specPath[1] === 'containers' ? 'app' : initRole,
     ...paths,
     image: stringOf(spec.image),
     commandLine: [...stringsOf(spec.command), ...stringsOf(spec.args)],
-    ports: objectsOf(spec.ports).map(({ name, containerPort, protocol, hostPort }) => ({
+    ports: itemsOf(spec.ports).map(({ name, containerPort, protocol, hostPort }) => ({
       name: stringOf(name),
       port: numberOf(containerPort) ?? 0,
       protocol: stringOf(protocol) ?? 'TCP',
       hostPort: numberOf(hostPort),
     })),
-    env: objectsOf(spec.env).map(({ name, value }) => ({ name: stringOf(name) ?? '', value: scalarOf(value) })),
-    mounts: objectsOf(spec.volumeMounts).map(({ mountPath, name, readOnly }) => ({
+    env: itemsOf(spec.env).map(({ name, value }) => ({ name: stringOf(name) ?? '', value: scalarOf(value) })),
+    mounts: itemsOf(spec.volumeMounts).map(({ mountPath, name, readOnly }) => ({
       path: stringOf(mountPath) ?? '',
       volume: stringOf(name) ?? '',
       readOnly: readOnly === true,
     })),
-    security: { ...objectOf(podSpec.securityContext), ...objectOf(spec.securityContext) },
+    security: { ...fieldsOf(podSpec.securityContext), ...fieldsOf(spec.securityContext) },
     requests: scalarsOf(resources.requests),
     limits: scalarsOf(resources.limits),
     restartPolicy: stringOf(spec.restartPolicy),
@@ -130,20 +129,20 @@ function summarizeContainer(
       readiness: probeOf(spec.readinessProbe),
       startup: probeOf(spec.startupProbe),
     },
-    state: stateOf(objectOf(status.state)),
+    state: stateOf(fieldsOf(status.state)),
     lastTermination: isObject(last) ? terminationOf(last) : undefined,
     ready: status.ready === true,
     restarts: numberOf(status.restartCount) ?? 0,
   };
 }
 
-function stateOf({ waiting, running, terminated }: JsonObject): ContainerState | undefined {
+function stateOf({ waiting, running, terminated }: Wire<V1ContainerState>): ContainerState | undefined {
   if (isObject(waiting)) return { type: 'waiting', reason: stringOf(waiting.reason) };
   if (isObject(running)) return { type: 'running', startedAt: timeOf(running.startedAt) };
   return isObject(terminated) ? { type: 'terminated', ...terminationOf(terminated) } : undefined;
 }
 
-function terminationOf(raw: JsonObject): Termination {
+function terminationOf(raw: Wire<V1ContainerStateTerminated>): Termination {
   return {
     exitCode: numberOf(raw.exitCode),
     reason: stringOf(raw.reason),
@@ -153,36 +152,36 @@ function terminationOf(raw: JsonObject): Termination {
   };
 }
 
-function probeOf(raw: unknown): Probe | undefined {
+function probeOf(raw: Wire<V1Probe> | undefined): Probe | undefined {
   if (!isObject(raw)) return undefined;
   return {
     action: probeAction(raw),
     type: probeType(raw),
-    port: scalarOf(objectOf(raw.httpGet ?? raw.tcpSocket ?? raw.grpc).port),
-    path: stringOf(objectOf(raw.httpGet).path),
+    port: scalarOf(fieldsOf(raw.httpGet ?? raw.tcpSocket ?? raw.grpc).port),
+    path: stringOf(fieldsOf(raw.httpGet).path),
     initialDelaySeconds: numberOf(raw.initialDelaySeconds) ?? 0,
     periodSeconds: numberOf(raw.periodSeconds) ?? 10,
     failureThreshold: numberOf(raw.failureThreshold) ?? 3,
   };
 }
 
-function probeType({ httpGet, tcpSocket, grpc }: JsonObject): Probe['type'] {
-  if (httpGet) return objectOf(httpGet).scheme === 'HTTPS' ? 'https' : 'http';
+function probeType({ httpGet, tcpSocket, grpc }: Wire<V1Probe>): Probe['type'] {
+  if (httpGet) return fieldsOf(httpGet).scheme === 'HTTPS' ? 'https' : 'http';
   if (tcpSocket) return 'tcp';
   return grpc ? 'grpc' : 'exec';
 }
 
-function probeAction({ httpGet, tcpSocket, grpc, exec }: JsonObject): string {
-  const port = (handler: JsonObject): string => `:${scalarOf(handler.port) ?? '?'}`;
+function probeAction({ httpGet, tcpSocket, grpc, exec }: Wire<V1Probe>): string {
+  const port = (handler: { port?: unknown }): string => `:${scalarOf(handler.port) ?? '?'}`;
   if (isObject(httpGet))
     return `${stringOf(httpGet.scheme) ?? 'HTTP'} ${port(httpGet)}${stringOf(httpGet.path) ?? '/'}`;
   if (isObject(tcpSocket)) return `TCP ${port(tcpSocket)}`;
   if (isObject(grpc)) return `gRPC ${port(grpc)}`;
-  return `exec ${stringsOf(objectOf(exec).command).join(' ')}`;
+  return `exec ${stringsOf(fieldsOf(exec).command).join(' ')}`;
 }
 
-function waitingMessage({ ref, uid }: Identity, container: ContainerFacts, status: JsonObject): Message[] {
-  const waiting = objectOf(objectOf(status.state).waiting);
+function waitingMessage({ ref, uid }: Identity, container: ContainerFacts, status: Wire<V1ContainerStatus>): Message[] {
+  const waiting = fieldsOf(fieldsOf(status.state).waiting);
   const text = stringOf(waiting.message);
   if (!text) return [];
   return [

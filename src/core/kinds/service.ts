@@ -1,17 +1,29 @@
+import type {
+  V1APIService,
+  V1EndpointSlice,
+  V1Endpoints,
+  V1ObjectReference,
+  V1Service,
+  V1ServicePort,
+} from '@kubernetes/client-node';
 import type { ApiServiceFacts, Endpoint, EndpointsFacts, ServiceFacts } from '../model/facts';
-import { numberOf, objectOf, objectsOf, scalarOf, scalarsOf, stringOf, stringsOf, type JsonObject } from '../util/json';
+import { numberOf, scalarOf, scalarsOf, stringOf, stringsOf } from '../util/json';
 import { managerOf } from './managers';
 import { conditionsOf, namedRef, type Identity } from './metadata';
+import { fieldsOf, itemsOf, type Wire } from './wire';
 
-export function summarizeService(raw: JsonObject, identity: Identity): ServiceFacts {
-  const spec = objectOf(raw.spec);
+/** Only `describe` gives `hasEndpoints`. */
+type Port = Wire<V1ServicePort & { hasEndpoints: boolean }>;
+
+export function summarizeService(raw: Wire<V1Service>, identity: Identity): ServiceFacts {
+  const spec = fieldsOf(raw.spec);
   return {
     type: 'service',
     ...identity,
     statusMessages: [],
     managerWarning: managerOf(raw, identity.ref)?.warning,
     clusterIps: stringsOf(spec.clusterIPs ?? [spec.clusterIP]).filter((ip) => ip !== '' && ip !== 'None'),
-    ports: objectsOf(spec.ports).map(({ name, port, protocol, targetPort, hasEndpoints }) => ({
+    ports: itemsOf(spec.ports).map(({ name, port, protocol, targetPort, hasEndpoints }: Port) => ({
       name: stringOf(name),
       port: numberOf(port) ?? 0,
       protocol: stringOf(protocol) ?? 'TCP',
@@ -23,18 +35,18 @@ export function summarizeService(raw: JsonObject, identity: Identity): ServiceFa
   };
 }
 
-export function summarizeSlice(raw: JsonObject, identity: Identity): EndpointsFacts {
-  const service = objectOf(objectOf(raw.metadata).labels)['kubernetes.io/service-name'];
-  const endpoints = objectsOf(raw.endpoints).map(({ addresses, conditions, targetRef }) =>
-    endpointOf(stringsOf(addresses)[0], objectOf(conditions).ready !== false, targetRef),
+export function summarizeSlice(raw: Wire<V1EndpointSlice>, identity: Identity): EndpointsFacts {
+  const service = fieldsOf(fieldsOf(raw.metadata).labels)['kubernetes.io/service-name'];
+  const endpoints = itemsOf(raw.endpoints).map(({ addresses, conditions, targetRef }) =>
+    endpointOf(stringsOf(addresses)[0], fieldsOf(conditions).ready !== false, targetRef),
   );
   return endpointSet(identity, service, endpoints);
 }
 
-export function summarizeEndpoints(raw: JsonObject, identity: Identity): EndpointsFacts {
-  const endpoints = objectsOf(raw.subsets).flatMap(({ addresses, notReadyAddresses }) => [
-    ...objectsOf(addresses).map(({ ip, targetRef }) => endpointOf(ip, true, targetRef)),
-    ...objectsOf(notReadyAddresses).map(({ ip, targetRef }) => endpointOf(ip, false, targetRef)),
+export function summarizeEndpoints(raw: Wire<V1Endpoints>, identity: Identity): EndpointsFacts {
+  const endpoints = itemsOf(raw.subsets).flatMap(({ addresses, notReadyAddresses }) => [
+    ...itemsOf(addresses).map(({ ip, targetRef }) => endpointOf(ip, true, targetRef)),
+    ...itemsOf(notReadyAddresses).map(({ ip, targetRef }) => endpointOf(ip, false, targetRef)),
   ]);
   return endpointSet(identity, identity.ref.name, endpoints);
 }
@@ -44,13 +56,13 @@ function endpointSet(identity: Identity, service: unknown, endpoints: readonly E
   return { type: 'endpoints', ...identity, owner, statusMessages: [], endpoints };
 }
 
-function endpointOf(ip: unknown, ready: boolean, target: unknown): Endpoint {
-  const { kind, name, namespace } = objectOf(target);
+function endpointOf(ip: unknown, ready: boolean, target: Wire<V1ObjectReference> | undefined): Endpoint {
+  const { kind, name, namespace } = fieldsOf(target);
   return { ip: stringOf(ip) ?? '', ready, pod: kind === 'Pod' ? namedRef(kind, name, namespace) : undefined };
 }
 
-export function summarizeApiService(raw: JsonObject, identity: Identity): ApiServiceFacts {
-  const { name, namespace } = objectOf(objectOf(raw.spec).service);
+export function summarizeApiService(raw: Wire<V1APIService>, identity: Identity): ApiServiceFacts {
+  const { name, namespace } = fieldsOf(fieldsOf(raw.spec).service);
   const service = namedRef('Service', name, namespace);
   return { type: 'api-service', ...identity, statusMessages: [], service, available: conditionsOf(raw).Available };
 }

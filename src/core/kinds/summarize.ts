@@ -1,13 +1,15 @@
+import type { V1ResourceQuota } from '@kubernetes/client-node';
 import { WORKLOAD_KINDS, type Facts } from '../model/facts';
 import { isLookedUp } from '../model/kinds';
 import type { ObjectRef } from '../model/ref';
-import { objectOf, scalarsOf, type JsonObject } from '../util/json';
+import { scalarsOf, type JsonObject } from '../util/json';
 import { summarizeEvent } from './event';
 import { conditionMessage, conditionsOf, identityOf, namedRef, refOf } from './metadata';
 import { summarizeNode } from './node';
 import { summarizePod } from './pod';
 import { summarizeApiService, summarizeEndpoints, summarizeService, summarizeSlice } from './service';
 import { summarizeRevision, summarizeWorkload } from './workload';
+import { fieldsOf, type AnyObject, type Wire } from './wire';
 
 /** Reduces an object to what rules and rows read. Undefined for one that nothing reads. */
 export function summarize(raw: JsonObject): Facts | undefined {
@@ -39,7 +41,7 @@ export function summarize(raw: JsonObject): Facts | undefined {
       return { type: 'namespace', ...identity, statusMessages };
     }
     case 'ResourceQuota': {
-      const { hard, used } = objectOf(raw.status);
+      const { hard, used } = fieldsOf((raw as Wire<V1ResourceQuota>).status);
       return { type: 'quota', ...identity, statusMessages: [], hard: scalarsOf(hard), used: scalarsOf(used) };
     }
     default: {
@@ -51,7 +53,7 @@ export function summarize(raw: JsonObject): Facts | undefined {
 }
 
 /** OpenShift runs each rollout from a pod that has no controller, and that stays behind when it has ended. */
-function deployedBy({ metadata }: JsonObject, { namespace }: ObjectRef): ObjectRef | undefined {
-  const revision = objectOf(objectOf(metadata).labels)['openshift.io/deployer-pod-for.name'];
+function deployedBy({ metadata }: AnyObject, { namespace }: ObjectRef): ObjectRef | undefined {
+  const revision = fieldsOf(fieldsOf(metadata).labels)['openshift.io/deployer-pod-for.name'];
   return namedRef('ReplicationController', revision, namespace);
 }

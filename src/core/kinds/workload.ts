@@ -1,7 +1,30 @@
+import type {
+  V1CronJobSpec,
+  V1CronJobStatus,
+  V1DaemonSetStatus,
+  V1DeploymentSpec,
+  V1DeploymentStatus,
+  V1JobSpec,
+  V1JobStatus,
+  V1StatefulSetSpec,
+  V1StatefulSetStatus,
+} from '@kubernetes/client-node';
 import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../model/facts';
-import { listOf, numberOf, objectOf, scalarOf, stringOf, timeOf, type JsonObject } from '../util/json';
+import { listOf, numberOf, scalarOf, stringOf, timeOf } from '../util/json';
 import { managerOf } from './managers';
 import { conditionMessage, conditionsOf, type Identity } from './metadata';
+import { fieldsOf, type AnyObject, type Wire } from './wire';
+
+/** The fields of all workload kinds together. The client has no types for Argo's. */
+type Spec = Wire<V1DeploymentSpec & V1StatefulSetSpec & V1JobSpec & V1CronJobSpec & { workloadRef: { kind: string } }>;
+type Status = Wire<
+  V1DeploymentStatus &
+    V1StatefulSetStatus &
+    V1DaemonSetStatus &
+    V1JobStatus &
+    Omit<V1CronJobStatus, 'active'> & { phase: string; pauseConditions: object[] }
+>;
+type Workload = AnyObject & { spec?: Spec; status?: Status };
 
 type Counts = Pick<WorkloadFacts, 'desired' | 'existing' | 'updated' | 'ready' | 'available'>;
 
@@ -11,23 +34,23 @@ const REVISION_ANNOTATIONS = [
   'openshift.io/deployment-config.latest-version',
 ];
 
-export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: WorkloadKind): WorkloadFacts {
-  const spec = objectOf(raw.spec);
-  const status = objectOf(raw.status);
-  const strategy = objectOf(spec.strategy ?? spec.updateStrategy);
+export function summarizeWorkload(raw: Workload, identity: Identity, kind: WorkloadKind): WorkloadFacts {
+  const spec = fieldsOf(raw.spec);
+  const status = fieldsOf(raw.status);
+  const strategy = fieldsOf<NonNullable<Spec['updateStrategy']>>(spec.strategy ?? spec.updateStrategy);
   const facts: WorkloadFacts = {
     type: 'workload',
     kind,
     ...identity,
     statusMessages: creationFailures(raw, identity),
     managerWarning: managerOf(raw, identity.ref)?.warning,
-    generation: numberOf(objectOf(raw.metadata).generation) ?? 0,
+    generation: numberOf(fieldsOf(raw.metadata).generation) ?? 0,
     observedGeneration: numberOf(status.observedGeneration) ?? 0,
-    changedAt: timeOf(objectOf(raw.metadata).changedAt),
+    changedAt: timeOf(fieldsOf(raw.metadata).changedAt),
     paused: spec.paused === true || spec.suspend === true,
     strategy: stringOf(strategy.type),
-    partition: numberOf(objectOf(strategy.rollingUpdate).partition),
-    firstOrdinal: numberOf(objectOf(spec.ordinals).start) ?? 0,
+    partition: numberOf(fieldsOf(strategy.rollingUpdate).partition),
+    firstOrdinal: numberOf(fieldsOf(spec.ordinals).start) ?? 0,
     isParallel: spec.podManagementPolicy === 'Parallel',
     progressDeadlineSeconds: numberOf(spec.progressDeadlineSeconds),
     minReadySeconds: numberOf(spec.minReadySeconds),
@@ -36,8 +59,8 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
     revision: revisionAnnotation(raw) ?? stringOf(status.updateRevision),
     settledRevision: stringOf(status.currentRevision),
     settled: numberOf(status.currentReplicas) ?? 0,
-    template: JSON.stringify(objectOf(spec.template ?? objectOf(objectOf(spec.jobTemplate).spec).template)),
-    templateKind: stringOf(objectOf(spec.workloadRef).kind),
+    template: JSON.stringify(fieldsOf(spec.template ?? fieldsOf(fieldsOf(spec.jobTemplate).spec).template)),
+    templateKind: stringOf(fieldsOf(spec.workloadRef).kind),
     schedule: stringOf(spec.schedule),
     parallelism: numberOf(spec.parallelism),
     lastScheduleAt: timeOf(status.lastScheduleTime),
@@ -47,7 +70,7 @@ export function summarizeWorkload(raw: JsonObject, identity: Identity, kind: Wor
   return kind === 'Rollout' ? asArgoRollout(facts, status) : facts;
 }
 
-function asArgoRollout(facts: WorkloadFacts, status: JsonObject): WorkloadFacts {
+function asArgoRollout(facts: WorkloadFacts, status: Status): WorkloadFacts {
   const { Progressing: progress, InvalidSpec: invalid } = facts.conditions;
   const abort = progress?.reason === 'RolloutAborted' ? progress : undefined;
   const failure = invalid?.holds ? invalid : abort;
@@ -62,9 +85,9 @@ function asArgoRollout(facts: WorkloadFacts, status: JsonObject): WorkloadFacts 
   };
 }
 
-export function summarizeRevision(raw: JsonObject, identity: Identity): RevisionFacts {
-  const spec = objectOf(raw.spec);
-  const { desired, existing, ready } = replicaCounts(spec, objectOf(raw.status));
+export function summarizeRevision(raw: Workload, identity: Identity): RevisionFacts {
+  const spec = fieldsOf(raw.spec);
+  const { desired, existing, ready } = replicaCounts(spec, fieldsOf(raw.status));
   return {
     type: 'revision',
     ...identity,
@@ -73,12 +96,12 @@ export function summarizeRevision(raw: JsonObject, identity: Identity): Revision
     desired,
     existing,
     ready,
-    template: JSON.stringify(objectOf(spec.template)),
+    template: JSON.stringify(fieldsOf(spec.template)),
   };
 }
 
-function countsOf(kind: WorkloadKind, spec: JsonObject, status: JsonObject): Counts {
-  const count = (field: string): number => numberOf(status[field]) ?? 0;
+function countsOf(kind: WorkloadKind, spec: Spec, status: Status): Counts {
+  const count = (field: keyof Status): number => numberOf(status[field]) ?? 0;
   switch (kind) {
     case 'Deployment':
     case 'StatefulSet':
@@ -102,7 +125,7 @@ function countsOf(kind: WorkloadKind, spec: JsonObject, status: JsonObject): Cou
 
 const NO_PODS: Counts = { desired: 0, existing: 0, updated: 0, ready: 0, available: 0 };
 
-function replicaCounts(spec: JsonObject, status: JsonObject): Counts {
+function replicaCounts(spec: Spec, status: Status): Counts {
   return {
     desired: numberOf(spec.replicas) ?? 1,
     existing: numberOf(status.replicas) ?? 0,
@@ -112,12 +135,12 @@ function replicaCounts(spec: JsonObject, status: JsonObject): Counts {
   };
 }
 
-function revisionAnnotation(raw: JsonObject): string | undefined {
-  const annotations = objectOf(objectOf(raw.metadata).annotations);
+function revisionAnnotation(raw: Workload): string | undefined {
+  const annotations = fieldsOf(fieldsOf(raw.metadata).annotations);
   return REVISION_ANNOTATIONS.map((name) => scalarOf(annotations[name])).find(Boolean);
 }
 
-function creationFailures(raw: JsonObject, identity: Identity): Message[] {
+function creationFailures(raw: Workload, identity: Identity): Message[] {
   const { ReplicaFailure: failure, Progressing: progress } = conditionsOf(raw);
   const refusal = progress?.reason === 'ReplicaSetCreateError' ? progress : failure?.holds && failure;
   // The controller keeps the first refusal's words, so a later event may know better.
