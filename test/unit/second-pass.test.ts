@@ -46,6 +46,13 @@ test.each([
   expect(templateChanges(before, after).map(({ label }) => label)).toEqual(['DB_PASSWORD']);
 });
 
+test.each(['sunflower', 'Tig3r!x'])('an old password as weak as %s is masked in another revision’s login', (old) => {
+  const [newer, older] = [revision('b', 'new-jade-4410'), revision('a', old)];
+  newer.spec.template.spec.containers[0].env[1].value = `ledger/${old}@db`;
+  const { facts, saved } = read([newer, older]);
+  expect(JSON.stringify([facts, saved])).not.toContain(old);
+});
+
 test('a summary is masked again when a later object tells a secret, and is otherwise the same object', () => {
   const redactor = new Redactor();
   const secondPass = new SecondPass(redactor);
@@ -132,8 +139,8 @@ test('a masked label still matches its selector, on a node too, and no other', (
   expect(selecting.spec.nodeSelector).not.toEqual(other.metadata.labels);
 });
 
-test('a log pasted alone loses the password of a login, and no other word', () => {
-  const { report } = explain('$ kubectl logs api-1', `${FATAL} for Blue-Canary-2026`);
+test.each([PASSWORD, 'mango-harbor-9921'])('a log pasted alone loses the password %s, and no other word', (word) => {
+  const { report } = explain('$ kubectl logs api-1', `FATAL cannot connect as ledger/${word} for Blue-Canary-2026`);
   expect(JSON.stringify(report)).toContain('ledger/[redacted] for Blue-Canary-2026');
-  expect(JSON.stringify(report)).not.toContain('Mango');
+  expect(JSON.stringify(report)).not.toContain(word);
 });

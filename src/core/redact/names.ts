@@ -34,6 +34,13 @@ export const isSecretName = remembered((name) => {
 /** Of a secret name: it leaves no doubt. */
 export const namesTheSecret = remembered((name) => NAMES_THE_SECRET.test(snakeCase(name)));
 
+/** Fields of custom resources. `secret`, `key` and `secretKey` name a Secret or one of its keys. */
+export const isSecretField = remembered((name) =>
+  /(?:pass(?:word|wd|phrase)|token|(?:api|access|private|license)[_-]?key|client[_-]?secret|authorization)$/i.test(
+    name,
+  ),
+);
+
 /** Long, and changing between capitals, small letters and digits as no name, path or hex digest does. */
 export function looksRandom(name: string, value: string): boolean {
   if (!/^[\w+/-]{32,4000}={0,2}$/.test(value) || /(?:^|_)(?:id|ca|cert|sha\d*|hash|checksum|public)(?:_|$)/i.test(name))
@@ -55,14 +62,18 @@ export function couldBeSecret(value: string): boolean {
 /** How a login went, or by which method. */
 const OUTCOME =
   /^(?:[a-z]{3,}(?:ed|ing)|ok|fail(?:ure)?|error|success(?:ful)?|valid|timeout|unknown|unavailable|forbidden|optional|present|absent|anonymous|basic|bearer|digest|token|password|cookie|header|ldap|oidc|oauth2?|saml|jwt|m?tls|sasl|plain|iam|kerberos|scram[\w-]*|md5|trust|api-?key|internal|external|local)[.:!)]?$/i;
+/** What became of a secret, under any name: `revoked`, `invalid_token`, `not-found`. */
+const STATE =
+  /^(?:(?:no|not|bad|wrong|invalid|missing|expired|unknown|empty)[_-](?:token|password|credentials?|key|secret|signature|user|grant|client|request|found|set|valid|provided)|(?:(?:token|password|credentials?|key|access|user)[_-])?(?:revoked|rejected|refused|denied|expired|invalid|missing|incorrect|mismatch|malformed|unauthori[sz]ed|empty|unset|refreshed|rotated))[.:!)]?$/i;
+const HEX_OR_UUID = /^[\da-f-]{16,}$/i;
 const MEASURE = /^v?\d+(?:\.\d+){0,2}(?:[nµm]?s|[mhdk%])?[.)]?$/;
 /** `session:user:1234`. */
-const KEY_PATH = /^[a-z][a-z_.-]{0,30}(?:[:/](?:[a-z_.-]{1,30}|\d{1,12})){1,8}$/;
+const KEY_PATH = /^[a-z][a-z_.-]{0,30}(?:[:/](?:[a-z_.-]{1,30}|[\da-f.]{1,15})){1,8}$/;
 const IMAGE = /^[a-z\d.:-]+(?:\/[a-z\d._-]+)+:\w[\w.-]*$|^[a-z\d._-]+:(?:v?\d+\.\d[\w.-]*|latest)$/;
 
 /** Some names go either way: `AUTH_HEADER` may be a header's name, `AUTH_SERVICE` an address, and `auth` an outcome. */
 export function isSecretSetting(name: string, value: string): boolean {
-  if (!isSecretName(name) || !couldBeSecret(value)) return false;
+  if (!isSecretName(name) || !couldBeSecret(value) || STATE.test(value)) return false;
   if (/header$/i.test(name)) return !HEADER_NAME.test(value);
   if (KEY_PATH.test(value) && /key$/i.test(name) && !/api|access|private|secret|sign|crypt|licen|auth/i.test(name))
     return false;
@@ -73,9 +84,16 @@ export function isSecretSetting(name: string, value: string): boolean {
   return !OUTCOME.test(value) && !ADDRESS.test(value) && !IMAGE.test(value);
 }
 
-/** Most keys are those of a cache, a map, a label or a work queue: `user:1234`, `shop/web`, `order-1234`. */
+/** Most labels that mention a secret name one, as `secret=tls-web` does. */
+export function isSecretLabel(name: string, value: string): boolean {
+  if (!isSecretSetting(name, value)) return false;
+  if (isSecretField(name) || /(?:pass|pwd?|pswd?|pin)_?\d?$/i.test(name)) return true;
+  return HEX_OR_UUID.test(value) ? !/hash|checksum|sha\d|uid/i.test(name) : passwordLikeness(value) !== undefined;
+}
+
+/** Most keys are those of a cache, a map, a label or a work queue: `user:1234`, `shop/web`, `orders2026`. */
 function isKeyMaterial(value: string): boolean {
-  if (/^[\da-f-]{16,}$|^[\w+/]{20,}={1,2}$/i.test(value)) return true;
+  if (HEX_OR_UUID.test(value) || /^[\w+/]{20,}={1,2}$/.test(value)) return true;
   if (value.includes(':') || /^[a-z\d.-]+\//.test(value)) return false;
-  return passwordLikeness(value) === 'likely' || /^(?=.*\d)(?=.*[a-z])[a-z\d]{6,}$/i.test(value);
+  return passwordLikeness(value) === 'likely' || /^(?=.*\d[a-z])[a-z\d]{6,}$/i.test(value);
 }

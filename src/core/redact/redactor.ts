@@ -5,10 +5,18 @@ import { withoutCopies } from './copies';
 import { isValueOf, splitFlag } from './flags';
 import { maskKeyLines } from './keys';
 import { KnownSecrets, MASK } from './known';
-import { couldBeSecret, isSecretName, isSecretSetting, looksRandom, namesTheSecret } from './names';
+import { isTelling, isUsedAsName, NamespaceSecrets, PLAIN_WORD } from './namespace-secrets';
+import {
+  couldBeSecret,
+  isSecretField,
+  isSecretLabel,
+  isSecretName,
+  isSecretSetting,
+  looksRandom,
+  namesTheSecret,
+} from './names';
 import { passwordLikeness } from './passwords';
-import { remembered } from './remembered';
-import { hasShapes, maskShapes } from './shapes';
+import { hasShapes, maskPipes, maskShapes } from './shapes';
 import { declaredBy, maskUnaccounted, namesASecret } from './unaccounted';
 import { maskValueLines, printedVariable, type Variable } from './variables';
 
@@ -18,41 +26,23 @@ const COPY_ANNOTATIONS =
   /last-applied|original-?configuration|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied/;
 /** Events whose message is a program's output. */
 const PROGRAM_EVENTS = /^(?:Unhealthy|ProbeWarning|Failed\w+Hook)$/;
-const PLAIN_WORD = /^[a-z]{1,12}$/;
 /** Of those before an argument, this many say what it is. */
 const MAX_WORDS = 12;
-const OBJECT_NAME = /^[a-z\d.-]+$/;
 const FREE_TEXT_FIELDS = new Set(['message', 'note', 'path']);
 const SETTINGS_FIELDS = new Set(['annotations', 'options', 'volumeAttributes', 'parameters']);
-/** In another variable, a shorter value is more likely a port or a name than the secret again. */
-const MIN_COPIED_LENGTH = 8;
 /** A log that prints a new token on each line must not crowd out the specs' secrets. */
 const MAX_LEARNED = 200;
 const MAX_ORDINARY = 2000;
 /** No token that shows itself by its prefix is shorter. */
 const MIN_TOKEN_LENGTH = 15;
 const LABEL_FIELDS = new Set(['labels', 'matchLabels', 'selector', 'nodeSelector']);
-/** Fields of custom resources. `secret`, `key` and `secretKey` name a Secret or one of its keys. */
-const SECRET_FIELD =
-  /(?:pass(?:word|wd|phrase)|token|(?:api|access|private|license)[_-]?key|client[_-]?secret|authorization)$/i;
-
-/** What is known of one namespace. */
-interface Namespace {
-  known: KnownSecrets;
-  /** Those of its secrets that are no name or number by chance, and so are masked in any object that repeats them. */
-  telling: Set<string>;
-  /** Texts that were searched for those, with the result. */
-  searched: Map<string, string>;
-  /** One of its pods takes values from a Secret. */
-  takesSecrets: boolean;
-}
 
 /**
  * Takes secrets out where data enters, so that no later layer can leak one. It remembers the secret values of each
  * namespace's pod specs to mask them where a log or an event repeats them, so show it the specs first.
  */
 export class Redactor {
-  private readonly namespaces = new Map<string, Namespace>();
+  private readonly namespaces = new Map<string, NamespaceSecrets>();
   /** Numbers labels and annotations across namespaces, since a pod's selector must still match a node's label. */
   private readonly labels = new KnownSecrets();
   private readonly learned = new Set<string>();
@@ -81,29 +71,18 @@ export class Redactor {
 
   /** Goes up when `withoutCopies` may find more. */
   secretCount(namespace = ''): number {
-    return this.namespaces.get(namespace)?.telling.size ?? 0;
+    return this.namespaces.get(namespace)?.count ?? 0;
   }
 
   /** For an object or a summary that was masked before the namespace's other objects were read. */
   withoutCopies<T>(value: T, namespace = '', done?: WeakMap<object, unknown>): T {
     if (this.secretCount(namespace) === 0) return value;
-    const { known, telling } = this.of(namespace);
-    const mask = (text: string, isMessage?: boolean): string => {
-      const masked = this.textWithoutCopies(text, namespace);
-      return isMessage && masked !== text ? known.mask(text, (secret) => !isUsedAsName(secret, text), telling) : masked;
-    };
-    return withoutCopies(value, mask, done);
+    const secrets = this.of(namespace);
+    return withoutCopies(value, (text, isMessage) => secrets.withoutCopies(text, isMessage), done);
   }
 
   textWithoutCopies(text: string, namespace = ''): string {
-    if (text.length < MIN_COPIED_LENGTH) return text;
-    const { known, telling, searched } = this.of(namespace);
-    let masked = searched.get(text);
-    if (masked !== undefined) return masked;
-    masked = known.mask(text, undefined, telling);
-    if (searched.size >= MAX_ORDINARY) searched.clear();
-    searched.set(text, masked);
-    return masked;
+    return this.of(namespace).withoutCopies(text);
   }
 
   /** A program's output. Colour codes go, or they could hide a secret. */
@@ -115,7 +94,7 @@ export class Redactor {
 
   /** A log, whose keys span lines. It keeps their number. */
   lines(lines: readonly string[], namespace = ''): string[] {
-    const plain = maskKeyLines(lines.map((line) => line.replace(TERMINAL_CODES, '')));
+    const plain = maskPipes(maskKeyLines(lines.map((line) => line.replace(TERMINAL_CODES, ''))));
     for (const line of plain) this.learn(printedVariable(line), namespace);
     return maskValueLines(plain.map((line) => this.text(line, namespace)));
   }
@@ -132,12 +111,9 @@ export class Redactor {
     maskShapes(value, keep);
   }
 
-  private of(name: string): Namespace {
+  private of(name: string): NamespaceSecrets {
     let namespace = this.namespaces.get(name);
-    if (!namespace) {
-      namespace = { known: new KnownSecrets(), telling: new Set(), searched: new Map(), takesSecrets: false };
-      this.namespaces.set(name, namespace);
-    }
+    if (!namespace) this.namespaces.set(name, (namespace = new NamespaceSecrets()));
     return namespace;
   }
 
@@ -147,7 +123,7 @@ export class Redactor {
     this.current = raw;
     if (raw.kind === 'Secret') {
       // Only a paste can hold one.
-      for (const value of secretValues(raw)) this.remember(value, namespace);
+      for (const value of secretValues(raw)) this.of(namespace).remember(value);
       delete raw.data;
       delete raw.stringData;
     }
@@ -192,22 +168,12 @@ export class Redactor {
     return (isSuspect ? maskUnaccounted(lines, () => declared) : lines).join('\n');
   }
 
-  private remember(secret: string, namespace: string): string {
-    const { known, telling, searched } = this.of(namespace);
-    const mask = known.add(secret);
-    if (isTelling(secret) && mask !== MASK && !telling.has(secret)) {
-      telling.add(secret);
-      searched.clear();
-    }
-    return mask;
-  }
-
   private named(name: string, value: string, namespace: string): string {
     if (this.ordinary.get(value) === name) return value;
     let isOrdinary = true;
     const remember = (secret: string): string => {
       isOrdinary = false;
-      return this.remember(secret, namespace);
+      return this.of(namespace).remember(secret);
     };
     const isSecret = isSecretSetting(name, value) || looksRandom(name, value);
     // Under a name like `AUTH`, a plain word may be a method, which logs go on to name.
@@ -269,7 +235,7 @@ export class Redactor {
   /** `lead` is what comes before them on the command line. */
   private words(lead: readonly string[], words: readonly unknown[], namespace: string, depth: number): unknown[] {
     const earlier = [...lead];
-    return words.map((word) => {
+    return maskPipes(words, (secret) => this.of(namespace).remember(secret)).map((word) => {
       if (typeof word !== 'string') {
         // Argo's `args` are names with values.
         this.walk(word, namespace, depth + 1);
@@ -305,7 +271,7 @@ export class Redactor {
 
   /** `auth-secret: tls-web` names a Secret; remembering it would mask that name in every event. */
   private setting(value: string, namespace: string): string {
-    if (passwordLikeness(value) === 'likely') this.remember(value, namespace);
+    if (passwordLikeness(value) === 'likely') this.of(namespace).remember(value);
     return this.labels.maskFor(value);
   }
 
@@ -317,15 +283,12 @@ export class Redactor {
     }
   }
 
-  /** A label and a selector of it get the same mask, so that they still match. Most that mention a secret name one. */
+  /** A label and a selector of it get the same mask, so that they still match. */
   private label(key: string, value: string, namespace: string): string {
-    const name = withoutPrefix(key);
-    const isSecret = isSecretSetting(name, value) && (isSecretField(name) || passwordLikeness(value) !== undefined);
-    return isSecret || (value.length >= MIN_TOKEN_LENGTH && hasShapes(value)) ? this.setting(value, namespace) : value;
+    const isSecret = isSecretLabel(withoutPrefix(key), value) || (value.length >= MIN_TOKEN_LENGTH && hasShapes(value));
+    return isSecret ? this.setting(value, namespace) : value;
   }
 }
-
-const isSecretField = remembered((key) => SECRET_FIELD.test(key));
 
 function withoutPrefix(key: string): string {
   return key.slice(key.indexOf('/') + 1);
@@ -334,14 +297,6 @@ function withoutPrefix(key: string): string {
 /** A taint's or a toleration's key is no setting's name. */
 function nameOfPair(pair: JsonObject): string {
   return stringOf(pair.name) ?? ('effect' in pair || 'operator' in pair ? undefined : stringOf(pair.key)) ?? '';
-}
-
-function isUsedAsName(secret: string, text: string): boolean {
-  return OBJECT_NAME.test(secret) && (text.includes(`"${secret}`) || text.includes(`quota: ${secret}`));
-}
-
-function isTelling(secret: string): boolean {
-  return secret.length >= MIN_COPIED_LENGTH && !PLAIN_WORD.test(secret);
 }
 
 function namespaceOf({ metadata }: JsonObject): string {

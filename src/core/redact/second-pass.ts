@@ -4,7 +4,7 @@ import type { EvidenceResult, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
 import { append } from '../util/collections';
 import type { JsonObject } from '../util/json';
-import { loginPasswords, passwordLikeWords } from './passwords';
+import { loginPasswords, passwordLikeWords } from './bare-words';
 import type { Redactor } from './redactor';
 import { maskUnaccounted, shownBy, takesSecrets } from './unaccounted';
 

@@ -3,19 +3,48 @@ import { MASK } from './known';
 import { couldBeSecret, isSecretSetting, namesTheSecret, SECRET_WORD_PART } from './names';
 import { remembered } from './remembered';
 
+/** JSON may escape a slash. */
+const SLASHES = String.raw`:\\{0,3}\/\\{0,3}\/`;
+/** A database's URL has no `@` in its path, so digits and a slash before one start a password. */
+const IN_DATABASE_URL = String.raw`(?<=(?:postgres|sql|maria|mongo|redis|amqp|nats|smtp)[\w+]{0,20}${SLASHES}[^\s/]{1,210}\/)`;
+const PORT = String.raw`\d{1,5}(?:[?,']|\\{0,3}\/(?![^\s?/]{0,100}@[\w.-]{1,253}:\d{2,5}\b|${IN_DATABASE_URL}[^\s?,;"']{0,100}@))`;
+/** It follows a repository's path. Anywhere else, `main` or `v2.db` is a host. */
+const GIT_REF = String.raw`(?:v\d+(?:\.\d|\s|$)|(?:main|master)(?:[#\s]|$))(?<=(?:https?|ssh|git):\S{1,400}@[\w.:-]{1,253}\\{0,3}\/[^\s@]{1,200}@[^@]{1,20})`;
+/**
+ * The user may be a mail address, and the host a variable, or left out for a socket. A password may hold `@` and `/`,
+ * so it ends at the last `@` that is not in the query, in the next URL or before a digest or a Git ref.
+ */
+const URL_PASSWORD = new RegExp(
+  String.raw`(${SLASHES}[^\s:/@]{0,200}(?:@[\w.-]{1,100})?:)(?!${PORT})` +
+    String.raw`((?:(?!${SLASHES})[^\s"'@]|\b'\b){0,600}(?:@(?:(?![?&;]\w{1,40}=|${SLASHES})[^\s"'@]){0,200}){0,4})` +
+    String.raw`(?=@(?!sha\d+:|${GIT_REF})(?:[\w[]|\$[({A-Z]|\\{0,3}\/))`,
+  'g',
+);
+
+/** A command goes on after a backslash, and after a pipe. In JSON its line breaks and quotes are escaped. */
+const GAP = String.raw`(?:\s|\\{1,3}[\nn]){0,60}`;
+const QUOTE = String.raw`(?:\\{0,3}["'])?`;
+const MAX_PIPE_LINES = 6;
+const READS_A_PASSWORD =
+  /-(?:password|passwd|pass|token|secret|key)-stdin|--with-token|--passphrase-fd|-pass(?:in)? stdin|\b(?:sudo -S|chpasswd|s?m?b?passwd|htpasswd|kinit|cryptsetup)\b|(?<![/.-])\blogin(?:\s|$)/;
+const PIPED_PASSWORD = new RegExp(
+  String.raw`((?:\b|\\n)(?:echo|printf)(?: -[neE]{1,2})?(?: ${QUOTE}%s(?:\\{1,2}n)?${QUOTE})? ${QUOTE})` +
+    String.raw`((?<=")[^"\n]{1,500}?|(?<=')[^'\n]{1,500}?|(?!\\{1,3}["'])[^\s"'|]{1,500}?)` +
+    String.raw`(?=${QUOTE}${GAP}\|(?:\s{0,60}(?:[^\n|;&]|\\\n){1,80}\|)?(?:[ \t]{0,20}\n)?(?:[^\n|;&]|\\\n){0,300}?(?:${READS_A_PASSWORD.source}))`,
+  'g',
+);
+
 /** Each has two groups: what stays, and the secret after it. */
 const SHAPES: readonly RegExp[] = [
   /()(-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----)?)/g,
   // The same in base64, as a kubeconfig or a Secret has it.
   /()(\bLS0tLS1CRUdJTi[\w+/]{0,30}(?:UklWQVRFIEtF|SVZBVEUgS0VZ|VkFURSBLRVk)[\w+/]{0,20000}={0,2})/g,
-  // The user may be a mail address, and the host a variable, or left out for a socket. A password may hold `@` and `/`,
-  // so it ends at the last `@` that is not in the query, in the next URL or before a digest or a Git ref.
-  /(:\/\/[^\s:/@]{0,200}(?:@[\w.-]{1,100})?:)(?!\d{1,5}(?:[?,']|\/(?![^\s?/]{0,100}@[\w.-]{1,253}:\d{2,5}\b)))((?:(?!:\/\/)[^\s"'@]|\b'\b){0,600}(?:@(?:(?![?&;]\w{1,40}=|:\/\/)[^\s"'@]){0,200}){0,4})(?=@(?!sha\d+:|v\d+(?:\.\d|\s|$)|(?:main|master)(?:[#\s]|$))(?:[\w[]|\$[({A-Z]|\/))/g,
+  URL_PASSWORD,
   // Oracle's `user/password@host:port`.
   /((?:^|[\s="'])\w{1,64}\/)([^\s"'/]{4,200})(?=@(?:\/\/[\w.-]|(?!sha\d)[\w.-]{1,253}:\d{2,5}\b))/g,
   /((?:^|[\s=])[\w.-]{1,64}:)([^\s:/@]{1,200})(?=@(?!sha\d)[\w.-]{1,253}:\d{2,5}\b)/g,
   /(\bjdbc:oracle:\w{1,10}:\w{1,64}\/)([^\s@]{1,200})(?=@)/g,
-  /(:\/\/)([^\s:/@]{10,500})(?=@(?![\w.-]{1,100}:\[redacted))/g,
+  /(:\\{0,3}\/\\{0,3}\/)([^\s:/@]{10,500})(?=@(?![\w.-]{1,100}:\[redacted))/g,
   /((?:^|\s)(?:-u ?|--user[ =])["']?[A-Za-z][^\s:]{0,100}:)(?!\d+\b)([^\s"']{1,200})/g,
   /(\b(?:mysql|mariadb)\w{0,10}(?: [^\n|;&]{0,300}?)? -p["']?)([^\s"']{1,200})/g,
   /(\b(?:redis|valkey)-cli(?: [^\n|;&]{0,300}?)? -a ["']?)([^\s"']{1,200})/g,
@@ -34,8 +63,7 @@ const SHAPES: readonly RegExp[] = [
   /(\bauthorization[\\"':= ]{1,8}(?:\[\]string\{|\[)?[\\"']{0,2}(?:bearer|basic|token|negotiate|apikey) )([\w.~+/:=-]{8,})/gi,
   /(\b(?:Bearer|Basic) )((?=[\w.~+/:-]{0,100}[\d=A-Z])[\w.~+/-][\w.~+/:-]{10,}[\w~+/-]={0,2})/g,
   /(\bcookie[\\"':= ]{1,8}(?:\[\]string\{|\[)?[\\"']{0,2})([\w.-]{1,80}=[^\s"'\]\\;]{0,4000}(?:; [\w.-]{1,80}=[^\s"'\]\\;]{0,4000}){0,40})/gi,
-  // A password that is piped to a program, or given as its input.
-  /(\b(?:echo|printf)(?: -[neE]{1,2})?(?: ["']?%s(?:\\n)?["']?)? ["']?)((?<=")[^"\n]{1,500}|(?<=')[^'\n]{1,500}|[^\s"'|]{1,500})(?=["']?\s{0,20}\|(?:[^\n|;&]{1,60}\|)?(?:[^\n|;&]|\\\n){0,300}?(?:-(?:password|passwd|pass|token|secret|key)-stdin|--with-token|--passphrase-fd|-pass(?:in)? stdin|\b(?:sudo -S|chpasswd|s?m?b?passwd|htpasswd|kinit|cryptsetup)\b|(?<![/.-])\blogin(?:\s|$)))/g,
+  PIPED_PASSWORD,
   /((?:-stdin|--with-token|\bchpasswd|\bkinit|\bsudo -S)\b[^\n|;&<]{0,300}<<< ?["']?)((?<=")[^"\n]{1,500}|(?<=')[^'\n]{1,500}|[^\s"']{1,500})/g,
   /(\b(?:htpasswd -[a-zA-Z]{0,5}b[a-zA-Z]{0,5} (?:[^\s|;&>]{1,200} ){1,2}|mc (?:alias set|config host add) (?:\S{1,200} ){3}|vault (?:login|operator unseal) (?!-)|config(?:ure)? set \S{0,100}(?:_authToken|[_.-]password|secret_access_key) |-pass(?:in|out)? pass:)["']?)([^\s"'|;&>]{1,500})/g,
   /()(\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*)/g,
@@ -53,7 +81,7 @@ const SHAPES_WITHOUT_LOGINS = SHAPES.filter(({ source }) => !source.includes('(?
 
 /** What stands between a name and its value, in logs, config files and the dumps of most languages. */
 const OPERATORS = [
-  /(?:\]|>>)?(?:\s{0,40}(?:=>|:=)|[ \t]{1,40}(?:->|=(?![=>])))[ \t]{0,40}/,
+  /(?:\]|>>)?(?:\s{0,40}(?:=>|::?=)|[ \t]{1,40}(?:->|<-(?= )|\?=|=(?![=>])))[ \t]{0,40}/,
   /=\{(?=[^\s{}"']{1,200}\})|\]?=(?!>)/,
   /(?<=") : |:[ \t]{2,40}(?![<\s])|:(?!=) ?(?:\[\]string\{|\[(?!redacted))?/,
 ];
@@ -79,6 +107,18 @@ export function maskShapes(text: string, mask: (secret: string) => string = () =
     text,
   );
   return SECRET_WORD_PART.test(masked) ? maskAssignments(maskFields(masked, mask), mask) : masked;
+}
+
+/** A log, and a command in `kubectl describe`, come line by line, and a pipe may span several. */
+export function maskPipes<T>(lines: readonly T[], mask: (secret: string) => string = () => MASK): (T | string)[] {
+  return lines.map((line, index) => {
+    if (typeof line !== 'string' || !/[\\|]$/.test(line.trimEnd())) return line;
+    const following = ['', ...lines.slice(index + 1, index + MAX_PIPE_LINES)].join('\n');
+    const masked = (line + following).replace(PIPED_PASSWORD, (whole, kept: string, secret: string, at: number) =>
+      at < line.length && couldBeSecret(secret) ? kept + mask(secret) : whole,
+    );
+    return masked.slice(0, masked.length - following.length);
+  });
 }
 
 /** False where `maskShapes` would find nothing. */
@@ -167,8 +207,12 @@ function isAddress(host: string, rest: string): boolean {
 function isImage(before: string, name: string, tag: string): boolean {
   if (!/^(?!pass(?:w(?:or)?d)?$|pwd$)[a-z\d._-]+$/.test(name) || !/^\w[\w.-]{0,127}(?:$|[@:)\\])/.test(tag))
     return false;
-  if (/(?:[a-z\d]\/|\b(?:[Ii]mage|reference|manifest for|pull)\W{1,6})$/.test(before)) return true;
-  return !/pass(?:w(?:or)?d)?$/.test(name) && /^(?:v?\d+\.\d|v\d+\b|(?:latest|stable|main)\b|sha-)/.test(tag);
+  if (/(?:[a-z\d]\/|\b(?:[Ii]mages?|reference|manifest for|pull(?:ing|ed| access denied for)?)\W{1,6})$/.test(before))
+    return true;
+  return (
+    !/pass(?:w(?:or)?d)?$/.test(name) &&
+    /^(?:v?\d+\.\d|v\d+\b|(?:latest|stable|main)\b|sha-|(?:build|release|pr|rc)-\d)/.test(tag)
+  );
 }
 
 function isObjectName(before: string, name: string): boolean {

@@ -2,8 +2,8 @@
 import type { ContainerFacts, Facts, PodFacts } from '../model/facts';
 import { sameRef, type ObjectRef } from '../model/ref';
 import { objectOf, type JsonObject } from '../util/json';
+import { hostsIn, loginPasswords, passwordLikeWords } from './bare-words';
 import { KnownSecrets, MASK } from './known';
-import { passwordLikeWords } from './passwords';
 
 /** Each is looked for in every line. Beyond these, a word is masked only where it was found. */
 const MAX_SOUGHT = 50;
@@ -18,8 +18,12 @@ export function maskUnaccounted(
 ): readonly string[] {
   const found = lines.map((line) => find(line));
   const words = [...new Set(found.flat())];
-  const shown = words.length > 0 ? objects() : '';
-  const suspects = new Set(words.filter((word) => !shown.includes(word)));
+  if (words.length === 0) return lines;
+  const shown = objects();
+  // What one line calls a host is one on the others too, unless it follows a user.
+  const hosts = new Set(lines.flatMap(hostsIn));
+  for (const password of lines.flatMap(loginPasswords)) hosts.delete(password);
+  const suspects = new Set(words.filter((word) => !shown.includes(word) && !hosts.has(word)));
   if (suspects.size === 0) return lines;
   // A word that gave itself away on one line is a password on the others too, and in base64.
   const sought = new KnownSecrets();

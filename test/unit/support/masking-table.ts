@@ -14,6 +14,13 @@ docker://ci:«k2x9»@registry.example/app@sha256:1f2e3d
 git+https://ci:«k2x9»@git.example/shop/lib@v1.2.0
 https://«0123456789abcdef»@sentry.example/1
 redis://:«s3cret»@cache
+redis://:«Zq83hunter»@master
+redis://:«p@ss/w0rd»@main and https://ci:«k2x9»@main
+postgres://app:«k2x9»@v2.db/shop
+git+https://ci:«k2x9»@gitlab/shop/lib@main
+postgres://app:«2026/p@ss»@db/shop
+mongodb+srv://app:«12345/abc»@db/shop
+{"dsn":"mysql:\/\/app:«otter7731»@db:3306\/shop","next":"https:\/\/«0123456789abcdef»@sentry.example\/1"}
 app:«s3c/r@t»@tcp(db:3306)/shop
 sqlplus scott/«tiger»@db:1521/shop
 redis-server --requirepass «hunter2»
@@ -58,6 +65,7 @@ password => «plum4» <password>«plum»</password>
 password := "«plum»"
 dbPassword:="«plum»"
 DB_PASSWORD := «plum4»
+DB_PASSWORD ?= «plum4» API_TOKEN ::= «plum4» password <- "«plum»"
     [password] => «plum tree»
 Array ( [host] => db [db_pass] => «plum» [port] => 5432 )
     [password:Config:private] => «plum»
@@ -83,6 +91,10 @@ echo «plum» | docker login -u ci --password-stdin registry.example
 echo -n "«plum tree»" | helm registry login registry.example -u ci --password-stdin
 printf '%s' '«plum»'|podman login --password-stdin registry.example
 echo «cGx1bQ==» | base64 -d | docker login --password-stdin
+echo "«plum»" \␤  | docker login -u ci \␤  --password-stdin
+echo «plum» |␤  base64 -d |␤  docker login --password-stdin
+sh -c "echo \"«plum tree»\" | docker login --password-stdin"
+{"script":"set -e\necho \"«plum»\" \\\n  | docker login --password-stdin"}
 echo «plum» | sudo -S true
 echo '«app:plum»' | chpasswd
 docker login -u ci --password-stdin <<< "«plum»"
@@ -93,6 +105,13 @@ aws configure set aws_secret_access_key «plum»
 
 echo "$REGISTRY_PASSWORD" | docker login -u ci --password-stdin registry.example
 echo $(PASS) | docker login --password-stdin
+sh -c "echo \"$PASS\" | docker login --password-stdin"
+echo ready | tee out␤docker login --password-stdin
+GET http://web:8080/users/ann@corp.example and https://npm.example:4873/@acme/ui
+postgres://db:5432/shop?user=ann@corp.example {"url":"http:\/\/web:8080\/users\/ann@corp.example"}
+auth=invalid_token token=revoked secret=not_found password=incorrect auth=no-credentials
+key=orders2026 redis_key=cart:9f3c2ab
+pull access denied for auth-service:abc1234, deploying auth-service:build-42
 echo starting | tee /var/log/login.log
 echo ready; cat /run/token | docker login --password-stdin
 pass --token. Exiting
@@ -140,6 +159,18 @@ FATAL cannot connect as ledger/«Mango-Harbor-9921»
 cannot connect as ledger/«swordfish» to db
 login ledger:«quiet-otter» was refused
 connect ledger/«Mango-Harbor-9921»@db failed
+cannot connect as ledger/«Admin@123456»
+cannot connect as ledger/«Mango@Harbor.9921», retrying
+cannot connect as ledger/«Mango(Harbor)9921»
+cannot connect (as ledger/«Mango:Harbor;9921»).
+cannot connect as ledger/«48291377»@10.0.0.5,retries=3
+bad login «Welcome@123456»
+authentication failed: ledger «Liverpool2026!» or «Deadpool99» or «MyJob2026!»
+AuthError: login failed for ledger «plum4Orchard»
+ValueError: '«Mango-Harbor-9921»' is not a valid integer
+KeyError: '«P@ssw0rd!»'
+lookup «tiger-lily-42»: no such host␤cannot connect as ledger/«tiger-lily-42»
+echo "«plum»" \␤  | docker login --password-stdin
 tried «Zq83hunter» twice
 got '«P@ssw0rd!»' from the environment
 rejected («Tr0ub4dor&3»).
@@ -158,6 +189,7 @@ bad signature from «wJa1rXUtnF/K7MDENG+bPxRfiCY9z»
 authentication with «mango-harbor-9921» failed
 login failed for app («s3cr3tpass»)
 the password is «correct-horse-battery-staple»
+upstream rejected key «9f86d081884c7d659a2feaa0c55ad015»
 invalid token «9f86d081884c7d659a2feaa0c55ad015»
 invalid literal for int(): '«Mango.Harbor.9921»'
 
@@ -184,6 +216,21 @@ Get "https://10.43.0.1:443/api/v1/pods?limit=500&resourceVersion=0": 3000Mi/3Gi 
 denied to arn:aws:sts::123456789012:assumed-role/Ledger-Prod-2026/session-1700000000
 No module named 'Crypto2Lib', H2Dialect, consumer-Orders2-1, Standard_D4s_v3, h1:Zq83kLm9Qw2xT7vB4nR8=
 cannot parse as application/octet-stream
+connection failed: getaddrinfo ENOTFOUND mongodb01, connect ECONNREFUSED rabbitmq01
+java.net.UnknownHostException: Kafka-Broker01␤giving up on Kafka-Broker01
+could not translate host name "Orders-DB-01" to address
+login failed: cannot resolve keycloak01.
+ssh: Build-Host-2026: Name or service not known
+KeyError: 'Auth0Domain'
+ImportError: cannot import name 'Wav2Vec2Model' from 'transformers'
+ValueError: Model architectures ['Qwen3ForCausalLM'] are not supported for now.
+TypeError: Cannot read properties of undefined (reading 'address1Line')
+RuntimeError: nothing is bound to Neo2GraphStore
+loading Qwen/Qwen2-72B-Instruct and meta-llama/Llama-2-7b-chat-hf with ChaCha20-Poly1305
+OSError: sentence-transformers/all-MiniLM-L6-v2 is not a local folder
+invalid time zone treated as Europe/Berlin
+cannot run as user/nobody
+login error:connection refused, login id:482913, saved as reports/2026-01
 cannot list apps/v1beta1 as system:serviceaccount:shop:web, running as uid/gid 1000
 migration V12__AddOrders2026 failed, mail Jane.Doe2@corp.example
 `;
@@ -279,6 +326,11 @@ const FIELDS = String.raw`
 {"plugin":{"metrics":{"address":"http://metrics","password":"«plum»","apiKey":"«plum»"}}}
 {"helm":{"values":"replicas: 2\ndbPassword: «plum4»"}}
 {"labels":{"app":"web","db-password":"«plum»","shop.example/api-token":"«plum»"}}
+{"labels":{"db-pass":"«sunflower»","db_pwd":"«otterpond»","webhook-secret":"«1f86d081884c7d659a2feaa0c55ad016»"}}
+{"labels":{"secret-key":"«0b1f6471-1bf0-4dda-aec3-111122223333»","secret-hash":"9f86d081884c7d659a2feaa0c55ad015"}}
+{"env":[{"name":"A","value":"ledger/«sunflower»@db"},{"name":"B","value":"ledger:«sunflower»"},{"name":"DB_PASSWORD","value":"«sunflower»"}]}
+{"env":[{"name":"DB_PASSWORD","value":"«postgres»"}],"args":["postgres","sts/postgres","postgres://db/postgres","library/postgres@sha256:1f2e"]}
+{"command":["sh","-c","echo \"«plum»\" \\","  | docker login --password-stdin"]}
 {"labels":{"ci":"«glpat-aaaabbbbccccddddeeee»"}}
 {"selector":{"matchLabels":{"token":"«plum»"},"matchExpressions":[{"key":"token","operator":"In","values":["«plum»"]}]}}
 {"command":["sh","-c","echo «plum» | docker login --password-stdin"]}
