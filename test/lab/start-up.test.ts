@@ -105,7 +105,7 @@ describe.concurrent('what keeps pods from starting or leaving', () => {
     await stage.apply(statefulSet('db', { spec: { updateStrategy } }));
     await stage.kubectl('wait', 'statefulset/db', '--for=jsonpath={.status.readyReplicas}=1', '--timeout=100s');
     await stage.kubectl('set', 'image', 'statefulset/db', 'app=lab.local/app:2');
-    const { findings } = await reported(stage, ['warning rollout.statefulset-stuck StatefulSet/db']);
+    const { findings } = await reported(stage, ['info rollout.statefulset-stuck StatefulSet/db']);
     expect(findings[0].summary).toContain('keeps 1 pod on an earlier revision');
     await mend(stage, findings[0]);
     await stage.kubectl('wait', 'statefulset/db', '--for=jsonpath={.status.updatedReplicas}=1', '--timeout=100s');
