@@ -136,3 +136,13 @@ test('a dead node is blamed only if it would take the pod', () => {
   expect(causeOfTaint([unreachable, team])).toEqual(['taint team not tolerated', undefined]);
   expect(causeOfTaint([unreachable])).toEqual(['taint unreachable not tolerated', 'node.not-ready']);
 });
+
+test('the JSON of a Deployment that has just started shows no outage', () => {
+  const conditions = [
+    { type: 'Available', status: 'False', lastUpdateTime: k.ago(120), lastTransitionTime: k.ago(120) },
+    { type: 'Progressing', status: 'True', lastUpdateTime: k.ago(120), lastTransitionTime: k.ago(120) },
+  ];
+  const items = [k.deployment({ conditions }), k.replicaSet(2, 0), k.pod('api-r2-a', { ...k.running(), ready: false })];
+  const list = { apiVersion: 'v1', items: items.map((item) => ({ apiVersion: 'v1', ...item })), kind: 'List' };
+  expect(explain(JSON.stringify(list, undefined, 4)).outline).toEqual([]);
+});

@@ -75,6 +75,8 @@ function outage(world: World, workload: WorkloadFacts, pods: readonly PodFacts[]
       ? proof(since, `No pod has been ready for over ${duration(allowed)}`, true)
       : proof(undefined, 'No pod is ready, and the workload is not new', false);
   }
+  // Without a clock, a Deployment's times are guessed apart from its pods', and would make any start look old.
+  if (!world.hasClock) return undefined;
   // Its pods may be new only because they keep being replaced.
   const deadline = Math.max(deadlineOf(workload), allowed);
   const isRollingOut = (world.secondsSince(conditions.Progressing?.updatedAt) ?? Infinity) <= allowed;
