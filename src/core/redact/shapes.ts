@@ -72,6 +72,14 @@ const SHAPES: readonly RegExp[] = [
   /()(\b(?:(?:npm|hf|shpat|dop_v1|dckr_pat|glsa)_[A-Za-z\d][\w-]{26,}|SG\.[\w-]{20,}\.[\w-]{20,}|ya29\.[\w.-]{30,}|k8s-aws-v1\.[\w-]{20,}))/g,
   /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|\.office\.com\/webhookb2\/|api\.telegram\.org\/bot)([\w/@:-]+)/g,
   /(\bbearer )((?=[\w.~+/-]{0,100}\d)[\w.~+/-]{16,}={0,2})/g,
+  // A declaration with a type.
+  /((?:password|passwd|secret|token|api_?key):? (?:&?str|string|text|n?(?:var)?char2?)(?:\(\d{1,4}\))? :?= ?["'])([^"'\n]{1,200})/gi,
+  // A separator ends a password only where another setting follows. A line may end before the closing quote.
+  /(passw(?:or)?d(?:=| => ))([^\s"'&,;[\]{}]{1,200}(?:[&,;](?![\w. -]{1,40}[=:])[^\s"'&,;[\]{}]{1,100}){1,8})/gi,
+  /(passw(?:or)?d=")([^\s"]{1,200})$/gi,
+  // Laravel's key, and the arguments in a trace of PHP's PDO.
+  /()(\bbase64:[\w+/]{20,4000}={0,2})/g,
+  /(PDO(?:->__construct)?\('[^']{1,300}', '[^']{0,100}', ')([^']{1,200})/g,
   // A URL within another's query.
   /(%3A%2F%2F[\w.-]{0,100}%3A)(?!\d{1,5}%2F)([\w.%~-]{1,300}?)(?=%40)/gi,
 ];

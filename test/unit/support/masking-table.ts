@@ -5,6 +5,15 @@
 const LINES = String.raw`
 postgres://app:«p@ss-1»@db/shop
 postgres://app:«a/b»@db/shop
+var dbPassword string = "«k2x9»"
+api_key: str = '«k2x9»'
+l_password VARCHAR2(30) := '«k2x9»';
+login password=«k2&x9,z»
+GET /login?password=«k2x9»&next=home
+Server=db;Password=«k2x9»;Initial Catalog=shop
+retrying with password="«k2x9»
+[key] => «base64:bWFkZS11cC1rZXktZm9yLXRlc3Rz»
+#0 /srv/db.php(9): PDO->__construct('pgsql:host=db', 'shop', '«k2x9»')
 postgres://app:«p@ss/w0rd»@db:5432/shop
 postgres://app:«p@ss.word/x#1?y»@db.shop.svc/shop?sslmode=require
 mysql://app:«1234/ab@cd»@db:3306/shop
