@@ -22,7 +22,9 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   tier?: Tier;
   /** Not a fault by itself: reported only if another finding explains it. */
   onlyAsEffect?: boolean;
-  /** Its proof is a complaint, which lapses if an `info` finding says that the cause is gone or going. */
+  /** A vague reading of its first evidence, dropped if a detection that is no fallback cites the same message. */
+  isFallback?: boolean;
+  /** Its proof is an error message, which lapses if an `info` finding says that the cause is gone or going. */
   suppressible?: boolean;
   /** What changes once a cause is linked, which tells the rest better. */
   asEffect?: Partial<Pick<Finding, 'evidence' | 'severity' | 'certainty'>>;

@@ -4,7 +4,7 @@ import { messagePattern } from '../../patterns/message-pattern';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { containerOf, latestMessages, mayBeWaiting } from '../current';
-import { saidByPrograms } from '../prose';
+import { programMessages } from '../prose';
 import { faultIn, registryOf, type PullFault } from './registry-errors';
 
 // "Back-off pulling image" alone does not hold the registry's answer; newer kubelets append it.
@@ -31,7 +31,7 @@ export interface FailedPull {
 }
 
 export const failedPulls = onceForEachWorld((world): readonly FailedPull[] => {
-  const signed = saidByPrograms(world, PULL_FAILED, BARE_ANSWER);
+  const signed = programMessages(world, PULL_FAILED, BARE_ANSWER);
   const isAnswer = (message: Message): boolean => {
     const { source, reason, text } = message;
     if (!signed.has(message) && !(source === 'status' && reason === 'ErrImagePull' && text !== reason)) return false;

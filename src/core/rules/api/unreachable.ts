@@ -2,7 +2,7 @@ import { POD_EFFECTS } from '../../analysis/active-matches';
 import { addressText, type Way } from '../../analysis/calls/connection-errors';
 import { peerOf } from '../../analysis/calls/peer';
 import { namesStreamUrl } from '../../analysis/disconnects/wordings';
-import { saidAlone, saidByPrograms } from '../../analysis/prose';
+import { programMessages } from '../../analysis/prose';
 import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import { messagePattern } from '../../patterns/message-pattern';
@@ -94,7 +94,7 @@ function proxyFault(proxy: string, source: string | undefined): ClientFault {
 }
 
 function stopped(world: World): Detection[] {
-  return [...saidByPrograms(world, STOPPED)].map((message) =>
+  return [...programMessages(world, STOPPED)].map((message) =>
     apiDetection(world, message, {
       certainty: 'confirmed',
       brief: 'API server: not running',
@@ -107,13 +107,14 @@ function stopped(world: World): Detection[] {
 
 function unanswered(world: World): Detection[] {
   if (!world.isExcerpt) return [];
-  const dropped = [...saidByPrograms(world, DROPPED)].filter(
+  const dropped = [...programMessages(world, DROPPED)].filter(
     (message) => !namesStreamUrl(message.text) && !message.subject && peerOf(world, message) === 'said',
   );
-  return [...saidAlone(world, UNANSWERED), ...dropped].map((message) =>
+  return [...programMessages(world, UNANSWERED), ...dropped].map((message) =>
     apiDetection(world, message, {
       certainty: 'likely',
       tier: 'doubtful-aside',
+      isFallback: !dropped.includes(message),
       brief: 'API server: requests get no answer',
       summary: 'The API server, or a proxy in front of it, takes the connection and does not serve the request.',
       toSettle: 'See which of its checks fails: kubectl get --raw "/readyz?verbose"',

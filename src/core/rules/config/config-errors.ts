@@ -2,7 +2,7 @@
 import { attribute, type Attribution } from '../../analysis/attribution';
 import { containerOf, latestMessages, mayBeWaiting } from '../../analysis/current';
 import { failedRunOf } from '../../analysis/failed-runs';
-import { saidByPrograms } from '../../analysis/prose';
+import { programMessages } from '../../analysis/prose';
 import type { Message } from '../../model/facts';
 import { messagePattern } from '../../patterns/message-pattern';
 import { onceForEachWorld } from '../../world/once';
@@ -30,7 +30,7 @@ export interface ConfigError {
 
 /** The newest of each container, so that a missing key outdates its missing Secret. */
 export const complaints = onceForEachWorld((world): readonly ConfigError[] => {
-  const signed = saidByPrograms(world, NO_SECRET, NO_CONFIGMAP, NO_ENV_KEY, NO_VOLUME_KEY);
+  const signed = programMessages(world, NO_SECRET, NO_CONFIGMAP, NO_ENV_KEY, NO_VOLUME_KEY);
   // Controllers say the same of their own objects, such as an Ingress, and that stops no pod.
   const isOfPod = ({ subject, text }: Message): boolean =>
     (subject?.kind ?? 'Pod') === 'Pod' && !OF_A_PULL_SECRET.test(text);

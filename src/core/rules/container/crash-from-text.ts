@@ -1,15 +1,15 @@
-// A crash of which a text tells without showing the container's state.
+// A crash that a text reports without showing the container's state.
 import { containerWords } from '../../analysis/container-words';
 import { latestMessages } from '../../analysis/current';
 import { logEvidence, messageEvidence } from '../../analysis/evidence';
 import { FATAL_LINE, fatalLine, withoutHeader } from '../../analysis/fatal-line';
 import { probeKills } from '../../analysis/probes/kills';
-import { saidAlone } from '../../analysis/prose';
+import { programMessages } from '../../analysis/prose';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { messagePattern, patternsIn } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 
@@ -33,25 +33,29 @@ export function crashesFromText(world: World): Detection[] {
   const looping = new Set(backOffs.flatMap(({ subject }) => (subject ? refKey(subject) : [])));
   const isKilled = ({ subject }: Message): boolean =>
     probeKills(world).some(({ message }) => message?.subject?.name === subject?.name);
-  const deaths = [
-    ...world.matching(FATAL_LINE).map(({ message }) => message),
-    ...saidAlone(world, BARE_DEATH).filter(({ text, subject }) => subject || !KUBECTL_EXITS.test(text)),
-  ].filter((message) => (message.subject ? isUnseen(message) && !looping.has(refKey(message.subject)) : true));
+  const fatalLines = new Set(world.matching(FATAL_LINE).map(({ message }) => message));
+  const bareDeaths = [...programMessages(world, BARE_DEATH)].filter(
+    ({ text, subject }) => subject || !KUBECTL_EXITS.test(text),
+  );
+  const deaths = [...new Set([...fatalLines, ...bareDeaths])].filter((message) =>
+    message.subject ? isUnseen(message) && !looping.has(refKey(message.subject)) : true,
+  );
   return [
     ...backOffs
       .filter((message) => !isKilled(message))
       .map((message) =>
-        describe(message, lastWords(world, message.subject, message.container), messageEvidence(message)),
+        describe(message, fatalLineEvidence(world, message.subject, message.container), messageEvidence(message)),
       ),
     ...deaths.map((message): Detection => ({
       ...describe(message, messageEvidence(message)),
       tier: message.subject ? 'workload' : 'unattributed-crash',
+      isFallback: !fatalLines.has(message),
     })),
     ...uncaught(world).filter(({ subject }) => !subject || !looping.has(refKey(subject))),
   ];
 }
 
-/** The log of a pod that the text does not show ends in an exception that no rule knows. */
+/** The log of a pod that the text does not show ends in an exception. */
 function uncaught(world: World): Detection[] {
   return world.observations.answers.flatMap((answer) => {
     if (answer.type !== 'log' || world.pod(answer.pod) || world.podsOf(answer.pod).length > 0) return [];
@@ -59,10 +63,11 @@ function uncaught(world: World): Detection[] {
     const lines = world.log(subject, container) ?? [];
     const index = lines.findLastIndex((line) => /^[^\s}]/.test(line) && !line.startsWith('Node.js v'));
     const last = lines[index] ?? '';
-    if (!UNCAUGHT.test(last) || patternsIn(last)) return [];
+    if (!UNCAUGHT.test(last)) return [];
     return {
       ...describe({ subject, container }, logEvidence(world, subject, container, index)),
       tier: 'unattributed-crash',
+      isFallback: true,
     };
   });
 }
@@ -71,7 +76,7 @@ function isNewestOfItsPod(world: World, { subject, lastAt = 0 }: Message): boole
   return !world.messages.some((other) => other.subject?.name === subject?.name && (other.lastAt ?? 0) > lastAt);
 }
 
-function lastWords(world: World, pod: ObjectRef | undefined, container = ''): Evidence | undefined {
+function fatalLineEvidence(world: World, pod: ObjectRef | undefined, container = ''): Evidence | undefined {
   const fatal = pod && fatalLine(world.log(pod, container) ?? []);
   return pod && fatal?.readsAsError ? logEvidence(world, pod, container, fatal.index) : undefined;
 }

@@ -2,7 +2,7 @@ import { attribute, type Attribution } from '../../analysis/attribution';
 import { containerOf, latestMessages } from '../../analysis/current';
 import { changesIn, fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { failedRunOf, failedRuns } from '../../analysis/failed-runs';
-import { saidByPrograms } from '../../analysis/prose';
+import { programMessages } from '../../analysis/prose';
 import { failedPulls } from '../../analysis/pulls/failed-pulls';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
@@ -41,7 +41,7 @@ export const wrongArchitecture: Rule = {
       const whose = { subject: pod.ref, container: container.name, severity: 'error' } as const;
       yield describeFailedStart(world, whose, fieldEvidence(pod, [...path, 'message'], message));
     }
-    const said = saidByPrograms(world, CANNOT_EXECUTE);
+    const said = programMessages(world, CANNOT_EXECUTE);
     for (const message of latestMessages(world, (each) => said.has(each) && stillFails(world, each))) {
       const whose = attribute(world, message);
       if (whose.severity === 'error' || !whose.subject)

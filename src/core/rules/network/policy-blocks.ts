@@ -3,7 +3,7 @@ import { isDnsFailure } from '../../analysis/calls/dns';
 import { callerOf, failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
-import { saidByPrograms } from '../../analysis/prose';
+import { programMessages } from '../../analysis/prose';
 import type { Detection } from '../../model/detection';
 import type { Message, OtherFacts } from '../../model/facts';
 import { messagePattern } from '../../patterns/message-pattern';
@@ -35,7 +35,7 @@ export const policyBlocks: Rule = {
         if (policies.length > 0) yield describe(world, call, flow, policies);
       }
     }
-    if (world.isExcerpt) yield* [...saidByPrograms(world, DROPPED)].map(describeDrop);
+    if (world.isExcerpt) yield* [...programMessages(world, DROPPED)].map(describeDrop);
   },
 };
 

@@ -3,7 +3,7 @@ import { isCurrentPod, latestMessages } from '../../analysis/current';
 import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { NOT_DONE } from '../../analysis/disconnects/rollout-waits';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
-import { saidAlone, saidByPrograms } from '../../analysis/prose';
+import { programMessages } from '../../analysis/prose';
 import { failedPulls } from '../../analysis/pulls/failed-pulls';
 import { deadlineOf } from '../../analysis/rollouts/blockers';
 import { isUnfinished } from '../../analysis/rollouts/state';
@@ -14,7 +14,7 @@ import type { Message } from '../../model/facts';
 import { UNNAMED } from '../../model/names';
 import type { ObjectRef } from '../../model/ref';
 import { shellLine } from '../../model/shell';
-import { messagePattern, patternsIn } from '../../patterns/message-pattern';
+import { messagePattern } from '../../patterns/message-pattern';
 import { clipped, duration } from '../../util/format';
 import type { World } from '../../world/world';
 
@@ -38,8 +38,8 @@ export function stallsFromText(world: World): Detection[] {
 }
 
 function failedSetUps(world: World): Detection[] {
-  const pulls = failedPulls(world).length > 0 ? new Set<Message>() : saidByPrograms(world, PULL_FAILS);
-  const sandboxes = new Set(saidAlone(world, NO_SANDBOX));
+  const pulls = failedPulls(world).length > 0 ? new Set<Message>() : programMessages(world, PULL_FAILS);
+  const sandboxes = programMessages(world, NO_SANDBOX);
   const isUnseen = ({ subject }: Message): boolean =>
     subject ? !world.pod(subject) && !world.workload(world.rolloutOf(subject)) : world.pods.length === 0;
   return latestMessages(world, (message) => (pulls.has(message) || sandboxes.has(message)) && isUnseen(message)).map(
@@ -53,7 +53,7 @@ function failedSetUps(world: World): Detection[] {
             brief: 'stuck: cannot pull its image',
             summary: 'A pod cannot pull its image, and the text holds no answer from the registry.',
           }
-        : { brief: 'stuck: gets no sandbox', summary: 'The runtime cannot create a pod’s sandbox.' }),
+        : { isFallback: true, brief: 'stuck: gets no sandbox', summary: 'The runtime cannot create a pod’s sandbox.' }),
       evidence: [messageEvidence(message)],
       toSettle: whatToFetch(message) ?? 'Read the kubelet’s and the runtime’s journal on its node.',
       fixes: [readEvents(world, message.subject)],
@@ -116,15 +116,16 @@ function abandonedWaits(world: World): Detection[] {
   if (world.pods.length > 0) return [];
   const isBare = world.workloads.length === 0;
   const refusals = world.messages.filter(
-    ({ reason, count = 1, text }) => isBare && reason === 'FailedCreate' && count >= REPEATS && !patternsIn(text),
+    ({ reason, count = 1 }) => isBare && reason === 'FailedCreate' && count >= REPEATS,
   );
   // Someone who traces a wait doubts its watch, and a watch that is cut or held back ends in the same timeout.
-  const untraced = [...(isBare ? saidAlone(world, GAVE_UP) : []), ...statusTimeouts(world)].filter(
+  const untraced = [...(isBare ? programMessages(world, GAVE_UP) : []), ...statusTimeouts(world)].filter(
     ({ section }) => disconnectLogOf(world).traces.streams(section).length === 0,
   );
   return [...untraced, ...refusals].map((message) => ({
     subject: message.subject?.kind === 'Pod' ? null : (message.subject ?? null),
     output: message.section,
+    isFallback: true,
     tier: 'abandoned-wait',
     severity: 'error',
     certainty: 'likely',
@@ -138,7 +139,7 @@ function abandonedWaits(world: World): Detection[] {
 
 function statusTimeouts(world: World): Message[] {
   if (!world.workloads.every(isUnfinished)) return [];
-  const lines = [...saidByPrograms(world, NOT_DONE)];
+  const lines = [...programMessages(world, NOT_DONE)];
   const waiting = new Set(lines.filter(({ text }) => AWAITS_ROLLOUT.test(text)).map(({ section }) => section));
   return lines.filter(({ text, section }) => TIMED_OUT.test(text) && waiting.has(section));
 }
