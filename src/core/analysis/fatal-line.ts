@@ -121,6 +121,21 @@ function spokenLines(lines: readonly string[]): Spoken[] {
   return lines.map((text, index) => ({ text, index })).filter(({ text }) => text.trim() && !STACK_FRAME.test(text));
 }
 
-export const FATAL_LINE = messagePattern(
-  /^panic: |^fatal error: |^Exception in thread "main"|^Unhandled exception\. |thread 'main' panicked at|level=fatal |"level":"fatal"|\[emerg\] |APPLICATION FAILED TO START|Application run failed|^FATAL ERROR: .{0,80}heap out of memory|^(?:Caused by: )?java\.lang\.OutOfMemoryError/,
-);
+export const FATAL_LINE = messagePattern([
+  ['Go', /^panic: /, 'panic: assignment to entry in nil map'],
+  ['Go', /^fatal error: /, 'fatal error: concurrent map writes'],
+  ['Java', /^Exception in thread "main"/, 'Exception in thread "main" java.lang.NullPointerException'],
+  ['.NET', /^Unhandled exception\. /, 'Unhandled exception. System.InvalidOperationException'],
+  ['Rust', /thread 'main' panicked at/, "thread 'main' panicked at src/main.rs:4:5:"],
+  ['logrus', /level=fatal /, 'level=fatal msg="no configuration"'],
+  ['zap', /"level":"fatal"/, '{"level":"fatal","msg":"no configuration"}'],
+  ['nginx', /\[emerg\] /, 'nginx: [emerg] unknown directive "lisen"'],
+  ['Spring Boot', /APPLICATION FAILED TO START/, 'APPLICATION FAILED TO START'],
+  ['Spring Boot', /Application run failed/, 'ERROR 1 --- [main] o.s.boot.SpringApplication : Application run failed'],
+  [
+    'Node.js',
+    /^FATAL ERROR: .{0,80}heap out of memory/,
+    'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory',
+  ],
+  ['Java', /^(?:Caused by: )?java\.lang\.OutOfMemoryError/, 'java.lang.OutOfMemoryError: Java heap space'],
+]);

@@ -1,9 +1,10 @@
 import { literalsOf, shortestLength } from './literals';
 import { Scanner } from './scanner';
+import { joinWordings, type Wording } from './wording';
 
 declare const registered: unique symbol;
 
-/** A wording that some rule looks for. Only lines that show a pattern are kept from a text. */
+/** A message that some rule looks for. Only lines that show a pattern are kept from a text. */
 export type MessagePattern = RegExp & { readonly [registered]: true };
 
 /** Shorter phrases are in nearly every line, and would have the pattern run on all of them. */
@@ -18,17 +19,25 @@ const BUILT_LITERALS = new Map<string, string[]>(
 );
 
 const patterns: MessagePattern[] = [];
+const wordings = new Map<MessagePattern, readonly Wording[]>();
 let scanner: Scanner<MessagePattern> | undefined;
 
-/** Declares a pattern; call it at the top of a module. Each alternative must hold a literal phrase. */
-export function messagePattern(pattern: RegExp): MessagePattern {
-  patterns.push(pattern as MessagePattern);
+/** Declares a pattern; call it at the top of a module. Each alternative or row must hold a literal phrase. */
+export function messagePattern(declared: RegExp | readonly Wording[]): MessagePattern {
+  const pattern = (declared instanceof RegExp ? declared : joinWordings(declared)) as MessagePattern;
+  if (!(declared instanceof RegExp)) wordings.set(pattern, declared);
+  patterns.push(pattern);
   scanner = undefined;
-  return pattern as MessagePattern;
+  return pattern;
 }
 
 export function allPatterns(): readonly MessagePattern[] {
   return patterns;
+}
+
+/** The rows that a pattern was declared from, if any. */
+export function wordingsOf(pattern: MessagePattern): readonly Wording[] {
+  return wordings.get(pattern) ?? [];
 }
 
 export interface MatchedText {

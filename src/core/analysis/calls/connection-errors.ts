@@ -14,9 +14,73 @@ export interface Way {
   how: string;
 }
 
-export const NOT_CONNECTED = messagePattern(
-  /dial tcp[46]?[ :]|Unable to connect to the server: |connection to the server \S{1,200} was refused|Kubernetes cluster unreachable|TLS handshake timeout|while waiting for connection|exceeded while awaiting headers|connect ECONNREFUSED|connect ETIMEDOUT|connect EHOSTUNREACH|connect ENETUNREACH|getaddrinfo[ :]|Failed to establish a new connection|ConnectTimeoutError|NameResolutionError|Cannot connect to host |net\.ConnectException|NoRouteToHostException|UnknownHostException|SocketTimeoutException: [Cc]onnect|ConnectTimeoutException|AnnotatedConnectException|Failed (?:to )?connect to |Failed to open TCP connection|Net::OpenTimeout|Timed out connecting to server|tcp connect error|dns error: |client error \(Connect\)|HttpRequestException|SocketException \(|failed to get CA certs|waiting for cluster agent to connect|(?:\[filter_kube|\[filter:kubernetes\S{0,40})\] upstream connection error|curl: \((?:6|7|28)\) |connect to \S{1,100} port \d|can't connect to remote host|timeout=\d{1,3}s"?: context deadline exceeded|timeout=32s"?: EOF|\/leases\/\S{1,300}: (?:context deadline exceeded|EOF)|resource lock \S{1,320} Get \S{1,400}: context deadline exceeded/,
-);
+export const NOT_CONNECTED = messagePattern([
+  ['Go', /dial tcp[46]?[ :]/, 'dial tcp 10.0.0.1:443: connect: connection refused'],
+  ['kubectl', /Unable to connect to the server: /, 'Unable to connect to the server: EOF'],
+  [
+    'kubectl',
+    /connection to the server \S{1,200} was refused/,
+    'The connection to the server 10.0.0.1:6443 was refused',
+  ],
+  ['Helm', /Kubernetes cluster unreachable/, 'Error: Kubernetes cluster unreachable: unknown'],
+  ['Go', /TLS handshake timeout/, 'net/http: TLS handshake timeout'],
+  ['Go', /while waiting for connection/, 'net/http: request canceled while waiting for connection'],
+  ['Go', /exceeded while awaiting headers/, '(Client.Timeout exceeded while awaiting headers)'],
+  ['Node.js', /connect ECONNREFUSED/, 'Error: connect ECONNREFUSED 10.0.0.1:443'],
+  ['Node.js', /connect ETIMEDOUT/, 'Error: connect ETIMEDOUT 10.0.0.1:443'],
+  ['Node.js', /connect EHOSTUNREACH/, 'Error: connect EHOSTUNREACH 10.0.0.1:443'],
+  ['Node.js', /connect ENETUNREACH/, 'Error: connect ENETUNREACH 10.0.0.1:443'],
+  ['Node.js', /getaddrinfo[ :]/, 'Error: getaddrinfo ENOTFOUND till'],
+  [
+    'urllib3',
+    /Failed to establish a new connection/,
+    'Failed to establish a new connection: [Errno 111] Connection refused',
+  ],
+  ['urllib3', /ConnectTimeoutError/, 'urllib3.exceptions.ConnectTimeoutError'],
+  ['urllib3', /NameResolutionError/, 'urllib3.exceptions.NameResolutionError'],
+  ['aiohttp', /Cannot connect to host /, 'Cannot connect to host till:443 ssl:default'],
+  ['Java', /net\.ConnectException/, 'java.net.ConnectException: Connection refused'],
+  ['Java', /NoRouteToHostException/, 'java.net.NoRouteToHostException: No route to host'],
+  ['Java', /UnknownHostException/, 'java.net.UnknownHostException: till'],
+  ['Java', /SocketTimeoutException: [Cc]onnect/, 'java.net.SocketTimeoutException: connect timed out'],
+  ['Netty', /ConnectTimeoutException/, 'io.netty.channel.ConnectTimeoutException: connection timed out'],
+  ['Netty', /AnnotatedConnectException/, 'io.netty.channel.AbstractChannel$AnnotatedConnectException'],
+  ['OkHttp', /Failed (?:to )?connect to /, 'Failed to connect to /10.0.0.1:443'],
+  ['Ruby', /Failed to open TCP connection/, 'Failed to open TCP connection to till:443'],
+  ['Ruby', /Net::OpenTimeout/, 'execution expired (Net::OpenTimeout)'],
+  ['Ruby rest-client', /Timed out connecting to server/, 'Timed out connecting to server'],
+  ['hyper', /tcp connect error/, 'tcp connect error: Connection refused (os error 111)'],
+  ['hyper', /dns error: /, 'dns error: failed to lookup address information'],
+  ['hyper', /client error \(Connect\)/, 'ServiceError: client error (Connect)'],
+  ['.NET', /HttpRequestException/, 'System.Net.Http.HttpRequestException: Connection refused'],
+  ['.NET', /SocketException \(/, 'System.Net.Sockets.SocketException (111): Connection refused'],
+  ['k3s', /failed to get CA certs/, 'level=error msg="failed to get CA certs'],
+  ['Rancher', /waiting for cluster agent to connect/, 'waiting for cluster agent to connect'],
+  [
+    'Fluent Bit',
+    /(?:\[filter_kube|\[filter:kubernetes\S{0,40})\] upstream connection error/,
+    '[error] [filter_kube] upstream connection error',
+  ],
+  ['curl', /curl: \((?:6|7|28)\) /, 'curl: (6) Could not resolve host: till'],
+  ['netcat', /connect to \S{1,100} port \d/, 'nc: connect to till port 80 (tcp) failed: Connection refused'],
+  ['BusyBox', /can't connect to remote host/, "wget: can't connect to remote host (10.0.0.1): Connection refused"],
+  [
+    'client-go',
+    /timeout=\d{1,3}s"?: context deadline exceeded/,
+    'Get "https://10.0.0.1/api?timeout=10s": context deadline exceeded',
+  ],
+  ['client-go', /timeout=32s"?: EOF/, 'Get "https://10.0.0.1/api?timeout=32s": EOF'],
+  [
+    'client-go',
+    /\/leases\/\S{1,300}: (?:context deadline exceeded|EOF)/,
+    'Put "https://10.0.0.1/apis/coordination.k8s.io/v1/namespaces/shop/leases/till": EOF',
+  ],
+  [
+    'client-go',
+    /resource lock \S{1,320} Get \S{1,400}: context deadline exceeded/,
+    'error retrieving resource lock shop/till: Get "https://10.0.0.1/api": context deadline exceeded',
+  ],
+]);
 
 const WAYS: readonly (Way & { words: RegExp })[] = [
   {

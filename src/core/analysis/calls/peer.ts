@@ -14,9 +14,55 @@ const API_PATH =
   /\/api\/v1\/(?:watch\/)?(?:namespaces|pods|nodes|endpoints|secrets|configmaps|persistentvolume(?:claim)?s|serviceaccounts|replicationcontrollers|resourcequotas|componentstatuses)\b|\/api\/v1\/(?:services|events)\?\S{0,200}(?:resourceVersion|Selector|limit=500|watch)|\/apis\/[a-z][a-z\d.-]{1,80}\/v\d|\/(?:apis?(?:\/v1)?|version|healthz|readyz|livez|openapi\/v[23])\/?\?timeout=\d|with url: \/(?:version|apis)\/? |\/k8s\/clusters\/|\/\.well-known\/oauth-authorization-server/;
 const API_WORDS =
   /Unable to connect to the server: |connection to the server \S{1,200} was refused|[Kk]ubernetes cluster (?:\S{1,80} )?unreachable|server API group list|[Ff]ailed to (?:list|watch) \*|Kubernetes API|\b(?:kube-)?api-?server (?:is|at|connection)|(?:to|with|from|contact|reach) (?:the )?(?:k8s|[Kk]ubernetes|kube-?api\w{0,6}|apiserver)\b(?![.-])|error retrieving resource lock|Unable to register node|error getting ClusterInformation|failed to download openapi|cluster-info ConfigMap|API group resources|unable to recognize "|Failed to get client due to|provided the correct host and port|The server uses a certificate|Error while proxying request|load initial state of resource|failed to get CA certs|identity of the API Server|communicate with API server|\[filter_kube\]|\[filter:kubernetes/;
-const CLIENT_LIBRARY = messagePattern(
-  /io\.fabric8\.kubernetes|io\.kubernetes\.client|KubernetesClientException|\bkubernetes\.client|\bkubernetes\.config|\bkubernetes\.dynamic|\bkubernetes\/client\/|\bkubernetes\/watch\/|\bkubernetes\/dynamic\/|\bkubernetes\\client|kubernetes_asyncio|@kubernetes\/client-node|@kubernetes\\client-node|kubernetes-client[/\\]|[Kk]ubeclient|KubeException|K8s::(?:Error|Transport)|\bpykube|\bkopf[./]|\bkr8s|lightkube|\bk8s\.Kubernetes|\bk8s\.Autorest|\bk8s\.Exceptions|\bk8s\.Watcher|\bkube::|\bkube_client::|\bkube_runtime::|(?:resource|data|provider)(?: "kubernetes| "kubectl)|(?:with|^\*) (?:module\.\S{1,200}\.)?(?:kubernetes_|kubectl_manifest)|openshift\/dynamic|openshift\.dynamic|kubernetes\.core|community\.kubernetes|AnsiballZ_k8s/,
-);
+const CLIENT_LIBRARY = messagePattern([
+  ['fabric8', /io\.fabric8\.kubernetes/, 'at io.fabric8.kubernetes.client.dsl.internal.BaseOperation.list'],
+  ['Java client', /io\.kubernetes\.client/, 'io.kubernetes.client.openapi.ApiException'],
+  ['fabric8', /KubernetesClientException/, 'KubernetesClientException: An error has occurred.'],
+  ['Python client', /\bkubernetes\.client/, 'kubernetes.client.exceptions.ApiException: (403)'],
+  ['Python client', /\bkubernetes\.config/, 'kubernetes.config.config_exception.ConfigException'],
+  ['Python client', /\bkubernetes\.dynamic/, 'kubernetes.dynamic.exceptions.NotFoundError: 404'],
+  ['Python client', /\bkubernetes\/client\//, 'File "/app/kubernetes/client/rest.py", line 238'],
+  ['Python client', /\bkubernetes\/watch\//, 'File "/app/kubernetes/watch/watch.py", line 165'],
+  ['Python client', /\bkubernetes\/dynamic\//, 'File "/app/kubernetes/dynamic/client.py", line 55'],
+  ['Python client', /\bkubernetes\\client/, 'File "C:\\app\\kubernetes\\client\\rest.py", line 238'],
+  ['kubernetes_asyncio', /kubernetes_asyncio/, 'kubernetes_asyncio.client.exceptions.ApiException: (403)'],
+  ['JavaScript client', /@kubernetes\/client-node/, 'at /app/node_modules/@kubernetes/client-node/dist/watch.js:70:9'],
+  [
+    'JavaScript client',
+    /@kubernetes\\client-node/,
+    'at C:\\app\\node_modules\\@kubernetes\\client-node\\dist\\watch.js:70:9',
+  ],
+  ['kubernetes-client', /kubernetes-client[/\\]/, 'at /app/node_modules/kubernetes-client/lib/config.js:20:9'],
+  ['kubeclient', /[Kk]ubeclient/, 'Kubeclient::HttpError'],
+  ['kubeclient', /KubeException/, 'KubeException: HTTP status code 401'],
+  ['Ruby k8s-client', /K8s::(?:Error|Transport)/, 'K8s::Error::Forbidden'],
+  ['pykube', /\bpykube/, 'pykube.exceptions.HTTPError'],
+  ['Kopf', /\bkopf[./]/, 'kopf.reactor.queueing'],
+  ['kr8s', /\bkr8s/, 'kr8s._exceptions.ServerError'],
+  ['lightkube', /lightkube/, 'lightkube.core.exceptions.ApiError'],
+  ['C# client', /\bk8s\.Kubernetes/, 'at k8s.Kubernetes.SendRequestRaw'],
+  ['C# client', /\bk8s\.Autorest/, 'k8s.Autorest.HttpOperationException'],
+  ['C# client', /\bk8s\.Exceptions/, 'k8s.Exceptions.KubeConfigException'],
+  ['C# client', /\bk8s\.Watcher/, 'at k8s.Watcher`1.WatcherLoop'],
+  ['kube-rs', /\bkube::/, 'WARN kube::client: eof in poll'],
+  ['kube-rs', /\bkube_client::/, 'ERROR kube_client::client::builder: failed with error'],
+  ['kube-rs', /\bkube_runtime::/, 'WARN kube_runtime::watcher: watcher error'],
+  [
+    'Terraform',
+    /(?:resource|data|provider)(?: "kubernetes| "kubectl)/,
+    'on main.tf line 1, in resource "kubernetes_namespace" "shop":',
+  ],
+  [
+    'Terraform',
+    /(?:with|^\*) (?:module\.\S{1,200}\.)?(?:kubernetes_|kubectl_manifest)/,
+    'with kubernetes_namespace.shop,',
+  ],
+  ['OpenShift’s Python client', /openshift\/dynamic/, 'File "/app/openshift/dynamic/client.py", line 42'],
+  ['OpenShift’s Python client', /openshift\.dynamic/, 'openshift.dynamic.exceptions.ForbiddenError: 403'],
+  ['Ansible', /kubernetes\.core/, 'ansible_kubernetes.core.k8s_payload.zip'],
+  ['Ansible', /community\.kubernetes/, 'ansible_community.kubernetes.k8s_payload.zip'],
+  ['Ansible', /AnsiballZ_k8s/, 'File "/tmp/AnsiballZ_k8s.py", line 102'],
+]);
 /** The start of a message that someone has broken over several lines. */
 const OPENING = messagePattern(
   /Unable to authenticate the request|identity of the API Server|Unable to connect to the server|\/version\?timeout=|\/api\?timeout=/,
@@ -26,9 +72,25 @@ const OTHER_WORK =
   /probe (?:failed|errored)|[Pp]robe for |pull(?:ing)? (?:and unpack )?image|ErrImagePull|PullImage|container registry|Error response from daemon|\/v2\/(?:["\s:]|\S{1,200}\/(?:manifests|blobs)\/)|chart repositor|index\.yaml|oidc(?::| authenticator)|openid-configuration|TLS handshake error from|\.sock\b|:102(?:48|49|5[1-9])\b/;
 const OTHER_PRODUCT =
   /postgres|mysql|mongo|redis|kafka|elasticsearch|rabbitmq|amqp|jdbc|smtp|ldap|\bnpm\b|\bpip\b|\bgit\b/i;
-const OTHER_LIBRARY = messagePattern(
-  /node_(?:modules\/pg|modules\/postgres|modules\/mysql|modules\/mongo|modules\/redis|modules\/ioredis|modules\/amqplib|modules\/kafkajs|modules\/nodemailer)|psycopg|pymongo|smtplib|botocore|pip\._vendor|\bat (?:org\.postgresql|com\.mysql|com\.mongodb|redis\.clients|io\.lettuce|org\.apache\.kafka|org\.elasticsearch|com\.rabbitmq|com\.amazonaws)|npm ERR!|npm error/,
-);
+const OTHER_LIBRARY = messagePattern([
+  [
+    'Node.js',
+    /node_(?:modules\/pg|modules\/postgres|modules\/mysql|modules\/mongo|modules\/redis|modules\/ioredis|modules\/amqplib|modules\/kafkajs|modules\/nodemailer)/,
+    'at /app/node_modules/pg/lib/client.js:132:73',
+  ],
+  ['psycopg', /psycopg/, 'psycopg2.OperationalError'],
+  ['PyMongo', /pymongo/, 'pymongo.errors.ServerSelectionTimeoutError'],
+  ['smtplib', /smtplib/, 'smtplib.SMTPConnectError'],
+  ['botocore', /botocore/, 'botocore.exceptions.EndpointConnectionError'],
+  ['pip', /pip\._vendor/, 'pip._vendor.urllib3.exceptions.ReadTimeoutError'],
+  [
+    'Java',
+    /\bat (?:org\.postgresql|com\.mysql|com\.mongodb|redis\.clients|io\.lettuce|org\.apache\.kafka|org\.elasticsearch|com\.rabbitmq|com\.amazonaws)/,
+    'at org.postgresql.Driver.connect(Driver.java:297)',
+  ],
+  ['npm', /npm ERR!/, 'npm ERR! code ECONNREFUSED'],
+  ['npm', /npm error/, 'npm error code ECONNREFUSED'],
+]);
 const ASKS_THE_API =
   /^(?:\S{1,80} ){0,3}(?:kubectl|oc|k) (?!.{0,400}\b(?:logs?|exec|run|rsh|debug|describe|events?|https?:)\b)/;
 const ANY_URL = /\b(?:https?|wss?|tcp):\/\/(?!(?:kubernetes\.io|curl\.(?:se|haxx)|go\.microsoft))/;

@@ -2,9 +2,37 @@
 import { messagePattern } from '../../patterns/message-pattern';
 import { addressIn, wayOf, type Address, type Way } from './connection-errors';
 
-export const CALL_FAILED = messagePattern(
-  /onnection refused|onnection to \S{1,260} refused|ECONNREFUSED|No route to host|Connection timed out|bad address '|download timed out|UnableToConnect on |(?:an't|annot|ould not|ouldn't|nable to|ailed to) (?:connect|reach|resolve)\b|could not translate host name|Unknown (?:MySQL )?server host|Communications link failure|host not found in upstream|Name or service not known|Name does not resolve|failure in name resolution|: no such host|server can't find |name resolver error|DNS resolution failed|Name resolution failed|connection to server at "|Error \d{1,3} connecting to |no servers could be reached|getaddrinfo\(host='[^']{1,253}', err=/i,
-);
+export const CALL_FAILED = messagePattern([
+  ['libc', /onnection refused/i, 'connect: Connection refused'],
+  ['PostgreSQL JDBC', /onnection to \S{1,260} refused/i, 'Connection to db:5432 refused.'],
+  ['Node.js', /ECONNREFUSED/i, "code: 'ECONNREFUSED',"],
+  ['libc', /No route to host/i, 'connect: No route to host'],
+  ['libc', /Connection timed out/i, 'connect: Connection timed out'],
+  ['BusyBox', /bad address '/i, "wget: bad address 'till'"],
+  ['BusyBox', /download timed out/i, 'wget: download timed out'],
+  ['StackExchange.Redis', /UnableToConnect on /i, 'UnableToConnect on cache:6379/Interactive'],
+  [
+    'redis-cli',
+    /(?:an't|annot|ould not|ouldn't|nable to|ailed to) (?:connect|reach|resolve)\b/i,
+    'Could not connect to Redis at cache:6379',
+  ],
+  ['libpq', /could not translate host name/i, 'could not translate host name "db" to address'],
+  ['MySQL', /Unknown (?:MySQL )?server host/i, "ERROR 2005 (HY000): Unknown MySQL server host 'db' (-2)"],
+  ['MySQL JDBC', /Communications link failure/i, 'CommunicationsException: Communications link failure'],
+  ['nginx', /host not found in upstream/i, '[emerg] 1#1: host not found in upstream "till"'],
+  ['glibc', /Name or service not known/i, '[Errno -2] Name or service not known'],
+  ['musl', /Name does not resolve/i, '[Errno -2] Name does not resolve'],
+  ['glibc', /failure in name resolution/i, '[Errno -3] Temporary failure in name resolution'],
+  ['Go', /: no such host/i, 'lookup till on 10.96.0.10:53: no such host'],
+  ['nslookup', /server can't find /i, "** server can't find till: NXDOMAIN"],
+  ['gRPC', /name resolver error/i, 'name resolver error: produced zero addresses'],
+  ['gRPC', /DNS resolution failed/i, 'DNS resolution failed for till:50051'],
+  ['gRPC', /Name resolution failed/i, '14 UNAVAILABLE: Name resolution failed for target dns:till:50051'],
+  ['libpq', /connection to server at "/i, 'connection to server at "db" (10.0.0.7), port 5432 failed'],
+  ['redis-py', /Error \d{1,3} connecting to /i, 'Error 111 connecting to cache:6379. Connection refused.'],
+  ['dig', /no servers could be reached/i, ';; connection timed out; no servers could be reached'],
+  ['a resolver client', /getaddrinfo\(host='[^']{1,253}', err=/i, "getaddrinfo(host='till', err=-2)"],
+]);
 
 const HOST = String.raw`([a-z\d][\w.-]{0,252})`;
 const ADDRESSES = [

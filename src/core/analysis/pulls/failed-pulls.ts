@@ -8,13 +8,51 @@ import { programMessages } from '../prose';
 import { faultIn, registryOf, type PullFault } from './registry-errors';
 
 // "Back-off pulling image" alone does not hold the registry's answer; newer kubelets append it.
-const PULL_FAILED = messagePattern(
-  /failed to pull (?:and unpack )?image|failed pulling image|failed to resolve (?:image|reference)|ErrImagePull"?: |PullImage .{0,400}failed|Failed to apply default image tag|pull policy of Never|error pulling image|pulling image failed|(?:initializing source|unable to pull image:?) (?:docker:\/\/|\S{1,300}: )/i,
-);
+const PULL_FAILED = messagePattern([
+  ['kubelet', /failed to pull (?:and unpack )?image/i, 'Failed to pull image "till:2"'],
+  ['container runtime', /failed pulling image/i, 'failed pulling image "till:2"'],
+  ['containerd', /failed to resolve (?:image|reference)/i, 'failed to resolve reference "docker.io/library/till:2"'],
+  ['kubelet', /ErrImagePull"?: /i, 'failed to "StartContainer" for "app" with ErrImagePull: "rpc error'],
+  ['kubelet', /PullImage .{0,400}failed/i, '"PullImage from image service failed"'],
+  ['kubelet', /Failed to apply default image tag/i, 'Failed to apply default image tag "Till:2"'],
+  ['kubelet', /pull policy of Never/i, 'Container image "till:2" is not present with pull policy of Never'],
+  ['Docker', /error pulling image/i, 'error pulling image configuration: download failed'],
+  ['container runtime', /pulling image failed/i, 'pulling image failed'],
+  [
+    'CRI-O',
+    /(?:initializing source|unable to pull image:?) (?:docker:\/\/|\S{1,300}: )/i,
+    'initializing source docker://till:2',
+  ],
+]);
 /** Answers that only a registry gives, for a paste that has nothing around them. */
-const BARE_ANSWER = messagePattern(
-  /pull access denied|pinging (?:docker|container) registry|trying to pull repository \S{1,300}: |manifest for \S{1,300} not found|reading manifest \S{1,200} in |reached your (?:unauthenticated )?pull rate limit|no matching manifest for |no match for platform in manifest|no image found in (?:manifest list|image index)|from daemon: (?:Get|Head) "?https?:\/\/\S{1,300}\/v2\//i,
-);
+const BARE_ANSWER = messagePattern([
+  ['Docker', /pull access denied/i, 'pull access denied for till, repository does not exist'],
+  ['CRI-O', /pinging (?:docker|container) registry/i, 'pinging container registry registry.example.com'],
+  [
+    'Docker',
+    /trying to pull repository \S{1,300}: /i,
+    'Trying to pull repository registry.example.com/till: not found',
+  ],
+  ['Docker', /manifest for \S{1,300} not found/i, 'manifest for till:2 not found: manifest unknown'],
+  ['CRI-O', /reading manifest \S{1,200} in /i, 'reading manifest 2 in registry.example.com/till: manifest unknown'],
+  [
+    'Docker Hub',
+    /reached your (?:unauthenticated )?pull rate limit/i,
+    'toomanyrequests: You have reached your pull rate limit.',
+  ],
+  ['Docker', /no matching manifest for /i, 'no matching manifest for linux/arm64 in the manifest list entries'],
+  ['containerd', /no match for platform in manifest/i, 'no match for platform in manifest: not found'],
+  [
+    'CRI-O',
+    /no image found in (?:manifest list|image index)/i,
+    'no image found in manifest list for architecture arm64',
+  ],
+  [
+    'Docker',
+    /from daemon: (?:Get|Head) "?https?:\/\/\S{1,300}\/v2\//i,
+    'Error response from daemon: Get "https://registry.example.com/v2/": EOF',
+  ],
+]);
 const PULLING = /ImagePull|ErrImage|InvalidImageName|RegistryUnavailable|ContainerCreating|PodInitializing/;
 const IMAGE =
   /\b(?:image|reference|image tag|PullImage)[ =]\\?"([^"\\\s]{1,400})|(?:manifest for|access denied for|pull image) ([\w.:@/-]{1,400}\w)|docker:\/\/([\w.:@/-]{1,400}\w)/i;

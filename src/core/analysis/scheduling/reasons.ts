@@ -2,9 +2,55 @@
 import type { Taint } from '../../model/facts';
 import { messagePattern } from '../../patterns/message-pattern';
 
-export const VERDICT = messagePattern(
-  /nodes are available|No nodes are available that match|failed to fit in any node|node\(s\) (?:had|didn|did not|were|exceed|unavailable)|\d Insufficient (?:cpu|memory|pods|ephemeral|[\w.]{1,60}\/)|has unbound (?:immediate )?PersistentVolumeClaims|PersistentVolumeClaim is not bound|persistentvolumeclaim \\?"[\w.-]{1,253}\\?" (?:not found|is being deleted)|Node didn't have enough resource|Predicate (?:NodeAffinity|MatchNodeSelector|NodePorts|PodFitsHostPorts) failed|no nodes available to schedule pods|incompatible with (?:nodepool|provisioner) |instance types exceed limits for|number of devices unavailable for|^OutOf(?:cpu|memory|pods)$/,
-);
+export const VERDICT = messagePattern([
+  ['scheduler', /nodes are available/, '0/3 nodes are available: 3 Insufficient cpu.'],
+  [
+    'scheduler',
+    /No nodes are available that match/,
+    'No nodes are available that match all of the predicates: Insufficient cpu (3).',
+  ],
+  ['scheduler', /failed to fit in any node/, 'pod (till-0) failed to fit in any node'],
+  [
+    'scheduler',
+    /node\(s\) (?:had|didn|did not|were|exceed|unavailable)/,
+    '3 node(s) had untolerated taint {dedicated: batch}',
+  ],
+  ['scheduler', /\d Insufficient (?:cpu|memory|pods|ephemeral|[\w.]{1,60}\/)/, '3 Insufficient memory.'],
+  [
+    'scheduler',
+    /has unbound (?:immediate )?PersistentVolumeClaims/,
+    'pod has unbound immediate PersistentVolumeClaims',
+  ],
+  ['scheduler', /PersistentVolumeClaim is not bound/, 'PersistentVolumeClaim is not bound: "data"'],
+  [
+    'scheduler',
+    /persistentvolumeclaim \\?"[\w.-]{1,253}\\?" (?:not found|is being deleted)/,
+    'persistentvolumeclaim "data" not found',
+  ],
+  [
+    'kubelet',
+    /Node didn't have enough resource/,
+    "Node didn't have enough resource: cpu, requested: 500, used: 1800, capacity: 2000",
+  ],
+  [
+    'kubelet',
+    /Predicate (?:NodeAffinity|MatchNodeSelector|NodePorts|PodFitsHostPorts) failed/,
+    'Pod Predicate NodeAffinity failed',
+  ],
+  ['scheduler', /no nodes available to schedule pods/, 'no nodes available to schedule pods'],
+  ['Karpenter', /incompatible with (?:nodepool|provisioner) /, 'incompatible with nodepool "default"'],
+  [
+    'Karpenter',
+    /instance types exceed limits for/,
+    'all available instance types exceed limits for nodepool: "default"',
+  ],
+  [
+    'kubelet',
+    /number of devices unavailable for/,
+    'requested number of devices unavailable for nvidia.com/gpu. Requested: 1, Available: 0',
+  ],
+  ['kubelet', /^OutOf(?:cpu|memory|pods)$/, 'OutOfcpu'],
+]);
 
 const WORDINGS = [
   ['missing-claim', /persistentvolumeclaim \\?"[\w.-]{1,253}\\?" (?:not found|is being deleted)/g],

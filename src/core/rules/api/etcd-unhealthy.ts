@@ -16,15 +16,73 @@ import { etcdByProbe } from './etcd-by-probe';
 import { QUOTA_SPENT } from './etcd-full';
 
 /** Only an API server says these. */
-export const STORAGE_FAILS = messagePattern(
-  /\[-\]etcd failed|\[-\]etcd-[\w-]{1,20} failed|etcd failed to reach any server|Unable to create storage backend|[Ee]rror creating (?:leases|storage factory)|healthz check etcd failed|etcd check failed|etcd-readiness check failed|Failed to test (?:data store|etcd) connection|^etcd-\d{1,2}\s{1,40}Unhealthy/,
-);
-const ANSWERS_BADLY = messagePattern(
-  /etcdserver: (?:request timed out|leader changed|no leader|too many requests|unhealthy cluster|server stopped|corrupt cluster)|etcd cluster is unavailable or misconfigured|etcd cluster is not healthy|etcd member \S{1,200} has no leader|is unhealthy: failed to (?:commit proposal|connect)/,
-);
-const MEMBER_FAILS = messagePattern(
-  /failed to publish local member|etcdserver: publish error|lost leader \w{1,16} at term|prober detected unhealthy status|health check for peer \w{1,16} could not connect|reach the peer ?URL|timed out waiting for read index|failed to recover v3 backend|failed to find database snapshot|wal: crc mismatch|walpb: crc mismatch|member \w{1,16} has already been bootstrapped|request cluster ID mismatch|serving \/health false|failed to get read index|rafthttp: failed to dial|the connection to peer \w{1,16} is unhealthy|peer became inactive \(message send/,
-);
+export const STORAGE_FAILS = messagePattern([
+  ['API server', /\[-\]etcd failed/, '[-]etcd failed: reason withheld'],
+  ['API server', /\[-\]etcd-[\w-]{1,20} failed/, '[-]etcd-readiness failed: reason withheld'],
+  ['API server', /etcd failed to reach any server/, 'etcd failed to reach any server'],
+  ['API server', /Unable to create storage backend/, 'Unable to create storage backend: config'],
+  [
+    'API server',
+    /[Ee]rror creating (?:leases|storage factory)/,
+    'Error creating leases: error creating storage factory: context deadline exceeded',
+  ],
+  ['API server', /healthz check etcd failed/, 'healthz check etcd failed: context deadline exceeded'],
+  ['API server', /etcd check failed/, 'etcd check failed: readyz'],
+  ['API server', /etcd-readiness check failed/, 'etcd-readiness check failed: readyz'],
+  [
+    'k3s',
+    /Failed to test (?:data store|etcd) connection/,
+    'Failed to test data store connection: context deadline exceeded',
+  ],
+  ['kubectl', /^etcd-\d{1,2}\s{1,40}Unhealthy/, 'etcd-0   Unhealthy   context deadline exceeded'],
+]);
+const ANSWERS_BADLY = messagePattern([
+  [
+    'etcd',
+    /etcdserver: (?:request timed out|leader changed|no leader|too many requests|unhealthy cluster|server stopped|corrupt cluster)/,
+    'Error from server: etcdserver: request timed out',
+  ],
+  [
+    'etcd’s client',
+    /etcd cluster is unavailable or misconfigured/,
+    'client: etcd cluster is unavailable or misconfigured',
+  ],
+  ['kubeadm', /etcd cluster is not healthy/, 'error execution phase check-etcd: etcd cluster is not healthy'],
+  ['etcd’s client', /etcd member \S{1,200} has no leader/, 'client: etcd member https://10.0.0.5:2379 has no leader'],
+  [
+    'etcdctl',
+    /is unhealthy: failed to (?:commit proposal|connect)/,
+    'https://10.0.0.5:2379 is unhealthy: failed to commit proposal',
+  ],
+]);
+const MEMBER_FAILS = messagePattern([
+  ['etcd', /failed to publish local member/, 'failed to publish local member to cluster through raft'],
+  ['etcd', /etcdserver: publish error/, 'etcdserver: publish error: etcdserver: request timed out'],
+  ['etcd', /lost leader \w{1,16} at term/, 'raft.node: 1a2b lost leader 3c4d at term 7'],
+  ['etcd', /prober detected unhealthy status/, '"msg":"prober detected unhealthy status"'],
+  [
+    'etcd',
+    /health check for peer \w{1,16} could not connect/,
+    'rafthttp: health check for peer 3c4d could not connect',
+  ],
+  ['etcd', /reach the peer ?URL/, '"msg":"failed to reach the peer URL"'],
+  ['etcd', /timed out waiting for read index/, 'timed out waiting for read index response'],
+  ['etcd', /failed to recover v3 backend/, 'failed to recover v3 backend from snapshot'],
+  [
+    'etcd',
+    /failed to find database snapshot/,
+    "failed to find database snapshot file (snap: snapshot file doesn't exist)",
+  ],
+  ['etcd', /wal: crc mismatch/, 'wal: crc mismatch'],
+  ['etcd', /walpb: crc mismatch/, 'walpb: crc mismatch'],
+  ['etcd', /member \w{1,16} has already been bootstrapped/, 'member 1a2b has already been bootstrapped'],
+  ['etcd', /request cluster ID mismatch/, 'rafthttp: request cluster ID mismatch (got 1a2b want 3c4d)'],
+  ['etcd', /serving \/health false/, 'serving /health false; no leader'],
+  ['etcd', /failed to get read index/, 'failed to get read index from Raft'],
+  ['etcd', /rafthttp: failed to dial/, 'rafthttp: failed to dial 3c4d on stream Message'],
+  ['etcd', /the connection to peer \w{1,16} is unhealthy/, 'rafthttp: the connection to peer 3c4d is unhealthy'],
+  ['etcd', /peer became inactive \(message send/, 'peer became inactive (message send to peer failed)'],
+]);
 const IS_LATE = messagePattern(
   /(?:failed|leader failed) to send out heartbeat on time|slow fdatasync|wal: sync duration of|waiting for ReadIndex response took too long/,
 );

@@ -17,9 +17,30 @@ import { denialsIn, denialsInWords, DENIED, DENIED_BY_KUBELET, grantOf, type Den
 const ESCALATES = messagePattern(
   /attempting to grant RBAC permissions|attempt to grant extra privileges|cannot set blockOwnerDeletion|cannot set an ownerRef on a resource/,
 );
-const NO_DETAIL = messagePattern(
-  /ApiException: (?:\(403\)|Forbidden)|Forbidden! ?(?:Configured service account|User )|the server does not allow access to the requested resource|is forbidden: User |cannot \w{1,20} resource "[\w/]{1,100}" in API group "|Failed to watch \*?[\w.]{1,80}: unknown(?: \(get |$|")/,
-);
+const NO_DETAIL = messagePattern([
+  ['Python client', /ApiException: (?:\(403\)|Forbidden)/, 'kubernetes.client.exceptions.ApiException: (403)'],
+  [
+    'fabric8',
+    /Forbidden! ?(?:Configured service account|User )/,
+    "Forbidden!Configured service account doesn't have access.",
+  ],
+  [
+    'client-go',
+    /the server does not allow access to the requested resource/,
+    'the server does not allow access to the requested resource (get pods)',
+  ],
+  ['API server', /is forbidden: User /, 'pods is forbidden: User "ada"'],
+  [
+    'API server',
+    /cannot \w{1,20} resource "[\w/]{1,100}" in API group "/,
+    'cannot list resource "pods" in API group ""',
+  ],
+  [
+    'client-go',
+    /Failed to watch \*?[\w.]{1,80}: unknown(?: \(get |$|")/,
+    'Failed to watch *v1.Pod: unknown (get pods)',
+  ],
+]);
 const IN_HTTP_WORDS = messagePattern(
   /403:? \(?Forbidden|status code 'Forbidden'|[Ss]tatus ?[Cc](?:ode 403|ode: 403)\b|HTTP-Code: 403|HTTP\/1\.1 403|HTTP\/2 403/,
 );

@@ -10,9 +10,43 @@ import { clientErrors, OWN_ERRORS } from './client-errors';
 import { failedConnections } from './connection';
 import { apiDetection } from './detection';
 
-const NO_CONFIG = messagePattern(
-  /no configuration has been provided|Invalid kube-config file|Missing or incomplete configuration info|current-context (?:is not set|must exist)|context was not found for specified context|no context exists with the name|error: context "[^"]{1,200}" does not exist|cluster unreachable: (?:stat |context "|error loading config)|no server found for cluster|cluster has no server defined|[Ee]rror loading config file "[^"]{0,200}(?:kube|k3s|rke2|admin)|(?:\.kube[/\\]config|kubeconfig|admin\.conf|k3s\.yaml)"?: (?:no such file|permission denied|The system cannot find)|[Ff]ailed to infer config|kubeconfig file not found|[Cc]ould not (?:locate|find) (?:a )?kubeconfig|No active cluster!|cannot create REST client: no client config|Could not find Kubernetes configuration|unable to read (?:client-cert|client-key|certificate-authority) \S{1,400} for /,
-);
+const NO_CONFIG = messagePattern([
+  ['client-go', /no configuration has been provided/, 'invalid configuration: no configuration has been provided'],
+  ['Python client', /Invalid kube-config file/, 'ConfigException: Invalid kube-config file. No configuration found.'],
+  ['kubectl', /Missing or incomplete configuration info/, 'error: Missing or incomplete configuration info.'],
+  ['kubectl', /current-context (?:is not set|must exist)/, 'error: current-context is not set'],
+  ['client-go', /context was not found for specified context/, 'context was not found for specified context: shop'],
+  ['kubectl', /no context exists with the name/, 'error: no context exists with the name: "shop"'],
+  ['kubectl', /error: context "[^"]{1,200}" does not exist/, 'error: context "shop" does not exist'],
+  [
+    'Helm',
+    /cluster unreachable: (?:stat |context "|error loading config)/,
+    'Kubernetes cluster unreachable: context "shop" does not exist',
+  ],
+  ['client-go', /no server found for cluster/, 'no server found for cluster "shop"'],
+  ['client-go', /cluster has no server defined/, 'invalid configuration: cluster has no server defined'],
+  [
+    'kubectl',
+    /[Ee]rror loading config file "[^"]{0,200}(?:kube|k3s|rke2|admin)/,
+    'error: error loading config file "/home/ada/.kube/config"',
+  ],
+  [
+    'kubectl',
+    /(?:\.kube[/\\]config|kubeconfig|admin\.conf|k3s\.yaml)"?: (?:no such file|permission denied|The system cannot find)/,
+    'open /etc/rancher/k3s/k3s.yaml: permission denied',
+  ],
+  ['kube-rs', /[Ff]ailed to infer config/, 'Failed to infer configuration'],
+  ['C# client', /kubeconfig file not found/, 'kubeconfig file not found at /home/ada/.kube/config'],
+  ['a Kubernetes client', /[Cc]ould not (?:locate|find) (?:a )?kubeconfig/, 'Could not find kubeconfig'],
+  ['JavaScript client', /No active cluster!/, 'Error: No active cluster!'],
+  ['Terraform', /cannot create REST client: no client config/, 'cannot create REST client: no client config'],
+  ['a Kubernetes client', /Could not find Kubernetes configuration/, 'Could not find Kubernetes configuration'],
+  [
+    'client-go',
+    /unable to read (?:client-cert|client-key|certificate-authority) \S{1,400} for /,
+    'unable to read client-cert /home/ada/client.crt for ada',
+  ],
+]);
 const NOT_IN_CLUSTER = messagePattern(
   /[Uu]nable to load in-cluster config|Service host\/port is not set|Service token file does not exist|serviceaccount\/token: no such file/,
 );

@@ -10,12 +10,48 @@ import { NOT_AUTHENTICATED, OUT_OF_DATE } from './certificates';
 import { clientErrors, OWN_ERRORS } from './client-errors';
 import { apiDetection, unlessFollowedBy } from './detection';
 
-const IN_KUBERNETES_WORDS = messagePattern(
-  /You must be logged in to the server|asked for the client to provide credentials|Error from server \(Unauthorized\)|Unauthorized! (?:Token may|Configured service)|"reason": ?"Unauthorized"|reason: ["']Unauthorized["']|connection is unauthorized: Unauthorized|ApiError: Unauthorized|ApiException: \(401\)|The token provided is invalid or expired|Login failed \(401 Unauthorized\)|Failed to get client due to 401|dynamic\.exceptions\.UnauthorizedError/,
-);
-const IN_HTTP_WORDS = messagePattern(
-  /[:=] ?["']?Unauthorized\b|401:? \(?Unauthorized|status code 'Unauthorized'|UnauthorizedError|[Ss]tatus ?[Cc](?:ode 401|ode: 401)\b|HTTP-Code: 401|HTTP\/1\.1 401|HTTP\/2 401|remote error: tls: (?:bad certificate|unknown certificate authority|certificate required)/,
-);
+const IN_KUBERNETES_WORDS = messagePattern([
+  ['kubectl', /You must be logged in to the server/, 'error: You must be logged in to the server (Unauthorized)'],
+  [
+    'client-go',
+    /asked for the client to provide credentials/,
+    'the server has asked for the client to provide credentials',
+  ],
+  ['kubectl', /Error from server \(Unauthorized\)/, 'Error from server (Unauthorized): pods'],
+  [
+    'fabric8',
+    /Unauthorized! (?:Token may|Configured service)/,
+    'Unauthorized! Token may have expired! Please log-in again.',
+  ],
+  ['API server', /"reason": ?"Unauthorized"/, '"message":"Unauthorized","reason":"Unauthorized","code":401'],
+  ['kube-rs', /reason: ["']Unauthorized["']/, 'reason: "Unauthorized", code: 401'],
+  [
+    'Calico',
+    /connection is unauthorized: Unauthorized/,
+    'error getting ClusterInformation: connection is unauthorized: Unauthorized',
+  ],
+  ['kube-rs', /ApiError: Unauthorized/, 'ApiError: Unauthorized'],
+  ['Python client', /ApiException: \(401\)/, 'kubernetes.client.exceptions.ApiException: (401)'],
+  ['oc', /The token provided is invalid or expired/, 'error: The token provided is invalid or expired.'],
+  ['oc', /Login failed \(401 Unauthorized\)/, 'Login failed (401 Unauthorized)'],
+  ['Ansible', /Failed to get client due to 401/, 'Failed to get client due to 401'],
+  ['Python client', /dynamic\.exceptions\.UnauthorizedError/, 'kubernetes.dynamic.exceptions.UnauthorizedError: 401'],
+]);
+const IN_HTTP_WORDS = messagePattern([
+  ['client-go', /[:=] ?["']?Unauthorized\b/, 'failed to list *v1.Pod: Unauthorized'],
+  ['an HTTP client', /401:? \(?Unauthorized/, '401 Unauthorized'],
+  ['C# client', /status code 'Unauthorized'/, "Operation returned an invalid status code 'Unauthorized'"],
+  ['an HTTP client', /UnauthorizedError/, 'UnauthorizedError: 401'],
+  ['kubeclient', /[Ss]tatus ?[Cc](?:ode 401|ode: 401)\b/, 'HTTP status code 401'],
+  ['JavaScript client', /HTTP-Code: 401/, 'Error: HTTP-Code: 401'],
+  ['curl', /HTTP\/1\.1 401/, '< HTTP/1.1 401 Unauthorized'],
+  ['curl', /HTTP\/2 401/, '< HTTP/2 401'],
+  [
+    'Go',
+    /remote error: tls: (?:bad certificate|unknown certificate authority|certificate required)/,
+    'remote error: tls: bad certificate',
+  ],
+]);
 /** client-go gives a 401 as this bare word, after what it was doing. */
 const GO_CALLER =
   /\b(?:reflector|leaderelection|kubelet\w{0,20}|memcache|controller|event|webhook|status_manager)\.go:\d{1,5}\].{0,600}(?:: |err="|')Unauthorized\b/;

@@ -24,9 +24,28 @@ const OWN_WAYS: readonly [RegExp, string, string][] = [
 ];
 
 /** Something took the connection, and no API server served the request. */
-const UNANSWERED = messagePattern(
-  /unable to return a response in the time allotted|(?:\(ServiceUnavailable\)|API group list): the server is currently unable to handle the request(?:$| \(\w{1,16} [a-z]{1,60}\))|an error on the server \("(?:"|error trying to reach service: (?:read|write|EOF|tunnel))|Original error: (?:context deadline exceeded|net\/http: request canceled)/,
-);
+const UNANSWERED = messagePattern([
+  [
+    'client-go',
+    /unable to return a response in the time allotted/,
+    'the server was unable to return a response in the time allotted',
+  ],
+  [
+    'kubectl',
+    /(?:\(ServiceUnavailable\)|API group list): the server is currently unable to handle the request(?:$| \(\w{1,16} [a-z]{1,60}\))/,
+    'Error from server (ServiceUnavailable): the server is currently unable to handle the request',
+  ],
+  [
+    'client-go',
+    /an error on the server \("(?:"|error trying to reach service: (?:read|write|EOF|tunnel))/,
+    'an error on the server ("") has prevented the request from succeeding',
+  ],
+  [
+    'kubectl',
+    /Original error: (?:context deadline exceeded|net\/http: request canceled)/,
+    'Unexpected error when reading response body. Original error: context deadline exceeded',
+  ],
+]);
 const DROPPED = messagePattern(
   /(?:Get|Put|Post|Patch) "?https:\/\/\S{1,600}: (?:EOF|context deadline exceeded|read tcp \S{1,120} read: connection reset by peer)/,
 );

@@ -14,9 +14,33 @@ import {
 } from './container-errors';
 
 // runc, crun, Docker, then the inits that images use.
-const BY_RUNTIME = messagePattern(
-  /(?:container process|container init|OCI runtime \w{1,10} failed).{0,200}?exec: "([^"]{0,300})": (?:executable file not found|stat .{1,300}: no such file|is a directory)|executable file [`']?([^`'\s]{0,300})[`']? ?not found in \$PATH: No such file|executable file [`']([^`']{1,300})[`'] not found|[Nn]o command specified|Container command (?:'[^']{1,300}' )?not found or does not exist|exec user process caused:? "?no such file|^(?:\S{1,40} )?exec (\S{1,300}): no such file or directory|tini \(\d{1,7}\)\] exec (\S{1,300}) failed: No such file|\[dumb-init\] (\S{1,300}): No such file/,
-);
+const BY_RUNTIME = messagePattern([
+  [
+    'runc',
+    /(?:container process|container init|OCI runtime \w{1,10} failed).{0,200}?exec: "([^"]{0,300})": (?:executable file not found|stat .{1,300}: no such file|is a directory)/,
+    'unable to start container process: exec: "till": executable file not found in $PATH',
+  ],
+  [
+    'crun',
+    /executable file [`']?([^`'\s]{0,300})[`']? ?not found in \$PATH: No such file/,
+    'executable file `till` not found in $PATH: No such file or directory',
+  ],
+  ['crun', /executable file [`']([^`']{1,300})[`'] not found/, 'executable file `/app/till` not found'],
+  ['containerd', /[Nn]o command specified/, 'failed to generate spec: no command specified'],
+  [
+    'Docker',
+    /Container command (?:'[^']{1,300}' )?not found or does not exist/,
+    "Container command 'till' not found or does not exist.",
+  ],
+  ['runc', /exec user process caused:? "?no such file/, 'exec user process caused: no such file or directory'],
+  ['runc', /^(?:\S{1,40} )?exec (\S{1,300}): no such file or directory/, 'exec /app/till: no such file or directory'],
+  [
+    'tini',
+    /tini \(\d{1,7}\)\] exec (\S{1,300}) failed: No such file/,
+    '[FATAL tini (7)] exec till failed: No such file or directory',
+  ],
+  ['dumb-init', /\[dumb-init\] (\S{1,300}): No such file/, '[dumb-init] till: No such file or directory'],
+]);
 const BY_SHELL = messagePattern(
   /(?:^|[\s/])(?:(?:ba|da|a)?sh|[\w.-]{1,80}\.sh|[\w-]{0,40}entrypoint): (?:(?:line )?\d{1,5}: |exec: ){0,3}([^\s:]{1,300})(?:: not found|: command not found|: No such file or directory)$/,
 );

@@ -15,9 +15,29 @@ import type { World } from '../../world/world';
 
 const BACKING_OFF = messagePattern(/Back-off (?:\w{1,10} )?restarting failed container/i);
 /** These end a program too, but add nothing to a cause that is named in the same line. */
-const BARE_DEATH = messagePattern(
-  /^(?:F01|F02|F03|F04|F05|F06|F07|F08|F09|F10|F11|F12)\d\d \d\d:|^(?:ModuleNotFound|Import)Error: |^Error: Cannot find module|error while loading shared libraries|leader ?election lost|Error: failed to (?:start container|create containerd task)|StartError \(exit code|lifecycle hook \(.{1,600} failed - error|PostStartHook failed/,
-);
+const BARE_DEATH = messagePattern([
+  [
+    'klog',
+    /^(?:F01|F02|F03|F04|F05|F06|F07|F08|F09|F10|F11|F12)\d\d \d\d:/,
+    'F0301 10:00:00.000000       1 main.go:42] no configuration',
+  ],
+  ['Python', /^(?:ModuleNotFound|Import)Error: /, "ModuleNotFoundError: No module named 'till'"],
+  ['Node.js', /^Error: Cannot find module/, "Error: Cannot find module '/app/till.js'"],
+  ['ld.so', /error while loading shared libraries/, 'till: error while loading shared libraries: libssl.so.3'],
+  ['controller-runtime', /leader ?election lost/, '"error":"leader election lost"'],
+  [
+    'kubelet',
+    /Error: failed to (?:start container|create containerd task)/,
+    'Error: failed to create containerd task: failed to create shim task',
+  ],
+  ['a container’s status', /StartError \(exit code/, 'StartError (exit code 128)'],
+  [
+    'kubelet',
+    /lifecycle hook \(.{1,600} failed - error/,
+    'Exec lifecycle hook ([/warm]) for Container "app" in Pod "till-0" failed - error',
+  ],
+  ['kubelet', /PostStartHook failed/, 'PostStartHook failed'],
+]);
 /** With -v, kubectl logs any error as fatal. */
 const KUBECTL_EXITS = / helpers\.go:\d+\] (?:error: |Error from server)/;
 const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\])?: /;

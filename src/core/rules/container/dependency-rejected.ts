@@ -32,9 +32,40 @@ interface Rejection {
 const REJECTIONS: readonly Rejection[] = [
   {
     variant: 'credentials',
-    wording: messagePattern(
-      /Access denied for user|is not allowed to connect to this (?:MySQL|MariaDB)|password authentication failed for user|no pg_hba\.conf entry|FATAL: {1,2}role "[^"]{1,80}" does not exist|WRONGPASS|ER_NOT_SUPPORTED_AUTH_MODE|invalid username-password pair|unable to authenticate user \[|NOAUTH |ERR invalid password|Mongo\w{1,30}: (?:bad auth|Authentication failed)|OperationFailure: Authentication failed|\(AuthenticationFailed\)|Exception authenticating MongoCredential|Login failed for user|ACCESS[_-]REFUSED|SaslAuthenticationException|ORA-01017|Error: 28P01/,
-    ),
+    wording: messagePattern([
+      ['MySQL', /Access denied for user/, "ERROR 1045 (28000): Access denied for user 'till'@'10.1.0.4'"],
+      [
+        'MySQL',
+        /is not allowed to connect to this (?:MySQL|MariaDB)/,
+        "Host '10.1.0.4' is not allowed to connect to this MySQL server",
+      ],
+      [
+        'PostgreSQL',
+        /password authentication failed for user/,
+        'FATAL:  password authentication failed for user "till"',
+      ],
+      ['PostgreSQL', /no pg_hba\.conf entry/, 'FATAL:  no pg_hba.conf entry for host "10.1.0.4"'],
+      ['PostgreSQL', /FATAL: {1,2}role "[^"]{1,80}" does not exist/, 'FATAL:  role "till" does not exist'],
+      ['Redis', /WRONGPASS/, 'WRONGPASS invalid username-password pair'],
+      ['Node.js mysql', /ER_NOT_SUPPORTED_AUTH_MODE/, 'Error: ER_NOT_SUPPORTED_AUTH_MODE: Client does not support'],
+      ['Redis', /invalid username-password pair/, 'WRONGPASS invalid username-password pair or user is disabled.'],
+      ['Elasticsearch', /unable to authenticate user \[/, 'unable to authenticate user [till] for REST request [/]'],
+      ['Redis', /NOAUTH /, 'NOAUTH Authentication required.'],
+      ['Redis', /ERR invalid password/, 'ERR invalid password'],
+      ['MongoDB', /Mongo\w{1,30}: (?:bad auth|Authentication failed)/, 'MongoServerError: Authentication failed.'],
+      ['PyMongo', /OperationFailure: Authentication failed/, 'pymongo.errors.OperationFailure: Authentication failed.'],
+      ['MongoDB’s Go driver', /\(AuthenticationFailed\)/, '(AuthenticationFailed) Authentication failed.'],
+      [
+        'MongoDB’s Java driver',
+        /Exception authenticating MongoCredential/,
+        'MongoSecurityException: Exception authenticating MongoCredential',
+      ],
+      ['SQL Server', /Login failed for user/, "Login failed for user 'till'."],
+      ['RabbitMQ', /ACCESS[_-]REFUSED/, 'ACCESS_REFUSED - Login was refused'],
+      ['Kafka', /SaslAuthenticationException/, 'org.apache.kafka.common.errors.SaslAuthenticationException'],
+      ['Oracle', /ORA-01017/, 'ORA-01017: invalid username/password; logon denied'],
+      ['PostgreSQL’s clients', /Error: 28P01/, 'Error: 28P01'],
+    ]),
     brief: 'its login is refused',
     does: 'refuses its credentials',
     fix: {
@@ -63,9 +94,32 @@ const REJECTIONS: readonly Rejection[] = [
   },
   {
     variant: 'connections',
-    wording: messagePattern(
-      /(?:1040\b.{0,20}|Exception: |message from server: +")Too many connections|has exceeded the 'max_user_connections'|more than 'max_user_connections'|blocked because of many connection errors|too many clients already|remaining connection slots are reserved|too many connections for (?:role|database)|max number of clients reached/,
-    ),
+    wording: messagePattern([
+      [
+        'MySQL',
+        /(?:1040\b.{0,20}|Exception: |message from server: +")Too many connections/,
+        'ERROR 1040 (HY000): Too many connections',
+      ],
+      [
+        'MySQL',
+        /has exceeded the 'max_user_connections'/,
+        "User 'till' has exceeded the 'max_user_connections' resource",
+      ],
+      [
+        'MySQL',
+        /more than 'max_user_connections'/,
+        "User till already has more than 'max_user_connections' active connections",
+      ],
+      [
+        'MySQL',
+        /blocked because of many connection errors/,
+        "Host '10.1.0.4' is blocked because of many connection errors",
+      ],
+      ['PostgreSQL', /too many clients already/, 'FATAL:  sorry, too many clients already'],
+      ['PostgreSQL', /remaining connection slots are reserved/, 'FATAL:  remaining connection slots are reserved'],
+      ['PostgreSQL', /too many connections for (?:role|database)/, 'FATAL:  too many connections for role "till"'],
+      ['Redis', /max number of clients reached/, 'ERR max number of clients reached'],
+    ]),
     brief: 'its database is out of connections',
     does: 'has no connection to spare',
     isOfServer: true,

@@ -16,9 +16,25 @@ import {
   type ContainerError,
 } from './container-errors';
 
-const DENIED = messagePattern(
-  /(?:[:\]"-] ?|\(|due to )(?:permission denied|operation not permitted|read-only file system)|\bEACCES\b|\bEPERM\b|\bEROFS\b|nio\.file\.AccessDeniedException|Access to the path .{1,300} is denied|has (?:wrong ownership|invalid permissions)|on a read-only directory|(?:'|directory|path \S{1,300}|\/\w{1,80}) is not write?able/i,
-);
+const DENIED = messagePattern([
+  [
+    'libc',
+    /(?:[:\]"-] ?|\(|due to )(?:permission denied|operation not permitted|read-only file system)/i,
+    'mkdir /data/cache: permission denied',
+  ],
+  ['Node.js', /\bEACCES\b/i, "code: 'EACCES',"],
+  ['Node.js', /\bEPERM\b/i, "code: 'EPERM',"],
+  ['Node.js', /\bEROFS\b/i, "code: 'EROFS',"],
+  ['Java', /nio\.file\.AccessDeniedException/i, 'java.nio.file.AccessDeniedException: /data/nodes'],
+  ['.NET', /Access to the path .{1,300} is denied/i, "Access to the path '/data' is denied."],
+  ['PostgreSQL', /has (?:wrong ownership|invalid permissions)/i, 'FATAL:  data directory "/data" has wrong ownership'],
+  ['MongoDB', /on a read-only directory/i, 'Attempted to create a lock file on a read-only directory: /data/db'],
+  [
+    'Grafana',
+    /(?:'|directory|path \S{1,300}|\/\w{1,80}) is not write?able/i,
+    "GF_PATHS_DATA='/var/lib/grafana' is not writable.",
+  ],
+]);
 /** A server's refusal, or a failure of the node's own work. */
 const OF_OTHERS =
   /denied (?:for|to) |publickey|code = PermissionDenied|\b403\b|MountVolume|mount(?:\.\w+:| failed)|sandbox|probe (?:failed|errored)|exec failed|is a directory|kube\/?config|config file "|pull(?:ing)? image|(?:write|dial) udp|sendto|sendmsg/i;

@@ -13,9 +13,23 @@ import { sandboxDetection, sandboxFailures } from './sandbox';
 const UNINITIALIZED = messagePattern(
   /NetworkPluginNotReady|NetworkReady=false|cni plugin not initialized|cni config uninitialized|[Nn]o CNI configuration file in|[Nn]o networks found in \/|no network config found in|Missing CNI default network/,
 );
-const SET_UP_FAILS = messagePattern(
-  /failed to setup network for sandbox|[Nn]etworkPlugin (?:cni|kubenet) failed to set up pod|failed to create pod network sandbox|error adding (?:pod \S{1,320}|container) to (?:CNI )?network|subnet\.env: no such file|failed to find plugin "[\w-]{1,40}" in path|Error registering network: /,
-);
+const SET_UP_FAILS = messagePattern([
+  ['containerd', /failed to setup network for sandbox/, 'failed to setup network for sandbox "1a2b"'],
+  [
+    'dockershim',
+    /[Nn]etworkPlugin (?:cni|kubenet) failed to set up pod/,
+    'networkPlugin cni failed to set up pod "till-0_shop" network',
+  ],
+  ['CRI-O', /failed to create pod network sandbox/, 'failed to create pod network sandbox k8s_till-0_shop'],
+  [
+    'CRI-O',
+    /error adding (?:pod \S{1,320}|container) to (?:CNI )?network/,
+    'error adding pod shop_till-0 to CNI network "pods"',
+  ],
+  ['Flannel', /subnet\.env: no such file/, 'open /run/flannel/subnet.env: no such file or directory'],
+  ['libcni', /failed to find plugin "[\w-]{1,40}" in path/, 'failed to find plugin "bridge" in path [/opt/cni/bin]'],
+  ['Flannel', /Error registering network: /, 'Error registering network: failed to acquire lease'],
+]);
 const REASONS: readonly [words: RegExp, why: string, fix: string][] = [
   [
     /subnet\.env/,

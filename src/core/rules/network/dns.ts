@@ -22,9 +22,26 @@ const UNRESOLVED = messagePattern(
   /Could not resolve host|bad address '|Temporary failure (?:in name resolution|resolving)/,
 );
 const IN_A_POD = /\b(?:kubectl|oc|k) .{0,200}\b(?:exec|run|rsh) /;
-const LOOKUP_FAILS = messagePattern(
-  /no servers could be reached|nslookup: (?:read|write to '\S{1,45}'): (?:Connection refused|Host is unreachable)|communications error to \S{1,45}#53|can't resolve 'kubernetes\.default|Can't find kubernetes\.default\.svc\S{0,20} No answer|server can't find kubernetes\.default(?:\.svc\.cluster\.local)?: /,
-);
+const LOOKUP_FAILS = messagePattern([
+  ['dig', /no servers could be reached/, ';; connection timed out; no servers could be reached'],
+  [
+    'BusyBox',
+    /nslookup: (?:read|write to '\S{1,45}'): (?:Connection refused|Host is unreachable)/,
+    "nslookup: write to '10.96.0.10': Connection refused",
+  ],
+  ['dig', /communications error to \S{1,45}#53/, ';; communications error to 10.96.0.10#53: timed out'],
+  ['BusyBox', /can't resolve 'kubernetes\.default/, "nslookup: can't resolve 'kubernetes.default'"],
+  [
+    'nslookup',
+    /Can't find kubernetes\.default\.svc\S{0,20} No answer/,
+    "*** Can't find kubernetes.default.svc.cluster.local: No answer",
+  ],
+  [
+    'nslookup',
+    /server can't find kubernetes\.default(?:\.svc\.cluster\.local)?: /,
+    "** server can't find kubernetes.default: NXDOMAIN",
+  ],
+]);
 const CLUSTER_DNS = { kind: 'Service', namespace: 'kube-system', name: 'kube-dns' };
 
 export const dns: Rule = {

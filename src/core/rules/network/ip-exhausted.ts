@@ -2,9 +2,40 @@ import { messagePattern } from '../../patterns/message-pattern';
 import type { Rule } from '../rule';
 import { sandboxDetection, sandboxFailures } from './sandbox';
 
-export const NO_ADDRESS_LEFT = messagePattern(
-  /no IP addresses available in (?:range set|network)|failed to assign an IP address to container|postIpamFailure.{0,20}(?:range is full|No more IPs|no IPs currently available|all pools exhausted)|all CIDR ranges are exhausted|Failed to allocate address: No available|not enough IPs available|no IPs available, waiting on |InsufficientFreeAddressesInSubnet|InsufficientCidrBlocks|no available IP\/Prefix addresses|IPAM allocated only 0|Assigned 0 out of \d{1,3} requested IPv|No IPs available in pools|Could not allocate IP in range|there are no remaining CIDRs left|IP_SPACE_EXHAUSTED/i,
-);
+export const NO_ADDRESS_LEFT = messagePattern([
+  [
+    'host-local',
+    /no IP addresses available in (?:range set|network)/i,
+    'no IP addresses available in range set: 10.1.0.1-10.1.0.254',
+  ],
+  [
+    'AWS VPC CNI',
+    /failed to assign an IP address to container/i,
+    'add cmd: failed to assign an IP address to container',
+  ],
+  [
+    'Cilium',
+    /postIpamFailure.{0,20}(?:range is full|No more IPs|no IPs currently available|all pools exhausted)/i,
+    '[POST /ipam][502] postIpamFailure  range is full',
+  ],
+  ['Cilium', /all CIDR ranges are exhausted/i, 'all CIDR ranges are exhausted'],
+  ['Azure CNI', /Failed to allocate address: No available/i, 'Failed to allocate address: No available addresses'],
+  ['Azure CNI', /not enough IPs available/i, 'not enough IPs available'],
+  ['Azure CNI', /no IPs available, waiting on /i, 'no IPs available, waiting on Azure CNS to allocate more'],
+  ['EC2', /InsufficientFreeAddressesInSubnet/i, 'api error InsufficientFreeAddressesInSubnet'],
+  ['EC2', /InsufficientCidrBlocks/i, 'api error InsufficientCidrBlocks'],
+  ['AWS VPC CNI', /no available IP\/Prefix addresses/i, 'no available IP/Prefix addresses'],
+  ['Calico', /IPAM allocated only 0/i, 'IPAM allocated only 0'],
+  ['Calico', /Assigned 0 out of \d{1,3} requested IPv/i, 'Assigned 0 out of 1 requested IPv4 addresses'],
+  ['Calico', /No IPs available in pools/i, 'No IPs available in pools'],
+  ['Whereabouts', /Could not allocate IP in range/i, 'Could not allocate IP in range: ip: 10.1.0.1'],
+  [
+    'node IPAM controller',
+    /there are no remaining CIDRs left/i,
+    'CIDR allocation failed; there are no remaining CIDRs left to allocate',
+  ],
+  ['Compute Engine', /IP_SPACE_EXHAUSTED/i, 'IP_SPACE_EXHAUSTED'],
+]);
 const RANGE = /range set: ([\da-f.:]{2,39}-[\da-f.:]{1,38}[\da-f])/;
 
 export const ipExhausted: Rule = {

@@ -10,9 +10,34 @@ import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
 
-const TOLD = messagePattern(
-  /Kubelet (?:stopped posting|never posted) node status|status is now: NodeNotReady|Node is not ready|Node became not ready|which was running pod \S{1,253} is unresponsive|[Ff]ailed to run Kubelet: |Failed to start ContainerManager|failed to load [Kk]ubelet config file|kubelet\.service: (?:Main process exited|Failed with result)|kubelet isn't running or healthy/,
-);
+const TOLD = messagePattern([
+  ['node controller', /Kubelet (?:stopped posting|never posted) node status/, 'Kubelet stopped posting node status.'],
+  ['node controller', /status is now: NodeNotReady/, 'Node node-a status is now: NodeNotReady'],
+  ['node controller', /Node is not ready/, 'Node is not ready'],
+  ['kubelet', /Node became not ready/, '"Node became not ready" node="node-a"'],
+  [
+    'node controller',
+    /which was running pod \S{1,253} is unresponsive/,
+    'Node node-a which was running pod till-0 is unresponsive',
+  ],
+  ['kubelet', /[Ff]ailed to run Kubelet: /, 'failed to run Kubelet: running with swap on is not supported'],
+  ['kubelet', /Failed to start ContainerManager/, '"Failed to start ContainerManager"'],
+  [
+    'kubelet',
+    /failed to load [Kk]ubelet config file/,
+    'failed to load Kubelet config file /var/lib/kubelet/config.yaml',
+  ],
+  [
+    'systemd',
+    /kubelet\.service: (?:Main process exited|Failed with result)/,
+    'kubelet.service: Main process exited, code=exited, status=1/FAILURE',
+  ],
+  [
+    'kubeadm',
+    /kubelet isn't running or healthy/,
+    "[kubelet-check] It seems like the kubelet isn't running or healthy.",
+  ],
+]);
 const LEAVING = /ToBeDeleted|karpenter\.sh\/disrupt|cloudprovider\.kubernetes\.io\/shutdown/;
 const OF_NETWORK = /NetworkPluginNotReady|network (?:plugin is )?not ready|cni /i;
 

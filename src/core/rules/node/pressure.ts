@@ -9,9 +9,25 @@ import type { Rule } from '../rule';
 import { isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, podToldOf } from './faults';
 import { isOwnLimit, overOwnLimit } from './own-limit';
 
-const TOLD = messagePattern(
-  /The node was low on resource|The node had condition: \[|node has conditions: \[|ttempting to reclaim|ailed to garbage collect required amount of images|must evict pod\(s\) to reclaim|kubelet has (?:disk pressure|insufficient (?:memory|PID))|status is now: NodeHas(?:DiskPressure|Insufficient)|(?:pull|unpack|extract|register layer|\/var\/lib\/(?:containerd|docker|kubelet|containers)).{0,600}no space left on device/,
-);
+const TOLD = messagePattern([
+  ['kubelet', /The node was low on resource/, 'The node was low on resource: memory.'],
+  ['kubelet', /The node had condition: \[/, 'The node had condition: [DiskPressure].'],
+  ['kubelet', /node has conditions: \[/, 'Failed to admit pod till-0_shop - node has conditions: [DiskPressure]'],
+  ['kubelet', /ttempting to reclaim/, 'Attempting to reclaim ephemeral-storage'],
+  [
+    'kubelet',
+    /ailed to garbage collect required amount of images/,
+    'Failed to garbage collect required amount of images.',
+  ],
+  ['kubelet', /must evict pod\(s\) to reclaim/, 'eviction manager: must evict pod(s) to reclaim memory'],
+  ['kubelet', /kubelet has (?:disk pressure|insufficient (?:memory|PID))/, 'kubelet has disk pressure'],
+  ['kubelet', /status is now: NodeHas(?:DiskPressure|Insufficient)/, 'Node node-a status is now: NodeHasDiskPressure'],
+  [
+    'Docker',
+    /(?:pull|unpack|extract|register layer|\/var\/lib\/(?:containerd|docker|kubelet|containers)).{0,600}no space left on device/,
+    'failed to register layer: write /app/till: no space left on device',
+  ],
+]);
 const CONDITIONS = ['DiskPressure', 'MemoryPressure', 'PIDPressure', 'OutOfDisk'];
 /** The kubelet keeps a condition for this long after the pressure has gone. */
 const LINGERING_SECONDS = 300;

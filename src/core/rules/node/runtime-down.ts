@@ -8,9 +8,37 @@ import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, podsKeptOff, podsOn, podToldOf } from './faults';
 
-const TOLD = messagePattern(
-  /container runtime is (?:down|not running)|PLEG is not healthy: pleg was last seen|Container runtime sanity check failed|unknown service runtime\.v1\w{0,8}\.(?:Runtime|Image)Service|dial unix:? \S{0,100}(?:containerd|crio|cri-dockerd|dockershim)\.sock: (?:connect|timeout)|Cannot connect to the Docker daemon|GenericPLEG: Unable to retrieve pods|(?:containerd|crio|cri-docker)\.service: (?:Main process exited|Failed with result)|Failed to start containerd container runtime/,
-);
+const TOLD = messagePattern([
+  ['kubelet', /container runtime is (?:down|not running)/, 'container runtime is down'],
+  [
+    'kubelet',
+    /PLEG is not healthy: pleg was last seen/,
+    'PLEG is not healthy: pleg was last seen active 3m5s ago; threshold is 3m0s',
+  ],
+  ['kubelet', /Container runtime sanity check failed/, '"Container runtime sanity check failed"'],
+  [
+    'CRI',
+    /unknown service runtime\.v1\w{0,8}\.(?:Runtime|Image)Service/,
+    'code = Unimplemented desc = unknown service runtime.v1.RuntimeService',
+  ],
+  [
+    'CRI',
+    /dial unix:? \S{0,100}(?:containerd|crio|cri-dockerd|dockershim)\.sock: (?:connect|timeout)/,
+    'dial unix /run/containerd/containerd.sock: connect: connection refused',
+  ],
+  [
+    'Docker',
+    /Cannot connect to the Docker daemon/,
+    'Cannot connect to the Docker daemon at unix:///var/run/docker.sock.',
+  ],
+  ['kubelet', /GenericPLEG: Unable to retrieve pods/, '"GenericPLEG: Unable to retrieve pods"'],
+  [
+    'systemd',
+    /(?:containerd|crio|cri-docker)\.service: (?:Main process exited|Failed with result)/,
+    "containerd.service: Failed with result 'exit-code'.",
+  ],
+  ['systemd', /Failed to start containerd container runtime/, 'Failed to start containerd container runtime.'],
+]);
 /** Anyone may run Docker, and crictl tries each socket that it knows of. */
 const ANYONES = /Docker daemon|dockershim\.sock/;
 const OF_KUBELET = /kubelet|kuberuntime|remote_runtime|PLEG|sandbox/i;

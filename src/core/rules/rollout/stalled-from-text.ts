@@ -23,9 +23,53 @@ const PULL_FAILS = messagePattern(
 );
 const NO_SANDBOX = messagePattern(/Failed (?:to )?create pod sandbox|RunPodSandbox from runtime service failed/);
 /** Helm, kubectl wait, Terraform, Flux, Pulumi, Skaffold, OpenShift's deployer, and the conditions of Deployments and Jobs. */
-const GAVE_UP = messagePattern(
-  /(?:UPGRADE FAILED|INSTALLATION FAILED|Error: release \S{1,80} failed|Helm (?:install|upgrade) failed)[^"]{0,300}(?:timed out waiting for the condition|context deadline exceeded|not ready)|timed out waiting for the condition on (?:pod|deployment|job|statefulset|daemonset)|Error: Waiting for rollout to finish|" has timed out progressing|False\s{1,40}ProgressDeadlineExceeded|" exceeded its progress deadline|(?:timeout waiting for|due to stalled resources): \[(?:Deployment|StatefulSet|DaemonSet)|' timed out waiting to be Ready|(?:deployment|statefulset)\/.{0,320}could not stabilize within |update acceptor rejected \S{1,253}: pods for |failed: BackoffLimitExceeded|Job has reached the specified backoff limit|Job was active longer than specified deadline/,
-);
+const GAVE_UP = messagePattern([
+  [
+    'Helm',
+    /(?:UPGRADE FAILED|INSTALLATION FAILED|Error: release \S{1,80} failed|Helm (?:install|upgrade) failed)[^"]{0,300}(?:timed out waiting for the condition|context deadline exceeded|not ready)/,
+    'Error: UPGRADE FAILED: timed out waiting for the condition',
+  ],
+  [
+    'kubectl wait',
+    /timed out waiting for the condition on (?:pod|deployment|job|statefulset|daemonset)/,
+    'error: timed out waiting for the condition on pods/till-0',
+  ],
+  [
+    'Terraform',
+    /Error: Waiting for rollout to finish/,
+    'Error: Waiting for rollout to finish: 2 replicas wanted; 0 replicas Ready',
+  ],
+  ['Deployment controller', /" has timed out progressing/, 'ReplicaSet "till-5d8f7c9b64" has timed out progressing.'],
+  ['kubectl describe', /False\s{1,40}ProgressDeadlineExceeded/, 'Progressing    False   ProgressDeadlineExceeded'],
+  [
+    'kubectl rollout status',
+    /" exceeded its progress deadline/,
+    'error: deployment "till" exceeded its progress deadline',
+  ],
+  [
+    'Flux',
+    /(?:timeout waiting for|due to stalled resources): \[(?:Deployment|StatefulSet|DaemonSet)/,
+    "timeout waiting for: [Deployment/shop/till status: 'InProgress']",
+  ],
+  ['Pulumi', /' timed out waiting to be Ready/, "'till' timed out waiting to be Ready"],
+  [
+    'Skaffold',
+    /(?:deployment|statefulset)\/.{0,320}could not stabilize within /,
+    'deployment/till failed. Error: could not stabilize within 10m0s.',
+  ],
+  [
+    'OpenShift’s deployer',
+    /update acceptor rejected \S{1,253}: pods for /,
+    "update acceptor rejected till-2: pods for rc 'shop/till-2' took longer",
+  ],
+  [
+    'Helm',
+    /failed: BackoffLimitExceeded/,
+    'Error: UPGRADE FAILED: pre-upgrade hooks failed: job failed: BackoffLimitExceeded',
+  ],
+  ['Job controller', /Job has reached the specified backoff limit/, 'Job has reached the specified backoff limit'],
+  ['Job controller', /Job was active longer than specified deadline/, 'Job was active longer than specified deadline'],
+]);
 /** `rollout status --timeout` does not say what it gave up on; the lines before do. */
 const TIMED_OUT = /^error: timed out waiting for the condition$/;
 const AWAITS_ROLLOUT = /rollout to finish: |pods to be ready/;

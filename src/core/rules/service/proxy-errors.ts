@@ -10,9 +10,31 @@ export const NO_SUCH_BACKEND = messagePattern(
   /for Service "\S{1,127}": no object matching key|<error: (?:endpoints|services) "\S{1,63}" not found>|Cannot create service(?:: | error="|","error":")service not found|kubernetes service not found: |msg="Service not found for /,
 );
 /** The API server's proxy, ingress-nginx, Traefik, then Istio's Envoy. */
-export const EMPTY_BACKEND = messagePattern(
-  /no endpoints available for service \\?"|" does not have any active Endpoint|Skipping service: no endpoints found|Cannot create service(?:: | error=")(?:subset|endpoints) not found|(?:error|msg)(?:="|":")(?:subset not|endpoints not|no servers) found for \S{1,63}\/|msg="Endpoints not (?:available|found) for |" 503 UH .{0,600} outbound\|\d{1,5}\|/,
-);
+export const EMPTY_BACKEND = messagePattern([
+  ['API server', /no endpoints available for service \\?"/, 'no endpoints available for service "till"'],
+  ['ingress-nginx', /" does not have any active Endpoint/, 'Service "shop/till" does not have any active Endpoint.'],
+  ['Traefik', /Skipping service: no endpoints found/, 'level=error msg="Skipping service: no endpoints found"'],
+  [
+    'Traefik',
+    /Cannot create service(?:: | error=")(?:subset|endpoints) not found/,
+    'level=error msg="Cannot create service: subset not found"',
+  ],
+  [
+    'Traefik',
+    /(?:error|msg)(?:="|":")(?:subset not|endpoints not|no servers) found for \S{1,63}\//,
+    'ERR error="no servers found for shop/till"',
+  ],
+  [
+    'Traefik',
+    /msg="Endpoints not (?:available|found) for /,
+    'level=warning msg="Endpoints not available for shop/till"',
+  ],
+  [
+    'Istio',
+    /" 503 UH .{0,600} outbound\|\d{1,5}\|/,
+    '"GET / HTTP/1.1" 503 UH no_healthy_upstream - "-" outbound|80||till.shop.svc.cluster.local',
+  ],
+]);
 
 const NAME = String.raw`[a-z\d-]{1,63}`;
 const NAMINGS = [

@@ -9,9 +9,32 @@ import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
-const FAILED = messagePattern(
-  /(?:MountVolume|MapVolume|AttachVolume)\.\w{1,20} (?:initialization )?failed|attacher\.MountDevice failed|mounter\.SetUpAt failed|Unable to (?:attach or )?mount volumes|failed to prepare subPath for volumeMount|failed to create subPath directory|(?:error|rootfs_linux\.go:\d{1,4}:) mounting \\{0,7}"[^"]{1,400}" to rootfs|mount\.nfs4?: /,
-);
+const FAILED = messagePattern([
+  [
+    'kubelet',
+    /(?:MountVolume|MapVolume|AttachVolume)\.\w{1,20} (?:initialization )?failed/,
+    'MountVolume.SetUp failed for volume "data"',
+  ],
+  [
+    'kubelet',
+    /attacher\.MountDevice failed/,
+    'kubernetes.io/csi: attacher.MountDevice failed to create newCsiDriverClient',
+  ],
+  ['kubelet', /mounter\.SetUpAt failed/, 'kubernetes.io/csi: mounter.SetUpAt failed to get CSI client'],
+  ['kubelet', /Unable to (?:attach or )?mount volumes/, 'Unable to attach or mount volumes: unmounted volumes=[data]'],
+  [
+    'kubelet',
+    /failed to prepare subPath for volumeMount/,
+    'Error: failed to prepare subPath for volumeMount "data" of container "app"',
+  ],
+  ['kubelet', /failed to create subPath directory/, 'Error: failed to create subPath directory for volumeMount "data"'],
+  [
+    'runc',
+    /(?:error|rootfs_linux\.go:\d{1,4}:) mounting \\{0,7}"[^"]{1,400}" to rootfs/,
+    'error mounting "/v/app" to rootfs at "/etc/app"',
+  ],
+  ['mount.nfs', /mount\.nfs4?: /, 'mount.nfs: Connection timed out'],
+]);
 /** The kubelet's summary, which gives no reason. */
 const TIMED_OUT = /Unable to (?:attach or )?mount volumes(?!.*error processing PVC)/;
 /** The runtime mounts these when it starts the container, after the sandbox. */

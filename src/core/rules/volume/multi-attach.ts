@@ -11,9 +11,28 @@ import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
-const ATTACHED = messagePattern(
-  /Multi-Attach error for volume|already exclusively attached to one node|RESOURCE_IN_USE_BY_ANOTHER_RESOURCE|VolumeInUse: |currently attached to (?:a )?different node|rbd image \S{1,300} is still being used|disk resource '[^']{1,300}' is already being used by|is already attached to (?:node|VM|a different|an instance)/,
-);
+const ATTACHED = messagePattern([
+  ['attach/detach controller', /Multi-Attach error for volume/, 'Multi-Attach error for volume "pvc-1"'],
+  [
+    'attach/detach controller',
+    /already exclusively attached to one node/,
+    "Volume is already exclusively attached to one node and can't be attached to another",
+  ],
+  [
+    'Compute Engine',
+    /RESOURCE_IN_USE_BY_ANOTHER_RESOURCE/,
+    'googleapi: Error 400: RESOURCE_IN_USE_BY_ANOTHER_RESOURCE',
+  ],
+  ['EC2', /VolumeInUse: /, 'VolumeInUse: vol-1a2b is already attached to an instance'],
+  ['a CSI driver', /currently attached to (?:a )?different node/, 'currently attached to different node'],
+  ['Ceph', /rbd image \S{1,300} is still being used/, 'rbd image pool/data is still being used'],
+  [
+    'Compute Engine',
+    /disk resource '[^']{1,300}' is already being used by/,
+    "The disk resource 'disks/data' is already being used by 'instances/node-a'",
+  ],
+  ['EC2', /is already attached to (?:node|VM|a different|an instance)/, 'vol-1a2b is already attached to an instance'],
+]);
 const USERS = /already used by pod\(s\) ([a-z\d.-]+(?:, [a-z\d.-]+){0,20})/;
 const VOLUME = /for volume \\?"([\w.-]{1,253})/;
 

@@ -12,9 +12,41 @@ import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { whyUnbound } from './why-unbound';
 
-const COMPLAINT = messagePattern(
-  /no persistent volumes available for this claim|storageclass\.storage\.k8s\.io \\?"[\w.-]{1,253}\\?" not found|ailed to provision volume|aiting for a volume to be created|already bound to a different claim|Cannot bind to requested volume|claim has lost its PersistentVolume|binding volumes: |no volume plugin matched/,
-);
+const COMPLAINT = messagePattern([
+  [
+    'volume controller',
+    /no persistent volumes available for this claim/,
+    'no persistent volumes available for this claim and no storage class is set',
+  ],
+  [
+    'volume controller',
+    /storageclass\.storage\.k8s\.io \\?"[\w.-]{1,253}\\?" not found/,
+    'storageclass.storage.k8s.io "fast" not found',
+  ],
+  ['external-provisioner', /ailed to provision volume/, 'failed to provision volume with StorageClass "fast"'],
+  [
+    'volume controller',
+    /aiting for a volume to be created/,
+    'Waiting for a volume to be created either by the external provisioner',
+  ],
+  ['volume controller', /already bound to a different claim/, 'volume "pv-1" already bound to a different claim.'],
+  [
+    'volume controller',
+    /Cannot bind to requested volume/,
+    'Cannot bind to requested volume "pv-1": storageClassName does not match',
+  ],
+  [
+    'volume controller',
+    /claim has lost its PersistentVolume/,
+    'Bound claim has lost its PersistentVolume. Data on the volume is lost!',
+  ],
+  [
+    'scheduler',
+    /binding volumes: /,
+    'running PreBind plugin "VolumeBinding": binding volumes: context deadline exceeded',
+  ],
+  ['volume controller', /no volume plugin matched/, 'no volume plugin matched'],
+]);
 const WAITING = /aiting for a volume to be created/;
 /** Longer than any provisioner takes. */
 const PASTED_SECONDS = 300;
