@@ -13,9 +13,9 @@ const STACK_FRAME =
   /^\s+(?:at |File "|from |\.\.\. \d+ )|^(?:goroutine \d+|created by )|^\s+\/\S+:\d+|^[\w./*()-]+\(.*\)$|^exit status \d+$/;
 // A level word outranks what the rest of the line happens to mention.
 const CALM_LEVEL = /^[ID]\d{4} |level"?[=:] ?"?(?:info|debug|trace)\b|^.{0,40}\b(?:INFO|DEBUG|TRACE)\b/;
-/** A complaint further from the end than this was survived. */
+/** An error further from the end than this was survived. */
 const RECENT_LINES = 15;
-/** What was said before such a line was survived too. */
+/** An error before such a line was survived too. */
 const PROGRESS = /\b(?:listening (?:on|at)|ready to accept|serving on|started (?:on|in)|continuing|connected to)\b/i;
 const SHRUGGED_OFF = /\b(?:ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|harmless)\b/i;
 /** Says that the program gives up, and leaves the reason to the lines before. */

@@ -7,8 +7,8 @@ import { linesOf } from '../active-matches';
 import { addressIn, isApiAddress, isServiceAddress, type Address } from './connection-errors';
 import { isRelayed } from './relayed';
 
-/** `said`: the message names it. `nearby`: the command or the lines around it do. `unknown`: nothing names any peer. */
-export type Peer = 'said' | 'nearby' | 'unknown' | 'other';
+/** `named`: the message names it. `nearby`: the command or the lines around it do. `unknown`: nothing names any peer. */
+export type Peer = 'named' | 'nearby' | 'unknown' | 'other';
 
 const API_PATH =
   /\/api\/v1\/(?:watch\/)?(?:namespaces|pods|nodes|endpoints|secrets|configmaps|persistentvolume(?:claim)?s|serviceaccounts|replicationcontrollers|resourcequotas|componentstatuses)\b|\/api\/v1\/(?:services|events)\?\S{0,200}(?:resourceVersion|Selector|limit=500|watch)|\/apis\/[a-z][a-z\d.-]{1,80}\/v\d|\/(?:apis?(?:\/v1)?|version|healthz|readyz|livez|openapi\/v[23])\/?\?timeout=\d|with url: \/(?:version|apis)\/? |\/k8s\/clusters\/|\/\.well-known\/oauth-authorization-server/;
@@ -67,7 +67,7 @@ const CLIENT_LIBRARY = messagePattern([
 const OPENING = messagePattern(
   /Unable to authenticate the request|identity of the API Server|Unable to connect to the server|\/version\?timeout=|\/api\?timeout=/,
 );
-/** These quote an error that they had from some other server. */
+/** Messages that quote an error from some other server. */
 const OTHER_WORK =
   /probe (?:failed|errored)|[Pp]robe for |pull(?:ing)? (?:and unpack )?image|ErrImagePull|PullImage|container registry|Error response from daemon|\/v2\/(?:["\s:]|\S{1,200}\/(?:manifests|blobs)\/)|chart repositor|index\.yaml|oidc(?::| authenticator)|openid-configuration|TLS handshake error from|\.sock\b|:102(?:48|49|5[1-9])\b/;
 const OTHER_PRODUCT =
@@ -105,11 +105,11 @@ export function peerOf(world: World, message: Message): Peer {
   const address = addressIn(text);
   // A health check that needs the API passes on why it failed.
   if (text.includes('probe failed') && API_PATH.test(text) && address && isServiceAddress(world, address))
-    return 'said';
+    return 'named';
   if (isRelayed(text) || OTHER_WORK.test(text)) return 'other';
   const isWorded = API_WORDS.test(text) || (/[Ss]erver version/.test(text) && mayServeTheApi(address));
-  if (API_PATH.test(text) || isWorded || (address && isApiAddress(world, address))) return 'said';
-  if (CLIENT_LIBRARY.test(text)) return 'said';
+  if (API_PATH.test(text) || isWorded || (address && isApiAddress(world, address))) return 'named';
+  if (CLIENT_LIBRARY.test(text)) return 'named';
   if (message.source !== 'text' || OTHER_PRODUCT.test(text)) return 'other';
   const command = section?.command ?? '';
   if (!section?.isLog && commandAsksTheApi(world, command)) return 'nearby';
@@ -122,7 +122,7 @@ export function peerOf(world: World, message: Message): Peer {
 
 export function isOfApi(world: World, message: Message): boolean {
   const peer = peerOf(world, message);
-  return peer === 'said' || peer === 'nearby';
+  return peer === 'named' || peer === 'nearby';
 }
 
 /** The address that was dialled, by the message or else by its command. */

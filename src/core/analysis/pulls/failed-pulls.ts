@@ -69,10 +69,10 @@ export interface FailedPull {
 }
 
 export const failedPulls = onceForEachWorld((world): readonly FailedPull[] => {
-  const signed = programMessages(world, PULL_FAILED, BARE_ANSWER);
+  const matched = programMessages(world, PULL_FAILED, BARE_ANSWER);
   const isAnswer = (message: Message): boolean => {
     const { source, reason, text } = message;
-    if (!signed.has(message) && !(source === 'status' && reason === 'ErrImagePull' && text !== reason)) return false;
+    if (!matched.has(message) && !(source === 'status' && reason === 'ErrImagePull' && text !== reason)) return false;
     // A paste may cut a line off before its answer.
     return (!world.isExcerpt || !!faultIn(text)) && stillPulls(world, message);
   };

@@ -131,7 +131,7 @@ export function refusedCertificates(world: World, wording: MessagePattern): Refu
   const named = new Set(all.flatMap(({ message, peer }) => (peer === 'unknown' ? [] : [message.section])));
   const toSettle = 'The line does not say which server it was. Check that the request went to the Kubernetes API.';
   return all.flatMap(({ message, peer }): RefusedCertificate[] => {
-    if (peer === 'said') return [{ message, doubt: {} }];
+    if (peer === 'named') return [{ message, doubt: {} }];
     if (peer === 'nearby') return [{ message, doubt: { certainty: 'likely', toSettle } }];
     if (peer === 'other' || named.has(message.section)) return [];
     return [{ message, doubt: { certainty: 'possible', severity: 'warning', tier: 'aside', toSettle } }];

@@ -47,9 +47,9 @@ function read(world: World): FailedConnection[] {
     if (GOT_THROUGH.test(text.replace(/\/\S{1,400}|\*v\d\S{1,80}/g, '')) || OWN_DEADLINE.test(text)) return [];
     if (!way && !GAVE_UP.test(text)) return [];
     const peer = peerOf(world, message);
-    if (peer !== 'said' && peer !== 'nearby') return [];
+    if (peer !== 'named' && peer !== 'nearby') return [];
     const address = dialled(message);
-    return { message, address, way, to: destinationOf(world, message, address), isSure: peer === 'said' };
+    return { message, address, way, to: destinationOf(world, message, address), isSure: peer === 'named' };
   });
 }
 

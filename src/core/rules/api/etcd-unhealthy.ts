@@ -15,7 +15,7 @@ import { apiDetection, unlessRecovered } from './detection';
 import { etcdByProbe } from './etcd-by-probe';
 import { QUOTA_SPENT } from './etcd-full';
 
-/** Only an API server says these. */
+/** Storage errors that only an API server logs. */
 export const STORAGE_FAILS = messagePattern([
   ['API server', /\[-\]etcd failed/, '[-]etcd failed: reason withheld'],
   ['API server', /\[-\]etcd-[\w-]{1,20} failed/, '[-]etcd-readiness failed: reason withheld'],
@@ -134,12 +134,12 @@ function ownReads(world: World): Detection[] {
 
 function failures(world: World): Detection[] {
   return activeMatches(world, STORAGE_FAILS, ANSWERS_BADLY, MEMBER_FAILS, ETCD_DIALLED).flatMap(({ message }) => {
-    const told = QUOTA_SPENT.test(message.text) ? undefined : tell(world, message);
-    return told ? apiDetection(world, message, told) : [];
+    const details = QUOTA_SPENT.test(message.text) ? undefined : describeError(world, message);
+    return details ? apiDetection(world, message, details) : [];
   });
 }
 
-function tell(world: World, message: Message): DetectionDetails | undefined {
+function describeError(world: World, message: Message): DetectionDetails | undefined {
   const { text } = message;
   const fixes = [CHECK_MEMBERS];
   const answer = captured(/etcdserver: (request timed out|leader changed|no leader|too many requests)/, text);

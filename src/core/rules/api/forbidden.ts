@@ -120,7 +120,7 @@ function denials(world: World, request: RequestEvidence): Detection[] {
       );
     const fix = fixFor(user, standing);
     const changes = new Map<string, Partial<Fix>>();
-    // Any pod can print a denial, so a change rests only on what the workload's own pods said of their own account.
+    // Any pod can print a denial, so a change rests only on what the workload's own pods logged of their own account.
     const changeFor = (message: Message): Partial<Fix> => {
       const pod = podRunningAs(world, message, user);
       if (!pod) return {};

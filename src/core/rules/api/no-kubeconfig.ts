@@ -78,7 +78,7 @@ export const noKubeconfig: Rule = {
       summary: 'No kubeconfig names a cluster to read.',
       fixes: [{ title: POINT_AT_ONE.title }],
     })),
-    ...activeMatches(world, NO_CONFIG, NOT_IN_CLUSTER).flatMap(({ message }) => saidSo(world, message)),
+    ...activeMatches(world, NO_CONFIG, NOT_IN_CLUSTER).flatMap(({ message }) => describeMessage(world, message)),
     ...failedConnections(world, 'fallback').map(({ message, address = { host: 'localhost' } }) =>
       apiDetection(world, message, {
         certainty: 'likely',
@@ -91,7 +91,7 @@ export const noKubeconfig: Rule = {
   ],
 };
 
-function saidSo(world: World, message: Message): Detection[] {
+function describeMessage(world: World, message: Message): Detection[] {
   const { text, level } = message;
   if (level === 'info' || level === 'debug' || (TRIES_ANOTHER.test(text) && level !== 'fatal')) return [];
   const isInCluster = !NO_CONFIG.test(text);

@@ -77,7 +77,7 @@ export const unauthorized: Rule = {
     })),
     ...activeMatches(world, IN_KUBERNETES_WORDS, NOT_AUTHENTICATED, IN_HTTP_WORDS)
       .filter(({ message }) => isRefusal(world, message))
-      .map(({ message }) => tell(world, message)),
+      .map(({ message }) => describeRejection(world, message)),
     ...activeMatches(world, NO_JOIN_TOKEN).map(({ message }) =>
       apiDetection(world, message, {
         certainty: 'likely',
@@ -100,7 +100,7 @@ function isRefusal(world: World, message: Message): boolean {
   return IN_KUBERNETES_WORDS.test(text) || GO_CALLER.test(text) || isOfApi(world, message);
 }
 
-function tell(world: World, message: Message): Detection {
+function describeRejection(world: World, message: Message): Detection {
   const { text, subject } = message;
   const why = /token (?:has|is) expired/i.test(text)
     ? 'its token has expired'

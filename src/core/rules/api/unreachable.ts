@@ -81,7 +81,7 @@ export const unreachable: Rule = {
   explains: POD_EFFECTS,
   tier: 'own-connection',
   detect(world) {
-    const failed = failedConnections(world, 'server').map((each) => tell(world, each));
+    const failed = failedConnections(world, 'server').map((each) => describeFailure(world, each));
     return [...ownErrors(world), ...(failed.length > 0 ? failed : [...stopped(world), ...unanswered(world)])];
   },
 };
@@ -127,7 +127,7 @@ function stopped(world: World): Detection[] {
 function unanswered(world: World): Detection[] {
   if (!world.isExcerpt) return [];
   const dropped = [...programMessages(world, DROPPED)].filter(
-    (message) => !namesStreamUrl(message.text) && !message.subject && peerOf(world, message) === 'said',
+    (message) => !namesStreamUrl(message.text) && !message.subject && peerOf(world, message) === 'named',
   );
   return [...programMessages(world, UNANSWERED), ...dropped].map((message) =>
     apiDetection(world, message, {
@@ -143,7 +143,7 @@ function unanswered(world: World): Detection[] {
   );
 }
 
-function tell(world: World, { message, address, way, isSure }: FailedConnection): Detection {
+function describeFailure(world: World, { message, address, way, isSure }: FailedConnection): Detection {
   return apiDetection(world, message, {
     certainty: isSure ? 'confirmed' : 'likely',
     brief: `API server: ${way?.brief ?? 'requests fail'}`,

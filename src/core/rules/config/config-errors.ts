@@ -24,17 +24,17 @@ const ONLY_LOOKING = /\s(?:get|describe|delete)\s/;
 export interface ConfigError {
   message: Message;
   whose: Attribution;
-  /** It keeps a pod from starting. Otherwise a program or a client asked for it, in whichever namespace. */
+  /** The error keeps a pod from starting. Otherwise a program or a client asked for the object, in whichever namespace. */
   isKubelets: boolean;
 }
 
 /** The newest of each container, so that a missing key outdates its missing Secret. */
-export const complaints = onceForEachWorld((world): readonly ConfigError[] => {
-  const signed = programMessages(world, NO_SECRET, NO_CONFIGMAP, NO_ENV_KEY, NO_VOLUME_KEY);
+export const configErrors = onceForEachWorld((world): readonly ConfigError[] => {
+  const matched = programMessages(world, NO_SECRET, NO_CONFIGMAP, NO_ENV_KEY, NO_VOLUME_KEY);
   // Controllers say the same of their own objects, such as an Ingress, and that stops no pod.
   const isOfPod = ({ subject, text }: Message): boolean =>
     (subject?.kind ?? 'Pod') === 'Pod' && !OF_A_PULL_SECRET.test(text);
-  return latestMessages(world, (message) => signed.has(message) && isOfPod(message)).flatMap(
+  return latestMessages(world, (message) => matched.has(message) && isOfPod(message)).flatMap(
     (message): ConfigError[] => {
       const whose = attribute(world, message);
       if (message.source !== 'text' || FROM_KUBELET.test(message.text))

@@ -1,7 +1,7 @@
 import { lookUp } from '../../analysis/look-up';
 import { repoint } from '../../fixes/repoint';
 import type { Rule } from '../rule';
-import { complaints, NO_CONFIGMAP } from './config-errors';
+import { configErrors, NO_CONFIGMAP } from './config-errors';
 import { keysOf } from './keys';
 import { describeMissing } from './missing-source';
 
@@ -15,13 +15,13 @@ export const missingConfigMap: Rule = {
   },
   explains: ['rollout.stalled', 'container.crash'],
   *detect(world, request) {
-    for (const complaint of complaints(world)) {
-      const { subject, text } = complaint.message;
+    for (const error of configErrors(world)) {
+      const { subject, text } = error.message;
       const name = NO_CONFIGMAP.exec(text)?.[1];
       if (!name) continue;
       const namespace = subject?.namespace;
-      if (subject && namespace && complaint.isKubelets) lookUp(world, request, subject, 'ConfigMap', namespace);
-      yield describeMissing(world, complaint, {
+      if (subject && namespace && error.isKubelets) lookUp(world, request, subject, 'ConfigMap', namespace);
+      yield describeMissing(world, error, {
         kind: 'ConfigMap',
         name,
         names: world.others('ConfigMap', namespace).map(({ ref }) => ref.name),

@@ -9,7 +9,7 @@ import { clipped, listed } from '../../util/format';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, NO_ENV_KEY, NO_VOLUME_KEY, type ConfigError } from './config-errors';
+import { configErrors, NO_ENV_KEY, NO_VOLUME_KEY, type ConfigError } from './config-errors';
 import { keysOf } from './keys';
 import { describeRetry } from './missing-source';
 
@@ -30,9 +30,9 @@ export const missingKey: Rule = {
   },
   explains: ['rollout.stalled'],
   *detect(world, request) {
-    for (const complaint of complaints(world)) {
-      const lack = lackIn(complaint.message.text, world.pod(complaint.message.subject));
-      if (lack) yield describeLack(world, request, complaint, lack);
+    for (const error of configErrors(world)) {
+      const lack = lackIn(error.message.text, world.pod(error.message.subject));
+      if (lack) yield describeLack(world, request, error, lack);
     }
   },
 };
@@ -51,17 +51,17 @@ function lackIn(text: string, pod: PodFacts | undefined): Lack | undefined {
 function describeLack(
   world: World,
   request: RequestEvidence,
-  complaint: ConfigError,
+  error: ConfigError,
   { kind, name, key }: Lack,
 ): Detection {
-  const { message, whose } = complaint;
+  const { message, whose } = error;
   const pod = world.pod(message.subject);
   const namespace = pod?.ref.namespace;
   if (pod && namespace && kind === 'ConfigMap') lookUp(world, request, pod.ref, kind, namespace);
   const configMap = kind === 'ConfigMap' && name ? world.other({ kind, namespace, name }) : undefined;
   const keys = keysOf(configMap);
   const variant = `${name}/${key}`;
-  if (key && keys.includes(key) && world.hasClock) return describeRetry(complaint, `Key "${key}"`, variant);
+  if (key && keys.includes(key) && world.hasClock) return describeRetry(error, `Key "${key}"`, variant);
   const nearest = key && nearestKey(key, keys);
   const source = name ? `${kind} "${name}"` : `The volume’s ${kind}`;
   const use = pod?.references.find((each) => each.name === name && each.keys.includes(key ?? ''));

@@ -3,7 +3,7 @@ import type { RequestEvidence } from '../../model/detection';
 import type { ObjectRef } from '../../model/ref';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { complaints, NO_SECRET } from './config-errors';
+import { configErrors, NO_SECRET } from './config-errors';
 import { describeMissing } from './missing-source';
 
 export const missingSecret: Rule = {
@@ -14,14 +14,14 @@ export const missingSecret: Rule = {
   },
   explains: ['rollout.stalled', 'container.crash'],
   *detect(world, request) {
-    for (const complaint of complaints(world)) {
-      const { subject, text } = complaint.message;
+    for (const error of configErrors(world)) {
+      const { subject, text } = error.message;
       const name = NO_SECRET.exec(text)?.[1];
       if (!name) continue;
-      yield describeMissing(world, complaint, {
+      yield describeMissing(world, error, {
         kind: 'Secret',
         name,
-        names: subject && complaint.isKubelets ? secretNames(world, request, subject) : [],
+        names: subject && error.isKubelets ? secretNames(world, request, subject) : [],
         // Its keys are not read, so nothing shows that the other Secret would do.
         useInstead: (nearest) => repoint(world, null, name, nearest),
       });

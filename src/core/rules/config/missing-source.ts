@@ -18,8 +18,8 @@ export interface MissingSource {
   useInstead(nearest: string, uses: readonly Reference[]): Fix;
 }
 
-export function describeMissing(world: World, complaint: ConfigError, source: MissingSource): Detection {
-  const { message, whose, isKubelets } = complaint;
+export function describeMissing(world: World, error: ConfigError, source: MissingSource): Detection {
+  const { message, whose, isKubelets } = error;
   const { kind, name, names } = source;
   if (!isKubelets) {
     return {
@@ -33,7 +33,7 @@ export function describeMissing(world: World, complaint: ConfigError, source: Mi
     };
   }
   // The parts of a text may be of different times.
-  if (names.includes(name) && world.hasClock) return describeRetry(complaint, `${kind} "${name}"`, name);
+  if (names.includes(name) && world.hasClock) return describeRetry(error, `${kind} "${name}"`, name);
   const pod = world.pod(message.subject);
   const namespace = message.subject?.namespace;
   const nearest = nearestName(

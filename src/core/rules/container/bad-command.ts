@@ -13,7 +13,6 @@ import {
   type ContainerError,
 } from './container-errors';
 
-// runc, crun, Docker, then the inits that images use.
 const BY_RUNTIME = messagePattern([
   [
     'runc',

@@ -14,7 +14,7 @@ import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 
 const BACKING_OFF = messagePattern(/Back-off (?:\w{1,10} )?restarting failed container/i);
-/** These end a program too, but add nothing to a cause that is named in the same line. */
+/** Errors that end a program, and add nothing to a cause that another rule finds in the same line. */
 const BARE_DEATH = messagePattern([
   [
     'klog',

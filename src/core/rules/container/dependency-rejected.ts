@@ -144,10 +144,10 @@ export const dependencyRejected: Rule = {
       const endured = enduredIn(world, rejection).filter(({ subject }) => !failing.has(subject && refKey(subject)));
       return [
         ...(rejection.isOfServer
-          ? [...fatal, ...endured].flatMap((complaint) => describeServer(world, rejection, complaint))
+          ? [...fatal, ...endured].flatMap((error) => describeServer(world, rejection, error))
           : []),
-        ...fatal.map((complaint) => describe(world, rejection, complaint)),
-        ...endured.map((complaint): Detection => ({ ...describe(world, rejection, complaint), severity: 'warning' })),
+        ...fatal.map((error) => describe(world, rejection, error)),
+        ...endured.map((error): Detection => ({ ...describe(world, rejection, error), severity: 'warning' })),
       ];
     }),
 };
@@ -197,8 +197,8 @@ function describeServer(
   ];
 }
 
-function describe(world: World, { variant, brief, does, fix }: Rejection, complaint: ContainerError): Detection {
-  const said = clipped(withoutHeader(quote(complaint.text)), 200);
-  const summary = `${failingContainerWords(complaint)} reaches a server that ${does}: ${said}`;
-  return { ...describeContainerError(world, complaint, { brief, summary, fix }), variant };
+function describe(world: World, { variant, brief, does, fix }: Rejection, error: ContainerError): Detection {
+  const quoted = clipped(withoutHeader(quote(error.text)), 200);
+  const summary = `${failingContainerWords(error)} reaches a server that ${does}: ${quoted}`;
+  return { ...describeContainerError(world, error, { brief, summary, fix }), variant };
 }

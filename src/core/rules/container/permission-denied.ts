@@ -55,15 +55,15 @@ export const permissionDenied: Rule = {
 };
 
 function describe(world: World, error: ContainerError): Detection {
-  const said = withoutHeader(quote(error.text));
-  const path = [...said.matchAll(PATH)].map(([, found = '']) => found).findLast((found) => !SOURCE_FILE.test(found));
-  const isReadOnly = /read-only|EROFS/i.test(said);
-  const port = BINDING.test(said) ? Number(/(?::|port )(\d{2,5})\b/.exec(said)?.[1]) : NaN;
+  const quoted = withoutHeader(quote(error.text));
+  const path = [...quoted.matchAll(PATH)].map(([, found = '']) => found).findLast((found) => !SOURCE_FILE.test(found));
+  const isReadOnly = /read-only|EROFS/i.test(quoted);
+  const port = BINDING.test(quoted) ? Number(/(?::|port )(\d{2,5})\b/.exec(quoted)?.[1]) : NaN;
   const isLowPort = port < PRIVILEGED_PORTS;
   const denial = isReadOnly ? 'read-only file system' : 'permission denied';
   return describeContainerError(world, error, {
     brief: isLowPort ? `may not bind port ${port}` : `${denial}${path ? `: ${clipped(path, 50)}` : ''}`,
-    summary: `${failingContainerWords(error)} ${isReadOnly ? 'writes to a read-only file system' : 'is denied by the system'}: ${clipped(said, 200)}`,
+    summary: `${failingContainerWords(error)} ${isReadOnly ? 'writes to a read-only file system' : 'is denied by the system'}: ${clipped(quoted, 200)}`,
     ...(isLowPort
       ? {
           facts: userEvidence(error),

@@ -41,8 +41,8 @@ export const wrongArchitecture: Rule = {
       const whose = { subject: pod.ref, container: container.name, severity: 'error' } as const;
       yield describeFailedStart(world, whose, fieldEvidence(pod, [...path, 'message'], message));
     }
-    const said = programMessages(world, CANNOT_EXECUTE);
-    for (const message of latestMessages(world, (each) => said.has(each) && stillFails(world, each))) {
+    const matched = programMessages(world, CANNOT_EXECUTE);
+    for (const message of latestMessages(world, (each) => matched.has(each) && stillFails(world, each))) {
       const whose = attribute(world, message);
       if (whose.severity === 'error' || !whose.subject)
         yield describeFailedStart(world, whose, messageEvidence(message));

@@ -84,8 +84,8 @@ function ofNode(world: World, node: NodeFacts): Detection[] {
   if (ready?.holds !== false || !UNINITIALIZED.test(ready.message ?? '')) return [];
   if (isJoining(world, node)) return [];
   const evidence = [fieldEvidence(node, ready.path, ready.message ?? '')];
-  const told = describe(world, ready.message ?? '', node.ref.name);
-  return [{ ...told, subject: node.ref, severity: 'error', certainty: 'confirmed', evidence }];
+  const details = describe(world, ready.message ?? '', node.ref.name);
+  return [{ ...details, subject: node.ref, severity: 'error', certainty: 'confirmed', evidence }];
 }
 
 function ofMessage(world: World, message: Message): Detection {

@@ -51,7 +51,7 @@ export function podsKeptOff(all: readonly Unschedulable[], node: ObjectRef | nul
     .flatMap(({ alike }) => alike.flatMap(({ pod, message }) => pod?.ref ?? message?.subject ?? []));
 }
 
-export function podToldOf({ subject }: Message): ObjectRef[] {
+export function subjectPod({ subject }: Message): ObjectRef[] {
   return subject?.kind === 'Pod' ? [subject] : [];
 }
 

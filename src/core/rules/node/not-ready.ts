@@ -8,9 +8,9 @@ import { messagePattern } from '../../patterns/message-pattern';
 import { counted } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, nodeWords, podsKeptOff, podsOn, podToldOf } from './faults';
+import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, nodeWords, podsKeptOff, podsOn, subjectPod } from './faults';
 
-const TOLD = messagePattern([
+const NODE_NOT_READY = messagePattern([
   ['node controller', /Kubelet (?:stopped posting|never posted) node status/, 'Kubelet stopped posting node status.'],
   ['node controller', /status is now: NodeNotReady/, 'Node node-a status is now: NodeNotReady'],
   ['node controller', /Node is not ready/, 'Node is not ready'],
@@ -76,18 +76,18 @@ export const notReady: Rule = {
     const blocked = [...keptOff(world, 'not-ready'), ...unschedulableFor(world, 'no-nodes')];
     for (const node of down) yield describeNode(world, node, blocked);
     const verdicts = down.length > 0 ? [] : blocked.flatMap(({ message }) => message ?? []);
-    for (const message of [...world.matching(TOLD).map((each) => each.message), ...verdicts]) {
+    for (const message of [...world.matching(NODE_NOT_READY).map((each) => each.message), ...verdicts]) {
       const node = nodeOf(world, message, down);
       if (isJoining(world, world.node(node?.name))) continue;
       const isOfKubelet =
         message.source === 'text' && isDown(world.node(node?.name)) && !world.node(node?.name)?.statusMessages.length;
       if (isOfNode(world, message) && (isOfKubelet || isAllThatTells(world, message, node)))
-        yield describeTold(world, message, node, blocked);
+        yield describeMessage(world, message, node, blocked);
     }
   },
 };
 
-/** A node's own status outranks whatever was said of it. */
+/** A node's own status outranks any message about the node. */
 function isAllThatTells(world: World, message: Message, node: ObjectRef | null): boolean {
   if (world.node(node?.name)?.conditions.Ready) return false;
   if (world.covers('Node') && (world.nodes.length > 0 || node)) return false;
@@ -101,11 +101,11 @@ function isAllThatTells(world: World, message: Message, node: ObjectRef | null):
 function describe(
   world: World,
   node: ObjectRef | null,
-  said: string,
+  reasonText: string,
   blocked: readonly Unschedulable[],
 ): Omit<Detection, 'evidence'> {
   const [wording, why, title = 'Read the node’s conditions and its kubelet’s log'] =
-    REASONS.find(([words]) => words.test(said)) ?? [];
+    REASONS.find(([words]) => words.test(reasonText)) ?? [];
   const pods = podsOn(world, node);
   const affects = [...pods.map(({ ref }) => ref), ...podsKeptOff(blocked, node)];
   return {
@@ -123,34 +123,34 @@ function describe(
 
 function describeNode(world: World, node: NodeFacts, blocked: readonly Unschedulable[]): Detection {
   const { reason, message, isUnknown, path = [], updatedAt } = node.conditions.Ready ?? {};
-  const said = [reason, message].filter(Boolean).join(': ');
+  const reasonText = [reason, message].filter(Boolean).join(': ');
   const pods = podsOn(world, node.ref).filter(({ owner }) => owner?.kind !== 'DaemonSet');
   const isLeaving = node.deletedAt !== undefined || node.taints.some(({ key }) => LEAVING.test(key));
   return {
-    ...describe(world, node.ref, said, blocked),
+    ...describe(world, node.ref, reasonText, blocked),
     ...(isJoining(world, node) || (pods.length === 0 && isLeaving) ? { severity: 'info' } : {}),
-    // Its kubelet's log says more than a row of a table.
-    certainty: said ? 'confirmed' : 'likely',
+    // The kubelet's log says more than a row of a table.
+    certainty: reasonText ? 'confirmed' : 'likely',
     evidence: [
-      fieldEvidence(node, path, `Ready is ${isUnknown ? 'Unknown' : 'False'}${said && ` (${said})`}`),
+      fieldEvidence(node, path, `Ready is ${isUnknown ? 'Unknown' : 'False'}${reasonText && ` (${reasonText})`}`),
       ...(pods.length > 0 ? [{ text: `It has ${counted(pods.length, 'pod')} of those seen, DaemonSets aside` }] : []),
     ],
     since: updatedAt,
   };
 }
 
-function describeTold(
+function describeMessage(
   world: World,
   message: Message,
   node: ObjectRef | null,
   blocked: readonly Unschedulable[],
 ): Detection {
-  const told = describe(world, node, message.text, blocked);
+  const details = describe(world, node, message.text, blocked);
   return {
-    ...told,
+    ...details,
     // systemd reports the exit, and the kubelet the reason for it.
     certainty: /kubelet\.service|isn't running|no nodes available/.test(message.text) ? 'likely' : 'confirmed',
-    affects: [...(told.affects ?? []), ...podToldOf(message)],
+    affects: [...(details.affects ?? []), ...subjectPod(message)],
     output: message.section,
     evidence: [messageEvidence(message)],
     since: message.firstAt,

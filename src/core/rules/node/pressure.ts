@@ -6,10 +6,10 @@ import type { ObjectRef } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, podToldOf } from './faults';
+import { isOfNode, keptOff, nodeOf, nodeWords, podsKeptOff, subjectPod } from './faults';
 import { isOwnLimit, overOwnLimit } from './own-limit';
 
-const TOLD = messagePattern([
+const UNDER_PRESSURE = messagePattern([
   ['kubelet', /The node was low on resource/, 'The node was low on resource: memory.'],
   ['kubelet', /The node had condition: \[/, 'The node had condition: [DiskPressure].'],
   ['kubelet', /node has conditions: \[/, 'Failed to admit pod till-0_shop - node has conditions: [DiskPressure]'],
@@ -61,16 +61,16 @@ export const pressure: Rule = {
       yield { ...describe(node.ref, type, fieldEvidence(node, path, `${type} is True`)), affects, since: updatedAt };
     }
     const verdicts = short.length > 0 ? [] : blocked.flatMap(({ message }) => message ?? []);
-    const told = [...world.matching(TOLD).map(({ message }) => message), ...verdicts];
-    for (const message of [...told, ...bareEvictions(world, told)]) {
+    const reports = [...world.matching(UNDER_PRESSURE).map(({ message }) => message), ...verdicts];
+    for (const message of [...reports, ...bareEvictions(world, reports)]) {
       const node = nodeOf(world, message, short);
       if (!isOfNode(world, message) || !stillHolds(world, message, node)) continue;
-      const said = /\{node\.kubernetes\.io\/(\w+)-pressure/.exec(message.text)?.[1] ?? message.text;
+      const pressureText = /\{node\.kubernetes\.io\/(\w+)-pressure/.exec(message.text)?.[1] ?? message.text;
       yield {
-        ...describe(node, said, messageEvidence(message)),
+        ...describe(node, pressureText, messageEvidence(message)),
         ...(message.text === 'Evicted' ? { tier: 'node-secondary', toSettle: 'Describe the evicted pod.' } : {}),
         certainty: message.text === 'Evicted' ? 'possible' : short.length > 0 ? 'likely' : 'confirmed',
-        affects: [...podToldOf(message), ...(verdicts.includes(message) ? podsKeptOff(blocked, node) : [])],
+        affects: [...subjectPod(message), ...(verdicts.includes(message) ? podsKeptOff(blocked, node) : [])],
         output: message.section,
         since: message.firstAt,
       };
@@ -87,8 +87,8 @@ function conditionOf(node: NodeFacts | undefined): string | undefined {
 }
 
 /** A table gives no reason. */
-function bareEvictions(world: World, told: readonly Message[]): Message[] {
-  if (!world.isExcerpt || told.length > 0 || isOwnLimit(world)) return [];
+function bareEvictions(world: World, reports: readonly Message[]): Message[] {
+  if (!world.isExcerpt || reports.length > 0 || isOwnLimit(world)) return [];
   return world.pods.flatMap(({ statusMessages }) => statusMessages.filter(({ text }) => text === 'Evicted'));
 }
 
@@ -103,10 +103,10 @@ function stillHolds(world: World, message: Message, ref: ObjectRef | null): bool
   return !isShownWell || message.source === 'text' || (isPodStuck && message.text !== 'Evicted');
 }
 
-function describe(node: ObjectRef | null, said: string, proof: Evidence): Detection {
+function describe(node: ObjectRef | null, pressureText: string, proof: Evidence): Detection {
   // An eviction goes on to list each container's use of other things.
   const [, resource = 'a resource', title = 'Find what the node is short of: kubectl describe node'] =
-    RESOURCES.find(([words]) => words.test(/low on resource: \[?(\S+)/.exec(said)?.[1] ?? said)) ?? [];
+    RESOURCES.find(([words]) => words.test(/low on resource: \[?(\S+)/.exec(pressureText)?.[1] ?? pressureText)) ?? [];
   return {
     subject: node,
     severity: 'error',

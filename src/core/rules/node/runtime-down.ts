@@ -6,9 +6,9 @@ import type { ObjectRef } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, podsKeptOff, podsOn, podToldOf } from './faults';
+import { isDown, isOfNode, keptOff, NODE_EFFECTS, nodeOf, podsKeptOff, podsOn, subjectPod } from './faults';
 
-const TOLD = messagePattern([
+const RUNTIME_DOWN = messagePattern([
   ['kubelet', /container runtime is (?:down|not running)/, 'container runtime is down'],
   [
     'kubelet',
@@ -60,7 +60,7 @@ export const runtimeDown: Rule = {
   *detect(world) {
     const down = world.nodes.filter(isDown);
     const reached = new Set<string | undefined>();
-    for (const { message } of world.matching(TOLD)) {
+    for (const { message } of world.matching(RUNTIME_DOWN)) {
       const node = nodeOf(world, message, down);
       if (
         !isOfNode(world, message) ||
@@ -71,7 +71,7 @@ export const runtimeDown: Rule = {
         continue;
       const own = reached.has(node?.name) ? [] : podsOn(world, node).map(({ ref }) => ref);
       reached.add(node?.name);
-      const affects = [...own, ...podToldOf(message), ...podsKeptOff(keptOff(world, 'not-ready'), node)];
+      const affects = [...own, ...subjectPod(message), ...podsKeptOff(keptOff(world, 'not-ready'), node)];
       yield { ...describe(message, node), affects };
     }
   },
@@ -89,7 +89,8 @@ function stillHolds(world: World, message: Message, node: ObjectRef | null): boo
   const isRecent = (world.ageOf(message) ?? Infinity) < UNNOTICED_SECONDS;
   const pod = world.pod(message.subject);
   // A kubelet that is silent, or gives another reason, outranks an earlier event.
-  if (ready?.holds === false) return !ready.reason || message.source === 'text' || TOLD.test(ready.message ?? '');
+  if (ready?.holds === false)
+    return !ready.reason || message.source === 'text' || RUNTIME_DOWN.test(ready.message ?? '');
   if (ready) return isRecent && !!pod && pod.ips.length === 0 && (message.lastAt ?? 0) > (ready.updatedAt ?? 0);
   if (world.hasClock) return !!pod && pod.ips.length === 0 && (world.ageOf(message) ?? 0) < 360;
   return message.source === 'text' || !world.covers('Node');

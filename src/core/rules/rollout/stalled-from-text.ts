@@ -22,7 +22,6 @@ const PULL_FAILS = messagePattern(
   /Back-off pulling image|Failed to pull image|(?:Error|[Rr]eason)"?: +"?(?:ImagePullBackOff|ErrImagePull)|trying and failing to pull image|image can't be pulled/,
 );
 const NO_SANDBOX = messagePattern(/Failed (?:to )?create pod sandbox|RunPodSandbox from runtime service failed/);
-/** Helm, kubectl wait, Terraform, Flux, Pulumi, Skaffold, OpenShift's deployer, and the conditions of Deployments and Jobs. */
 const GAVE_UP = messagePattern([
   [
     'Helm',
@@ -155,7 +154,7 @@ function longWaits(world: World): Detection[] {
   });
 }
 
-/** Where the text shows the pods or the workloads, they tell more. */
+/** Waits that a tool gave up. Where the text shows the pods or the workloads, other rules say more. */
 function abandonedWaits(world: World): Detection[] {
   if (world.pods.length > 0) return [];
   const isBare = world.workloads.length === 0;

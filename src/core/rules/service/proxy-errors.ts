@@ -9,7 +9,6 @@ import type { World } from '../../world/world';
 export const NO_SUCH_BACKEND = messagePattern(
   /for Service "\S{1,127}": no object matching key|<error: (?:endpoints|services) "\S{1,63}" not found>|Cannot create service(?:: | error="|","error":")service not found|kubernetes service not found: |msg="Service not found for /,
 );
-/** The API server's proxy, ingress-nginx, Traefik, then Istio's Envoy. */
 export const EMPTY_BACKEND = messagePattern([
   ['API server', /no endpoints available for service \\?"/, 'no endpoints available for service "till"'],
   ['ingress-nginx', /" does not have any active Endpoint/, 'Service "shop/till" does not have any active Endpoint.'],

@@ -111,7 +111,7 @@ export const mountFailed: Rule = {
     const all = world.matching(FAILED).map(({ message }) => message);
     const keyOf = ({ subject }: Message): string => (subject ? refKey(subject) : '');
     const explained = new Set(all.filter(({ text }) => !TIMED_OUT.test(text)).map(keyOf));
-    const telling = new Set(
+    const relevant = new Set(
       all.filter(
         (each) =>
           !NOT_OF_VOLUME.test(each.text) &&
@@ -119,8 +119,8 @@ export const mountFailed: Rule = {
           !(TIMED_OUT.test(each.text) && explained.has(keyOf(each))),
       ),
     );
-    if (telling.size === 0) return [];
-    return latestMessages(world, (message) => telling.has(message))
+    if (relevant.size === 0) return [];
+    return latestMessages(world, (message) => relevant.has(message))
       .filter((message) => stillFails(world, message))
       .map((message) => describe(world, message));
   },

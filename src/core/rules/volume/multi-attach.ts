@@ -45,8 +45,8 @@ export const multiAttach: Rule = {
   explains: ['rollout.stalled'],
   replaces: ['volume.mount-failed'],
   detect(world) {
-    const told = new Set(world.matching(ATTACHED).map(({ message }) => message));
-    const attached = told.size > 0 ? latestMessages(world, (message) => told.has(message)) : [];
+    const matched = new Set(world.matching(ATTACHED).map(({ message }) => message));
+    const attached = matched.size > 0 ? latestMessages(world, (message) => matched.has(message)) : [];
     const refused = unschedulableFor(world, 'claim-in-use').flatMap(({ alike }) =>
       alike.flatMap(({ message }) => message ?? []),
     );

@@ -12,7 +12,7 @@ import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { whyUnbound } from './why-unbound';
 
-const COMPLAINT = messagePattern([
+const BINDING_ERROR = messagePattern([
   [
     'volume controller',
     /no persistent volumes available for this claim/,
@@ -56,7 +56,7 @@ interface Unbound {
   ref?: ObjectRef;
   pod?: PodFacts;
   verdict?: Message;
-  said?: Message;
+  bindingError?: Message;
 }
 
 export const unboundClaim: Rule = {
@@ -67,24 +67,28 @@ export const unboundClaim: Rule = {
   },
   explains: ['rollout.stalled'],
   *detect(world, request) {
-    const complaints = complaintsIn(world);
+    const bindingErrors = bindingErrorsIn(world);
     const needed = neededByPods(world, request);
     for (const each of needed) {
-      const said =
-        complaints.get(each.ref ? refKey(each.ref) : '') ?? complaints.get(each.pod ? refKey(each.pod.ref) : '');
+      const bindingError =
+        bindingErrors.get(each.ref ? refKey(each.ref) : '') ?? bindingErrors.get(each.pod ? refKey(each.pod.ref) : '');
       // A fragment may show the pod's events and the claim's, and not which claim the pod uses.
-      const only = !each.ref && world.isExcerpt && complaints.size === 1 ? [...complaints.values()][0] : undefined;
-      yield describe(world, request, { ...each, said: said ?? only });
+      const only =
+        !each.ref && world.isExcerpt && bindingErrors.size === 1 ? [...bindingErrors.values()][0] : undefined;
+      yield describe(world, request, { ...each, bindingError: bindingError ?? only });
     }
     if (needed.some(({ ref }) => !ref)) return;
-    const told = new Set(
+    const reported = new Set(
       needed.flatMap(({ ref, pod }) => [ref, pod?.ref].flatMap((each) => (each ? refKey(each) : []))),
     );
-    for (const [key, said] of complaints) {
-      if (!told.has(key) && stillHolds(world, request, said))
-        yield describe(world, request, { ref: said.subject?.kind === CLAIM ? said.subject : undefined, said });
+    for (const [key, bindingError] of bindingErrors) {
+      if (!reported.has(key) && stillHolds(world, request, bindingError))
+        yield describe(world, request, {
+          ref: bindingError.subject?.kind === CLAIM ? bindingError.subject : undefined,
+          bindingError,
+        });
     }
-    if (complaints.size + needed.length > 0) return;
+    if (bindingErrors.size + needed.length > 0) return;
     for (const { ref } of pastedAlone(world))
       yield { ...describe(world, request, { ref }), subject: ref, severity: 'warning', certainty: 'likely' };
   },
@@ -104,15 +108,15 @@ function pastedAlone(world: World): OtherFacts[] {
 }
 
 /** For each object: a failure before a mere wait, and then the newest. */
-function complaintsIn(world: World): Map<string, Message> {
-  const complaints = new Map<string, Message>();
+function bindingErrorsIn(world: World): Map<string, Message> {
+  const bindingErrors = new Map<string, Message>();
   const messages = world
-    .matching(COMPLAINT)
+    .matching(BINDING_ERROR)
     .map(({ message }) => message)
     .filter((message) => !message.container && isFresh(world, message))
     .sort((a, b) => Number(WAITING.test(b.text)) - Number(WAITING.test(a.text)) || (a.lastAt ?? 0) - (b.lastAt ?? 0));
-  for (const message of messages) complaints.set(message.subject ? refKey(message.subject) : '', message);
-  return complaints;
+  for (const message of messages) bindingErrors.set(message.subject ? refKey(message.subject) : '', message);
+  return bindingErrors;
 }
 
 function neededByPods(world: World, request: RequestEvidence): Unbound[] {
@@ -131,7 +135,7 @@ function neededByPods(world: World, request: RequestEvidence): Unbound[] {
   // The scheduler says nothing while it waits for a volume that it has ordered.
   for (const pod of world.pods) {
     if (refused.has(pod) || !isWaiting(pod) || !isCurrentPod(world, pod) || isEarly(world, pod.createdAt)) continue;
-    const isOrdered = world.messagesAbout(pod).every(({ text, reason }) => text === reason || COMPLAINT.test(text));
+    const isOrdered = world.messagesAbout(pod).every(({ text, reason }) => text === reason || BINDING_ERROR.test(text));
     if (!isOrdered || (pod.placement.schedulerName ?? 'default-scheduler') !== 'default-scheduler') continue;
     for (const { ref, claim } of claimsOf(world, request, pod))
       if (claim && isPending(claim)) needed.push({ ref, pod });
@@ -139,10 +143,11 @@ function neededByPods(world: World, request: RequestEvidence): Unbound[] {
   return needed;
 }
 
-function stillHolds(world: World, request: RequestEvidence, said: Message): boolean {
-  const { subject, text, firstAt } = said;
+function stillHolds(world: World, request: RequestEvidence, bindingError: Message): boolean {
+  const { subject, text, firstAt } = bindingError;
   // Every healthy claim waits once.
-  if (WAITING.test(text) && (world.hasClock || (said.source === 'event' && (said.count ?? 1) < 3))) return false;
+  if (WAITING.test(text) && (world.hasClock || (bindingError.source === 'event' && (bindingError.count ?? 1) < 3)))
+    return false;
   const pod = world.pod(subject);
   if (subject?.kind !== CLAIM) return pod ? isWaiting(pod) && isCurrentPod(world, pod) : world.isExcerpt;
   if (isEarly(world, firstAt)) return false;
@@ -151,23 +156,23 @@ function stillHolds(world: World, request: RequestEvidence, said: Message): bool
   return claim ? isPending(claim) && claim.deletedAt === undefined : world.isExcerpt && !isListed;
 }
 
-function describe(world: World, request: RequestEvidence, { ref, pod, verdict, said }: Unbound): Detection {
+function describe(world: World, request: RequestEvidence, { ref, pod, verdict, bindingError }: Unbound): Detection {
   const claim = world.other(ref);
-  const subject = pod?.ref ?? verdict?.subject ?? said?.subject ?? null;
+  const subject = pod?.ref ?? verdict?.subject ?? bindingError?.subject ?? null;
   const { brief, words, evidence, fixes, toSettle, mayPass } = whyUnbound(
     world,
     request,
     subject ?? undefined,
     claim,
-    said,
+    bindingError,
   );
   const changes = changed(world, pod, /claimName$/);
-  const since = pod?.createdAt ?? verdict?.firstAt ?? said?.firstAt;
+  const since = pod?.createdAt ?? verdict?.firstAt ?? bindingError?.firstAt;
   const isNeeded = !!pod || !!verdict || (world.isExcerpt && !world.covers('Pod', ref?.namespace));
   const isOnItsWay = mayPass && isEarly(world, since);
   return {
     subject,
-    output: (verdict ?? said)?.section,
+    output: (verdict ?? bindingError)?.section,
     variant: pod?.owner?.kind === 'StatefulSet' ? ref?.name.replace(/-\d+$/, '') : ref?.name,
     severity: isOnItsWay ? 'info' : isNeeded ? 'error' : 'warning',
     certainty: 'confirmed',
@@ -175,7 +180,7 @@ function describe(world: World, request: RequestEvidence, { ref, pod, verdict, s
     summary: `${ref ? `Claim ${ref.name}` : 'A PersistentVolumeClaim'} has no volume${words && `: ${words}`}.`,
     evidence: [
       ...(verdict ? [messageEvidence(verdict)] : []),
-      ...(claim && !verdict && !said
+      ...(claim && !verdict && !bindingError
         ? [fieldEvidence(claim, ['status', 'phase'], `Claim ${claim.ref.name} is not bound`)]
         : []),
       ...evidence,
