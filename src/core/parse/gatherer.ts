@@ -13,6 +13,7 @@ import { originOf, type Line } from './lines/line';
 import { LogTails } from './log-tails';
 import { Omissions, type Gaps, type Loss } from './omissions';
 import type { EventRow, ParsedObject, Sink } from './shapes/parsed-object';
+import { isLogLine, strayReasonIn } from './shapes/stray-reasons';
 
 const MAX_SECTIONS = 10_000;
 /** What kubectl says before a log, or in place of one. */
@@ -26,6 +27,7 @@ export class Gatherer implements Sink {
   section: Section = { lines: 0 };
   request: Request | undefined;
   file: string | undefined;
+  hasLogLines = false;
   private speaker: Speaker = { section: this.section };
   private readonly keeper = new MessageKeeper();
   private readonly logs = new LogTails();
@@ -43,6 +45,7 @@ export class Gatherer implements Sink {
     this.request = command === undefined ? undefined : requestOf(detached(command));
     const isLog = this.request?.verb === 'logs' || /^(?:sudo )?(?:docker|crictl) logs /.test(command ?? '');
     this.section = { command: command && detached(command), origin: line && this.locate(line), isLog, lines: 0 };
+    if (command !== undefined) this.hasLogLines = isLog;
     this.speaker = {
       section: this.section,
       ...(isLog && { subject: this.request?.target, container: this.request?.container }),
@@ -81,6 +84,8 @@ export class Gatherer implements Sink {
     const { text, stamp, writer } = line;
     if (!text || (this.section.isLog && this.section.lines <= 2 && this.isKubectlSpeaking(text))) return;
     this.finder.push(text);
+    this.hasLogLines ||= isLogLine(text);
+    if (!this.section.isLog && !writer) this.noteStrayReason(line);
     const speaker = writer ? { ...this.speaker, ...writer, subject: this.placed(writer.subject) } : this.speaker;
     if (speaker.subject) this.logs.add(speaker.subject, speaker.container, line);
     this.keeper.offer(text, speaker, () => this.locate(line), stamp ? () => timeOfLine(stamp) : undefined);
@@ -111,6 +116,12 @@ export class Gatherer implements Sink {
       tails: logs.tails,
       ...omissions.finish(),
     };
+  }
+
+  private noteStrayReason({ text, line }: Line): void {
+    const { request } = this;
+    const reason = strayReasonIn(text, request?.kind === 'Pod' && !!request.customPaths);
+    if (reason) this.omit('unread', `Line ${line} shows ${reason} in a format that is not understood`);
   }
 
   private placed(subject: ObjectRef | undefined): ObjectRef | undefined {

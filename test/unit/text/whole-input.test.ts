@@ -32,6 +32,8 @@ const compact = (value: unknown) => JSON.stringify(value);
 const yaml = (value: unknown) => stringify(value, { indentSeq: false, aliasDuplicateObjects: false });
 const watched = (object: object) => ({ type: 'MODIFIED', object });
 const list = (items: object[]) => ({ apiVersion: 'v1', items, kind: 'List' });
+const page = (marks: object) => ({ ...list([well('a')]), metadata: marks });
+const LOG = '2026-05-04T08:00:00Z INFO migrating';
 const bare = ({ kind: _kind, apiVersion: _version, ...item }: any) => item;
 
 function verdict(...lines: string[]) {
@@ -121,6 +123,13 @@ describe('a text that was not read in full says so', () => {
     ['YAML cut between items', before(yaml(list(both)), '- apiVersion'), /cut off/],
     ['YAML without indentation', flat(yaml(well('a'))), /lost its indentation/],
     ['JSON without indentation', flat(pretty(well('a'))), /lost its indentation/],
+    ['a page of a list on one line', compact(page({ continue: 'abc' })), /one page/],
+    ['a page of a list in JSON', pretty(page({ remainingItemCount: 40 })), /one page/],
+    ['a page of a list in YAML', yaml(page({ continue: 'abc' })), /one page/],
+    ['too few ready, with no command', 'NAME    READY   AGE\nqueue   0/3     9h', /not understood/],
+    ['too few ready, in a script’s log', `${LOG}\nNAME    READY\nqueue   0/3`, /not understood/],
+    ['a condition that is false', 'NAME   ACCEPTED   AGE\nedge   False      9h', /not understood/],
+    ['a count in chosen columns', 'NAME   WANTED   HAVE\nweb    3        1', /not understood/],
     ['an object of no kind', 'metadata:\n  name: web\nstatus:\n  replicas: 2', /shows no kind/],
     ['titles of no known wording', 'APP   HAVE\nweb   <none>', /not understood/],
     ['a failed pod with no header', 'web-5d9c7b6f48-q7v2k   Failed', /may be failing/],
@@ -151,6 +160,14 @@ describe('a text that was not read in full says so', () => {
 
   test.each([
     ['a manifest', yaml({ apiVersion: 'example.org/v1', kind: 'Widget', metadata: { name: 'a' }, spec: { size: 1 } })],
+    ['a list’s only page', yaml(page({ continue: '' }))],
+    ['a log with a table', `${LOG}\nSteps:\nID   NAME        STATE     ROWS\n7    add-index   Pending   0`],
+    ['a pod’s log with a table', '$ kubectl logs web\nNAME    ROWS\nusers   0'],
+    ['accounts with no SECRETS column', '$ kubectl get sa\nNAME      AGE\nbuilder   9h'],
+    ['namespaces with no command', 'NAME   STATUS   AGE\nshop   Active   9h'],
+    ['StatefulSets with no command', 'NAME    READY   AGE\nqueue   2/2     9h'],
+    ['usage with no command', 'NAME   CPU(cores)   CPU%   MEMORY(bytes)\nn1     90m          4%     700Mi'],
+    ['CronJobs with no command', 'NAME   SCHEDULE   SUSPEND   ACTIVE   AGE\nsync   @daily     False     0        9h'],
     ['an empty list', yaml(list([]))],
     ['a log that quotes part of an object', `I0302 09:00:00.1 1 a.go:1] Body: ${compact(well('a')).slice(0, 150)}`],
     [
@@ -164,6 +181,12 @@ describe('a text that was not read in full says so', () => {
       'NAME                                      REFERENCE        AGE\nhorizontalpodautoscaler.autoscaling/web   Deployment/web   5d',
     ],
   ])('but %s is whole', (_, text) => expect(verdict(text)).toEqual(CLEAR));
+});
+
+test('a namespace that is stuck is found with no command', () => {
+  expect(explain('NAME   STATUS        AGE', 'old    Terminating   9h').outline).toEqual([
+    'warning rollout.stuck-terminating Namespace/old',
+  ]);
 });
 
 describe('past the limit on rows', () => {
@@ -194,6 +217,8 @@ describe('custom columns', () => {
     ['namespace   pod    waiting', 'shop        cart   <none>,ImagePullBackOff'],
     ['NAME PHASE WHY', 'cart Pending ImagePullBackOff'],
     ['| Name | Node | Why |', '|---|---|---|', '| cart | | ImagePullBackOff |'],
+    ['NAME   READY   WHY', 'cart   true    ImagePullBackOff'],
+    ['NAME   INIT_READY   WHY', 'cart   true         ImagePullBackOff'],
     ['cart   Pending   ImagePullBackOff'],
     ['cart\tImagePullBackOff'],
     [
@@ -222,6 +247,8 @@ describe('custom columns', () => {
   test.each([
     ['POD   PHASE', 'web   Pending'],
     ['POD   READY', 'web   true,false'],
+    ['POD   READY   PHASE', 'web   true    Pending'],
+    ['POD   READY   ENDED', 'web   true    <none>,OOMKilled'],
     ['POD   PHASE     RESTARTS', 'web   Running   31'],
     ['POD   PHASE     EXIT', 'web   Running   137'],
     ['POD   PHASE     LAST', 'web   Running   OOMKilled'],
@@ -253,6 +280,47 @@ test.each([
   ['a harmless error, far along the line', `Neither --kubeconfig nor --master was specified. ${'word '.repeat(2000)}`],
 ])('an error after %s is read', (_, start) => {
   expect(explain(`${start} etcdserver: mvcc: database space exceeded`).outline).toEqual(['error api.etcd-full']);
+});
+
+describe('a reason in a format of the user’s own', () => {
+  const picked = { pod: 'cart', status: 'CrashLoopBackOff' };
+
+  test.each([
+    'cart CrashLoopBackOff',
+    'shop/cart-0: app=ImagePullBackOff',
+    'web-0 cart-0 CrashLoopBackOff',
+    '"cart-0","CrashLoopBackOff",4',
+    'cart-0 {"waiting":{"reason":"CrashLoopBackOff"}}',
+    '$ kubectl get pods -o go-template-file=why.tmpl\nPod cart is in CrashLoopBackOff',
+    compact(picked),
+    pretty(picked),
+    pretty([{ name: 'cart', reasons: ['ErrImagePull'] }]),
+  ])('is no all-clear: %s', (text) => expect(verdict(text).unread).toMatch(/in a format that is not understood/));
+
+  test.each([
+    'Last week cart-0 went into CrashLoopBackOff.',
+    'cart-0 was in CrashLoopBackOff',
+    'debugging CrashLoopBackOff pods',
+    'We alert on "CrashLoopBackOff" only.',
+    `${LOG} rule CrashLoopBackOff`,
+    compact({ level: 'info', msg: 'rule loaded', reason: 'CrashLoopBackOff' }),
+    '$ kubectl logs alerts-0\nCrashLoopBackOff',
+  ])('is only mentioned in: %s', (text) => expect(verdict(text)).toEqual(CLEAR));
+});
+
+test.each([
+  ['argocd.argoproj.io/tracking-id: store:apps/Deployment:shop/web', 'Argo CD application store'],
+  ['argocd.argoproj.io/tracking-id:\n                store:apps/Deployment:shop/web', 'Argo CD application store'],
+  ['deployment.kubernetes.io/revision: 2\n              meta.helm.sh/release-name: store', 'Helm release store'],
+  ['<none>', undefined],
+])('a description with the annotations %s names its manager', (annotations, manager) => {
+  const { world } = explain(
+    'Name:         web',
+    `Annotations:  ${annotations}`,
+    'Replicas:     2 desired | 2 updated | 2 total | 2 available | 0 unavailable',
+    'StrategyType: RollingUpdate',
+  );
+  expect(world.workloads.map((each) => each.managerWarning?.split(' owns')[0])).toEqual([manager]);
 });
 
 test('a gap quotes no value of a custom format', () => {

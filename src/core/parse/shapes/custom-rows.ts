@@ -36,7 +36,8 @@ const ROLES = {
   name: /^(?:(?:pod[ _-]?)?name|pods?)$|metadata\.name$/i,
   namespace: /^ns$|namespace$/i,
   node: /^(?:node|host)$|node[ _-]?name$/i,
-  ready: /ready/i,
+  // An init container is ready once it has ended, whatever the others do.
+  ready: /^(?!.*init).*ready/i,
   restarts: /restart(?!policy)/i,
   past: /last|prev/i,
   state: /status|state|phase|reason|wait|exit|error|message/i,
@@ -92,12 +93,15 @@ export function customRowIn(cells: readonly Cell[], isOfPods: boolean): CustomRo
     const raw = podRowIn(`pod ${readyCount}/1 ${word} ${restarts}`)?.raw;
     return raw && { ...raw, spec: { ...objectOf(raw.spec), nodeName } };
   };
-  if (ready) return { ref, raw: rowOf('Running', 1) ?? {}, state: 'ready' };
   // The last exit of a container that runs again is history.
   const past = under(ROLES.past);
   const isWaiting = reasons.some((reason) => !EXIT.test(reason));
   const reason = reasons.find((each) => isWaiting || !past.includes(each));
-  const raw = reason && rowOf(reason, 0);
+  // A column may show the readiness of only one container.
+  const hasExited = words.some((word) => EXIT.test(word) && !past.includes(word));
+  if (ready && !isWaiting && !hasExited && CALM.test(phase ?? ''))
+    return { ref, raw: rowOf('Running', 1) ?? {}, state: 'ready' };
+  const raw = reason && (isWaiting || !ready) && rowOf(reason, 0);
   if (raw) return { ref, raw, state: 'failing' };
   const isCalm =
     phase === 'Succeeded' ||

@@ -21,6 +21,8 @@ const TABLE_ROW = /^\S+\s{2,}\S+\s{2,}\S+$/;
 /** Tells a node's conditions, pasted alone, from a pod's. */
 const NODE_STATE = /\bKubelet(?:Not)?Ready\b/;
 const KINDS = [...STORAGE_DESCRIPTIONS, ...DESCRIBED_KINDS];
+/** kubectl prints a long value on the line below its key. */
+const ANNOTATION = /^([a-z\d.-]+\/[\w.-]+)(?:=|: |:\n)([\w.:/-]+)$/gm;
 const MAX_ENTRIES = 20_000;
 const WHOLE_NAME = new RegExp(`^${NAME}$`);
 
@@ -135,15 +137,19 @@ function printedKind(description: Description): string | undefined {
   return kind && qualifiedKind(kind, description.value('API Version'));
 }
 
+/** Those whose value is one word, as the revision and the marks of Helm, Argo CD and Flux are. */
+function annotationsOf(head: Description): JsonObject | undefined {
+  const below = head.under('Annotations', /^[A-Z]/).entries.map(({ line }) => line.text.trim());
+  const pairs = [...[head.value('Annotations'), ...below].join('\n').matchAll(ANNOTATION)];
+  return pairs.length > 0 ? Object.fromEntries(pairs.map(([, key = '', value]) => [key, value])) : undefined;
+}
+
 function metadataOf(description: Description): JsonObject {
   const head = description.until(/^(?:Pod Template|Containers|Init Containers)$/);
   const [kind, name] = (head.value('Controlled By') ?? head.value('Created By') ?? '').split('/');
-  const revision = head.entries
-    .map(({ line }) => /deployment\.kubernetes\.io\/revision[:=] ?(\d+)/.exec(line.text)?.[1])
-    .find(Boolean);
   return {
     labels: head.entry('Labels') && labelsOf(head.list('Labels', ['metadata', 'labels'])),
-    annotations: revision && { 'deployment.kubernetes.io/revision': revision },
+    annotations: annotationsOf(head),
     ownerReferences: name && [{ kind, name, controller: true }],
     finalizers: items(head.value('Finalizers')?.replace(/[[\]]/g, '')),
     creationTimestamp: isoTime(head.value('CreationTimestamp')),

@@ -47,6 +47,13 @@ export function endsEarly(raw: JsonObject): boolean {
   return raw.kind === 'Pod' ? !objectOf(raw.status).phase : !isObject(raw.status);
 }
 
+/** The server sends a long list in pages, and each but the last says that more follow. */
+export function notePage(sink: Sink, { metadata }: JsonObject, line: number): void {
+  const { continue: token, remainingItemCount } = objectOf(metadata);
+  if ((token || remainingItemCount) && !sink.section.isLog)
+    sink.omit('unread', `The list at line ${line} is one page of a longer list`);
+}
+
 /** Hands an object to the sink. Undefined if it is none. */
 export function addObject(sink: Sink, raw: JsonObject, places: Map<string, TextOrigin>): ObjectRef | undefined {
   const { name, namespace } = objectOf(raw.metadata);

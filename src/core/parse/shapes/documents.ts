@@ -3,7 +3,7 @@ import { isObject, objectsOf, type JsonObject } from '../../util/json';
 import { MAX_WEIGHT } from '../allowance';
 import { indentOf, type Line } from '../lines/line';
 import { objectsInLine } from './compact-json';
-import { addObject, completed, endsEarly, itemTypeOf, prefixOf } from './document-objects';
+import { addObject, completed, endsEarly, itemTypeOf, notePage, prefixOf } from './document-objects';
 import { ENTRY, MAX_DEPTH, outlineOf, TooDeep, type Outline } from './outline';
 import { pathKey, type ShapeReader, type Sink } from './parsed-object';
 
@@ -91,6 +91,7 @@ export class DocumentReader implements ShapeReader {
     const added = objectsOf(values).flatMap((value) => {
       const root = isObject(value.object) ? value.object : value;
       const isList = Array.isArray(root.items);
+      if (isList && isOutput) notePage(sink, root, line.line);
       const shown = (isList ? objectsOf(root.items) : [root]).map((each) =>
         completed(each, (isList && itemTypeOf(root)) || (isOutput ? { kind: sink.request?.kind, ...type } : {})),
       );
@@ -181,6 +182,7 @@ export class DocumentReader implements ShapeReader {
   private read({ root, fields: all, lines }: Parsed, type: JsonObject = { kind: this.sink.request?.kind }): void {
     const { sink } = this;
     const first = lines[0] as Line;
+    notePage(sink, root, first.line);
     const prefix = prefixOf(root);
     const raw = completed(root, type);
     const places = new Map<string, TextOrigin>([['', sink.locate(first)]]);

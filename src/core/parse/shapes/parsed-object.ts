@@ -42,6 +42,8 @@ export interface EventRow {
 export interface Sink {
   readonly section: Section;
   readonly request: Request | undefined;
+  /** A log's lines have gone by since the latest command. */
+  readonly hasLogLines: boolean;
   locate(line: Line): TextOrigin;
   object(part: Omit<ParsedObject, 'section'>): void;
   event(row: Omit<EventRow, 'section'>): void;

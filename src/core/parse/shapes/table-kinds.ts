@@ -135,6 +135,8 @@ export const TABLE_KINDS: readonly TableKind[] = [
     },
   },
   { kind: 'ServiceAccount', columns: ['SECRETS'], fields: () => ({}) },
+  // Since 1.35 its table has only names and ages, so the command or the row has to say that it is one.
+  { kind: 'ServiceAccount', columns: [], fields: () => ({}) },
   { kind: 'Secret', columns: ['TYPE', 'DATA'], fields: ({ TYPE }) => ({ type: TYPE }) },
   { kind: 'ConfigMap', columns: ['DATA'], fields: () => ({}) },
   {

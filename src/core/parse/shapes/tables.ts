@@ -6,6 +6,7 @@ import { kindNamed } from '../command';
 import type { Line } from '../lines/line';
 import { customRowIn, isNameCell, nameIn, POD_CELL, type Cell } from './custom-rows';
 import { eventIn } from './event-rows';
+import { isKubectlRow, showsNothingAmiss } from './other-rows';
 import type { ShapeReader, Sink } from './parsed-object';
 import { podRowIn } from './pod-row';
 import { STORAGE_TABLES } from './storage';
@@ -41,6 +42,8 @@ interface Table extends Layout {
   kind?: string;
   /** It may lack some of the objects that the command lists. */
   isPartial?: boolean;
+  /** It stands among a log's lines, so the program may have printed it. */
+  isInLog: boolean;
 }
 
 /** Reads the rows of `kubectl get`, and events wherever they stand. */
@@ -95,12 +98,13 @@ export class TableReader implements ShapeReader {
   }
 
   private tableAt({ line }: Line, layout: Layout): Table {
-    const { request, section } = this.sink;
+    const { request, section, hasLogLines } = this.sink;
     const wording = layout.titles.map(({ name }) => name).join(' ');
     // A later table in other columns is the output of a command that was not pasted.
     const isAsked = request?.verb === 'get' && (this.first?.section !== section || this.first.wording === wording);
     const asked = isAsked ? { resource: request.resource, paths: request.customPaths } : {};
-    return { ...layout, ...asked, line, wording, section, isPartial: !isAsked && !!request?.resource };
+    const isInLog = hasLogLines && request?.verb !== 'get';
+    return { ...layout, ...asked, line, wording, section, isInLog, isPartial: !isAsked && !!request?.resource };
   }
 
   private takeRow(line: Line, table: Table): boolean {
@@ -173,9 +177,13 @@ export class TableReader implements ShapeReader {
     }
     // A gap quotes the name, and any other cell of a custom format may be a Secret's value.
     const name = isPrefixed && !table.paths ? prefixed : nameIn(table.paths ? cells.filter(isNameCell) : cells);
+    const mayBeKubectls = table.isInLog
+      ? isKubectlRow(cells)
+      : table.isNamed || sink.request?.verb === 'get' || cells.some(({ value }) => OF_KUBECTL.test(value));
     if (kind && name) sink.notJudged({ kind, name });
-    else if (table.isNamed || sink.request?.verb === 'get' || cells.some(({ value }) => OF_KUBECTL.test(value)))
-      sink.omit(isOfObjects ? 'unread' : 'remark', `${where} is not understood`);
+    else if (mayBeKubectls && showsNothingAmiss(cells))
+      sink.omit('remark', `${where} shows nothing amiss, but no rule judges it`);
+    else if (mayBeKubectls) sink.omit(isOfObjects ? 'unread' : 'remark', `${where} is not understood`);
     sink.loose(line);
     return true;
   }
