@@ -1,15 +1,9 @@
-import { DENIED_RETRY_MS, summarizeAnswer, whyUnanswered, type RawAnswer } from '../cluster/answers';
 import { isDenied } from '../cluster/errors';
-import { topicKey, type EvidenceRequest, type EvidenceResult, type Unanswered } from '../core/model/observations';
+import { DENIED_RETRY_MS, type EvidenceFetcher } from '../cluster/evidence-fetcher';
+import { sourceOf, topicKey } from '../core/evidence/sources';
+import type { EvidenceRequest, EvidenceResult, Unanswered } from '../core/model/observations';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 
-/** The least time between two fetches of one topic. A log is fetched again only for another run. */
-const REFRESH_MS: Record<EvidenceRequest['type'], number> = {
-  log: 20_000,
-  'secret-names': 10_000,
-  'node-pods': 30_000,
-  list: 10_000,
-};
 const RETRY_MS = 3000;
 /** A crash loop stops asking for a moment at each turn. */
 const FORGET_MS = 60_000;
@@ -31,7 +25,8 @@ export class AnswerCache {
   private inFlight = 0;
 
   constructor(
-    private readonly fetch: (need: EvidenceRequest) => Promise<RawAnswer>,
+    private readonly fetcher: EvidenceFetcher,
+    private readonly signal: AbortSignal,
     private readonly onChange: () => void,
   ) {}
 
@@ -52,7 +47,7 @@ export class AnswerCache {
       const entry = this.entries.get(topic) ?? { wantedAt: now, notBefore: 0, failures: 0 };
       entry.wantedAt = now;
       this.entries.set(topic, entry);
-      const isCurrent = need.type === 'log' && entry.version === versionOf(need);
+      const isCurrent = sourceOf(need).isFetchedOnce && entry.version === versionOf(need);
       if (!isCurrent && now >= entry.notBefore && this.inFlight < MAX_NEEDS_AT_ONCE) void this.refresh(entry, need);
     }
     for (const [topic, { wantedAt }] of this.entries) {
@@ -61,26 +56,26 @@ export class AnswerCache {
   }
 
   expire(): void {
+    this.fetcher.forgetDenials();
     for (const entry of this.entries.values()) if (entry.notBefore !== Infinity) entry.notBefore = 0;
   }
 
   private async refresh(entry: Entry, need: EvidenceRequest): Promise<void> {
     this.inFlight++;
     entry.notBefore = Infinity;
-    try {
-      const answer = summarizeAnswer(await this.fetch(need));
-      // The container may have restarted between its status and our request, leaving a log that has barely begun.
-      const mayBeEarly = answer.type === 'log' && answer.lines.length === 0;
-      Object.assign(entry, {
-        answer: mayBeEarly ? (entry.answer ?? answer) : answer,
-        version: versionOf(need),
-        failures: 0,
-      });
-      entry.notBefore = performance.now() + (mayBeEarly ? RETRY_MS : REFRESH_MS[need.type]);
-    } catch (error) {
-      entry.why = whyUnanswered(need, error);
+    const fetched = await this.fetcher.fetch(need, this.signal);
+    if ('raw' in fetched) {
+      const source = sourceOf(need);
+      const answer = source.summarize(fetched.raw);
+      const mayBeEarly = source.mayBeEarly?.(answer);
+      if (!mayBeEarly || !entry.answer) entry.answer = answer;
+      entry.version = versionOf(need);
+      entry.failures = 0;
+      entry.notBefore = performance.now() + (mayBeEarly ? RETRY_MS : source.refreshMs);
+    } else {
+      entry.why = fetched.gap;
       const backoffMs = Math.min(DENIED_RETRY_MS, RETRY_MS * 2 ** entry.failures++);
-      entry.notBefore = performance.now() + (isDenied(error) ? DENIED_RETRY_MS : backoffMs);
+      entry.notBefore = performance.now() + (isDenied(fetched.error) ? DENIED_RETRY_MS : backoffMs);
     }
     this.inFlight--;
     this.onChange();

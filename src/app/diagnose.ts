@@ -5,7 +5,7 @@ import { readRecording, writeRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
 import { isSilence } from '../cluster/request';
 import { Diagnosis } from '../core/engine/diagnose';
-import { listGap } from '../core/engine/gaps';
+import { listGap } from '../core/evidence/list';
 import type { Report } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import { isAddOn } from '../core/model/kinds';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { Answerer } from '../cluster/answers';
 import { ApiClient } from '../cluster/client';
 import { collectionName, coverageOf, drawsRows, isFatal, resourcePath } from '../cluster/collection';
 import type { RequestError } from '../cluster/errors';
+import { EvidenceFetcher } from '../cluster/evidence-fetcher';
 import { isStorageSilent, runHeartbeat, type Beat } from '../cluster/heartbeat';
 import type { ResolvedContext } from '../cluster/kubeconfig';
 import { issuer } from '../cluster/login/credential-cache';
@@ -60,7 +60,6 @@ export class LiveSource implements Source {
   private readonly redactor = new Redactor();
   private readonly secondPass = new SecondPass(this.redactor);
   private readonly checker = new WatchChecker();
-  private readonly answerer: Answerer;
   private readonly answers: AnswerCache;
   private readonly watches: WatchSet;
   private readonly closed = new AbortController();
@@ -85,10 +84,8 @@ export class LiveSource implements Source {
     this.client = new ApiClient(endpoint);
     this.writer = new Writer(this.client);
     setMaxListeners(0, this.closed.signal);
-    this.answerer = new Answerer(this.client, this.redactor, this.closed.signal);
-    this.answers = new AnswerCache(
-      (need) => this.answerer.fetch(need),
-      () => this.onLookUp(),
+    this.answers = new AnswerCache(new EvidenceFetcher(this.client, this.redactor), this.closed.signal, () =>
+      this.onLookUp(),
     );
     this.watches = new WatchSet(this.client, this.redactor, () => this.onLoopChange());
     issuer.on('wait', onChange).on('done', onChange);
@@ -177,7 +174,6 @@ export class LiveSource implements Source {
   }
 
   forgetAnswers(): void {
-    this.answerer.forgetDenials();
     this.answers.expire();
     this.onLookUp();
   }

@@ -1,6 +1,6 @@
-import { summarizeAnswer } from '../cluster/answers';
 import { clientMessage } from '../cluster/errors';
 import type { Recording } from '../cluster/recording-format';
+import { sourceOf, summarizeEvidence } from '../core/evidence/sources';
 import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import type { Observations } from '../core/model/observations';
@@ -17,10 +17,11 @@ export function redactRecording(recording: Recording): Recording {
   return {
     ...recording,
     objects,
-    answers: recording.answers.map((answer) => {
+    answers: recording.answers.map((saved) => {
+      const answer = sourceOf(saved).maskAgain?.(saved, redactor) ?? saved;
       if (answer.type !== 'log') return answer;
       facts ??= objects.flatMap((object) => summarize(object) ?? []);
-      return secondPass.log({ ...answer, lines: redactor.lines(answer.lines, answer.pod.namespace) }, facts);
+      return secondPass.log(answer, facts);
     }),
     coverage: recording.coverage.map(why),
     unanswered: recording.unanswered.map(why),
@@ -48,7 +49,7 @@ export function observationsOf(recording: Recording, facts?: readonly Facts[]): 
     facts: facts ?? recording.objects.flatMap((object) => summarize(object) ?? []),
     messages: recording.clientErrors.map(({ url, text }) => clientMessage(url, text)),
     coverage: recording.coverage,
-    answers: recording.answers.map(summarizeAnswer),
+    answers: recording.answers.map(summarizeEvidence),
     unanswered: recording.unanswered,
     streams: recording.streams,
     probes: recording.probes,

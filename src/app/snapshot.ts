@@ -1,21 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Answerer, whyUnanswered } from '../cluster/answers';
 import type { ApiClient } from '../cluster/client';
 import { collectionsFor, coverageOf, isFatal, type Collection } from '../cluster/collection';
 import { isServed } from '../cluster/discovery';
 import { RequestError } from '../cluster/errors';
+import { EvidenceFetcher } from '../cluster/evidence-fetcher';
 import { listPages } from '../cluster/list';
 import { OneShotClient } from '../cluster/one-shot-client';
 import { FORMAT, VERSION, type Recording } from '../cluster/recording-format';
 import { NO_ANSWER } from '../cluster/request';
 import { deliveryOf, setOf } from '../core/analysis/streams/measure';
 import { Diagnosis } from '../core/engine/diagnose';
+import { topicKey } from '../core/evidence/sources';
 import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import { isProblem } from '../core/model/finding';
 import { ADD_ONS, type KindInfo } from '../core/model/kinds';
-import { topicKey, type EvidenceRequest, type EvidenceResult } from '../core/model/observations';
+import type { EvidenceRequest, EvidenceResult, RawEvidence } from '../core/model/observations';
 import type { ProbeRecord, StreamRecord } from '../core/model/stream';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
@@ -92,7 +93,7 @@ class SnapshotReader {
   readonly client: OneShotClient;
   private readonly redactor: Redactor;
   private readonly secondPass: SecondPass;
-  private readonly answerer: Answerer;
+  private readonly fetcher: EvidenceFetcher;
   private readonly namespaces: readonly string[];
   private readonly facts: Facts[] = [];
   private readonly asked = new Set<string>();
@@ -110,7 +111,7 @@ class SnapshotReader {
     this.secondPass = new SecondPass(this.redactor);
     this.namespaces = scope.namespace ? [scope.namespace] : (options.namespaces ?? []);
     this.client = new OneShotClient(client, this.namespaces[0] ?? client.endpoint.namespace);
-    this.answerer = new Answerer(this.client, this.redactor);
+    this.fetcher = new EvidenceFetcher(this.client, this.redactor);
     if (this.namespaces.length > 1) this.recording.namespaces = [...this.namespaces];
     this.recording.probes.push(...(options.probes ?? []));
   }
@@ -248,23 +249,26 @@ class SnapshotReader {
       return;
     }
     const repliesBefore = this.repliesToNeeds;
-    try {
-      const answer = await this.answerer.fetch(need, this.orCancelled(round.signal));
+    const fetched = await this.fetcher.fetch(need, this.orCancelled(round.signal));
+    if ('raw' in fetched) {
       this.repliesToNeeds++;
-      if (answer.type !== 'list') this.recording.answers.push(answer);
-      else {
-        for (const object of answer.objects) this.keep(object);
-        this.recording.coverage.push({ kind: answer.kind, namespace: answer.namespace, state: 'complete' });
-      }
-    } catch (error) {
-      const why = round.signal.aborted || this.client.lost ? NOT_ANSWERED : whyUnanswered(need, error);
-      const earlier = this.options.logs?.find((log) => topicKey(log) === topic);
-      if (earlier) this.recording.answers.push(earlier);
-      else this.recording.unanswered.push({ topic, why });
-      if (!(error instanceof RequestError)) return;
-      if (error.status) this.repliesToNeeds++;
-      // A whole timeout passed with no reply to any need, as when the server cannot reach its kubelets.
-      if (error.code === NO_ANSWER && this.repliesToNeeds === repliesBefore) round.abort();
+      return this.keepEvidence(fetched.raw);
+    }
+    const { gap, error } = fetched;
+    const earlier = this.options.logs?.find((log) => topicKey(log) === topic);
+    if (earlier) this.recording.answers.push(earlier);
+    else this.recording.unanswered.push({ topic, why: round.signal.aborted || this.client.lost ? NOT_ANSWERED : gap });
+    if (!(error instanceof RequestError)) return;
+    if (error.status) this.repliesToNeeds++;
+    // A whole timeout passed with no reply to any need, as when the server cannot reach its kubelets.
+    if (error.code === NO_ANSWER && this.repliesToNeeds === repliesBefore) round.abort();
+  }
+
+  private keepEvidence(raw: RawEvidence): void {
+    if (raw.type !== 'list') this.recording.answers.push(raw);
+    else {
+      for (const object of raw.objects) this.keep(object);
+      this.recording.coverage.push({ kind: raw.kind, namespace: raw.namespace, state: 'complete' });
     }
   }
 }

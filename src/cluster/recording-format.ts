@@ -1,14 +1,13 @@
 // Format 1. A recording holds Kubernetes objects and not our summaries of them, so that later rules can read more
 // from an old file. Fields may be added as optional; any other change needs a new version and a migration.
 import * as v from 'valibot';
+import { objectSchema, refSchema } from '../core/evidence/source';
+import { evidenceSchema } from '../core/evidence/sources';
 import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../core/model/stream';
-import { isObject, type JsonObject } from '../core/util/json';
 
 export const FORMAT = 'watchglass-recording';
 export const VERSION = 1;
 
-const kubernetesObject = v.custom<JsonObject>(isObject, 'Expected an object');
-const ref = v.object({ kind: v.string(), namespace: v.optional(v.string()), name: v.string() });
 const milliseconds = v.optional(v.number());
 
 const stream = v.object({
@@ -75,7 +74,7 @@ export const recordingSchema = v.object({
     v.check((text) => Number.isFinite(Date.parse(text)), 'Expected a time'),
   ),
   context: v.optional(v.string()),
-  scope: v.object({ namespace: v.optional(v.string()), target: v.optional(ref) }),
+  scope: v.object({ namespace: v.optional(v.string()), target: v.optional(refSchema) }),
   /** Those that were read, where that is several and not all. */
   namespaces: v.optional(v.array(v.string())),
   coverage: v.array(
@@ -86,23 +85,8 @@ export const recordingSchema = v.object({
       why: v.optional(v.string()),
     }),
   ),
-  objects: v.array(kubernetesObject),
-  answers: v.array(
-    v.variant('type', [
-      v.object({
-        type: v.literal('log'),
-        pod: ref,
-        container: v.string(),
-        lines: v.pipe(v.array(v.string()), v.readonly()),
-      }),
-      v.object({
-        type: v.literal('secret-names'),
-        namespace: v.string(),
-        names: v.pipe(v.array(v.string()), v.readonly()),
-      }),
-      v.object({ type: v.literal('node-pods'), node: v.string(), pods: v.array(kubernetesObject) }),
-    ]),
-  ),
+  objects: v.array(objectSchema),
+  answers: v.array(evidenceSchema),
   unanswered: v.array(v.object({ topic: v.string(), why: v.string() })),
   clientErrors: v.array(v.object({ url: v.string(), text: v.string() })),
   streams: v.array(stream),

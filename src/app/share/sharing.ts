@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeRecording } from '../../cluster/recording-file';
+import { topicKey } from '../../core/evidence/sources';
 import { InputError } from '../../core/model/input-error';
-import { topicKey } from '../../core/model/observations';
 import type { ObjectRef } from '../../core/model/ref';
 import type { ReportSubject, Saved, SaveRequest } from '../../protocol/share';
 import type { WorkerEvent } from '../../protocol/worker';

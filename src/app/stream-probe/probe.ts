@@ -1,11 +1,11 @@
-import { fetchAnswer, whyUnanswered } from '../../cluster/answers';
 import { ApiClient } from '../../cluster/client';
+import { EvidenceFetcher } from '../../cluster/evidence-fetcher';
 import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../cluster/kubeconfig';
 import { writeRecording } from '../../cluster/recording-file';
 import type { Recording } from '../../cluster/recording-format';
 import { Diagnosis } from '../../core/engine/diagnose';
+import { topicKey } from '../../core/evidence/sources';
 import { InputError } from '../../core/model/input-error';
-import { topicKey } from '../../core/model/observations';
 import { Redactor } from '../../core/redact/redactor';
 import { World } from '../../core/world/world';
 import { observationsOf } from '../recorded';
@@ -69,13 +69,11 @@ type LookedUp = Pick<Recording, 'objects' | 'unanswered'>;
 
 /** Reads what a fix needs, such as the Ingress that the route passes through. */
 async function lookUp(client: ApiClient, diagnosis: Diagnosis, into: LookedUp): Promise<void> {
+  const fetcher = new EvidenceFetcher(client, new Redactor());
   const reads = diagnosis.needs({}).map(async (need) => {
-    try {
-      const answer = await fetchAnswer(client, new Redactor(), need);
-      if (answer.type === 'list') into.objects.push(...answer.objects);
-    } catch (error) {
-      into.unanswered.push({ topic: topicKey(need), why: whyUnanswered(need, error) });
-    }
+    const fetched = await fetcher.fetch(need);
+    if ('gap' in fetched) into.unanswered.push({ topic: topicKey(need), why: fetched.gap });
+    else if (fetched.raw.type === 'list') into.objects.push(...fetched.raw.objects);
   });
   await Promise.all(reads);
 }

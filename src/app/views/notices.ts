@@ -1,4 +1,4 @@
-import { listGap } from '../../core/engine/gaps';
+import { listGap } from '../../core/evidence/list';
 import { WORKLOAD_KINDS } from '../../core/model/facts';
 import type { Finding } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';

@@ -1,4 +1,4 @@
-import { listGap } from '../../core/engine/gaps';
+import { listGap } from '../../core/evidence/list';
 import { WORKLOAD_KINDS } from '../../core/model/facts';
 import { isProblem } from '../../core/model/finding';
 import { HEALTHS, isUnhealthy } from '../../core/model/health';

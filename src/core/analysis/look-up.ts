@@ -1,5 +1,5 @@
+import { topicKey } from '../evidence/sources';
 import type { RequestEvidence } from '../model/detection';
-import { topicKey } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
 import type { World } from '../world/world';
 

@@ -1,8 +1,9 @@
 import { lookUp } from '../analysis/look-up';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
+import { topicKey } from '../evidence/sources';
 import type { RequestEvidence } from '../model/detection';
 import { isProblem, type Finding, type Report } from '../model/finding';
-import { topicKey, type EvidenceRequest } from '../model/observations';
+import type { EvidenceRequest } from '../model/observations';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../model/ref';
 import { RULES } from '../rules/registry';
 import { compareText } from '../util/collections';

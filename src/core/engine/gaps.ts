@@ -1,5 +1,4 @@
-import { kindInfo } from '../model/kinds';
-import type { Coverage } from '../model/observations';
+import { listGap } from '../evidence/list';
 import { probeGaps } from '../report/probe';
 import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
@@ -18,8 +17,4 @@ export function gapsOf(world: World, scope: Scope, topics: ReadonlySet<string>):
   return [
     ...new Set([...lists, ...probes, ...unanswered.filter(({ topic }) => topics.has(topic)).map(({ why }) => why)]),
   ];
-}
-
-export function listGap({ kind, namespace, why, state }: Coverage): string {
-  return `Could not list ${kindInfo(kind)?.plural ?? kind}${namespace ? ` in ${namespace}` : ''}: ${why ?? state}`;
 }

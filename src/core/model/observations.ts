@@ -1,6 +1,4 @@
-import type { Facts, Message, PodFacts, Section } from './facts';
-import type { TextOrigin } from './origin';
-import type { ObjectRef } from './ref';
+import type { Facts, Message, Section } from './facts';
 import type { ProbeRecord, StreamRecord } from './stream';
 
 /** Whether one kind was listed whole. A kind without an entry is unknown, which is never the same as empty. */
@@ -12,40 +10,17 @@ export interface Coverage {
   why?: string;
 }
 
-/** Something that is too costly to watch, and is fetched only when a rule asks. */
-export type EvidenceRequest =
-  | { type: 'log'; pod: ObjectRef; container: string; previous: boolean; run: string }
-  | { type: 'secret-names'; namespace: string }
-  | { type: 'node-pods'; node: string }
-  /** Of a kind, or in a namespace, that is not watched. */
-  | { type: 'list'; kind: string; namespace?: string };
+/**
+ * Each file in evidence/ adds its types here, under its own `type`: what a rule asks for (`request`), what is fetched and
+ * recorded (`raw`), and what the rule is given (`result`).
+ */
+export interface EvidenceTypes {}
 
-export type EvidenceResult =
-  /** A pasted log says where each line stands, and may not say which container wrote it: that is then empty. */
-  | { type: 'log'; pod: ObjectRef; container: string; lines: readonly string[]; origins?: readonly TextOrigin[] }
-  | { type: 'secret-names'; namespace: string; names: readonly string[] }
-  | { type: 'node-pods'; node: string; pods: readonly PodFacts[] }
-  | { type: 'list'; kind: string; namespace?: string; facts: readonly Facts[] };
+export type EvidenceRequest = EvidenceTypes[keyof EvidenceTypes]['request'];
+export type RawEvidence = EvidenceTypes[keyof EvidenceTypes]['raw'];
+export type EvidenceResult = EvidenceTypes[keyof EvidenceTypes]['result'];
 
-/** The same for a need and for its answer. */
-export function topicKey(topic: EvidenceRequest | EvidenceResult): string {
-  switch (topic.type) {
-    case 'log':
-      return logKey(topic.pod, topic.container);
-    case 'secret-names':
-      return `secret-names/${topic.namespace}`;
-    case 'node-pods':
-      return `node-pods/${topic.node}`;
-    case 'list':
-      return `list/${topic.kind}/${topic.namespace ?? ''}`;
-  }
-}
-
-export function logKey(pod: ObjectRef, container: string): string {
-  return `log/${pod.namespace ?? ''}/${pod.name}/${container}`;
-}
-
-/** A need that could not be met. */
+/** A request for evidence that failed. */
 export interface Unanswered {
   topic: string;
   why: string;

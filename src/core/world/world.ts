@@ -1,3 +1,5 @@
+import { logKey } from '../evidence/logs';
+import { topicKey } from '../evidence/sources';
 import type {
   ApiServiceFacts,
   Endpoint,
@@ -12,14 +14,7 @@ import type {
   WorkloadFacts,
 } from '../model/facts';
 import { ownerByName } from '../model/names';
-import {
-  logKey,
-  topicKey,
-  type Coverage,
-  type EvidenceRequest,
-  type EvidenceResult,
-  type Observations,
-} from '../model/observations';
+import type { Coverage, EvidenceRequest, EvidenceResult, Observations } from '../model/observations';
 import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { appendAt, RefMap } from '../model/ref-map';

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ApiGet, ApiReader, Masker } from '../core/evidence/source';
+import { sourceOf } from '../core/evidence/sources';
+import { messageOf } from '../core/model/input-error';
+import type { EvidenceRequest, RawEvidence } from '../core/model/observations';
+import type { JsonObject } from '../core/util/json';
+import type { ApiClient } from './client';
+import { resourcePath, withQuery } from './collection';
+import { isDenied } from './errors';
+import { listPages } from './list';
+import type { RequestSettings } from './request';
+
+const MAX_LISTED = 5000;
+export const DENIED_RETRY_MS = 300_000;
+
+export type Fetched = { raw: RawEvidence } | { gap: string; error: unknown };
+
+/** The one way that evidence is fetched, whether for a watched cluster, a single diagnosis or a probe. */
+export class EvidenceFetcher {
+  /** By permission: a hundred pods' logs are one resource. */
+  private readonly denials = new Map<string, { until: number; error: unknown }>();
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly masker: Masker,
+  ) {}
+
+  async fetch(request: EvidenceRequest, signal?: AbortSignal): Promise<Fetched> {
+    const source = sourceOf(request);
+    const permission = JSON.stringify(source.permission(request));
+    let denial = this.denials.get(permission);
+    if (!denial || performance.now() >= denial.until) {
+      try {
+        return { raw: await source.fetch(request, readerOf(this.client, signal), this.masker) };
+      } catch (error) {
+        if (!isDenied(error)) return { gap: source.gap(request, messageOf(error)), error };
+        denial = { until: performance.now() + DENIED_RETRY_MS, error };
+        this.denials.set(permission, denial);
+      }
+    }
+    return { gap: source.gap(request, 'forbidden'), error: denial.error };
+  }
+
+  forgetDenials(): void {
+    this.denials.clear();
+  }
+}
+
+function readerOf(client: ApiClient, signal?: AbortSignal): ApiReader {
+  const settingsOf = ({ accept }: ApiGet): RequestSettings => (accept ? { signal, headers: { accept } } : { signal });
+  return {
+    text: (get) => client.text(pathOf(get), settingsOf(get)),
+    json: (get) => client.json(pathOf(get), settingsOf(get)),
+    async list(collection, keep) {
+      const kept: JsonObject[] = [];
+      for await (const { objects } of listPages(client, collection, signal)) {
+        if (kept.length + objects.length > MAX_LISTED) throw new Error(`there are more than ${MAX_LISTED}`);
+        kept.push(...objects.map(keep));
+      }
+      return kept;
+    },
+    sleep,
+  };
+}
+
+function pathOf({ kind, namespace, name, subresource, query }: ApiGet): string {
+  const path = resourcePath(kind, namespace, name) + (subresource ? `/${subresource}` : '');
+  return query ? withQuery(path, query) : path;
+}

@@ -1,0 +1,76 @@
+import * as v from 'valibot';
+import { summarize } from '../kinds/summarize';
+import { messageOf } from '../model/input-error';
+import { PODS } from '../model/kinds';
+import type { TextOrigin } from '../model/origin';
+import type { ObjectRef } from '../model/ref';
+import { clipped } from '../util/format';
+import { refSchema, stringsSchema, type ApiReader, type EvidenceSource } from './source';
+
+const TAIL_LINES = 500;
+const MAX_LINE_LENGTH = 2000;
+/** From a change on the node to the pod's status. */
+const STATUS_LAG_MS = 1000;
+
+type Topic = { type: 'log'; pod: ObjectRef; container: string };
+type Request = Topic & { previous: boolean; run: string };
+/** A pasted log says where each line stands, and may not say which container wrote it: that is then empty. */
+type Log = Topic & { lines: readonly string[]; origins?: readonly TextOrigin[] };
+
+declare module '../model/observations' {
+  interface EvidenceTypes {
+    log: { request: Request; raw: Log; result: Log };
+  }
+}
+
+/** The end of the log of one run of a container. */
+export const logs: EvidenceSource<'log'> = {
+  key: ({ pod, container }) => logKey(pod, container),
+  permission: ({ pod }) => ({ verb: 'get', resource: 'pods/log', namespace: pod.namespace }),
+  async fetch(request, api, mask) {
+    const { type, pod, container } = request;
+    const text = await fetchRunLog(api, request);
+    const lines = text === '' ? [] : text.replace(/\n$/, '').split(/\r?\n/);
+    const kept = mask.lines(lines, pod.namespace).map((line) => clipped(line, MAX_LINE_LENGTH));
+    // A copy, because a slice of a string keeps the whole reply in memory.
+    return { type, pod, container, lines: structuredClone(kept) };
+  },
+  maskAgain: (log, mask) => ({ ...log, lines: mask.lines(log.lines, log.pod.namespace) }),
+  schema: v.object({ type: v.literal('log'), pod: refSchema, container: v.string(), lines: stringsSchema }),
+  summarize: (log) => log,
+  gap: ({ pod, container }, why) => `Could not read the log of ${pod.name}/${container}: ${why}`,
+  refreshMs: 20_000,
+  isFetchedOnce: true,
+  // The container may have restarted between its status and our request, leaving a log that has barely begun.
+  mayBeEarly: ({ lines }) => lines.length === 0,
+};
+
+export function logKey(pod: ObjectRef, container: string): string {
+  return `log/${pod.namespace ?? ''}/${pod.name}/${container}`;
+}
+
+/** When a run ends, the node drops the one before it, whose log we may have been about to read. */
+async function fetchRunLog(api: ApiReader, request: Request): Promise<string> {
+  const { pod, container } = request;
+  try {
+    return await fetchLog(api, request);
+  } catch (error) {
+    if (!/not found|no longer has|waiting to start/.test(messageOf(error))) throw error;
+    await api.sleep(STATUS_LAG_MS);
+    const facts = summarize(await api.json({ kind: PODS, namespace: pod.namespace, name: pod.name }).catch(() => ({})));
+    const state = facts?.type === 'pod' ? facts.containers.find(({ name }) => name === container)?.state : undefined;
+    if (!state) throw error;
+    return fetchLog(api, { ...request, previous: state.type !== 'terminated' });
+  }
+}
+
+async function fetchLog(api: ApiReader, { pod: { namespace, name }, container, previous }: Request): Promise<string> {
+  // No limitBytes: the kubelet counts them from the start of the tail, and so cuts off the newest lines.
+  const query = { container, previous, tailLines: TAIL_LINES };
+  const text = await api.text({ kind: PODS, namespace, name, subresource: 'log', query, accept: '*/*' });
+  // The kubelet has sent its 200 by the time that it finds the container gone.
+  if (/^(?:unable to retrieve container logs|failed to try resolving symlinks)/.test(text)) {
+    throw new Error('the node no longer has it');
+  }
+  return text;
+}
