@@ -17,6 +17,8 @@ export class WatchSet {
   all: readonly Watch[] = [];
   /** Empty when all are watched. */
   namespaces: readonly string[] = [];
+  /** An add-on that turns up later does not send the view back to loading. */
+  hasLoaded = false;
   private readonly addOns: CrdDiscovery;
 
   constructor(
@@ -33,6 +35,7 @@ export class WatchSet {
 
   /** Drops what was watched, and starts over. */
   reset(namespaces: readonly string[]): void {
+    this.hasLoaded = false;
     this.stop();
     this.namespaces = namespaces;
     this.all = this.watchesOf([...KINDS, ...this.addOns.kinds()]);
@@ -52,6 +55,10 @@ export class WatchSet {
       watch.started = true;
       void watch.loop.run();
     }
+  }
+
+  noteIfLoaded(): void {
+    this.hasLoaded ||= this.loops.every(isSettled);
   }
 
   discoverAddOns(): void {
