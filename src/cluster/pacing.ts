@@ -19,16 +19,14 @@ export function pace(loops: readonly WatchLoop[]): void {
           (stream) =>
             stream.ending?.how === 'refused' || deliveryOf({ context: '', streams }, stream)?.state === 'prompt',
         );
-    const isDue = loops.every(({ briefUntil }) => performance.now() >= briefUntil);
-    if (isDue && watching.every(isPrompt)) for (const loop of loops) loop.isBrief = false;
+    const isDue = loops.every(({ pacing }) => pacing.watches === 'long' || performance.now() >= pacing.until);
+    if (isDue && watching.every(isPrompt)) for (const loop of loops) loop.pacing = { watches: 'long' };
     return;
   }
   const holdsEvents = watching.some(({ isHeldBack }) => isHeldBack);
   if (!holdsEvents && !watching.some(({ streams }) => gotNoHeaders(streams.at(-1)))) return;
-  for (const loop of loops) {
-    loop.isBrief = true;
-    if (holdsEvents) loop.briefUntil = performance.now() + HELD_FOR_MS;
-  }
+  const until = holdsEvents ? performance.now() + HELD_FOR_MS : 0;
+  for (const loop of loops) loop.pacing = { watches: 'brief', until };
   for (const loop of watching) loop.reconnect();
 }
 

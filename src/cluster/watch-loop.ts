@@ -21,7 +21,7 @@ export interface WatchTuning {
   timeoutSeconds: readonly [number, number];
   overdueMs: number;
   backoffMs: readonly [number, number];
-  /** A right is rarely granted from one second to the next. */
+  /** A permission is rarely granted from one second to the next. */
   deniedRetryMs: number;
   /** For a user who may list but not watch. */
   pollMs: number;
@@ -55,9 +55,22 @@ const QUIET_MS = 3000;
 /** For an event that a check has seen to come by the watch too. */
 const GRACE_MS = 1000;
 
-type State = { step: 'list' } | { step: 'watch'; resourceVersion: string };
+type State =
+  | { step: 'list' }
+  /** Lists again and again, for a user who may not watch. */
+  | { step: 'poll'; until: number }
+  /** `brokenStreams` are those in a row that opened and did not last. */
+  | { step: 'watch'; resourceVersion: string; brokenStreams: number };
 type Outcome = { next: State; pauseMs: number };
-type Followed = { record: StreamRecord; resourceVersion: string; error?: RequestError; hasLasted: boolean };
+/** A stream that has lasted is `behind` if a check has seen events that it has not brought. */
+type Proof = 'unproven' | 'behind' | 'working';
+type Followed = { record: StreamRecord; resourceVersion: string; error?: RequestError; proof: Proof };
+
+/**
+ * Watches are brief for a route that delivers nothing until a stream ends. Prompt headers do not end that before
+ * `until`: some routes pass them on, and hold the events.
+ */
+export type Pacing = { watches: 'long' } | { watches: 'brief'; until: number };
 
 /** The watch that is open, and has lasted. */
 interface Following {
@@ -77,23 +90,17 @@ export class WatchLoop {
   error?: RequestError;
   failures = 0;
   reconnects = -1;
-  /** Keeps each watch short, for a route that delivers nothing until a stream ends. */
-  isBrief = false;
-  /** Prompt headers do not end that before this time: some routes pass them on, and hold the events. */
-  briefUntil = 0;
+  pacing: Pacing = { watches: 'long' };
 
   private following?: Following;
   /** A stream that was replaced runs on unheard, since how it ends is evidence. */
   private abandoned?: AbortController;
-  /** Streams in a row that opened and did not last. */
-  private brokenStreams = 0;
   /** Streams in a row that lasted, gave nothing, and ended in an error. */
   private stalls = 0;
-  /** A check has shown that there is news after this version. */
+  /** A check has shown that there are events after this version. */
   private behindAt?: string;
   private listMs = 0;
   private denials = { list: 0, watch: 0 };
-  private pollsUntil = 0;
   private readonly stopped = new AbortController();
   private attempt = new AbortController();
 
@@ -112,11 +119,15 @@ export class WatchLoop {
       this.attempt = new AbortController();
       const { signal } = this.attempt;
       const outcome: Outcome =
-        state.step === 'list' ? await this.list(signal) : await this.watch(state.resourceVersion, signal);
+        state.step === 'watch' ? await this.watch(state, signal) : await this.list(state, signal);
       state = outcome.next;
       this.onChange();
       if (outcome.pauseMs > 0) await pause(outcome.pauseMs, signal);
     }
+  }
+
+  get isBrief(): boolean {
+    return this.pacing.watches === 'brief';
   }
 
   /** The user may not list the collection, and that is no passing fault. */
@@ -130,7 +141,7 @@ export class WatchLoop {
     return this.isBrief ? undefined : this.following?.checkedAt;
   }
 
-  /** News is known to be waiting, and a new watch has not brought it either. */
+  /** Events are known to be waiting, and a new watch has not brought them either. */
   get isHeldBack(): boolean {
     const { following } = this;
     return !!following && this.isBehind(following) && Date.now() - following.record.startedAt >= QUIET_MS;
@@ -150,10 +161,10 @@ export class WatchLoop {
     const { events } = record;
     following.checkedAt = performance.now();
     if (Date.now() - record.startedAt - (record.marks.at(-1)?.atMs ?? 0) < QUIET_MS) return false;
-    const hasNews = await hasEventsAfter(this.client, this.collection, resourceVersion, stopped.signal);
-    // It keeps its turn.
-    if (hasNews === undefined) following.checkedAt = checkedAt;
-    if (!hasNews) return false;
+    const hasEvents = await hasEventsAfter(this.client, this.collection, resourceVersion, stopped.signal);
+    // A check that failed does not count, so this watch is the next to be checked.
+    if (hasEvents === undefined) following.checkedAt = checkedAt;
+    if (!hasEvents) return false;
     await pause(GRACE_MS, stopped.signal);
     if (this.following !== following || record.events !== events) return false;
     this.behindAt = resourceVersion;
@@ -177,9 +188,8 @@ export class WatchLoop {
     this.reconnect();
   }
 
-  private async list(signal: AbortSignal): Promise<Outcome> {
+  private async list(state: Exclude<State, { step: 'watch' }>, signal: AbortSignal): Promise<Outcome> {
     const list = this.sink.relist();
-    const again: State = { step: 'list' };
     const started = performance.now();
     let resourceVersion = '';
     try {
@@ -189,21 +199,22 @@ export class WatchLoop {
         this.onChange();
       }
     } catch (thrown) {
-      if (signal.aborted) return { next: again, pauseMs: 0 };
+      if (signal.aborted) return { next: state, pauseMs: 0 };
       const error = RequestError.from(this.client.urlOf(collectionPath(this.collection, {})), thrown);
       this.denials.list = isDenied(error) ? this.denials.list + 1 : 0;
       const backoffMs = this.fail(error);
       const isLasting = this.isRefused || error.status === 404 || isOverLimit(error);
-      return { next: again, pauseMs: isLasting ? this.tuning.deniedRetryMs : backoffMs };
+      return { next: state, pauseMs: isLasting ? this.tuning.deniedRetryMs : backoffMs };
     }
     list.commit();
-    this.denials.list = this.brokenStreams = 0;
+    this.denials.list = 0;
     this.behindAt = undefined;
     this.listMs = performance.now() - started;
     this.reached();
-    if (performance.now() >= this.pollsUntil) return { next: { step: 'watch', resourceVersion }, pauseMs: 0 };
+    if (state.step === 'list' || performance.now() >= state.until)
+      return { next: { step: 'watch', resourceVersion, brokenStreams: 0 }, pauseMs: 0 };
     this.failures = 0;
-    return { next: again, pauseMs: this.pollPauseMs() };
+    return { next: state, pauseMs: this.pollPauseMs() };
   }
 
   /** A slow list counts towards the pause, or the view would grow stale between two. */
@@ -212,19 +223,24 @@ export class WatchLoop {
     return Math.max(pollMs / 5, pollMs - this.listMs);
   }
 
-  private async watch(from: string, signal: AbortSignal): Promise<Outcome> {
-    const { record, resourceVersion, error, hasLasted } = await this.follow(from, signal);
-    const resume: State = { step: 'watch', resourceVersion };
+  private async watch(state: Extract<State, { step: 'watch' }>, signal: AbortSignal): Promise<Outcome> {
+    const { record, resourceVersion, error, proof } = await this.follow(state.resourceVersion, signal);
+    const hasLasted = proof !== 'unproven';
+    const resume: State = {
+      step: 'watch',
+      resourceVersion,
+      brokenStreams: proof === 'working' ? 0 : state.brokenStreams,
+    };
     const relist: State = { step: 'list' };
     if (signal.aborted || !record.ending) return { next: resume, pauseMs: 0 };
     if (error && isDenied(error)) {
-      if (++this.denials.watch > 1) this.pollsUntil = performance.now() + this.tuning.deniedRetryMs;
-      return { next: relist, pauseMs: this.pollPauseMs() };
+      const poll: State = { step: 'poll', until: performance.now() + this.tuning.deniedRetryMs };
+      return { next: ++this.denials.watch > 1 ? poll : relist, pauseMs: this.pollPauseMs() };
     }
     const wasOpen = record.headersMs !== undefined;
     if (error && wasOpen) this.client.heed(error);
     const mustRelist = error && (isExpired(error) || isVersionTooNew(error));
-    if (hasLasted && !mustRelist && resourceVersion === from && isStall(record.ending, error)) {
+    if (hasLasted && !mustRelist && resourceVersion === state.resourceVersion && isStall(record.ending, error)) {
       // Each of them passed for a working watch at first, which reset the count.
       this.failures = this.stalls++;
       return { next: this.stalls > 1 ? relist : resume, pauseMs: this.fail(error) };
@@ -232,12 +248,15 @@ export class WatchLoop {
     if (hasLasted) this.stalls = 0;
     // A route that holds a stream back hands over its start and its end together.
     const wasHeld = !hasLasted && !error && record.ending.atMs >= MIN_USEFUL_MS;
-    if (wasHeld) this.watchWorks();
-    // An expired version is routine, and so is a cut: only a reconnect that fails is news.
-    if (hasLasted || wasHeld) return { next: mustRelist ? relist : resume, pauseMs: 0 };
-    if (wasOpen) this.brokenStreams++;
+    if (wasHeld) {
+      this.watchWorks();
+      return { next: { ...resume, brokenStreams: 0 }, pauseMs: 0 };
+    }
+    // An expired version is routine, and so is a cut: only a reconnect that fails is reported.
+    if (hasLasted) return { next: mustRelist ? relist : resume, pauseMs: 0 };
+    const brokenStreams = state.brokenStreams + Number(wasOpen);
     return {
-      next: mustRelist || this.brokenStreams >= MAX_BROKEN_STREAMS ? relist : resume,
+      next: mustRelist || brokenStreams >= MAX_BROKEN_STREAMS ? relist : { ...resume, brokenStreams },
       pauseMs: this.fail(mustRelist ? undefined : error),
     };
   }
@@ -245,8 +264,8 @@ export class WatchLoop {
   /** Applies one stream's events, until it ends or is abandoned. */
   private async follow(from: string, signal: AbortSignal): Promise<Followed> {
     let isHeard = true;
-    let hasLasted = false;
-    let proof: NodeJS.Timeout | undefined;
+    let proof: Proof = 'unproven';
+    let proofTimer: NodeJS.Timeout | undefined;
     const { record, done } = openWatch(this.client, {
       collection: this.collection,
       query: { allowWatchBookmarks: true, resourceVersion: from },
@@ -256,11 +275,11 @@ export class WatchLoop {
       signal,
       onOpen: () => {
         const openedAt = Date.now();
-        proof = setTimeout(() => {
+        proofTimer = setTimeout(() => {
           if (signal.aborted) return;
-          hasLasted = true;
+          proof = this.isBehind(following) ? 'behind' : 'working';
           this.following = following;
-          if (!this.isBehind(following)) this.watchWorks(openedAt);
+          if (proof === 'working') this.watchWorks(openedAt);
         }, MIN_USEFUL_MS);
       },
       onEvent: (event) => {
@@ -284,9 +303,9 @@ export class WatchLoop {
         resolve(undefined);
       };
     });
-    clearTimeout(proof);
+    clearTimeout(proofTimer);
     this.following = undefined;
-    return { record, resourceVersion: following.resourceVersion, error, hasLasted };
+    return { record, resourceVersion: following.resourceVersion, error, proof };
   }
 
   private apply({ type, object }: WatchEvent): void {
@@ -301,7 +320,7 @@ export class WatchLoop {
   }
 
   private watchWorks(at?: number): void {
-    this.failures = this.brokenStreams = this.denials.watch = 0;
+    this.failures = this.denials.watch = 0;
     this.reached(at);
   }
 
