@@ -2,6 +2,7 @@ import { isDenied } from '../cluster/errors';
 import { DENIED_RETRY_MS, type EvidenceFetcher } from '../cluster/evidence-fetcher';
 import { sourceOf, topicKey } from '../core/evidence/sources';
 import type { EvidenceRequest, EvidenceResult, Unanswered } from '../core/model/observations';
+import { backoffMs } from '../core/util/backoff';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 
 const RETRY_MS = 3000;
@@ -74,8 +75,8 @@ export class AnswerCache {
       entry.notBefore = performance.now() + (mayBeEarly ? RETRY_MS : source.refreshMs);
     } else {
       entry.why = fetched.gap;
-      const backoffMs = Math.min(DENIED_RETRY_MS, RETRY_MS * 2 ** entry.failures++);
-      entry.notBefore = performance.now() + (isDenied(fetched.error) ? DENIED_RETRY_MS : backoffMs);
+      const pauseMs = backoffMs([RETRY_MS, DENIED_RETRY_MS], entry.failures++);
+      entry.notBefore = performance.now() + (isDenied(fetched.error) ? DENIED_RETRY_MS : pauseMs);
     }
     this.inFlight--;
     this.onChange();

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoffMs } from '../core/util/backoff';
 import { RequestError } from './errors';
 import { Gate } from './gate';
 
@@ -49,7 +50,8 @@ export class Throttle {
 
   /** Takes note, if that error asks for a pause. */
   hold(error: RequestError, resends = 0): void {
-    const ms = error.retryAfterMs ?? (error.status === 429 ? RETRY_AFTER_MS.least * 2 ** resends : undefined);
+    const ms =
+      error.retryAfterMs ?? (error.status === 429 ? backoffMs([RETRY_AFTER_MS.least, Infinity], resends) : undefined);
     if (ms === undefined) return;
     const now = performance.now();
     for (const [url, { until }] of this.holds) if (until <= now) this.holds.delete(url);

@@ -1,4 +1,5 @@
 import type { StreamEnding, StreamRecord } from '../core/model/stream';
+import { backoffMs } from '../core/util/backoff';
 import { objectOf, stringOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';
 import { collectionPath, type Collection } from './collection';
@@ -202,9 +203,9 @@ export class WatchLoop {
       if (signal.aborted) return { next: state, pauseMs: 0 };
       const error = RequestError.from(this.client.urlOf(collectionPath(this.collection, {})), thrown);
       this.denials.list = isDenied(error) ? this.denials.list + 1 : 0;
-      const backoffMs = this.fail(error);
+      const pauseMs = this.fail(error);
       const isLasting = this.isRefused || error.status === 404 || isOverLimit(error);
-      return { next: state, pauseMs: isLasting ? this.tuning.deniedRetryMs : backoffMs };
+      return { next: state, pauseMs: isLasting ? this.tuning.deniedRetryMs : pauseMs };
     }
     list.commit();
     this.denials.list = 0;
@@ -333,8 +334,7 @@ export class WatchLoop {
   /** Gives the pause before the next attempt. */
   private fail(error: RequestError | undefined): number {
     this.error = error ?? this.error;
-    const [first, longest] = this.tuning.backoffMs;
-    const ceiling = Math.min(longest, first * 2 ** ++this.failures);
+    const ceiling = backoffMs(this.tuning.backoffMs, ++this.failures);
     return Math.max(jittered(ceiling), error?.retryAfterMs ?? 0);
   }
 }

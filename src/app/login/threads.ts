@@ -6,15 +6,14 @@ import {
   type CredentialRequest,
   type Lender,
 } from '../../cluster/login/credential-cache';
-import type { Issued } from '../../cluster/login/credential-spec';
 import { hostEnvironment } from '../../cluster/login/host-environment';
-import { messageOf } from '../../core/model/input-error';
 import type { LoginWait } from '../../core/model/login';
+import { answer, PendingCalls, type Reply } from '../../protocol/calls';
 import type { Borrowing, LoginCommand, LoginEvent, LoginSetup, SettingsChange } from '../../protocol/login';
 
 type Question = CredentialRequest & { id: number };
-/** Any number of waits, and then one of the others. */
-type Answer = { id: number; wait?: LoginWait; issued?: Issued; failure?: string };
+/** Any number of these come before the reply. */
+type Waiting = { type: 'wait'; id: number; wait: LoginWait };
 
 export function lendLogins({ editor, port }: LoginSetup<MessagePort>, own = issuer): void {
   const tell = (event: LoginEvent): void => port.postMessage(event);
@@ -23,30 +22,21 @@ export function lendLogins({ editor, port }: LoginSetup<MessagePort>, own = issu
   port.on('message', (command: LoginCommand<MessagePort>) => {
     if (command.type === 'settings') hostEnvironment.editor = command.editor;
     else if (command.type === 'cancel') own.cancel(command.id);
-    else command.port.on('message', (question: Question) => void answer(own, command.port, question));
+    else command.port.on('message', (question: Question) => void lend(own, command.port, question));
   });
 }
 
-async function answer(
-  own: CredentialCache,
-  port: MessagePort,
-  { id, order, refusal, isRetry }: Question,
-): Promise<void> {
-  const tell = (message: Omit<Answer, 'id'>): void => port.postMessage({ id, ...message });
+async function lend(own: CredentialCache, port: MessagePort, { id, order, refusal, isRetry }: Question): Promise<void> {
+  const tell = (message: Waiting | Reply): void => port.postMessage(message);
   const tellWait = (): void => {
     const wait = own.waitOf(order);
-    if (wait) tell({ wait });
+    if (wait) tell({ type: 'wait', id, wait });
   };
   if (isRetry) own.forgetFailures(order);
   own.on('wait', tellWait);
   tellWait();
-  try {
-    tell({ issued: await own.issue(order, refusal) });
-  } catch (error) {
-    tell({ failure: messageOf(error) });
-  } finally {
-    own.off('wait', tellWait);
-  }
+  await answer(id, () => own.issue(order, refusal), tell);
+  own.off('wait', tellWait);
 }
 
 /** The thread stays alive until the port is closed. */
@@ -58,8 +48,7 @@ export function borrowLogins({ editor, port: host }: LoginSetup<MessagePort>, ow
 
 /** The line is opened at the first need, since most kubeconfigs have no plugin, and again if the login worker dies. */
 function lenderBehind(host: MessagePort): Lender {
-  const waiting = new Map<number, (answer: Answer) => void>();
-  let questions = 0;
+  const pending = new PendingCalls<LoginWait>();
   let line: MessagePort | undefined;
   host.on('close', () => line?.close());
 
@@ -67,22 +56,15 @@ function lenderBehind(host: MessagePort): Lender {
     const { port1, port2 } = new MessageChannel();
     const borrowing: Borrowing<MessagePort> = { type: 'borrow', port: port2 };
     host.postMessage(borrowing, [port2]);
-    port1.on('message', (message: Answer) => waiting.get(message.id)?.(message));
+    port1.on('message', (message: Waiting | Reply) =>
+      message.type === 'wait' ? pending.progress(message.id, message.wait) : pending.settle(message),
+    );
     return port1.on('close', () => {
       line = undefined;
-      for (const [id, hear] of waiting) hear({ id, failure: 'the login was interrupted' });
+      pending.rejectAll(new Error('the login was interrupted'));
     });
   }
 
   return (ask, onWait) =>
-    new Promise((resolve, reject) => {
-      const question: Question = { ...ask, id: questions++ };
-      waiting.set(question.id, ({ id, wait, issued, failure }) => {
-        if (wait) return onWait(wait);
-        waiting.delete(id);
-        if (issued) resolve(issued);
-        else reject(new Error(failure));
-      });
-      (line ??= open()).postMessage(question);
-    });
+    pending.start((id) => (line ??= open()).postMessage({ ...ask, id } satisfies Question), onWait);
 }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { basename } from 'node:path';
 import { messageOf } from '../../core/model/input-error';
 import type { LoginWait } from '../../core/model/login';
+import { backoffMs } from '../../core/util/backoff';
 import type { Credential, CredentialSpec, Issued, Refusal } from './credential-spec';
 import { hostEnvironment } from './host-environment';
 import { runPlugin } from './plugin';
@@ -108,8 +109,7 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
   }
 
   private async keep(slot: Slot, run: Promise<Issued>, wasRefused: boolean): Promise<Issued> {
-    const [first, longest] = this.tuning.pauseMs;
-    const rest = (): number => Date.now() + Math.min(longest, first * 2 ** slot.strikes++);
+    const rest = (): number => Date.now() + backoffMs(this.tuning.pauseMs, slot.strikes++);
     try {
       const issued = await run;
       if (!wasRefused) slot.strikes = 0;
@@ -117,7 +117,7 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
       slot.failure = undefined;
       // A clock that runs ahead must not have the plugin run for every request.
       const isBornExpired = (issued.expiresAt ?? Infinity) <= Date.now();
-      return (slot.issued = isBornExpired ? { ...issued, expiresAt: Date.now() + first } : issued);
+      return (slot.issued = isBornExpired ? { ...issued, expiresAt: Date.now() + this.tuning.pauseMs[0] } : issued);
     } catch (error) {
       slot.restsUntil = Math.max(slot.restsUntil, rest());
       throw (slot.failure = error instanceof Error ? error : new Error(messageOf(error)));

@@ -2,6 +2,7 @@ import { MAX_LOG_CHARACTERS, MAX_LOG_LINES } from '../../core/logs/buffer';
 import { LogCursor, type LogLine } from '../../core/logs/cursor';
 import { endedRuns, lastRun, progressOf, replyOfRun } from '../../core/logs/runs';
 import type { ContainerFacts, Termination } from '../../core/model/facts';
+import { backoffMs } from '../../core/util/backoff';
 import { isDenied, RequestError } from '../errors';
 import { jittered } from '../pause';
 import { NO_ANSWER } from '../request';
@@ -114,7 +115,7 @@ export class LogFollower {
         const error = RequestError.from('', thrown);
         this.setState(isDenied(error) ? { type: 'denied' } : { type: 'retrying', why: error.message });
         const { first, longest, denied } = BACK_OFF_MS;
-        const ms = isDenied(error) ? denied : Math.min(longest, first * 2 ** this.failures++);
+        const ms = isDenied(error) ? denied : backoffMs([first, longest], this.failures++);
         await this.pause(signal, jittered(ms));
       }
     }
