@@ -1,6 +1,7 @@
 import type { ApiClient } from '../cluster/client';
 import { isServed } from '../cluster/discovery';
-import { ADD_ONS, type KindInfo } from '../core/model/kinds';
+import { ADD_ONS } from '../core/kinds/index';
+import type { KindInfo } from '../core/model/kinds';
 
 const ASK_AGAIN_MS = 60_000;
 

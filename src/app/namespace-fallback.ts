@@ -1,6 +1,6 @@
 import type { ApiClient } from '../cluster/client';
 import { collectionPath } from '../cluster/collection';
-import { PODS } from '../core/model/kinds';
+import { PODS } from '../core/kinds/pod';
 
 /** Soon, because an API server that has just started denies everyone. */
 const FIRST_RETRY_MS = 10_000;

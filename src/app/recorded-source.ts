@@ -1,6 +1,6 @@
 import { readRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
-import { refOf } from '../core/kinds/metadata';
+import { refOf } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import { fullName, sameRef } from '../core/model/ref';
 import { observationsOf, redactRecording } from './recorded';

@@ -4,9 +4,9 @@ import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../cluster/
 import { followObject, type ObjectUpdate } from '../cluster/object-follower';
 import { rolloutState } from '../core/analysis/rollouts/state';
 import { rolloutLine } from '../core/analysis/rollouts/status-line';
+import { kindInfo } from '../core/kinds/index';
 import { summarize } from '../core/kinds/summarize';
 import type { WorkloadFacts } from '../core/model/facts';
-import { kindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
 
 export interface StatusRequest extends ClusterChoice {

@@ -2,7 +2,8 @@ import type { ApiClient } from '../cluster/client';
 import { collectionsFor } from '../cluster/collection';
 import { FactStore } from '../cluster/store';
 import { WatchLoop } from '../cluster/watch-loop';
-import { isAddOn, KINDS, type KindInfo } from '../core/model/kinds';
+import { isAddOn, KINDS } from '../core/kinds/index';
+import type { KindInfo } from '../core/model/kinds';
 import type { Redactor } from '../core/redact/redactor';
 import { CrdDiscovery } from './crd-discovery';
 

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import type { DiagnoseRequest } from '../app/diagnose';
 import type { StatusRequest } from '../app/rollout-status';
 import type { ProbeRequest } from '../app/stream-probe/probe';
-import { WORKLOAD_KINDS } from '../core/model/facts';
+import { DEFINITIONS } from '../core/kinds/index';
 import { InputError, messageOf } from '../core/model/input-error';
 import { PROBE_SECONDS } from '../core/model/stream';
 import type { Format } from './format';
@@ -38,7 +38,7 @@ const OWN_FLAGS: Record<Command, string[]> = {
   'rollout status': ['timeout', 'watch', 'revision'],
 };
 
-const DIAGNOSED_KINDS = [...WORKLOAD_KINDS, 'ReplicaSet', 'Pod', 'Service', 'Node', 'Namespace'];
+const DIAGNOSED_KINDS = DEFINITIONS.flatMap(({ kind, isTarget }) => (isTarget ? kind : []));
 
 export type Invocation =
   | { command: 'help'; topic?: Command }

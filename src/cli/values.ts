@@ -1,5 +1,5 @@
+import { kindSpelled } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
-import { kindSpelled } from '../core/model/kinds';
 import { isNamespaceName, type ObjectRef } from '../core/model/ref';
 
 const UNIT_MS: Partial<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };

@@ -1,4 +1,6 @@
-import { KINDS, PODS, type KindInfo } from '../core/model/kinds';
+import { KINDS } from '../core/kinds/index';
+import { PODS } from '../core/kinds/pod';
+import type { KindInfo } from '../core/model/kinds';
 import type { Coverage } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
 import { isDenied, type RequestError } from './errors';

@@ -1,4 +1,4 @@
-import { PODS } from '../core/model/kinds';
+import { PODS } from '../core/kinds/pod';
 import type { ApiClient } from './client';
 import { collectionPath } from './collection';
 import { RequestError } from './errors';

@@ -1,4 +1,4 @@
-import { PODS } from '../core/model/kinds';
+import { PODS } from '../core/kinds/pod';
 import type { NamespacePresence } from '../core/world/namespaces';
 import type { ApiClient } from './client';
 import { collectionPath, resourcePath } from './collection';

@@ -1,5 +1,4 @@
-import { refOf } from '../core/kinds/metadata';
-import { summarize } from '../core/kinds/summarize';
+import { refOf, summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import { refKey } from '../core/model/ref';
 import type { Redactor } from '../core/redact/redactor';

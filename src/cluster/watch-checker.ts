@@ -1,4 +1,4 @@
-import { isAddOn } from '../core/model/kinds';
+import { isAddOn } from '../core/kinds/index';
 import { drawsRows } from './collection';
 import { isOfPods, type WatchLoop } from './watch-loop';
 

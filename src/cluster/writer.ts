@@ -1,6 +1,7 @@
 import type { Write } from '../core/fixes/writes';
+import { kindInfo } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
-import { kindInfo, type KindInfo } from '../core/model/kinds';
+import type { KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
 import { objectOf, type JsonObject } from '../core/util/json';
 import type { ApiClient } from './client';

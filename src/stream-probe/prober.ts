@@ -7,7 +7,7 @@ import { pause } from '../cluster/pause';
 import type { RequestSettings } from '../cluster/request';
 import { openWatch } from '../cluster/watch-stream';
 import { endTime } from '../core/analysis/streams/measure';
-import { PODS } from '../core/model/kinds';
+import { PODS } from '../core/kinds/pod';
 import type { Check, ProbeRecord, Protocol, StreamRecord, StreamTest } from '../core/model/stream';
 import { watchForLag } from './lag';
 import { surveyRoute } from './route';

@@ -1,6 +1,6 @@
 // Fixes that no lab scenario offers. The workloads are real; what a node would report of their pods is written here.
 import { describe, test } from 'vitest';
-import { ALL_KINDS } from '../../src/core/model/kinds';
+import { ALL_KINDS } from '../../src/core/kinds/index';
 import { attachLab } from '../lab/lab';
 import { claim, mounting } from '../lab/scenarios/placement/volumes';
 import { Stage } from '../lab/scenarios/support/stage';

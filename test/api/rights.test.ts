@@ -6,7 +6,7 @@ import { parseAllDocuments } from 'yaml';
 import { ApiClient } from '../../src/cluster/client';
 import { resourcePath } from '../../src/cluster/collection';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { ALL_KINDS, isLookedUp } from '../../src/core/model/kinds';
+import { ALL_KINDS, definitionOf } from '../../src/core/kinds/index';
 import { ROOT_ID } from '../../src/protocol/tree';
 import { attachLab } from '../lab/lab';
 import { tokenKubeconfig } from '../lab/routes';
@@ -162,7 +162,7 @@ test('the manifests of docs/rbac.md give every read that a diagnosis makes, but 
         const reads = [
           `${path}?limit=1`,
           `${path}/none`,
-          ...(isLookedUp(kind.kind) ? [] : [`${path}?watch=true&timeoutSeconds=1`]),
+          ...(definitionOf(kind.kind)?.load === 'on-demand' ? [] : [`${path}?watch=true&timeoutSeconds=1`]),
         ];
         const statuses = await Promise.all(reads.map((read) => client.text(read).catch(({ status }) => status)));
         return statuses.includes(403) ? [kind.kind] : [];

@@ -3,7 +3,7 @@ import { ApiClient } from '../../src/cluster/client';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { FactStore } from '../../src/cluster/store';
 import { WatchLoop, type WatchTuning } from '../../src/cluster/watch-loop';
-import { kindInfo } from '../../src/core/model/kinds';
+import { kindInfo } from '../../src/core/kinds/index';
 import { Redactor } from '../../src/core/redact/redactor';
 import { attachLab } from '../lab/lab';
 import { Stage } from '../lab/scenarios/support/stage';

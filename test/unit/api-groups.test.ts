@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { qualifiedKind } from '../../src/core/kinds/index';
 import { summarize } from '../../src/core/kinds/summarize';
-import { qualifiedKind } from '../../src/core/model/kinds';
 import { explain } from './support/text';
 
 test.each([

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { withAmounts } from '../../src/core/fixes/amounts';
 import { withCommands } from '../../src/core/fixes/command';
 import { diffLines, failedTest, reversePatch } from '../../src/core/fixes/difference';
-import { managerOf } from '../../src/core/kinds/managers';
+import { managerOf } from '../../src/core/kinds/shared/managers';
 import type { Action } from '../../src/core/model/action';
 import { isReadOnly } from '../../src/core/model/read-only';
 import { shellLine, shellOf } from '../../src/core/model/shell';

@@ -6,13 +6,28 @@ import { documentOf } from '../../src/app/views/document';
 import { summaryOf, widerChoices } from '../../src/app/views/overview';
 import { diagnosisView } from '../../src/app/views/panel';
 import { TreeView } from '../../src/app/views/tree';
-import { KINDS } from '../../src/core/model/kinds';
+import { KINDS } from '../../src/core/kinds/index';
 import { CLUSTER, type ObjectRef } from '../../src/core/model/ref';
 import { reportJson } from '../../src/core/report/json';
 import { ROOT_ID } from '../../src/protocol/tree';
 import { outline } from '../support/cli';
-import { ago, crashLooping, deployment, diagnose, exited, logOf, NS, object, ownedBy, pod } from './support/world';
-import { replicaSet, running, settled, stuck, waiting } from './support/world';
+import {
+  ago,
+  crashLooping,
+  deployment,
+  diagnose,
+  exited,
+  logOf,
+  NS,
+  object,
+  ownedBy,
+  pod,
+  replicaSet,
+  running,
+  settled,
+  stuck,
+  waiting,
+} from './support/world';
 
 const API = { kind: 'Deployment', namespace: NS, name: 'api' };
 const SERVICE = { kind: 'Service', namespace: NS, name: 'api' };

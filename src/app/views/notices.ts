@@ -1,8 +1,8 @@
 import { listGap } from '../../core/evidence/list';
+import { kindInfo } from '../../core/kinds/index';
 import { WORKLOAD_KINDS } from '../../core/model/facts';
 import type { Finding } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
-import { kindInfo } from '../../core/model/kinds';
 import type { Observations } from '../../core/model/observations';
 import { oneLine } from '../../core/util/format';
 import type { NoticeAction, Row } from '../../protocol/tree';

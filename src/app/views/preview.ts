@@ -1,6 +1,6 @@
 // What a plan would do, in a form that is fit to show.
 import { diffLines } from '../../core/fixes/difference';
-import { managerOf } from '../../core/kinds/managers';
+import { managerOf } from '../../core/kinds/shared/managers';
 import { fullName } from '../../core/model/ref';
 import { counted } from '../../core/util/format';
 import { objectOf, objectsOf, type JsonObject } from '../../core/util/json';

@@ -1,6 +1,7 @@
+import { kindInfo } from '../kinds/index';
 import { summarize } from '../kinds/summarize';
 import type { Facts } from '../model/facts';
-import { kindInfo, type KindInfo } from '../model/kinds';
+import type { KindInfo } from '../model/kinds';
 import type { Coverage } from '../model/observations';
 import type { JsonObject } from '../util/json';
 import type { EvidenceSource } from './source';

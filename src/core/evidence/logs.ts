@@ -1,7 +1,7 @@
 import * as v from 'valibot';
+import { PODS } from '../kinds/pod';
 import { summarize } from '../kinds/summarize';
 import { messageOf } from '../model/input-error';
-import { PODS } from '../model/kinds';
 import type { TextOrigin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { clipped } from '../util/format';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
+import { PODS } from '../kinds/pod';
 import { summarize } from '../kinds/summarize';
 import type { PodFacts } from '../model/facts';
-import { PODS } from '../model/kinds';
 import { listOf, objectOf, type JsonObject } from '../util/json';
 import { objectSchema, type EvidenceSource } from './source';
 

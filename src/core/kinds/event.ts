@@ -1,8 +1,19 @@
 import type { CoreV1Event, EventsV1Event } from '@kubernetes/client-node';
 import type { EventFacts } from '../model/facts';
 import { numberOf, stringOf, timeOf } from '../util/json';
-import { kindOf, namedRef, type Identity } from './metadata';
-import { fieldsOf, type Wire } from './wire';
+import type { KindDefinition, KindOf } from './definition';
+import { namedRef, type Identity } from './shared/metadata';
+import { fieldsOf, type Wire } from './shared/wire';
+
+export const EVENTS: KindDefinition = {
+  kind: 'Event',
+  group: '',
+  plural: 'events',
+  shortName: 'ev',
+  namespaced: true,
+  load: 'watched',
+  summarize: summarizeEvent,
+};
 
 // Nearly all of a busy cluster's events are Normal, and only these bear on a diagnosis.
 const TELLING_NORMAL_REASONS = new Set([
@@ -21,7 +32,11 @@ export function isTelling(type: unknown, reason = ''): boolean {
 }
 
 /** Takes both core and events.k8s.io events. */
-export function summarizeEvent(raw: Wire<CoreV1Event & EventsV1Event>, identity: Identity): EventFacts | undefined {
+function summarizeEvent(
+  raw: Wire<CoreV1Event & EventsV1Event>,
+  identity: Identity,
+  kindOf: KindOf,
+): EventFacts | undefined {
   const reason = stringOf(raw.reason);
   if (!isTelling(raw.type, reason)) return undefined;
   const involved = fieldsOf(raw.involvedObject ?? raw.regarding);

@@ -1,10 +1,62 @@
 import type { V1Node } from '@kubernetes/client-node';
 import type { NodeFacts } from '../model/facts';
 import { scalarsOf, stringOf, stringsOf } from '../util/json';
-import { conditionMessage, conditionsOf, labelsOf, type Identity } from './metadata';
-import { fieldsOf, itemsOf, type Wire } from './wire';
+import type { KindDefinition } from './definition';
+import { conditionMessage, conditionsOf, labelsOf, type Identity } from './shared/metadata';
+import { fieldsOf, itemsOf, type Wire } from './shared/wire';
+import { given } from './text/values';
 
-export function summarizeNode(raw: Wire<V1Node>, identity: Identity): NodeFacts {
+export const NODES: KindDefinition = {
+  kind: 'Node',
+  group: '',
+  plural: 'nodes',
+  shortName: 'no',
+  namespaced: false,
+  load: 'watched',
+  isTarget: true,
+  summarize: summarizeNode,
+  tables: [
+    {
+      columns: ['STATUS', 'VERSION', 'ROLES'],
+      header: /NAME STATUS (?:ROLES|AGE)/,
+      bareRow:
+        /^(?<NAME>[\w.-]+)\s+(?<STATUS>(?:Not)?Ready(?:,SchedulingDisabled)?)\s+(?:\S+\s+)?(?<AGE>\d\w+)(?:\s+v1\.\d|$)/,
+      fields: ({ STATUS = '', 'INTERNAL-IP': address }) => ({
+        spec: { unschedulable: STATUS.includes('SchedulingDisabled') },
+        status: {
+          conditions: [{ type: 'Ready', status: STATUS.startsWith('Ready') ? 'True' : 'False' }],
+          addresses: given(address) && [{ type: 'InternalIP', address }],
+        },
+      }),
+    },
+  ],
+  description: {
+    tells: /^(?:Roles|Taints|Unschedulable|Allocatable|System Info|PodCIDR|Kubelet(?:Not)?Ready)$/,
+    fields: (description) => ({
+      spec: {
+        podCIDR: description.value('PodCIDR', ['spec', 'podCIDR']),
+        unschedulable:
+          description.entry('Unschedulable') &&
+          description.value('Unschedulable', ['spec', 'unschedulable']) === 'true',
+        taints:
+          description.entry('Taints') &&
+          description.list('Taints', ['spec', 'taints']).map((taint) => {
+            const [, key, value, effect] = /^([^=:]*)(?:=([^:]*))?:?(.*)/.exec(taint) ?? [];
+            return { key, value, effect };
+          }),
+      },
+      status: {
+        allocatable: description.quantities('Allocatable', ['status', 'allocatable']),
+        addresses: description.entry('InternalIP') && [
+          { type: 'InternalIP', address: description.value('InternalIP') },
+        ],
+        conditions: description.conditions(),
+      },
+    }),
+  },
+};
+
+function summarizeNode(raw: Wire<V1Node>, identity: Identity): NodeFacts {
   const spec = fieldsOf(raw.spec);
   const status = fieldsOf(raw.status);
   const conditions = conditionsOf(raw);

@@ -9,10 +9,13 @@ import type {
 } from '@kubernetes/client-node';
 import type { ContainerFacts, ContainerState, Message, PodFacts, Probe, Termination } from '../model/facts';
 import type { FieldPath } from '../model/origin';
+import type { ObjectRef } from '../model/ref';
 import { isObject, numberOf, scalarOf, scalarsOf, stringOf, stringsOf, timeOf } from '../util/json';
-import { conditionMessage, conditionsOf, labelsOf, type Identity } from './metadata';
-import { envReferences, volumeReferences } from './references';
-import { fieldsOf, itemsOf, type Wire } from './wire';
+import type { KindDefinition } from './definition';
+import { conditionMessage, conditionsOf, labelsOf, namedRef, type Identity } from './shared/metadata';
+import { envReferences, volumeReferences } from './shared/references';
+import { fieldsOf, itemsOf, type AnyObject, type Wire } from './shared/wire';
+import { describedPod } from './text/describe-pod';
 
 const CONTAINER_LISTS = [
   ['initContainers', 'initContainerStatuses'],
@@ -20,6 +23,31 @@ const CONTAINER_LISTS = [
 ] as const;
 
 const HASH_LABELS = ['pod-template-hash', 'controller-revision-hash', 'rollouts-pod-template-hash'];
+
+/** Its rows tell themselves without a header, and are read in parse/shapes/pod-row.ts. */
+export const PODS: KindDefinition = {
+  kind: 'Pod',
+  group: '',
+  plural: 'pods',
+  shortName: 'po',
+  namespaced: true,
+  load: 'watched',
+  isTarget: true,
+  summarize: (raw: Wire<V1Pod>, identity) =>
+    summarizePod(raw, { ...identity, owner: identity.owner ?? deployedBy(raw, identity.ref) }),
+  description: {
+    // A workload's description holds its pod template.
+    priority: -2,
+    tells: /^(?:Node|Start Time|Container ID|Restart Count|Last State|State|QoS Class|Node-Selectors|Tolerations)$/,
+    fields: describedPod,
+  },
+};
+
+/** OpenShift runs each rollout from a pod that has no controller, and that stays behind when it has ended. */
+function deployedBy({ metadata }: AnyObject, { namespace }: ObjectRef): ObjectRef | undefined {
+  const revision = fieldsOf(fieldsOf(metadata).labels)['openshift.io/deployer-pod-for.name'];
+  return namedRef('ReplicationController', revision, namespace);
+}
 
 export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
   const spec = fieldsOf(raw.spec);

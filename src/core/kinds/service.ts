@@ -1,21 +1,70 @@
-import type {
-  V1APIService,
-  V1EndpointSlice,
-  V1Endpoints,
-  V1ObjectReference,
-  V1Service,
-  V1ServicePort,
-} from '@kubernetes/client-node';
-import type { ApiServiceFacts, Endpoint, EndpointsFacts, ServiceFacts } from '../model/facts';
+import type { V1Service, V1ServicePort } from '@kubernetes/client-node';
+import type { ServiceFacts } from '../model/facts';
 import { numberOf, scalarOf, scalarsOf, stringOf, stringsOf } from '../util/json';
-import { managerOf } from './managers';
-import { conditionsOf, namedRef, type Identity } from './metadata';
-import { fieldsOf, itemsOf, type Wire } from './wire';
+import type { Cells, KindDefinition } from './definition';
+import { managerOf } from './shared/managers';
+import type { Identity } from './shared/metadata';
+import { fieldsOf, itemsOf, type Wire } from './shared/wire';
+import { ipOrNothing, items, labelsIn, portOf } from './text/values';
+
+export const SERVICES: KindDefinition = {
+  kind: 'Service',
+  group: '',
+  plural: 'services',
+  shortName: 'svc',
+  namespaced: true,
+  load: 'watched',
+  isTarget: true,
+  summarize: summarizeService,
+  tables: [
+    {
+      columns: ['CLUSTER-IP', 'PORT(S)'],
+      bareRow:
+        /^(?:(?<NAMESPACE>[a-z\d-]+)\s+)?(?<NAME>[a-z\d/-]+)\s+(?<TYPE>ClusterIP|NodePort|LoadBalancer)\s+(?<CLUSTER_IP>[\d.]+|None)\s+\S+\s+(?<PORTS>\d\S*)/,
+      fields: (cells) => ({
+        spec: {
+          clusterIP: ipOrNothing(cells['CLUSTER-IP'] ?? cells.CLUSTER_IP),
+          externalName: cells.TYPE === 'ExternalName' ? cells['EXTERNAL-IP'] : undefined,
+          selector: selectorOf(cells),
+          ports: items(cells['PORT(S)'] ?? cells.PORTS).map((port) => ({
+            port: parseInt(port),
+            protocol: port.split('/')[1],
+          })),
+        },
+      }),
+    },
+  ],
+  description: {
+    tells: /^(?:TargetPort|Session Affinity)$/,
+    fields: (description) => ({
+      spec: {
+        clusterIP: ipOrNothing(description.value('IP')),
+        externalName: description.value('External Name'),
+        selector: description.entry('Selector') && labelsIn(items(description.value('Selector', ['spec', 'selector']))),
+        ports: description
+          .parts(({ key }) => key === 'Port')
+          .map((part, index) => {
+            const [, name, port, protocol] =
+              /^(?:(\S+)\s+)?(\d+)\/(\w+)/.exec(part.value('Port', ['spec', 'ports', index]) ?? '') ?? [];
+            const [target] = part.value('TargetPort', ['spec', 'ports', index, 'targetPort'])?.split('/') ?? [];
+            const endpoints = part.entry('Endpoints');
+            return {
+              hasEndpoints: endpoints && /[\d\]]:\d{1,5}(?:[, ]|$)/.test(endpoints.value),
+              name: name === '<unset>' ? undefined : name,
+              port: Number(port),
+              protocol,
+              targetPort: target && portOf(target),
+            };
+          }),
+      },
+    }),
+  },
+};
 
 /** Only `describe` gives `hasEndpoints`. */
 type Port = Wire<V1ServicePort & { hasEndpoints: boolean }>;
 
-export function summarizeService(raw: Wire<V1Service>, identity: Identity): ServiceFacts {
+function summarizeService(raw: Wire<V1Service>, identity: Identity): ServiceFacts {
   const spec = fieldsOf(raw.spec);
   return {
     type: 'service',
@@ -35,34 +84,6 @@ export function summarizeService(raw: Wire<V1Service>, identity: Identity): Serv
   };
 }
 
-export function summarizeSlice(raw: Wire<V1EndpointSlice>, identity: Identity): EndpointsFacts {
-  const service = fieldsOf(fieldsOf(raw.metadata).labels)['kubernetes.io/service-name'];
-  const endpoints = itemsOf(raw.endpoints).map(({ addresses, conditions, targetRef }) =>
-    endpointOf(stringsOf(addresses)[0], fieldsOf(conditions).ready !== false, targetRef),
-  );
-  return endpointSet(identity, service, endpoints);
-}
-
-export function summarizeEndpoints(raw: Wire<V1Endpoints>, identity: Identity): EndpointsFacts {
-  const endpoints = itemsOf(raw.subsets).flatMap(({ addresses, notReadyAddresses }) => [
-    ...itemsOf(addresses).map(({ ip, targetRef }) => endpointOf(ip, true, targetRef)),
-    ...itemsOf(notReadyAddresses).map(({ ip, targetRef }) => endpointOf(ip, false, targetRef)),
-  ]);
-  return endpointSet(identity, identity.ref.name, endpoints);
-}
-
-function endpointSet(identity: Identity, service: unknown, endpoints: readonly Endpoint[]): EndpointsFacts {
-  const owner = namedRef('Service', service, identity.ref.namespace);
-  return { type: 'endpoints', ...identity, owner, statusMessages: [], endpoints };
-}
-
-function endpointOf(ip: unknown, ready: boolean, target: Wire<V1ObjectReference> | undefined): Endpoint {
-  const { kind, name, namespace } = fieldsOf(target);
-  return { ip: stringOf(ip) ?? '', ready, pod: kind === 'Pod' ? namedRef(kind, name, namespace) : undefined };
-}
-
-export function summarizeApiService(raw: Wire<V1APIService>, identity: Identity): ApiServiceFacts {
-  const { name, namespace } = fieldsOf(fieldsOf(raw.spec).service);
-  const service = namedRef('Service', name, namespace);
-  return { type: 'api-service', ...identity, statusMessages: [], service, available: conditionsOf(raw).Available };
+function selectorOf({ SELECTOR }: Cells): Record<string, string> | undefined {
+  return SELECTOR === undefined ? undefined : labelsIn(items(SELECTOR));
 }

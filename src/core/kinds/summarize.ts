@@ -1,59 +1,37 @@
-import type { V1ResourceQuota } from '@kubernetes/client-node';
-import { WORKLOAD_KINDS, type Facts } from '../model/facts';
-import { isLookedUp } from '../model/kinds';
+import type { Facts } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
-import { scalarsOf, type JsonObject } from '../util/json';
-import { summarizeEvent } from './event';
-import { conditionMessage, conditionsOf, identityOf, namedRef, refOf } from './metadata';
-import { summarizeNode } from './node';
-import { summarizePod } from './pod';
-import { summarizeApiService, summarizeEndpoints, summarizeService, summarizeSlice } from './service';
-import { summarizeRevision, summarizeWorkload } from './workload';
-import { fieldsOf, type AnyObject, type Wire } from './wire';
+import { stringOf, stringsOf, timeOf, type JsonObject } from '../util/json';
+import { definitionOf, qualifiedKind } from './index';
+import { namedRef, type Identity } from './shared/metadata';
+import { fieldsOf, itemsOf, type AnyObject } from './shared/wire';
 
 /** Reduces an object to what rules and rows read. Undefined for one that nothing reads. */
 export function summarize(raw: JsonObject): Facts | undefined {
   const ref = refOf(raw);
-  if (!ref) return undefined;
-  const identity = identityOf(raw, ref);
-  switch (ref.kind) {
-    case 'Pod':
-      return summarizePod(raw, { ...identity, owner: identity.owner ?? deployedBy(raw, ref) });
-    case 'Event':
-      return summarizeEvent(raw, identity);
-    case 'ReplicaSet':
-    case 'ReplicationController':
-      return summarizeRevision(raw, identity);
-    case 'Node':
-      return summarizeNode(raw, identity);
-    case 'Service':
-      return summarizeService(raw, identity);
-    case 'EndpointSlice':
-      return summarizeSlice(raw, identity);
-    case 'Endpoints':
-      return summarizeEndpoints(raw, identity);
-    case 'APIService':
-      return summarizeApiService(raw, identity);
-    case 'Namespace': {
-      const statusMessages = Object.values(conditionsOf(raw)).flatMap((each) =>
-        each?.holds ? conditionMessage(identity, each) : [],
-      );
-      return { type: 'namespace', ...identity, statusMessages };
-    }
-    case 'ResourceQuota': {
-      const { hard, used } = fieldsOf((raw as Wire<V1ResourceQuota>).status);
-      return { type: 'quota', ...identity, statusMessages: [], hard: scalarsOf(hard), used: scalarsOf(used) };
-    }
-    default: {
-      if (isLookedUp(ref.kind)) return { type: 'other', ...identity, statusMessages: [], fields: raw };
-      const kind = WORKLOAD_KINDS.find((workloadKind) => workloadKind === ref.kind);
-      return kind && summarizeWorkload(raw, identity, kind);
-    }
-  }
+  return ref && definitionOf(ref.kind)?.summarize(raw, identityOf(raw, ref), kindOf);
 }
 
-/** OpenShift runs each rollout from a pod that has no controller, and that stays behind when it has ended. */
-function deployedBy({ metadata }: AnyObject, { namespace }: ObjectRef): ObjectRef | undefined {
-  const revision = fieldsOf(fieldsOf(metadata).labels)['openshift.io/deployer-pod-for.name'];
-  return namedRef('ReplicationController', revision, namespace);
+export function refOf(raw: AnyObject): ObjectRef | undefined {
+  const metadata = fieldsOf(raw.metadata);
+  return namedRef(kindOf(raw), metadata.name, metadata.namespace);
+}
+
+/** Of an object, or of a reference to one. */
+export function kindOf({ kind, apiVersion }: AnyObject): string | undefined {
+  return typeof kind === 'string' ? qualifiedKind(kind, stringOf(apiVersion)) : undefined;
+}
+
+function identityOf(raw: AnyObject, ref: ObjectRef): Identity {
+  const metadata = fieldsOf(raw.metadata);
+  const controller = itemsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
+  const owner = controller && namedRef(kindOf(controller), controller.name, ref.namespace);
+  return {
+    ref,
+    uid: stringOf(metadata.uid),
+    // A static pod names its node as its controller, but the node is no rollout.
+    owner: owner?.kind === 'Node' ? undefined : owner,
+    createdAt: timeOf(metadata.creationTimestamp),
+    deletedAt: timeOf(metadata.deletionTimestamp),
+    finalizers: metadata.deletionTimestamp ? stringsOf(metadata.finalizers) : undefined,
+  };
 }

@@ -24,3 +24,7 @@ export type Origin =
   | TextOrigin
   | { type: 'stream'; id: string }
   | { type: 'request'; url: string };
+
+export function pathKey(path: FieldPath): string {
+  return path.join('/');
+}

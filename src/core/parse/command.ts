@@ -1,5 +1,5 @@
 // A prompt line says whose output follows.
-import { kindSpelled } from '../model/kinds';
+import { kindSpelled } from '../kinds/index';
 import type { ObjectRef } from '../model/ref';
 
 const VERBS =
@@ -14,10 +14,6 @@ const ECHOED = /^\s*curl (?:-k )?-v -X[A-Z]| cpu [\d:.]{1,12} total$/;
 const INVOCATION = new RegExp(String.raw`(?:^| )${KUBECTL} +([^|;&<>#]*)([|]?)`);
 const TAKES_VALUE =
   /^(?:-[nclovsL]|--(?:namespace|container|selector|output|context|kubeconfig|config|tail|since|since-time|sort-by|field-selector|server|token|user|cluster|as|request-timeout|timeout|for|v))$/;
-/** Kinds that are read from text, and not watched. */
-const OTHER_KINDS = new Map(
-  Object.entries({ ep: 'Endpoints', endpoints: 'Endpoints', secret: 'Secret', secrets: 'Secret' }),
-);
 const MAX_COMMAND_LENGTH = 4000;
 
 /** What a kubectl or oc command asked for. */
@@ -71,7 +67,7 @@ export function requestOf(command: string): Request | undefined {
 
 export function kindNamed(spelling: string): string | undefined {
   // Until 1.16, kubectl printed workloads in this group.
-  return kindSpelled(spelling.replace(/\.extensions$/, ''))?.kind ?? OTHER_KINDS.get(spelling.toLowerCase());
+  return kindSpelled(spelling.replace(/\.extensions$/, ''))?.kind;
 }
 
 function customPathsOf(format: string): string[] | undefined {

@@ -1,3 +1,4 @@
+import { definitionOf } from '../kinds/index';
 import type { Section } from '../model/facts';
 import type { Coverage } from '../model/observations';
 import type { TextOrigin } from '../model/origin';
@@ -5,7 +6,7 @@ import type { ObjectRef } from '../model/ref';
 import { timeOfLine } from '../patterns/log-line';
 import { detached, MessageKeeper, type Speaker } from '../patterns/message-keeper';
 import { VariableFinder } from '../redact/variables';
-import { objectOf, objectsOf } from '../util/json';
+import { isObject, objectOf, objectsOf } from '../util/json';
 import { Allowance, ROW_WEIGHT } from './allowance';
 import type { Gathered } from './assemble/assemble';
 import { requestOf, type Request } from './command';
@@ -65,6 +66,8 @@ export class Gatherer implements Sink {
   }
 
   object(part: Omit<ParsedObject, 'section'>): void {
+    if (definitionOf(part.ref.kind)?.isUnjudged && isObject(part.raw.status) && !this.section.isLog)
+      this.notJudged(part.ref);
     if (this.allowance.admits(Math.max(ROW_WEIGHT, part.places.size), part.ref, isWell(part)))
       this.parsed.push({ ...copyOf(part), section: this.section });
   }

@@ -1,11 +1,10 @@
-import { distilManagedFields } from '../kinds/metadata';
+import { distilManagedFields } from '../kinds/shared/metadata';
 import { TERMINAL_CODES } from '../util/format';
 import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../util/json';
 import { withoutCopies } from './copies';
 import { isValueOf, splitFlag } from './flags';
 import { maskKeyLines } from './keys';
 import { KnownSecrets, MASK } from './known';
-import { isTelling, isUsedAsName, NamespaceSecrets, PLAIN_WORD } from './namespace-secrets';
 import {
   couldBeSecret,
   isSecretField,
@@ -15,6 +14,7 @@ import {
   looksRandom,
   namesTheSecret,
 } from './names';
+import { isTelling, isUsedAsName, NamespaceSecrets, PLAIN_WORD } from './namespace-secrets';
 import { passwordLikeness } from './passwords';
 import { hasShapes, maskPipes, maskShapes } from './shapes';
 import { declaredBy, maskUnaccounted, namesASecret } from './unaccounted';

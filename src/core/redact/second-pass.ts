@@ -1,4 +1,4 @@
-import { refOf } from '../kinds/metadata';
+import { refOf } from '../kinds/summarize';
 import type { Facts, Message } from '../model/facts';
 import type { EvidenceResult, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';

@@ -1,5 +1,6 @@
 import { logKey } from '../evidence/logs';
 import { topicKey } from '../evidence/sources';
+import type { KindDefinition } from '../kinds/definition';
 import type {
   ApiServiceFacts,
   Endpoint,
@@ -154,6 +155,11 @@ export class World {
   /** Objects of a kind that is looked up. `covers` says whether there are others. */
   others(kind: string, namespace?: string): OtherFacts[] {
     return this.othersAnywhere(kind).filter(({ ref }) => ref.namespace === namespace);
+  }
+
+  /** The typed summaries of a kind that is listed on demand. */
+  summaries<Summary extends OtherFacts>({ kind }: KindDefinition<Summary>, namespace?: string): Summary[] {
+    return this.others(kind, namespace) as Summary[];
   }
 
   othersAnywhere(kind: string): readonly OtherFacts[] {

@@ -6,7 +6,7 @@ import { ApiClient } from '../../../src/cluster/client';
 import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
 import { listPages } from '../../../src/cluster/list';
 import { openWatch } from '../../../src/cluster/watch-stream';
-import { PODS } from '../../../src/core/model/kinds';
+import { PODS } from '../../../src/core/kinds/pod';
 import { startFakeServer } from '../../support/fake-server';
 
 const MIB = Buffer.alloc(2 ** 20, 'x');

@@ -3,7 +3,7 @@ import { ApiClient } from '../../../src/cluster/client';
 import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
 import { listPages } from '../../../src/cluster/list';
 import { retryAfterMs } from '../../../src/cluster/throttle';
-import { PODS } from '../../../src/core/model/kinds';
+import { PODS } from '../../../src/core/kinds/pod';
 import { kubeconfigFor } from '../../support/fake-server';
 import { pass, simulate, type Exchange } from './simulation';
 

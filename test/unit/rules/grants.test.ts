@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { commandsOf } from '../../../src/core/fixes/command';
-import { KINDS } from '../../../src/core/model/kinds';
+import { KINDS } from '../../../src/core/kinds/index';
 import { crashLooping, diagnose, exited, logOf, NS, pod, stuck } from '../support/world';
 
 const ROBOT = { kind: 'ServiceAccount', name: 'robot', namespace: NS };

@@ -1,7 +1,7 @@
 // Kubernetes objects as a server would return them, at a fixed time.
 import { Diagnosis } from '../../../src/core/engine/diagnose';
+import { KINDS } from '../../../src/core/kinds/index';
 import { summarize } from '../../../src/core/kinds/summarize';
-import { KINDS } from '../../../src/core/model/kinds';
 import { NOTHING_OBSERVED, type Observations } from '../../../src/core/model/observations';
 import { World } from '../../../src/core/world/world';
 import { outline } from '../../support/cli';

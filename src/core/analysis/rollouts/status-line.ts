@@ -1,5 +1,6 @@
+import type { RolloutState } from '../../kinds/definition';
 import type { WorkloadFacts } from '../../model/facts';
-import { rolloutState, type RolloutState } from './state';
+import { rolloutState } from './state';
 
 /** The line that `kubectl rollout status` prints. Undefined where it gives no status. */
 export function rolloutLine(workload: WorkloadFacts): string | undefined {

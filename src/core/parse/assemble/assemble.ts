@@ -1,5 +1,5 @@
+import { kindInfo } from '../../kinds/index';
 import type { Message, Section } from '../../model/facts';
-import { kindInfo } from '../../model/kinds';
 import { NOTHING_OBSERVED, type Coverage, type EvidenceResult, type Observations } from '../../model/observations';
 import type { Origin } from '../../model/origin';
 import { refKey, type ObjectRef } from '../../model/ref';

@@ -1,7 +1,7 @@
-import type { FieldPath, TextOrigin } from '../../model/origin';
+import { pathKey, type FieldPath, type TextOrigin } from '../../model/origin';
 import type { ObjectRef } from '../../model/ref';
 import { isObject, listOf, objectOf, objectsOf, type JsonObject } from '../../util/json';
-import { pathKey, VIEWS, type ParsedObject } from '../shapes/parsed-object';
+import { VIEWS, type ParsedObject } from '../shapes/parsed-object';
 
 /** All that a text shows of one object. */
 export interface MergedObject {

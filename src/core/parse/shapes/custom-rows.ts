@@ -1,8 +1,8 @@
 // Rows of pods in columns that the user chose. Titles and order are free, so a cell is known mostly by its value.
+import { given, NAME } from '../../kinds/text/values';
 import type { ObjectRef } from '../../model/ref';
 import { objectOf, type JsonObject } from '../../util/json';
 import { podRowIn } from './pod-row';
-import { given, NAME } from './values';
 
 /** The kubelet's reasons for a container that fails, the most telling first. */
 const FAILURES = [

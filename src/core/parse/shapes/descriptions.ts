@@ -1,14 +1,16 @@
-import { qualifiedKind } from '../../model/kinds';
+import { qualifiedKind } from '../../kinds/index';
 import { UNNAMED } from '../../model/names';
 import type { ObjectRef } from '../../model/ref';
 import { objectOf, type JsonObject } from '../../util/json';
 import { indentOf, type Line } from '../lines/line';
-import { DESCRIBED_KINDS, type DescribedKind } from './describe-kinds';
-import { CONDITION, Description, entryOf, type Entry } from './description';
+
+import { CONDITION, Description, entryOf, type Entry } from '../../kinds/text/description';
 import { eventIn, type ParsedEvent } from './event-rows';
 import type { ShapeReader, Sink } from './parsed-object';
-import { STORAGE_DESCRIPTIONS } from './storage';
-import { addressesOf, isoTime, items, labelsOf, NAME } from './values';
+
+import type { DescriptionShape } from '../../kinds/definition';
+import { definitionOf, DEFINITIONS } from '../../kinds/index';
+import { addressesOf, isoTime, items, labelsIn, NAME } from '../../kinds/text/values';
 
 const OPENING =
   /^\s*(?:(?:Name|Namespace|Node|Container ID|Image|State|Last State|Restart Count|Tolerations|Node-Selectors|Taints|Replicas|Liveness|Selector|QoS Class):\s+\S|Status:\s+[A-Z][a-z]+$|(?:Init Containers|Containers|Conditions|Events|Volumes):)/;
@@ -20,7 +22,9 @@ const OTHER_OUTPUT =
 const TABLE_ROW = /^\S+\s{2,}\S+\s{2,}\S+$/;
 /** Tells a node's conditions, pasted alone, from a pod's. */
 const NODE_STATE = /\bKubelet(?:Not)?Ready\b/;
-const KINDS = [...STORAGE_DESCRIPTIONS, ...DESCRIBED_KINDS];
+const DESCRIBED = DEFINITIONS.flatMap(({ kind, description }) =>
+  description ? { kind, priority: 0, ...description } : [],
+).sort((a, b) => b.priority - a.priority);
 /** kubectl prints a long value on the line below its key. */
 const ANNOTATION = /^([a-z\d.-]+\/[\w.-]+)(?:=|: |:\n)([\w.:/-]+)$/gm;
 const MAX_ENTRIES = 20_000;
@@ -86,12 +90,10 @@ export class DescriptionReader implements ShapeReader {
     const { request } = sink;
     const asked = request?.verb === 'describe' ? request : undefined;
     const keys = description.entries.map(({ key, value }) => key ?? NODE_STATE.exec(value)?.[0] ?? '');
-    const isTold = ({ tells }: DescribedKind): boolean => keys.some((key) => tells.test(key));
+    const isTold = ({ tells }: DescriptionShape): boolean => keys.some((key) => tells.test(key));
     // A StatefulSet's description holds its claims, and a ConfigMap's anything.
     const shown =
-      asked?.kind && asked.target?.name === description.value('Name')
-        ? { kind: asked.kind }
-        : (DESCRIBED_KINDS.find(isTold) ?? STORAGE_DESCRIPTIONS.find(isTold));
+      asked?.kind && asked.target?.name === description.value('Name') ? { kind: asked.kind } : DESCRIBED.find(isTold);
     // Any kind that kubectl has no printer for is shown with its kind.
     const kind = description.entry('API Version') ? printedKind(description) : (shown?.kind ?? asked?.kind);
     const head = description.until(/^(?:Labels|Annotations|Spec|Volumes|Containers)$/);
@@ -106,7 +108,7 @@ export class DescriptionReader implements ShapeReader {
       namespace: namespace && WHOLE_NAME.test(namespace) ? namespace : asked?.namespace,
       name: name ?? UNNAMED,
     };
-    const fields = KINDS.find((each) => each.kind === kind)?.fields(description);
+    const fields = definitionOf(kind)?.description?.fields(description);
     if (!fields) {
       if (description.entry('Status') && description.entry('API Version')) sink.notJudged(ref);
       if (kind.includes('.')) sink.object({ ref, view: 'mention', raw: {}, places: description.places });
@@ -116,7 +118,7 @@ export class DescriptionReader implements ShapeReader {
     const raw = { ...fields, metadata: { ...metadataOf(description), ...objectOf(fields.metadata) } };
     sink.object({ ref, view: 'description', raw, places: description.places });
     if (kind === 'Service') this.addEndpoints(ref, description);
-    return { ref, isRead: true };
+    return { ref, isRead: !definitionOf(kind)?.isUnjudged };
   }
 
   private addEndpoints(service: ObjectRef, description: Description): void {
@@ -148,7 +150,7 @@ function metadataOf(description: Description): JsonObject {
   const head = description.until(/^(?:Pod Template|Containers|Init Containers)$/);
   const [kind, name] = (head.value('Controlled By') ?? head.value('Created By') ?? '').split('/');
   return {
-    labels: head.entry('Labels') && labelsOf(head.list('Labels', ['metadata', 'labels'])),
+    labels: head.entry('Labels') && labelsIn(head.list('Labels', ['metadata', 'labels'])),
     annotations: annotationsOf(head),
     ownerReferences: name && [{ kind, name, controller: true }],
     finalizers: items(head.value('Finalizers')?.replace(/[[\]]/g, '')),

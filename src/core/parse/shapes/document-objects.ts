@@ -1,5 +1,6 @@
 // What an object in YAML or JSON is, and whether all of it is there.
-import { kindOf, namedRef } from '../../kinds/metadata';
+import { namedRef } from '../../kinds/shared/metadata';
+import { kindOf } from '../../kinds/summarize';
 import { WORKLOAD_KINDS } from '../../model/facts';
 import { UNNAMED } from '../../model/names';
 import type { TextOrigin } from '../../model/origin';

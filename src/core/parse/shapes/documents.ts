@@ -1,11 +1,11 @@
-import type { TextOrigin } from '../../model/origin';
+import { pathKey, type TextOrigin } from '../../model/origin';
 import { isObject, objectsOf, type JsonObject } from '../../util/json';
 import { MAX_WEIGHT } from '../allowance';
 import { indentOf, type Line } from '../lines/line';
 import { objectsInLine } from './compact-json';
 import { addObject, completed, endsEarly, itemTypeOf, notePage, prefixOf } from './document-objects';
 import { ENTRY, MAX_DEPTH, outlineOf, TooDeep, type Outline } from './outline';
-import { pathKey, type ShapeReader, type Sink } from './parsed-object';
+import type { ShapeReader, Sink } from './parsed-object';
 
 const OPENING =
   /^\s*(?:- )?"?(?:apiVersion|kind|metadata|spec|status|items|involvedObject|(?:initC|c)ontainerStatuses|lastState)"?:(?: |$)/;

@@ -1,8 +1,8 @@
 // The forms in which kubectl has printed events. Each row is told by itself, since pastes lose their headers.
+import { AGE, NAME, secondsOf } from '../../kinds/text/values';
 import type { ObjectRef } from '../../model/ref';
 import { kindNamed } from '../command';
 import type { EventRow } from './parsed-object';
-import { AGE, NAME, secondsOf } from './values';
 
 const DATE = String.raw`\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:Z| [+-]\d{4} \w{1,5})`;
 const LAST = String.raw`(?<last>${AGE}|${DATE})`;

@@ -1,6 +1,6 @@
 import type { Section } from '../../model/facts';
 import type { Coverage } from '../../model/observations';
-import type { FieldPath, TextOrigin } from '../../model/origin';
+import type { TextOrigin } from '../../model/origin';
 import type { ObjectRef } from '../../model/ref';
 import type { JsonObject } from '../../util/json';
 import type { Request } from '../command';
@@ -62,8 +62,4 @@ export interface ShapeReader {
   take(line: Line): boolean;
   /** The output has ended, or gone on in another shape. */
   flush(): void;
-}
-
-export function pathKey(path: FieldPath): string {
-  return path.join('/');
 }

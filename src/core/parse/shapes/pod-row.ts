@@ -1,6 +1,6 @@
 // A row of `kubectl get pods` tells itself, with or without its header.
+import { AGE, given, ipOrNothing, NAME, secondsOf } from '../../kinds/text/values';
 import type { JsonObject } from '../../util/json';
-import { AGE, given, ipOrNothing, NAME, secondsOf } from './values';
 
 const ROW = new RegExp(
   String.raw`^\s{0,12}(?:(?:ADDED|MODIFIED)\s+)?(?:(?<namespace>${NAME})\s+)?(?:pods?/|po/)?(?<name>${NAME})\s+(?:[●Ⓕ]\s+)?(?<ready>\d{1,2})/(?<of>\d{1,2})Δ?\s+(?<status>[A-Z][\w:/]{2,60})Δ?(?:\s+(?<restarts>\d{1,6})(?: \((?<ago>${AGE}) ago\))?|(?<=BackOff|Error|Pull|OOMKilled)\s*$)(?:\s+(?<age>${AGE}))?(?:\s+(?<ip>\S{1,45})(?:\s+(?<node>\S{1,253}))?)?(?:\s|$)`,

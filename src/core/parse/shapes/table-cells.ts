@@ -1,10 +1,14 @@
 // Where a table's columns are, and what a row has in each.
+import type { Cells } from '../../kinds/definition';
+import { DEFINITIONS } from '../../kinds/index';
 import type { Line } from '../lines/line';
 import { FAILURE_WORD, type Cell } from './custom-rows';
-import type { Cells } from './table-kinds';
 
 const HEADER = /^\s*(?:NAMESPACE\s+)?NAME\s+[A-Z][A-Z\s()/-]*$/;
-const COLUMN = /(?:NODE SELECTOR|ACCESS MODES|RECLAIM POLICY|LAST SCHEDULE|[A-Z()/-]+)/g;
+const COLUMN = new RegExp(
+  [...DEFINITIONS.flatMap(({ spacedTitles = [] }) => spacedTitles), '[A-Z()/-]+'].join('|'),
+  'g',
+);
 /** Titles of any wording and order. Without gaps between them, only capitals tell them from a sentence. */
 const TITLES = /^\s{0,12}(?:[A-Za-z][\w ().%/-]{0,60}?(?:\t| {2})[\w\s().%/-]*|[A-Z][A-Z_-]* [A-Z_ -]+)$/;
 const NAME_TITLE = /^(?:name(?:space)?|(?:pod|node|deployment)(?:s|[ _-]?name)?)$/i;

@@ -1,5 +1,5 @@
+import { kindInfo } from '../../kinds/index';
 import type { Section } from '../../model/facts';
-import { kindInfo } from '../../model/kinds';
 import type { ObjectRef } from '../../model/ref';
 import type { JsonObject } from '../../util/json';
 import { kindNamed } from '../command';
@@ -9,10 +9,12 @@ import { eventIn } from './event-rows';
 import { isKubectlRow, showsNothingAmiss } from './other-rows';
 import type { ShapeReader, Sink } from './parsed-object';
 import { podRowIn } from './pod-row';
-import { STORAGE_TABLES } from './storage';
+
 import { cellsOf, customCellsOf, layoutOf, looksLikeRow, NO_HEADER, type Layout } from './table-cells';
-import { TABLE_KINDS, type Cells, type TableKind } from './table-kinds';
-import { AGE, NAME, secondsOf } from './values';
+
+import type { Cells, TableShape } from '../../kinds/definition';
+import { definitionOf, DEFINITIONS } from '../../kinds/index';
+import { AGE, NAME, secondsOf } from '../../kinds/text/values';
 
 const ROW_NAME = new RegExp(String.raw`^(?:([a-z\d.-]+)/)?(${NAME})$`);
 const AGE_CELL = new RegExp(`^${AGE}$`);
@@ -27,7 +29,7 @@ const ELISION = /^\s*[[(<]?(?:\.\.\.|…)/;
 /** Their tables list no objects of a cluster, or not their state. */
 const OTHER_LISTING = /\b(?:helm|docker|crictl) | (?:top|config|api-resources|history)\b/;
 const DEFAULT = ' (default)';
-const TABLES = [...STORAGE_TABLES, ...TABLE_KINDS];
+const TABLES = DEFINITIONS.flatMap(({ kind, tables = [] }) => tables.map((shape) => ({ kind, ...shape })));
 const MAX_ROW_LENGTH = 4000;
 
 interface Table extends Layout {
@@ -125,7 +127,7 @@ export class TableReader implements ShapeReader {
 
   private takeBareRow(line: Line, table: Table): boolean {
     if (table.resource && !kindNamed(table.resource)) return false;
-    for (const known of TABLE_KINDS) {
+    for (const known of TABLES) {
       const cells = known.bareRow?.exec(line.text.trim())?.groups;
       if (!cells || (table.wording && known.header?.test(table.wording) === false)) continue;
       table.isPartial = true;
@@ -188,8 +190,9 @@ export class TableReader implements ShapeReader {
     return true;
   }
 
-  private addCells(line: Line, known: TableKind, cells: Cells): boolean {
+  private addCells(line: Line, known: TableShape & { kind: string }, cells: Cells): boolean {
     const ref = { kind: known.kind, namespace: cells.NAMESPACE, name: cells.NAME ?? '' };
+    if (definitionOf(known.kind)?.isUnjudged) this.sink.loose(line);
     return this.add(line, ref, known.fields(cells), secondsOf(cells.AGE));
   }
 

@@ -1,7 +1,7 @@
 // Why each volume does not fit a claim, by the checks of the volume controller.
 import { fieldEvidence } from '../../analysis/evidence';
 import { meets, requirementsOf, requirementText } from '../../analysis/scheduling/fit';
-import { labelsOf } from '../../kinds/metadata';
+import { labelsOf } from '../../kinds/shared/metadata';
 import type { OtherFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { listed } from '../../util/format';

@@ -1,6 +1,6 @@
-import type { Manager } from '../model/action';
-import type { ObjectRef } from '../model/ref';
-import { stringOf } from '../util/json';
+import type { Manager } from '../../model/action';
+import type { ObjectRef } from '../../model/ref';
+import { stringOf } from '../../util/json';
 import { isWrittenByArgoCd } from './metadata';
 import { fieldsOf, itemsOf, type AnyObject } from './wire';
 

@@ -9,9 +9,9 @@ import type {
   V1Volume,
   V1VolumeProjection,
 } from '@kubernetes/client-node';
-import type { Reference } from '../model/facts';
-import type { FieldPath } from '../model/origin';
-import { stringOf } from '../util/json';
+import type { Reference } from '../../model/facts';
+import type { FieldPath } from '../../model/origin';
+import { stringOf } from '../../util/json';
 import { fieldsOf, itemsOf, type Wire } from './wire';
 
 type Selector = Wire<

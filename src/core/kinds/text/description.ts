@@ -1,7 +1,6 @@
 // `kubectl describe` is read by its keys and not by its indentation, which pastes often lose.
-import type { FieldPath, TextOrigin } from '../../model/origin';
-import type { Line } from '../lines/line';
-import { pathKey } from './parsed-object';
+import type { Line } from '../../model/line';
+import { pathKey, type FieldPath, type TextOrigin } from '../../model/origin';
 import { given, isoTime } from './values';
 
 const KEY = /^\s*([A-Za-z\d_](?:[\w./-]| (?! )){0,120}):(?:\s+(.*))?$/;

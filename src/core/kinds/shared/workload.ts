@@ -1,3 +1,4 @@
+// What the workload kinds have in common.
 import type {
   V1CronJobSpec,
   V1CronJobStatus,
@@ -9,24 +10,29 @@ import type {
   V1StatefulSetSpec,
   V1StatefulSetStatus,
 } from '@kubernetes/client-node';
-import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../model/facts';
-import { listOf, numberOf, scalarOf, stringOf, timeOf } from '../util/json';
+import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../../model/facts';
+import { numberOf, scalarOf, stringOf, timeOf } from '../../util/json';
+import type { RolloutState } from '../definition';
 import { managerOf } from './managers';
 import { conditionMessage, conditionsOf, type Identity } from './metadata';
 import { fieldsOf, type AnyObject, type Wire } from './wire';
 
 /** The fields of all workload kinds together. The client has no types for Argo's. */
-type Spec = Wire<V1DeploymentSpec & V1StatefulSetSpec & V1JobSpec & V1CronJobSpec & { workloadRef: { kind: string } }>;
-type Status = Wire<
+export type Spec = Wire<
+  V1DeploymentSpec & V1StatefulSetSpec & V1JobSpec & V1CronJobSpec & { workloadRef: { kind: string } }
+>;
+
+export type Status = Wire<
   V1DeploymentStatus &
     V1StatefulSetStatus &
     V1DaemonSetStatus &
     V1JobStatus &
     Omit<V1CronJobStatus, 'active'> & { phase: string; pauseConditions: object[] }
 >;
-type Workload = AnyObject & { spec?: Spec; status?: Status };
 
-type Counts = Pick<WorkloadFacts, 'desired' | 'existing' | 'updated' | 'ready' | 'available'>;
+export type Workload = AnyObject & { spec?: Spec; status?: Status };
+
+export type Counts = Pick<WorkloadFacts, 'desired' | 'existing' | 'updated' | 'ready' | 'available'>;
 
 const REVISION_ANNOTATIONS = [
   'deployment.kubernetes.io/revision',
@@ -34,11 +40,18 @@ const REVISION_ANNOTATIONS = [
   'openshift.io/deployment-config.latest-version',
 ];
 
-export function summarizeWorkload(raw: Workload, identity: Identity, kind: WorkloadKind): WorkloadFacts {
+export const NO_PODS: Counts = { desired: 0, existing: 0, updated: 0, ready: 0, available: 0 };
+
+export function summarizeWorkload(
+  raw: Workload,
+  identity: Identity,
+  kind: WorkloadKind,
+  countsOf: (spec: Spec, status: Status) => Counts,
+): WorkloadFacts {
   const spec = fieldsOf(raw.spec);
   const status = fieldsOf(raw.status);
   const strategy = fieldsOf<NonNullable<Spec['updateStrategy']>>(spec.strategy ?? spec.updateStrategy);
-  const facts: WorkloadFacts = {
+  return {
     type: 'workload',
     kind,
     ...identity,
@@ -54,7 +67,7 @@ export function summarizeWorkload(raw: Workload, identity: Identity, kind: Workl
     isParallel: spec.podManagementPolicy === 'Parallel',
     progressDeadlineSeconds: numberOf(spec.progressDeadlineSeconds),
     minReadySeconds: numberOf(spec.minReadySeconds),
-    ...countsOf(kind, spec, status),
+    ...countsOf(spec, status),
     succeeded: numberOf(status.succeeded) ?? 0,
     revision: revisionAnnotation(raw) ?? stringOf(status.updateRevision),
     settledRevision: stringOf(status.currentRevision),
@@ -66,22 +79,6 @@ export function summarizeWorkload(raw: Workload, identity: Identity, kind: Workl
     lastScheduleAt: timeOf(status.lastScheduleTime),
     lastSuccessAt: timeOf(status.lastSuccessfulTime),
     conditions: conditionsOf(raw),
-  };
-  return kind === 'Rollout' ? asArgoRollout(facts, status) : facts;
-}
-
-function asArgoRollout(facts: WorkloadFacts, status: Status): WorkloadFacts {
-  const { Progressing: progress, InvalidSpec: invalid } = facts.conditions;
-  const abort = progress?.reason === 'RolloutAborted' ? progress : undefined;
-  const failure = invalid?.holds ? invalid : abort;
-  // It is a string, and was a hash of the spec in early releases.
-  const observed = Number(status.observedGeneration);
-  return {
-    ...facts,
-    observedGeneration: Number.isInteger(observed) ? observed : facts.generation,
-    paused: facts.paused || listOf(status.pauseConditions).length > 0,
-    phase: stringOf(status.phase),
-    conditions: failure ? { ...facts.conditions, Failed: { ...failure, holds: true } } : facts.conditions,
   };
 }
 
@@ -100,32 +97,7 @@ export function summarizeRevision(raw: Workload, identity: Identity): RevisionFa
   };
 }
 
-function countsOf(kind: WorkloadKind, spec: Spec, status: Status): Counts {
-  const count = (field: keyof Status): number => numberOf(status[field]) ?? 0;
-  switch (kind) {
-    case 'Deployment':
-    case 'StatefulSet':
-    case 'Rollout':
-    case 'DeploymentConfig':
-      return replicaCounts(spec, status);
-    case 'DaemonSet':
-      return {
-        desired: count('desiredNumberScheduled'),
-        existing: count('currentNumberScheduled'),
-        updated: count('updatedNumberScheduled'),
-        ready: count('numberReady'),
-        available: count('numberAvailable'),
-      };
-    case 'Job':
-      return { ...NO_PODS, desired: numberOf(spec.completions) ?? 1, existing: count('active'), ready: count('ready') };
-    case 'CronJob':
-      return { ...NO_PODS, existing: listOf(status.active).length };
-  }
-}
-
-const NO_PODS: Counts = { desired: 0, existing: 0, updated: 0, ready: 0, available: 0 };
-
-function replicaCounts(spec: Spec, status: Status): Counts {
+export function replicaCounts(spec: Spec, status: Status): Counts {
   return {
     desired: numberOf(spec.replicas) ?? 1,
     existing: numberOf(status.replicas) ?? 0,
@@ -133,6 +105,16 @@ function replicaCounts(spec: Spec, status: Status): Counts {
     ready: numberOf(status.readyReplicas) ?? 0,
     available: numberOf(status.availableReplicas) ?? 0,
   };
+}
+
+export function deploymentState(deployment: WorkloadFacts): RolloutState {
+  const { desired, existing, updated, available } = deployment;
+  if (deployment.generation > deployment.observedGeneration) return { type: 'unobserved' };
+  if (deployment.conditions.Progressing?.reason === 'ProgressDeadlineExceeded') return { type: 'deadline-exceeded' };
+  if (updated < desired) return { type: 'updating', updated, of: desired };
+  if (existing > updated) return { type: 'retiring', old: existing - updated };
+  if (available < updated) return { type: 'starting', ready: available, of: updated };
+  return { type: 'complete' };
 }
 
 function revisionAnnotation(raw: Workload): string | undefined {

@@ -1,22 +1,11 @@
-import type { Condition, Labels, Message, ObjectFacts } from '../model/facts';
-import { qualifiedKind } from '../model/kinds';
-import type { ObjectRef } from '../model/ref';
-import { numberOf, scalarOf, stringOf, stringsOf, timeOf } from '../util/json';
+import type { Condition, Labels, Message, ObjectFacts, OtherFacts } from '../../model/facts';
+import type { ObjectRef } from '../../model/ref';
+import { numberOf, scalarOf, stringOf, stringsOf, timeOf, type JsonObject } from '../../util/json';
 import { fieldsOf, itemsOf, type AnyObject } from './wire';
 
 const ARGO_CD = 'argocd';
 
 export type Identity = Omit<ObjectFacts, 'statusMessages'>;
-
-export function refOf(raw: AnyObject): ObjectRef | undefined {
-  const metadata = fieldsOf(raw.metadata);
-  return namedRef(kindOf(raw), metadata.name, metadata.namespace);
-}
-
-/** Of an object, or of a reference to one. */
-export function kindOf({ kind, apiVersion }: AnyObject): string | undefined {
-  return typeof kind === 'string' ? qualifiedKind(kind, stringOf(apiVersion)) : undefined;
-}
 
 export function namedRef(kindField: unknown, nameField: unknown, namespaceField: unknown): ObjectRef | undefined {
   const kind = stringOf(kindField);
@@ -24,21 +13,6 @@ export function namedRef(kindField: unknown, nameField: unknown, namespaceField:
   const namespace = stringOf(namespaceField);
   if (!kind || !name) return undefined;
   return namespace ? { kind, namespace, name } : { kind, name };
-}
-
-export function identityOf(raw: AnyObject, ref: ObjectRef): Identity {
-  const metadata = fieldsOf(raw.metadata);
-  const controller = itemsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
-  const owner = controller && namedRef(kindOf(controller), controller.name, ref.namespace);
-  return {
-    ref,
-    uid: stringOf(metadata.uid),
-    // A static pod names its node as its controller, but the node is no rollout.
-    owner: owner?.kind === 'Node' ? undefined : owner,
-    createdAt: timeOf(metadata.creationTimestamp),
-    deletedAt: timeOf(metadata.deletionTimestamp),
-    finalizers: metadata.deletionTimestamp ? stringsOf(metadata.finalizers) : undefined,
-  };
 }
 
 /** Undefined only where a text does not show them. */
@@ -94,4 +68,9 @@ export function conditionMessage(identity: Identity, condition: Condition): Mess
     firstAt: condition.updatedAt,
     origin: { type: 'field', object: identity.ref, path: condition.path },
   };
+}
+
+/** For a kind that is read so rarely that it needs no summary. */
+export function keepWhole(raw: JsonObject, identity: Identity): OtherFacts {
+  return { type: 'other', ...identity, statusMessages: [], fields: raw };
 }

@@ -1,7 +1,7 @@
 import type { FieldPath } from '../../model/origin';
 import type { JsonObject } from '../../util/json';
 import type { Description, Entry } from './description';
-import { ipOrNothing, isoTime, items, labelsOf, portOf, secondsOf } from './values';
+import { ipOrNothing, isoTime, items, labelsIn, portOf, secondsOf } from './values';
 
 const AFTER_CONTAINERS =
   /^(?:Containers|Ephemeral Containers|Readiness Gates|Conditions|Volumes|QoS (?:Class|Tier)|Node-Selectors|Tolerations|Events|Volume Claims|OldReplicaSets)$/;
@@ -80,7 +80,7 @@ export function describedSpec(description: Description, path: FieldPath): { spec
         .parts((_, next) => next?.key === 'Type')
         .map((part, index) => volumeOf(part, [...path, 'volumes', index])),
       nodeSelector:
-        description.entry('Node-Selectors') && labelsOf(description.list('Node-Selectors', [...path, 'nodeSelector'])),
+        description.entry('Node-Selectors') && labelsIn(description.list('Node-Selectors', [...path, 'nodeSelector'])),
       tolerations:
         description.entry('Tolerations') && description.list('Tolerations', [...path, 'tolerations']).map(tolerationOf),
     },

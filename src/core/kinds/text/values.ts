@@ -32,7 +32,7 @@ export function items(text: string | undefined): string[] {
 }
 
 /** `app=web,tier=front`. */
-export function labelsOf(pairs: readonly string[]): Record<string, string> {
+export function labelsIn(pairs: readonly string[]): Record<string, string> {
   return Object.fromEntries(
     pairs.flatMap((pair) => {
       const [, key, value = ''] = /^([\w./-]+)=([\w.-]*)$/.exec(pair) ?? [];

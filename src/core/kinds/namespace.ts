@@ -1,0 +1,19 @@
+import type { KindDefinition } from './definition';
+import { conditionMessage, conditionsOf } from './shared/metadata';
+import type { AnyObject } from './shared/wire';
+
+export const NAMESPACES: KindDefinition = {
+  kind: 'Namespace',
+  group: '',
+  plural: 'namespaces',
+  shortName: 'ns',
+  namespaced: false,
+  load: 'watched',
+  isTarget: true,
+  summarize(raw: AnyObject, identity) {
+    const statusMessages = Object.values(conditionsOf(raw)).flatMap((each) =>
+      each?.holds ? conditionMessage(identity, each) : [],
+    );
+    return { type: 'namespace', ...identity, statusMessages };
+  },
+};
