@@ -10,6 +10,7 @@ import { DEPLOYMENTS } from './deployment';
 import { DEPLOYMENT_CONFIGS, REPLICATION_CONTROLLERS } from './deployment-config';
 import { ENDPOINT_SLICES, ENDPOINTS } from './endpoints';
 import { EVENTS } from './event';
+import { HORIZONTAL_POD_AUTOSCALERS } from './horizontal-pod-autoscaler';
 import { JOBS } from './job';
 import { NAMESPACES } from './namespace';
 import { INGRESS_CLASSES, INGRESSES, NETWORK_POLICIES } from './networking-group';
@@ -17,6 +18,7 @@ import { NODES } from './node';
 import { PERSISTENT_VOLUMES } from './persistent-volume';
 import { PERSISTENT_VOLUME_CLAIMS } from './persistent-volume-claim';
 import { PODS } from './pod';
+import { POD_DISRUPTION_BUDGETS } from './pod-disruption-budget';
 import { CLUSTER_ROLE_BINDINGS, CLUSTER_ROLES, ROLE_BINDINGS, ROLES } from './rbac-group';
 import { REPLICA_SETS } from './replica-set';
 import { RESOURCE_QUOTAS } from './resource-quota';
@@ -59,6 +61,8 @@ export const DEFINITIONS: readonly KindDefinition[] = [
   ROLE_BINDINGS,
   CLUSTER_ROLES,
   CLUSTER_ROLE_BINDINGS,
+  HORIZONTAL_POD_AUTOSCALERS,
+  POD_DISRUPTION_BUDGETS,
 ];
 
 const BY_KIND = new Map(DEFINITIONS.map((definition) => [definition.kind, definition]));
