@@ -30,27 +30,31 @@ export interface SessionPorts {
   log: vscode.LogOutputChannel;
   emit(event: SessionEvent): void;
   remember(): Thenable<void>;
+  newId(): number;
 }
 
-let lastId = 0;
+type State =
+  /** The next call opens it. */
+  | { is: 'closed' }
+  /** Closed by the user: the sidebar does not open it again by itself. */
+  | { is: 'dismissed' }
+  | { is: 'open'; opened: Promise<void> }
+  | { is: 'crashed'; failure: Error; restart: NodeJS.Timeout }
+  | { is: 'disposed'; failure: Error };
 
 /** One context or recording, and the worker that reads it. */
 export class Session implements vscode.Disposable {
   /** New with each cluster or recording, so that a link to one cannot reach another. */
-  id = ++lastId;
+  id: number;
   /** The last that the worker said. */
   summary?: Summary;
   recording?: RecordingSpec;
-  /** By the user: the sidebar does not open it again by itself. */
-  isDismissed = false;
 
   private readonly login = new LoginLink();
   private readonly delays = new RestartDelays();
   private worker?: WorkerClient;
-  private opened?: Promise<void>;
+  private state: State = { is: 'closed' };
   private recordingOpens?: Promise<void>;
-  private failure?: Error;
-  private restart?: NodeJS.Timeout;
   private callsUnderWay = 0;
 
   constructor(
@@ -58,7 +62,9 @@ export class Session implements vscode.Disposable {
     readonly slot: number,
     public choice: ClusterChoice,
     private readonly ports: SessionPorts,
-  ) {}
+  ) {
+    this.id = ports.newId();
+  }
 
   get kubeconfig(): string | undefined {
     return vscode.workspace.getConfiguration('watchglass').get<string>('kubeconfig') || undefined;
@@ -73,7 +79,11 @@ export class Session implements vscode.Disposable {
   }
 
   get isWatching(): boolean {
-    return this.opened !== undefined && !this.showsRecording;
+    return this.state.is === 'open' && !this.showsRecording;
+  }
+
+  get isDismissed(): boolean {
+    return this.state.is === 'dismissed';
   }
 
   get isBusy(): boolean {
@@ -82,10 +92,11 @@ export class Session implements vscode.Disposable {
 
   /** Opens the remembered cluster first, if nothing is open yet. */
   async call<M extends keyof WorkerCalls>(method: M, ...args: Parameters<WorkerCalls[M]>): Promise<Result<M>> {
-    if (this.failure) throw this.failure;
+    const { state } = this;
+    if ('failure' in state) throw state.failure;
     this.callsUnderWay++;
     try {
-      await (this.opened ?? this.reopen());
+      await (state.is === 'open' ? state.opened : this.reopen());
       return await this.client().call(method, ...args);
     } finally {
       this.callsUnderWay--;
@@ -95,7 +106,7 @@ export class Session implements vscode.Disposable {
   /** For what matters only while something is open. It starts no cluster contact. */
   tell<M extends keyof WorkerCalls>(method: M, ...args: Parameters<WorkerCalls[M]>): void {
     // This fails only if the worker is gone, and what it was about with it.
-    if (this.opened) this.call(method, ...args).catch(() => {});
+    if (this.state.is === 'open') this.call(method, ...args).catch(() => {});
   }
 
   /** Contacts no cluster. */
@@ -114,16 +125,14 @@ export class Session implements vscode.Disposable {
   async openRecording(file: string, label: string): Promise<void> {
     const spec: RecordingSpec = { type: 'recording', file, label };
     const opening = this.client().call('open', spec);
-    const { opened: before, isDismissed } = this;
+    const before = this.state;
     // If the file cannot be read, what was open stays open, and what was not stays closed.
-    const opened = (this.opened = before ? opening.catch(() => before) : opening);
-    this.resume();
+    const open = this.open(before.is === 'open' ? opening.catch(() => before.opened) : opening);
     try {
       await opening;
     } catch (error) {
-      if (!before && this.opened === opened) {
-        this.isDismissed = isDismissed;
-        this.opened = undefined;
+      if (before.is !== 'open' && this.state === open) {
+        this.enter(before.is === 'dismissed' ? before : { is: 'closed' });
         this.ports.emit({ type: 'restarted' });
       }
       throw error;
@@ -141,8 +150,8 @@ export class Session implements vscode.Disposable {
 
   /** Reads the kubeconfig again, and starts over. */
   reopen(): Promise<void> {
-    const opened = (this.opened = this.client().call('open', this.spec()));
-    this.resume();
+    const opened = this.client().call('open', this.spec());
+    this.open(opened);
     this.ports.emit({ type: 'opening' });
     return opened;
   }
@@ -154,12 +163,12 @@ export class Session implements vscode.Disposable {
   }
 
   /** The worker stays, and follows its fixes again when the context is opened. */
-  close(): void {
-    clearTimeout(this.restart);
+  close({ isByUser = false } = {}): void {
     this.worker?.call('close').catch(() => {});
     // What opens next is the context, and must not go by the recording's name.
     if (this.recording) this.summary = undefined;
-    this.opened = this.recording = this.failure = undefined;
+    this.recording = undefined;
+    this.enter({ is: isByUser || this.isDismissed ? 'dismissed' : 'closed' });
     this.ports.emit({ type: 'closed' });
   }
 
@@ -170,23 +179,27 @@ export class Session implements vscode.Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.restart);
-    this.failure = new Error(`The context ${this.label} was closed.`);
+    this.enter({ is: 'disposed', failure: new Error(`The context ${this.label} was closed.`) });
     this.login.dispose();
     this.worker?.dispose();
   }
 
   private onSwitch(): void {
-    this.id = ++lastId;
+    this.id = this.ports.newId();
     this.ports.emit({ type: 'switched' });
   }
 
-  private resume(): void {
-    const wasStopped = this.failure !== undefined || this.isDismissed;
-    clearTimeout(this.restart);
-    this.failure = undefined;
-    this.isDismissed = false;
+  private enter(state: State): void {
+    if (this.state.is === 'crashed') clearTimeout(this.state.restart);
+    this.state = state;
+  }
+
+  private open(opened: Promise<void>): State {
+    const wasStopped = this.state.is !== 'open' && this.state.is !== 'closed';
+    const state: State = { is: 'open', opened };
+    this.enter(state);
     if (wasStopped) this.ports.emit({ type: 'restarted' });
+    return state;
   }
 
   private spec(): SourceSpec {
@@ -205,7 +218,7 @@ export class Session implements vscode.Disposable {
   private onEvent(event: WorkerEvent): void {
     if (event.type === 'summary') {
       // It was on its way when the source was closed.
-      if (!this.opened) return;
+      if (this.state.is !== 'open') return;
       this.summary = event.summary;
     }
     if (event.type === 'kubeconfig' && event.hasMoved) this.onSwitch();
@@ -214,17 +227,16 @@ export class Session implements vscode.Disposable {
 
   private onCrash(error: Error): void {
     this.ports.log.error('The cluster reader stopped', error);
-    const wasOpen = this.opened !== undefined;
-    this.worker = this.opened = undefined;
-    if (!wasOpen) return;
+    this.worker = undefined;
+    if (this.state.is !== 'open') return;
     const detail = `Watchglass stopped, and will start again: ${error.message}`;
-    this.failure = new Error(detail);
-    this.summary = { label: this.label, state: 'lost', failing: 0, blind: true, detail };
-    this.ports.emit({ type: 'summary', summary: this.summary });
-    this.ports.emit({ type: 'crashed', why: error.message });
-    this.restart = setTimeout(
+    const restart = setTimeout(
       () => void this.reopen().catch((failure: unknown) => this.ports.log.error('It could not start again', failure)),
       this.delays.next(performance.now()),
     );
+    this.enter({ is: 'crashed', failure: new Error(detail), restart });
+    this.summary = { label: this.label, state: 'lost', failing: 0, blind: true, detail };
+    this.ports.emit({ type: 'summary', summary: this.summary });
+    this.ports.emit({ type: 'crashed', why: error.message });
   }
 }

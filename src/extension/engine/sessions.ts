@@ -15,6 +15,7 @@ export class Sessions implements vscode.Disposable {
   first: Session;
   private others: Session[];
   private lastSlot = 0;
+  private lastId = 0;
   private readonly uses: ((session: Session) => boolean)[] = [];
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -49,8 +50,7 @@ export class Sessions implements vscode.Disposable {
 
   async close(session: Session): Promise<void> {
     const [first, ...others] = this.all.filter((each) => each !== session);
-    session.isDismissed = true;
-    session.close();
+    session.close({ isByUser: true });
     if (!first) return;
     session.dispose();
     this.first = first;
@@ -68,6 +68,7 @@ export class Sessions implements vscode.Disposable {
       workerFile: this.context.asAbsolutePath('dist/worker.js'),
       log: this.log,
       emit: (event) => this.events.fire([event, session]),
+      newId: () => ++this.lastId,
       remember: () => this.remember(),
     });
     return session;
