@@ -5,6 +5,8 @@ import { reportText } from '../../src/core/report/text';
 import { RULES } from '../../src/core/rules/registry';
 import { formatMilli, parseMilli } from '../../src/core/util/quantity';
 import { outline } from '../support/cli';
+import { linkCandidates } from '../../src/core/engine/link';
+import { caller, CRASHING, hearing, server, service, thrice } from './support/services';
 import * as k from './support/world';
 
 const seeded = { seed: 20_260_301, numRuns: 300 };
@@ -93,4 +95,20 @@ test('quantities', () => {
     '2Gi',
     '953Mi',
   ]);
+});
+
+test('a caller’s fault follows the empty Service, and not straight from what emptied it', () => {
+  const down = [service('db'), server('db', { state: CRASHING })];
+  const refused = thrice('ERROR dial tcp 10.96.5.5:5432: connect: connection refused');
+  const { diagnosis } = hearing([...down, ...k.settled(), caller(k.running())], ...refused);
+  const candidates = diagnosis['candidates'].map((each) => ({
+    ...each,
+    onlyAsEffect: each.rule.cause === 'service.no-endpoints',
+  }));
+  for (const order of [candidates, candidates.toReversed()]) {
+    const call = linkCandidates(diagnosis.world, order).find(
+      ({ cause }) => cause === 'container.dependency-unreachable',
+    );
+    expect(call?.causedBy).toMatch(/^service.no-endpoints/);
+  }
 });

@@ -26,23 +26,23 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
     !!finding && (finding === root || stemsFrom(causeOf.get(finding), root));
   const excused = new Set<Candidate>();
   const stands = (each: Candidate): boolean => causeOf.has(each) || !(each.onlyAsEffect || excused.has(each));
-  // What is only ever an effect can be a cause in its turn, once it has one.
+  const link = (effect: Candidate): void => {
+    const related = [...placesOf(effect, effect.reliesOn)]
+      .flatMap((place) => reaching.get(place) ?? [])
+      // Two workloads may each wait for the other.
+      .filter((each) => explains(each, effect) && !stemsFrom(each, effect));
+    if (effect.suppressible && related.some(({ finding }) => finding.severity === 'info')) excused.add(effect);
+    const cause = nearest(
+      related.filter(
+        (each) => each.finding.severity === 'error' && (causeOf.has(each) || !(each.onlyAsEffect || each.suppressible)),
+      ),
+    );
+    if (cause) causeOf.set(effect, cause);
+  };
+  // What is only ever an effect can be a cause in its turn, once it has one. It may then be the nearer cause.
   for (let linked = -1; linked < causeOf.size;) {
     linked = causeOf.size;
-    for (const effect of candidates.filter((each) => !causeOf.has(each))) {
-      const related = [...placesOf(effect, effect.reliesOn)]
-        .flatMap((place) => reaching.get(place) ?? [])
-        // Two workloads may each wait for the other.
-        .filter((each) => explains(each, effect) && !stemsFrom(each, effect));
-      if (effect.suppressible && related.some(({ finding }) => finding.severity === 'info')) excused.add(effect);
-      const cause = nearest(
-        related.filter(
-          (each) =>
-            each.finding.severity === 'error' && (causeOf.has(each) || !(each.onlyAsEffect || each.suppressible)),
-        ),
-      );
-      if (cause) causeOf.set(effect, cause);
-    }
+    candidates.forEach(link);
   }
   const findings = candidates.filter(stands).map((effect) => {
     const cause = causeOf.get(effect);
