@@ -130,6 +130,7 @@ test.concurrent('a probe of a server that freezes blames no idle timeout', async
   ]);
   expect([code, JSON.parse(stdout).findings]).toMatchObject([
     1,
-    [{ summary: expect.stringMatching(/^Traffic stopped/) }],
+    // It says more if its shortest silence is lost before it ends.
+    [{ summary: expect.stringMatching(/^(?:Traffic|Watches) stopped/) }],
   ]);
 });

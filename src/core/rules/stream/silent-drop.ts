@@ -46,7 +46,9 @@ function inTimings(set: StreamSet): StreamFault | undefined {
   const { lost, isBlackHole, isBehindProxy } = drop;
   // Lost streams that all began together could be one outage; a later one that is lost too makes it a rule.
   const starts = lost.map(({ startedAt }) => startedAt);
-  const bracket = Math.max(...starts) - Math.min(...starts) > 1000 ? drop.bracket : undefined;
+  const isRepeated = Math.max(...starts) - Math.min(...starts) > 1000;
+  // If no silence was survived, the server may simply have frozen.
+  const bracket = isRepeated && drop.bracket?.proof ? drop.bracket : undefined;
   const after =
     bracket && (bracket.survived === bracket.lost ? `${bracket.lost} s` : `${bracket.survived} to ${bracket.lost} s`);
   const keepAliveSeconds = Math.max(1, Math.min(10, Math.floor((bracket?.survived ?? 20) / 2)));
