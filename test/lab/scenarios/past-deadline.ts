@@ -7,7 +7,8 @@ export const pastDeadline: Scenario = {
     stage.apply(
       deployment('warmup', {
         run: 'exec sleep 86400',
-        container: { readinessProbe: HTTP_PROBE },
+        // A probe that failed would become the cause after two minutes.
+        container: { readinessProbe: { ...HTTP_PROBE, initialDelaySeconds: 3600 } },
         spec: { progressDeadlineSeconds: 10 },
       }),
     ),
