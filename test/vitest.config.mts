@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -8,7 +10,7 @@ const minutes = 60_000;
 // Lets the test files of one run share what is slow to make, such as the .vsix.
 process.env.WATCHGLASS_TEST_RUN = randomUUID();
 
-/** Files of these tiers share one cluster and two cores, so they run one after another. */
+/** Files that share a cluster run one after another. commands/support/rounds.ts runs several clusters at once. */
 function clusterTier(
   name: string,
   include: string,
@@ -29,11 +31,24 @@ function clusterTier(
   };
 }
 
+const unit = { root, testTimeout: minutes };
+
+/** Unit files that use `vi` may replace a module, the clock or the environment, so each gets a process of its own. */
+const mocking = readdirSync(join(root, 'test/unit'), { recursive: true, encoding: 'utf8' })
+  .map((file) => `test/unit/${file.replaceAll(sep, '/')}`)
+  .filter((file) => file.endsWith('.test.ts') && /\bvi\./.test(readFileSync(join(root, file), 'utf8')));
+
 export default defineConfig({
   test: {
     root,
+    // The default leaves one core free, and so only one of two at work.
+    maxWorkers: '100%',
+    // Lanes share the terminal, so none may redraw it. Each file gets a line with its time.
+    reporters: [['default', { summary: false }]],
     projects: [
-      { test: { name: 'unit', root, include: ['test/unit/**/*.test.ts'], testTimeout: minutes } },
+      // Loading src/ anew for each file would take longer than the tests.
+      { test: { ...unit, name: 'unit', include: ['test/unit/**/*.test.ts'], exclude: mocking, isolate: false } },
+      { test: { ...unit, name: 'unit-isolated', include: mocking } },
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes),
       // These race a real kubelet, by the clock. The summary names each test that needed its retry.
       clusterTier('lab', 'test/lab/*.test.ts', 5 * minutes, { retry: 1, setupFiles: 'test/lab/quiet-node.ts' }),

@@ -17,9 +17,9 @@ export interface Step {
   needsEditor?: boolean;
 }
 
-export interface Plan {
-  steps: (Step & { obstacles: string[] })[];
-  /** The kind of lab that the tiers get, if any needs one. */
+export interface PlannedStep extends Step {
+  obstacles: string[];
+  /** The kind of lab that it gets, if it needs one and can run. */
   mode?: LabMode;
 }
 
@@ -28,29 +28,26 @@ function editorObstacles(): string[] {
 }
 
 /** Works out what can run here. Changes nothing. */
-export function makePlan(wanted: Step[]): Plan {
-  const steps = wanted.map((step) => ({
-    ...step,
-    obstacles: [
-      ...new Set([...(step.needs ? labObstacles(step.needs) : []), ...(step.needsEditor ? editorObstacles() : [])]),
-    ],
-  }));
-  const inLab = steps.filter((step) => step.needs && step.obstacles.length === 0);
-  if (inLab.length === 0) return { steps };
-  const wantsPods = inLab.some((step) => step.needs === 'full' || step.prefersPods);
-  return { steps, mode: wantsPods && labObstacles('full').length === 0 ? 'full' : 'control-plane' };
+export function makePlan(wanted: Step[]): PlannedStep[] {
+  return wanted.map((step) => {
+    const { needs, needsEditor, prefersPods } = step;
+    const obstacles = [...new Set([...(needs ? labObstacles(needs) : []), ...(needsEditor ? editorObstacles() : [])])];
+    if (obstacles.length > 0) return { ...step, obstacles };
+    return { ...step, obstacles, mode: prefersPods && labObstacles('full').length === 0 ? 'full' : needs };
+  });
 }
 
-export function printPlan({ steps, mode }: Plan): void {
+export function printPlan(steps: PlannedStep[]): void {
   console.log('Plan');
-  for (const { name, needs, prefersPods, obstacles } of steps) {
+  for (const { name, mode, prefersPods, obstacles } of steps) {
     const withoutPods = prefersPods && mode !== 'full' ? ', without the tests that need pods' : '';
-    const how = needs ? `run in a ${mode} lab${withoutPods}` : 'run';
+    const how = mode ? `run in ${mode} labs${withoutPods}` : 'run';
     console.log(`  ${name.padEnd(10)} ${obstacles.length > 0 ? 'CANNOT RUN' : how}`);
     for (const obstacle of obstacles) console.log(`      ${obstacle}`);
   }
   const editor = steps.some((step) => step.needsEditor && step.obstacles.length === 0);
-  const missing = [...(mode ? labBundles[mode] : []), ...(editor ? [codeServer] : [])].filter((b) => !isInstalled(b));
+  const ofLabs = new Set(steps.flatMap(({ mode }) => (mode ? labBundles[mode] : [])));
+  const missing = [...ofLabs, ...(editor ? [codeServer] : [])].filter((b) => !isInstalled(b));
   if (missing.length > 0) console.log(`To unpack into ${cacheDir}`);
   for (const bundle of missing) console.log(`  ${describeBundle(bundle)}`);
   if (editor && desktopSuitsLab()) console.log('Desktop VS Code is downloaded into the cache, unless it is installed.');

@@ -1,42 +1,27 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cachedCodeServer } from '../../editor/harness/code-server';
 import { desktopForHostTests } from '../../editor/harness/desktop';
-import { stateFiles } from '../../lab/description';
+import { type LabMode, stateFiles } from '../../lab/description';
 import { checkout } from '../../lab/system/paths';
 import { messageOf } from '../../lab/system/run';
 import { installChromium } from '../../lab/tools/chromium';
-import { runOnHost, runScript } from './npm';
+import { packageInto, runOnHost, runScript } from './npm';
 import { runInLab, startOwnLab } from './own-lab';
-import { makePlan, printPlan, type Step } from './plan';
-import { interrupted } from './shutdown';
-import { announce, type Counts, none, type Outcome, printSummary } from './summary';
-import { runProject } from './vitest';
+import { makePlan, type PlannedStep, printPlan, type Step } from './plan';
+import { roundsOf } from './rounds';
+import { atEnd, interrupted } from './shutdown';
+import { announce, type Counts, none, type Outcome, printSummary, sumOf } from './summary';
+import { type ProjectRun, runProject } from './vitest';
 
 /** Runs every step that can run here, whatever became of the ones before, and gives the exit code. */
 export async function runSteps(wanted: Step[]): Promise<number> {
   const plan = makePlan(wanted);
   printPlan(plan);
 
-  async function runStep({ name, kind, needs, needsEditor }: Step): Promise<Counts> {
-    if (kind === 'script') return { ...none, [(await runScript(name)) === 0 ? 'passed' : 'failed']: 1 };
-    if (!needs || !plan.mode) return runProject(name, ([program = '', ...args]) => runOnHost(program, args));
-    const env = needsEditor ? await prepareEditor() : {};
-    // A lab of its own, so that a tier meets the same cluster whichever tiers ran before it.
-    const lab = await startOwnLab({ name: `${name}-${process.pid}`, mode: plan.mode });
-    try {
-      const counts = await runProject(name, (command) => runInLab(lab.description, command, env));
-      if ((counts.failed > 0 || counts.failures?.length) && !interrupted.aborted)
-        keepLogs(name, lab.description.stateDir);
-      return counts;
-    } finally {
-      await lab.stop();
-    }
-  }
-
   const outcomes: Outcome[] = [];
-  for (const step of plan.steps) {
+  for (const step of plan) {
     const began = Date.now();
     let counts: Counts;
     if (step.obstacles.length > 0) {
@@ -44,12 +29,46 @@ export async function runSteps(wanted: Step[]): Promise<number> {
       counts = { ...none, skipped: 1, note: step.obstacles.join(' ') };
     } else {
       console.log(`\n== ${step.name}`);
-      counts = await runStep(step).catch((error: unknown) => ({ ...none, failed: 1, note: messageOf(error) }));
+      counts = await runStep(step).catch(failedWith);
     }
     interrupted.throwIfAborted();
     outcomes.push({ name: step.name, seconds: (Date.now() - began) / 1000, ...counts });
   }
   return printSummary(outcomes);
+}
+
+async function runStep({ name, kind, mode, needsEditor }: PlannedStep): Promise<Counts> {
+  if (kind === 'script') return { ...none, [(await runScript(name)) === 0 ? 'passed' : 'failed']: 1 };
+  if (!mode)
+    return runProject({ project: name, name, files: [] }, ([program = '', ...args]) => runOnHost(program, args));
+  const env = needsEditor ? { ...(await prepareEditor()), WATCHGLASS_VSIX: await packageOnce() } : {};
+  const counts: Counts[] = [];
+  for (const round of roundsOf(name)) {
+    const lanes = round.map((files, index) => ({ project: name, name: `${name}-${counts.length + index + 1}`, files }));
+    counts.push(...(await Promise.all(lanes.map((lane) => runLane(lane, mode, env).catch(failedWith)))));
+  }
+  return sumOf(counts);
+}
+
+async function runLane(lane: ProjectRun, mode: LabMode, env: NodeJS.ProcessEnv): Promise<Counts> {
+  const lab = await startOwnLab({ name: `${lane.name}-${process.pid}`, mode });
+  try {
+    const counts = await runProject(lane, (command) => runInLab(lab.description, command, env));
+    if ((counts.failed > 0 || counts.failures?.length) && !interrupted.aborted)
+      keepLogs(lane.name, lab.description.stateDir);
+    return counts;
+  } finally {
+    await lab.stop();
+  }
+}
+
+const failedWith = (error: unknown): Counts => ({ ...none, failed: 1, note: messageOf(error) });
+
+/** Packaging rebuilds dist/, which lanes must not do beside each other. */
+function packageOnce(): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'watchglass-vsix-'));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
+  return packageInto(folder);
 }
 
 /** Fetches what editor tests need, which cannot be done from inside the lab, and gives their environment. */
@@ -63,10 +82,10 @@ export async function prepareEditor(): Promise<NodeJS.ProcessEnv> {
     : {};
 }
 
-function keepLogs(tier: string, stateDir: string): void {
+function keepLogs(lane: string, stateDir: string): void {
   const { logs } = stateFiles(stateDir);
   if (!existsSync(logs)) return;
-  const kept = join(checkout, 'test-output/lab-logs', tier);
+  const kept = join(checkout, 'test-output/lab-logs', lane);
   rmSync(kept, { recursive: true, force: true });
   cpSync(logs, kept, { recursive: true });
   console.log(`The lab's logs are in ${kept}`);

@@ -16,6 +16,17 @@ export type Counts = Omit<Outcome, 'name' | 'seconds'>;
 
 export const none = { passed: 0, failed: 0, skipped: 0 };
 
+export function sumOf(parts: Counts[]): Counts {
+  const total = (key: keyof typeof none) => parts.reduce((sum, part) => sum + part[key], 0);
+  return {
+    passed: total('passed'),
+    failed: total('failed'),
+    skipped: total('skipped'),
+    note: parts.flatMap(({ note }) => note ?? []).join(' '),
+    failures: parts.flatMap(({ failures }) => failures ?? []),
+  };
+}
+
 export const underCi = /^(true|1)$/i.test(process.env.CI ?? '');
 
 export function announce(lines: string[]): void {
@@ -48,16 +59,16 @@ function printFailures(failures: NonNullable<Outcome['failures']>): void {
 
 /** Prints a line for each step, then the totals, and gives the exit code. */
 export function printSummary(outcomes: Outcome[]): number {
-  const total = { ...none };
+  const judged = underCi ? outcomes.map(withSkipsFailed) : outcomes;
   console.log('\nSummary');
-  for (const outcome of underCi ? outcomes.map(withSkipsFailed) : outcomes) {
+  for (const outcome of judged) {
     const verdict = outcome.failed > 0 ? 'FAILED' : outcome.passed === 0 ? 'SKIPPED' : 'ok';
     const time = `${Math.round(outcome.seconds)} s`.padStart(6);
     console.log(`  ${outcome.name.padEnd(10)} ${verdict.padEnd(8)} ${time}  ${countsText(outcome)}`);
     if (outcome.note) console.log(`      ${outcome.note}`);
     printFailures(outcome.failures ?? []);
-    for (const key of ['passed', 'failed', 'skipped'] as const) total[key] += outcome[key];
   }
+  const total = sumOf(judged);
   console.log(`\n${countsText(total)}`);
   return total.failed > 0 ? 1 : 0;
 }

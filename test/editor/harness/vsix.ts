@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { checkout } from '../../lab/system/paths';
 
-/** The extension as users get it. Test files run in separate processes, and share it through the run's ID. */
+/** The extension as users get it. `npm test` packages it beforehand. Otherwise files share it through the run's ID. */
 export function packagedVsix(): string {
+  if (process.env.WATCHGLASS_VSIX) return process.env.WATCHGLASS_VSIX;
   const base = join(tmpdir(), `watchglass-${process.env.WATCHGLASS_TEST_RUN ?? process.pid}`);
   if (!existsSync(`${base}.vsix`)) {
     execFileSync('npm', ['run', 'package', '--', '--out', `${base}.partial.vsix`], { cwd: checkout, stdio: 'pipe' });

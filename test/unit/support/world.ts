@@ -110,7 +110,8 @@ export function node(name: string, spec: object = {}, allocatable: object = {}) 
   return { kind: 'Node', metadata: { name }, spec, status: { allocatable } };
 }
 
-let events = 0;
+// Files share this count. From here on names keep one length, and so their order.
+let events = 1_000_000;
 export function event(
   about: any,
   reason: string,
