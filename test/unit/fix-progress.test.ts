@@ -23,6 +23,7 @@ describe('after a quota is raised', () => {
     ['the controller is still in its back-off', 900, [...refused(950), quota('1')], 'waiting'],
     ['quotas cannot be read, and the refusal is older than the fix', 100, refused(200), 'applied'],
     ['the first pod has just been created', 900, [...created(5), quota('1')], 'waiting'],
+    ['the quota’s status lags behind its spec', 6, [...refused(2), quota('0')], 'applied'],
     ['the controller is refused again', 20, [...refused(5), quota('0')], 'failed'],
     ['the longest back-off is well past', 1400, [...refused(1450), quota('1')], 'failed'],
   ] as const)('and %s', ([, secondsAgo, objects, state]) => {

@@ -20,6 +20,8 @@ const PATIENCE_SECONDS = 360;
 const CONTROLLER_BACK_OFF_MS = 1_000_000;
 /** A run that starts this soon after a change may not have met it yet. */
 const PROPAGATION_MS = 2000;
+/** Admission goes by a quota's status, which its controller copies from the spec. */
+const QUOTA_SYNC_MS = 10_000;
 const RETRY_MARK = 'watchglass/retry-at';
 
 export interface Baseline {
@@ -119,7 +121,7 @@ function isRefusedAgain(world: World, { finding, appliedAt }: Baseline): boolean
     world.messages.some(
       ({ reason, subject, lastAt = 0 }) =>
         reason === 'FailedCreate' &&
-        lastAt > appliedAt + PROPAGATION_MS &&
+        lastAt > appliedAt + QUOTA_SYNC_MS &&
         subject &&
         sameRef(world.rolloutOf(subject), finding.subject ?? undefined),
     )

@@ -58,6 +58,17 @@ describe('a rollout that finished 20 minutes ago', () => {
     expect(blamed([...objects])).toEqual([true, true]);
   });
 
+  test('is not blamed by a description that does not date it', () => {
+    const progress = { type: 'Progressing', status: 'True', reason: 'NewReplicaSetAvailable' };
+    const { facts } = k.observe([
+      k.deployment({ conditions: [progress] }),
+      revision(1, env('low')),
+      revision(2, env('high')),
+      crashing(100),
+    ]);
+    expect(rollback(k.diagnose([], { facts: facts.map((each) => ({ ...each, isPartial: true })) }))).toBeUndefined();
+  });
+
   test('is blamed by a line that names the variable', () => {
     expect(blamed([crashing(100)], 'FATAL VERBOSITY is out of range')).toEqual([true, true]);
   });

@@ -62,7 +62,8 @@ export function hasRunWell(world: World, workload: WorkloadFacts, revision: Revi
 
 function judge(world: World, workload: WorkloadFacts, revision: RevisionFacts): boolean {
   const finishedAt = rolloutFinishedAt(workload, revision);
-  if (finishedAt === undefined) return false;
+  // `describe` may show that a rollout finished and not when, and then no timing ties it to the fault.
+  if (finishedAt === undefined) return !!workload.isPartial && hasFinished(workload);
   const pods = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, revision.ref));
   const failing = pods.filter(({ ready, containers }) => !ready || containers.some(({ restarts }) => restarts > 0));
   // Without a readiness probe, pods that crash finish a rollout too, and someone may have deleted them since.
@@ -75,12 +76,13 @@ function judge(world: World, workload: WorkloadFacts, revision: RevisionFacts): 
   );
 }
 
+function hasFinished({ conditions }: WorkloadFacts): boolean {
+  return /^New\w+Available$/.test(conditions.Progressing?.reason ?? '');
+}
+
 function rolloutFinishedAt(workload: WorkloadFacts, revision: RevisionFacts): number | undefined {
   const { conditions, desired, updated, strategy, settledRevision } = workload;
-  if (!keepsControllerRevisions(workload)) {
-    const { reason, updatedAt } = conditions.Progressing ?? {};
-    return /^New\w+Available$/.test(reason ?? '') ? updatedAt : undefined;
-  }
+  if (!keepsControllerRevisions(workload)) return hasFinished(workload) ? conditions.Progressing?.updatedAt : undefined;
   // These kinds note no time, and replace one pod after another.
   const isFinished = strategy !== 'OnDelete' && updated >= desired && settledRevision === workload.revision;
   return isFinished && revision.createdAt ? revision.createdAt + desired * SERVED_SECONDS * 1000 : undefined;
