@@ -112,6 +112,7 @@ describe('a kubeconfig may be', () => {
     await stage.apply(quota('none', { pods: '0' }));
     await waitFor('the quota to count', async () => (await stage.get('quota', 'none')).status?.used);
     await stage.apply(deployment('web'));
+    await waitFor('the refusal', async () => JSON.stringify(await stage.get('replicasets')).includes('exceeded quota'));
     const status = [...cli, 'rollout', 'status', 'deploy/web', '-n', 'login-piped', '--timeout=1s', '--json'];
     const script = '"$@" --kubeconfig <(cat "$0")';
     const { stdout } = await run('bash', ['-c', script, lab.kubeconfig, ...status], { check: false });

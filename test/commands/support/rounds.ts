@@ -19,8 +19,9 @@ const ROUNDS: Record<string, Round[]> = {
     [
       ['faults', 'fixes', 'fixes-argo', 'fixes-undo', 'fixes-dry-run', 'evidence-links'],
       ['frozen-server', 'rollout-status', 'fixes-unconfirmed', 'rights', 'namespaces'],
-      ['cli', 'explain', 'explain-api', 'login', 'login-plugin', 'login-routes', 'rollout-state', 'many-failing'],
     ],
+    // These start many processes, which would hold up the controllers of other lanes and their own.
+    [['cli', 'explain', 'explain-api', 'login', 'login-plugin', 'login-routes', 'rollout-state', 'many-failing']],
     // Left out: packages, which rebuilds dist/, and probe and probe-servers, which give no verdict if they are held up.
   ],
   lab: [
