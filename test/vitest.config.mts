@@ -10,7 +10,7 @@ const minutes = 60_000;
 // Lets the test files of one run share what is slow to make, such as the .vsix.
 process.env.WATCHGLASS_TEST_RUN = randomUUID();
 
-/** Files that share a cluster run one after another. commands/support/rounds.ts runs several clusters at once. */
+/** Files that share a cluster run one after another. scripts/support/rounds.ts runs several clusters at once. */
 function clusterTier(
   name: string,
   include: string,
@@ -51,7 +51,7 @@ export default defineConfig({
       { test: { ...unit, name: 'unit-isolated', include: mocking } },
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes),
       // These race a real kubelet, by the clock. The summary names each test that needed its retry.
-      clusterTier('lab', 'test/lab/*.test.ts', 5 * minutes, { retry: 1, setupFiles: 'test/lab/quiet-node.ts' }),
+      clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes, { retry: 1, setupFiles: 'test/harness/lab/quiet-node.ts' }),
       // VS Code drops a click or a key that meets a redraw.
       clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes, { retry: 1 }),
       clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes),

@@ -5,14 +5,14 @@ import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { attachLab } from '../lab/lab';
-import { awaitFindings } from '../lab/scenarios/support/scenario';
-import { Stage } from '../lab/scenarios/support/stage';
-import { freePorts } from '../lab/system/ports';
-import { waitFor } from '../lab/wait';
-import { diagnoseJson, outline, watchglass } from '../support/cli';
-import { deployment, quota } from '../support/manifests';
-import { reader } from '../support/users';
+import { diagnoseJson, outline, watchglass } from '../harness/cli';
+import { attachLab } from '../harness/lab/lab';
+import { freePorts } from '../harness/lab/system/ports';
+import { waitFor } from '../harness/lab/wait';
+import { deployment, quota } from '../harness/manifests';
+import { awaitFindings } from '../harness/scenarios/support/scenario';
+import { Stage } from '../harness/scenarios/support/stage';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 const FINDINGS = [

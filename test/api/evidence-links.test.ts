@@ -1,9 +1,9 @@
 import { describe, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { openPanel } from '../support/fixing';
-import { deployment, statefulSet } from '../support/manifests';
+import { openPanel } from '../harness/fixing';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { deployment, statefulSet } from '../harness/manifests';
+import { Stage } from '../harness/scenarios/support/stage';
 
 const lab = attachLab();
 

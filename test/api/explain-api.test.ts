@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { explainText } from '../../src/core/engine/explain';
-import { attachLab, type Lab } from '../lab/lab';
-import { startControlPlane, type ControlPlane } from '../lab/routes/control-plane';
-import { freePorts } from '../lab/system/ports';
-import { waitFor } from '../lab/wait';
-import { outline } from '../support/cli';
+import { outline } from '../harness/cli';
+import { attachLab, type Lab } from '../harness/lab/lab';
+import { startControlPlane, type ControlPlane } from '../harness/lab/routes/control-plane';
+import { freePorts } from '../harness/lab/system/ports';
+import { waitFor } from '../harness/lab/wait';
 
 // A broken APIService or webhook would harm every other test of the shared server.
 let plane: ControlPlane;

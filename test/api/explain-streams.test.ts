@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { parse } from 'yaml';
 import { explainText } from '../../src/core/engine/explain';
-import { attachLab } from '../lab/lab';
-import { type Route, startHaproxy, startNginx } from '../lab/routes';
-import { run } from '../lab/system/run';
-import { programPath } from '../lab/tools/install';
-import { kubernetes } from '../lab/tools/packages';
-import { probeStage } from '../support/probing';
+import { attachLab } from '../harness/lab/lab';
+import { run } from '../harness/lab/system/run';
+import { programPath } from '../harness/lab/tools/install';
+import { kubernetes } from '../harness/lab/tools/packages';
+import { probeStage } from '../harness/probing';
+import { startHaproxy, startNginx, type Route } from '../harness/lab/routes';
 
 const lab = attachLab();
 const UNBUFFERED = 'proxy_http_version 1.1; proxy_buffering off;';

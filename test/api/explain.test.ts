@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { checkout } from '../lab/system/paths';
-import { run } from '../lab/system/run';
-import { outline, watchglass } from '../support/cli';
+import { outline, watchglass } from '../harness/cli';
+import { checkout } from '../harness/lab/system/paths';
+import { run } from '../harness/lab/system/run';
 import { TABLE_AND_LOG } from '../unit/text/pastes';
 
 const folder = mkdtempSync(join(tmpdir(), 'explain-'));

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { startControlPlane, type ControlPlane } from '../lab/routes';
-import * as faults from '../support/faults/faults';
-import { startRig, type Rig } from '../support/faults/rig';
+import * as faults from '../harness/faults/faults';
+import { startRig, type Rig } from '../harness/faults/rig';
+import { attachLab } from '../harness/lab/lab';
+import { startControlPlane, type ControlPlane } from '../harness/lab/routes';
 
 let plane: ControlPlane;
 let rigs: Rig[] = [];

@@ -1,9 +1,9 @@
 // Argo Rollouts' kind is installed without its controller, so these tests write what that would.
 import { afterAll, beforeAll, describe, test, type TestContext } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { openPanel } from '../support/fixing';
-import { deployment } from '../support/manifests';
+import { openPanel } from '../harness/fixing';
+import { attachLab } from '../harness/lab/lab';
+import { deployment } from '../harness/manifests';
+import { Stage } from '../harness/scenarios/support/stage';
 
 const lab = attachLab();
 const CRD = 'rollouts.argoproj.io';

@@ -1,12 +1,12 @@
 // Fixes that no lab scenario offers. The workloads are real; what a node would report of their pods is written here.
 import { describe, test } from 'vitest';
 import { ALL_KINDS } from '../../src/core/kinds/index';
-import { attachLab } from '../lab/lab';
-import { claim, mounting } from '../lab/scenarios/placement/volumes';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { refusedCommands } from '../support/dry-run';
-import { deployment, statefulSet } from '../support/manifests';
+import { refusedCommands } from '../harness/dry-run';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { deployment, statefulSet } from '../harness/manifests';
+import { claim, mounting } from '../harness/scenarios/placement/volumes';
+import { Stage } from '../harness/scenarios/support/stage';
 import { diagnose } from '../unit/support/world';
 
 const lab = attachLab();

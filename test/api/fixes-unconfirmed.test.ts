@@ -1,13 +1,13 @@
 // An error in answer to a write does not always mean that the write was refused.
 import { request } from 'node:http';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { startKubectlProxy } from '../lab/routes/forward-proxies';
-import type { Route } from '../lab/routes/route';
-import { Stage } from '../lab/scenarios/support/stage';
-import { startFakeServer } from '../support/fake-server';
-import { openPanel } from '../support/fixing';
-import { deployment } from '../support/manifests';
+import { startFakeServer } from '../harness/fake-server';
+import { openPanel } from '../harness/fixing';
+import { attachLab } from '../harness/lab/lab';
+import { startKubectlProxy } from '../harness/lab/routes/forward-proxies';
+import type { Route } from '../harness/lab/routes/route';
+import { deployment } from '../harness/manifests';
+import { Stage } from '../harness/scenarios/support/stage';
 
 const lab = attachLab();
 let proxy: Route;

@@ -1,13 +1,13 @@
 // A write against what kubectl does, and Undo against what others did meanwhile.
 import { join } from 'node:path';
 import { describe, test, type TestContext } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { diagnoseJson } from '../support/cli';
-import { awaitServing, openPanel } from '../support/fixing';
-import { deployment, statefulSet } from '../support/manifests';
-import { reader } from '../support/users';
+import { diagnoseJson } from '../harness/cli';
+import { awaitServing, openPanel } from '../harness/fixing';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { deployment, statefulSet } from '../harness/manifests';
+import { Stage } from '../harness/scenarios/support/stage';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 

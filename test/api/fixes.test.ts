@@ -1,14 +1,14 @@
-// The safeguards around a write, against a real API server. test/lab/ shows that the fixes mend.
+// The safeguards around a write, against a real API server. test/e2e/ shows that the fixes mend.
 import { join } from 'node:path';
 import { afterAll, describe, test, type TestContext } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { diagnoseJson } from '../support/cli';
-import { awaitServing, openPanel } from '../support/fixing';
-import { deployment, quota } from '../support/manifests';
-import { startRelay } from '../support/relay';
-import { reader } from '../support/users';
+import { diagnoseJson } from '../harness/cli';
+import { awaitServing, openPanel } from '../harness/fixing';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { deployment, quota } from '../harness/manifests';
+import { startRelay } from '../harness/relay';
+import { Stage } from '../harness/scenarios/support/stage';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 const namespaces: string[] = [];

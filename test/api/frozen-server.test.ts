@@ -4,12 +4,12 @@ import { afterAll, beforeAll, expect, test, type TestContext } from 'vitest';
 import { ApiClient } from '../../src/cluster/client';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { isProblem, type Finding } from '../../src/core/model/finding';
-import { attachLab } from '../lab/lab';
-import { startControlPlane, type ControlPlane } from '../lab/routes';
-import { diagnoseJson, watchglass } from '../support/cli';
-import { startTap } from '../support/faults/tap';
-import { configOf, scratchFolder } from '../support/kubeconfigs';
-import { accountOf, labCluster } from '../support/logins';
+import { diagnoseJson, watchglass } from '../harness/cli';
+import { startTap } from '../harness/faults/tap';
+import { configOf, scratchFolder } from '../harness/kubeconfigs';
+import { attachLab } from '../harness/lab/lab';
+import { accountOf, labCluster } from '../harness/logins';
+import { startControlPlane, type ControlPlane } from '../harness/lab/routes';
 
 const CRASHING = 60;
 const NEVER = new Promise(() => {});

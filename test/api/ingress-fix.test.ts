@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, test, type TestContext } from 'vitest';
 import { probe } from '../../src/app/stream-probe/probe';
-import { attachLab } from '../lab/lab';
-import { tokenKubeconfig } from '../lab/routes';
-import { watchglass } from '../support/cli';
-import { openPanel } from '../support/fixing';
-import { deployment } from '../support/manifests';
-import { soundNginx } from '../support/routes';
+import { watchglass } from '../harness/cli';
+import { openPanel } from '../harness/fixing';
+import { attachLab } from '../harness/lab/lab';
+import { deployment } from '../harness/manifests';
+import { soundNginx } from '../harness/routes';
+import { tokenKubeconfig } from '../harness/lab/routes';
 
 const lab = attachLab();
 const NS = 'ingress-fix';

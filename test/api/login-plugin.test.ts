@@ -6,12 +6,12 @@ import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { authorityPath, writeProxyCertificate } from '../lab/routes/certificate';
-import { checkout } from '../lab/system/paths';
-import { messageOf, run, shellQuote } from '../lab/system/run';
-import { outline, watchglass } from '../support/cli';
-import { configOf, EXEC_V1, execCredential, execUser, scratchFolder } from '../support/kubeconfigs';
+import { outline, watchglass } from '../harness/cli';
+import { configOf, EXEC_V1, execCredential, execUser, scratchFolder } from '../harness/kubeconfigs';
+import { attachLab } from '../harness/lab/lab';
+import { authorityPath, writeProxyCertificate } from '../harness/lab/routes/certificate';
+import { checkout } from '../harness/lab/system/paths';
+import { messageOf, run, shellQuote } from '../harness/lab/system/run';
 import {
   accountOf,
   certificateOf,
@@ -21,7 +21,7 @@ import {
   labCluster,
   sameUserAsKubectl,
   userSeenOn,
-} from '../support/logins';
+} from '../harness/logins';
 
 const NAMESPACE = 'login-plugin';
 const V1BETA1 = 'client.authentication.k8s.io/v1beta1';

@@ -1,26 +1,26 @@
 // Each way to reach the server, with kubectl as the oracle.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { type AddressInfo, connect } from 'node:net';
+import { connect, type AddressInfo } from 'node:net';
 import { createServer } from 'node:tls';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { network, readDescription } from '../lab/description';
-import { attachLab } from '../lab/lab';
-import { type Route, startKubectlProxy, startMicrosocks, startNginx, startTinyproxy } from '../lab/routes';
-import { writeProxyCertificate } from '../lab/routes/certificate';
-import { freePorts } from '../lab/system/ports';
-import { outline, watchglass } from '../support/cli';
-import { configOf, scratchFolder } from '../support/kubeconfigs';
+import { outline, watchglass } from '../harness/cli';
+import { configOf, scratchFolder } from '../harness/kubeconfigs';
+import { network, readDescription } from '../harness/lab/description';
+import { attachLab } from '../harness/lab/lab';
+import { writeProxyCertificate } from '../harness/lab/routes/certificate';
+import { freePorts } from '../harness/lab/system/ports';
 import {
   accountOf,
   certificateOf,
-  labCluster,
   expectRefusalLikeKubectl,
+  labCluster,
   sameUserAsKubectl,
   type Attempt,
-} from '../support/logins';
-import { startRelay } from '../support/relay';
-import { UNBUFFERED, UPGRADE } from '../support/routes';
+} from '../harness/logins';
+import { startRelay } from '../harness/relay';
+import { UNBUFFERED, UPGRADE } from '../harness/routes';
+import { startKubectlProxy, startMicrosocks, startNginx, startTinyproxy, type Route } from '../harness/lab/routes';
 
 const NAMESPACE = 'login-routes';
 const lab = attachLab();

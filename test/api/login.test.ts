@@ -2,26 +2,26 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readDescription } from '../lab/description';
-import { attachLab } from '../lab/lab';
-import { authorityPath } from '../lab/routes/certificate';
-import { Stage } from '../lab/scenarios/support/stage';
-import { checkout } from '../lab/system/paths';
-import { run } from '../lab/system/run';
-import { waitFor } from '../lab/wait';
-import { outline } from '../support/cli';
-import { configOf, scratchFolder } from '../support/kubeconfigs';
+import { outline } from '../harness/cli';
+import { configOf, scratchFolder } from '../harness/kubeconfigs';
+import { readDescription } from '../harness/lab/description';
+import { attachLab } from '../harness/lab/lab';
+import { authorityPath } from '../harness/lab/routes/certificate';
+import { checkout } from '../harness/lab/system/paths';
+import { run } from '../harness/lab/system/run';
+import { waitFor } from '../harness/lab/wait';
 import {
   accountOf,
   certificateOf,
   clientFor,
+  expectRefusalLikeKubectl,
   kubectlPath,
   labCluster,
-  expectRefusalLikeKubectl,
   sameUserAsKubectl,
   userSeenOn,
-} from '../support/logins';
-import { deployment, quota } from '../support/manifests';
+} from '../harness/logins';
+import { deployment, quota } from '../harness/manifests';
+import { Stage } from '../harness/scenarios/support/stage';
 
 const NAMESPACE = 'login';
 const lab = attachLab();

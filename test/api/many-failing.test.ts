@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { tokenKubeconfig } from '../lab/routes';
-import { diagnoseJson, outline } from '../support/cli';
-import { explore } from '../support/explorer';
-import { startTap } from '../support/faults/tap';
-import { placeOf, startLargeCluster } from '../support/large-cluster';
+import { diagnoseJson, outline } from '../harness/cli';
+import { explore } from '../harness/explorer';
+import { startTap } from '../harness/faults/tap';
+import { attachLab } from '../harness/lab/lab';
+import { placeOf, startLargeCluster } from '../harness/large-cluster';
+import { tokenKubeconfig } from '../harness/lab/routes';
 
 const { namespace, name } = placeOf(0);
 let plane: Awaited<ReturnType<typeof startLargeCluster>>;

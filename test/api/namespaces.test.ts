@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CLUSTER } from '../../src/core/model/ref';
-import { attachLab } from '../lab/lab';
-import { watchglass } from '../support/cli';
-import { explore } from '../support/explorer';
-import { reader } from '../support/users';
+import { watchglass } from '../harness/cli';
+import { explore } from '../harness/explorer';
+import { attachLab } from '../harness/lab/lab';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 const namespace = 'vacant';

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { packagedVsix } from '../editor/harness/vsix';
-import { checkout } from '../lab/system/paths';
-import { run } from '../lab/system/run';
-import { scratchFolder } from '../support/kubeconfigs';
+import { packagedVsix } from '../harness/editor/vsix';
+import { scratchFolder } from '../harness/kubeconfigs';
+import { checkout } from '../harness/lab/system/paths';
+import { run } from '../harness/lab/system/run';
 
 const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
 const { folder } = scratchFolder();

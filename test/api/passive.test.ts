@@ -3,11 +3,11 @@ import { LiveSource } from '../../src/app/live-source';
 import { Assessment } from '../../src/app/views/assessment';
 import { streamRows } from '../../src/app/views/streams';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { attachLab } from '../lab/lab';
-import { type Route, startLifetimeRelay, startNginx } from '../lab/routes';
-import { deployment } from '../support/manifests';
-import { probeStage } from '../support/probing';
-import { soundNginx } from '../support/routes';
+import { attachLab } from '../harness/lab/lab';
+import { deployment } from '../harness/manifests';
+import { probeStage } from '../harness/probing';
+import { soundNginx } from '../harness/routes';
+import { startLifetimeRelay, startNginx, type Route } from '../harness/lab/routes';
 
 const lab = attachLab();
 const soon = { timeout: 60_000, interval: 250 };

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { probe } from '../../src/app/stream-probe/probe';
-import { attachLab } from '../lab/lab';
+import { attachLab } from '../harness/lab/lab';
 
 /** The lab's server cannot be made this old: it has neither bookmarks nor sendInitialEvents. */
 async function probeOldServer(cutAtSeconds: number) {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { type ControlPlane, startControlPlane, startHaproxy, startLaggingServer } from '../lab/routes';
-import { probeStage } from '../support/probing';
+import { attachLab } from '../harness/lab/lab';
+import { probeStage } from '../harness/probing';
+import { startControlPlane, startHaproxy, startLaggingServer, type ControlPlane } from '../harness/lab/routes';
 
 // Two API servers on an etcd of their own, which these tests harm.
 let plane: ControlPlane;

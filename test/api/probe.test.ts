@@ -4,11 +4,11 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { cleanBill } from '../../src/core/report/probe';
-import { attachLab } from '../lab/lab';
-import { startDroppingRoute, startHaproxy, startLifetimeRelay, startNginx, startSlowLink } from '../lab/routes';
-import { watchglass } from '../support/cli';
-import { probeStage } from '../support/probing';
-import { soundNginx, stallingNginx, UNBUFFERED, UPGRADE } from '../support/routes';
+import { watchglass } from '../harness/cli';
+import { attachLab } from '../harness/lab/lab';
+import { probeStage } from '../harness/probing';
+import { soundNginx, stallingNginx, UNBUFFERED, UPGRADE } from '../harness/routes';
+import { startDroppingRoute, startHaproxy, startLifetimeRelay, startNginx, startSlowLink } from '../harness/lab/routes';
 
 const lab = attachLab();
 const DURATION = 9;

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { rolloutLine } from '../../src/core/analysis/rollouts/status-line';
 import { summarize } from '../../src/core/kinds/summarize';
 import type { WorkloadFacts } from '../../src/core/model/facts';
-import { attachLab } from '../lab/lab';
+import { attachLab } from '../harness/lab/lab';
 
 // A real controller overwrites any status that a test sets, and passes through most states too fast to catch.
 // So the real kubectl reads each state from a small server, which serves that one object.

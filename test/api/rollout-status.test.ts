@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { type ControlPlane, startControlPlane } from '../lab/routes';
-import { watchglass } from '../support/cli';
-import { probeStage } from '../support/probing';
-import { stallingNginx } from '../support/routes';
-import { FAULTY_ROUTES, waitingRollout, whileWaiting } from '../support/waiting-rollout';
+import { watchglass } from '../harness/cli';
+import { attachLab } from '../harness/lab/lab';
+import { probeStage } from '../harness/probing';
+import { stallingNginx } from '../harness/routes';
+import { FAULTY_ROUTES, waitingRollout, whileWaiting } from '../harness/waiting-rollout';
+import { startControlPlane, type ControlPlane } from '../harness/lab/routes';
 
 const NS = 'status';
 let plane: ControlPlane;

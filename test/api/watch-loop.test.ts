@@ -5,12 +5,12 @@ import { FactStore } from '../../src/cluster/store';
 import { WatchLoop, type WatchTuning } from '../../src/cluster/watch-loop';
 import { kindInfo } from '../../src/core/kinds/index';
 import { Redactor } from '../../src/core/redact/redactor';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { quota } from '../support/manifests';
-import { startRelay } from '../support/relay';
-import { reader } from '../support/users';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { quota } from '../harness/manifests';
+import { startRelay } from '../harness/relay';
+import { Stage } from '../harness/scenarios/support/stage';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 const soon = { timeout: 30_000, interval: 50 };

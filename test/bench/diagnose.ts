@@ -1,10 +1,10 @@
 // `npm run bench -- diagnose`: one broken rollout, from the start of the process to its end, beside kubectl describe.
-import { runToEnd } from '../commands/support/shutdown';
-import { attachLab } from '../lab/lab';
-import { checkout } from '../lab/scenarios/crash';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { watchglass } from '../support/cli';
+import { watchglass } from '../harness/cli';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { checkout } from '../harness/scenarios/crash';
+import { Stage } from '../harness/scenarios/support/stage';
+import { runToEnd } from '../scripts/support/shutdown';
 
 const RUNS = 11;
 const WITHIN_SECONDS = 1;

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { QUOTA_REFUSAL, routineLog } from '../support/logs';
+import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
 import { watchMainThread } from './main-thread';
 
 const MARKED_WITHIN_MS = 1000;

@@ -1,7 +1,7 @@
 // `npm run bench -- editor`: how soon a large log has its marks, and how long the extension host is kept from other work.
-import { runToEnd } from '../commands/support/shutdown';
-import { runHostTests } from '../editor/harness/host';
-import { attachLab } from '../lab/lab';
+import { runHostTests } from '../harness/editor/host';
+import { attachLab } from '../harness/lab/lab';
+import { runToEnd } from '../scripts/support/shutdown';
 
 void runToEnd(async () => {
   await runHostTests({ testsPath: 'test/bench/editor-in-host.ts', kubeconfig: attachLab().kubeconfig });

@@ -1,9 +1,9 @@
 // `npm run bench -- logs`: how long a chatty followed log keeps the extension host from other work.
-import { runToEnd } from '../commands/support/shutdown';
-import { runHostTests } from '../editor/harness/host';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { deployment } from '../support/manifests';
+import { runHostTests } from '../harness/editor/host';
+import { attachLab } from '../harness/lab/lab';
+import { deployment } from '../harness/manifests';
+import { Stage } from '../harness/scenarios/support/stage';
+import { runToEnd } from '../scripts/support/shutdown';
 
 /** About 2,000 lines a second, each with an address to resolve. */
 const chatter = (address: string) =>

@@ -5,10 +5,10 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shellQuote } from '../lab/system/run';
-import { programPath } from '../lab/tools/install';
-import { k9s } from '../lab/tools/packages';
-import { waitFor } from '../lab/wait';
+import { shellQuote } from '../harness/lab/system/run';
+import { programPath } from '../harness/lab/tools/install';
+import { k9s } from '../harness/lab/tools/packages';
+import { waitFor } from '../harness/lab/wait';
 
 const K9S_IDLE_MS = 20_000;
 

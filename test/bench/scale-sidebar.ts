@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, type Worker } from 'node:worker_threads';
 import { WorkerClient } from '../../src/extension/engine/worker-client';
 import { ROOT_ID, STREAMS_ID, type Row } from '../../src/protocol/tree';
-import { checkout } from '../lab/system/paths';
-import { waitFor } from '../lab/wait';
-import { PODS_EACH, type LargeCluster } from '../support/large-cluster';
+import { checkout } from '../harness/lab/system/paths';
+import { waitFor } from '../harness/lab/wait';
+import { PODS_EACH, type LargeCluster } from '../harness/large-cluster';
 
 const CHANGES_PER_SECOND = 200;
 const DEPLOYMENTS = 500;

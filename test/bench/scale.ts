@@ -1,16 +1,16 @@
 // `npm run bench -- scale`: 10,000 and 50,000 pods on a real API server, beside kubectl and k9s.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { runToEnd } from '../commands/support/shutdown';
-import { openEditor } from '../editor/harness/editor';
-import { runHostTests } from '../editor/harness/host';
-import { packagedVsix } from '../editor/harness/vsix';
-import { attachLab, type Lab } from '../lab/lab';
-import { checkout } from '../lab/system/paths';
-import { programPath } from '../lab/tools/install';
-import { kubernetes } from '../lab/tools/packages';
-import { waitFor } from '../lab/wait';
-import { startLargeCluster, type LargeCluster, type Shape } from '../support/large-cluster';
+import { openEditor } from '../harness/editor/editor';
+import { runHostTests } from '../harness/editor/host';
+import { packagedVsix } from '../harness/editor/vsix';
+import { attachLab, type Lab } from '../harness/lab/lab';
+import { checkout } from '../harness/lab/system/paths';
+import { programPath } from '../harness/lab/tools/install';
+import { kubernetes } from '../harness/lab/tools/packages';
+import { waitFor } from '../harness/lab/wait';
+import { startLargeCluster, type LargeCluster, type Shape } from '../harness/large-cluster';
+import { runToEnd } from '../scripts/support/shutdown';
 import { measureK9s, measureProcess, median } from './scale-processes';
 import { measureSidebar, startChurn } from './scale-sidebar';
 

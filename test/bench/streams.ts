@@ -1,16 +1,16 @@
 // `npm run bench`: how soon a pipeline learns that a rollout is done, beside kubectl; and how soon a probe is sure.
 import { LiveSource } from '../../src/app/live-source';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { runToEnd } from '../commands/support/shutdown';
-import { attachLab, type Lab } from '../lab/lab';
-import { startControlPlane, startDroppingRoute, startNginx } from '../lab/routes';
-import { programPath } from '../lab/tools/install';
-import { kubernetes } from '../lab/tools/packages';
-import { waitFor } from '../lab/wait';
-import { watchglass } from '../support/cli';
-import { probeStage } from '../support/probing';
-import { soundNginx, stallingNginx } from '../support/routes';
-import { FAULTY_ROUTES, waitingRollout, whileWaiting } from '../support/waiting-rollout';
+import { watchglass } from '../harness/cli';
+import { attachLab, type Lab } from '../harness/lab/lab';
+import { programPath } from '../harness/lab/tools/install';
+import { kubernetes } from '../harness/lab/tools/packages';
+import { waitFor } from '../harness/lab/wait';
+import { probeStage } from '../harness/probing';
+import { soundNginx, stallingNginx } from '../harness/routes';
+import { FAULTY_ROUTES, waitingRollout, whileWaiting } from '../harness/waiting-rollout';
+import { startControlPlane, startDroppingRoute, startNginx } from '../harness/lab/routes';
+import { runToEnd } from '../scripts/support/shutdown';
 
 const NS = 'bench';
 const LIMIT_SECONDS = 75;

@@ -7,10 +7,10 @@ import { join } from 'node:path';
 import { literalsOf } from '../../src/core/patterns/literals';
 import { allPatterns, MAX_MESSAGE_LENGTH } from '../../src/core/patterns/message-pattern';
 import '../../src/core/rules/registry';
-import { checkout } from '../lab/system/paths';
-import { run } from '../lab/system/run';
-import { install, programPath } from '../lab/tools/install';
-import { ripgrep } from '../lab/tools/packages';
+import { checkout } from '../harness/lab/system/paths';
+import { run } from '../harness/lab/system/run';
+import { install, programPath } from '../harness/lab/tools/install';
+import { ripgrep } from '../harness/lab/tools/packages';
 import { writeSampleLog } from './sample-log';
 
 const MB = 1_000_000;

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { Stage } from '../lab/scenarios/support/stage';
-import { waitFor } from '../lab/wait';
-import { deployment, quota } from '../support/manifests';
-import { startRelay } from '../support/relay';
-import { reader } from '../support/users';
-import { type Editor, openEditor, packagedVsix } from './harness/editor';
-import { keyboardOf } from './keyboard';
-import { sidebarOf } from './sidebar';
+import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { keyboardOf } from '../harness/editor/keyboard';
+import { sidebarOf } from '../harness/editor/sidebar';
+import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
+import { deployment, quota } from '../harness/manifests';
+import { startRelay } from '../harness/relay';
+import { Stage } from '../harness/scenarios/support/stage';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 const soon = { timeout: 40_000, interval: 200 };

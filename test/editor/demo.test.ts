@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { type Editor, openEditor, packagedVsix } from './harness/editor';
-import { keyboardOf } from './keyboard';
-import { sidebarOf } from './sidebar';
-import { textEditorOf } from './text-editor';
+import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { keyboardOf } from '../harness/editor/keyboard';
+import { sidebarOf } from '../harness/editor/sidebar';
+import { textEditorOf } from '../harness/editor/text-editor';
+import { attachLab } from '../harness/lab/lab';
 
 const soon = { timeout: 30_000, interval: 200 };
 let editor: Editor;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { runHostTests } from './harness/host';
+import { runHostTests } from '../harness/editor/host';
+import { attachLab } from '../harness/lab/lab';
 
 test('in the extension host, every command is registered and the cluster can be read', async () => {
   await expect(

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { network, readDescription } from '../lab/description';
-import { attachLab } from '../lab/lab';
-import { type Route, startTinyproxy } from '../lab/routes';
-import { configOf, execCredential, execUser, scratchFolder } from '../support/kubeconfigs';
-import { certificateOf, labCluster } from '../support/logins';
-import { startRelay } from '../support/relay';
-import { type Editor, openEditor, packagedVsix } from './harness/editor';
-import { sidebarOf } from './sidebar';
+import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { sidebarOf } from '../harness/editor/sidebar';
+import { configOf, execCredential, execUser, scratchFolder } from '../harness/kubeconfigs';
+import { network, readDescription } from '../harness/lab/description';
+import { attachLab } from '../harness/lab/lab';
+import { certificateOf, labCluster } from '../harness/logins';
+import { startRelay } from '../harness/relay';
+import { startTinyproxy, type Route } from '../harness/lab/routes';
 
 const lab = attachLab();
 const soon = { timeout: 40_000, interval: 200 };

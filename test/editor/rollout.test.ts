@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { checkout, PASSWORD } from '../lab/scenarios/crash';
-import { Stage } from '../lab/scenarios/support/stage';
-import { reader } from '../support/users';
-import { type Editor, openEditor, packagedVsix } from './harness/editor';
-import { sidebarOf } from './sidebar';
+import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { sidebarOf } from '../harness/editor/sidebar';
+import { attachLab } from '../harness/lab/lab';
+import { checkout, PASSWORD } from '../harness/scenarios/crash';
+import { Stage } from '../harness/scenarios/support/stage';
+import { reader } from '../harness/users';
 
 const lab = attachLab();
 const soon = { timeout: 90_000, interval: 200 };

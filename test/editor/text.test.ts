@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { QUOTA_REFUSAL, routineLog } from '../support/logs';
-import { type Editor, openEditor, packagedVsix } from './harness/editor';
-import { textEditorOf } from './text-editor';
+import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { textEditorOf } from '../harness/editor/text-editor';
+import { attachLab } from '../harness/lab/lab';
+import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
 
 const soon = { timeout: 30_000, interval: 100 };
 const folder = mkdtempSync(join(tmpdir(), 'wg-texts-'));

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { startControlPlane, startDroppingRoute, type DroppingRoute } from '../lab/routes';
-import * as faults from '../support/faults/faults';
-import { startRig, type Rig } from '../support/faults/rig';
-import type { Weight } from '../support/faults/tree-child';
+import * as faults from '../harness/faults/faults';
+import { startRig, type Rig } from '../harness/faults/rig';
+import type { Weight } from '../harness/faults/tree-child';
+import { attachLab } from '../harness/lab/lab';
+import { startControlPlane, startDroppingRoute, type DroppingRoute } from '../harness/lab/routes';
 
 const ROUNDS = 5;
 /** Deployments, and as many pods. */

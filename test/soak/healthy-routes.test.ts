@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { expect, test } from 'vitest';
-import { attachLab } from '../lab/lab';
-import { startHaproxy } from '../lab/routes';
-import { watchglass } from '../support/cli';
-import { probeStage } from '../support/probing';
-import { soundNginx } from '../support/routes';
+import { watchglass } from '../harness/cli';
+import { attachLab } from '../harness/lab/lab';
+import { probeStage } from '../harness/probing';
+import { soundNginx } from '../harness/routes';
+import { startHaproxy } from '../harness/lab/routes';
 
 const RUNS = 20;
 const SPIN = 'for (const end = Date.now() + 900e3; Date.now() < end; );';

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { LiveSource } from '../../src/app/live-source';
 import { Assessment } from '../../src/app/views/assessment';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { attachLab } from '../lab/lab';
-import { probeStage } from '../support/probing';
-import { soundNginx } from '../support/routes';
+import { attachLab } from '../harness/lab/lab';
+import { probeStage } from '../harness/probing';
+import { soundNginx } from '../harness/routes';
 
 test('through two turns of the watches, nginx’s default 60 s is found unasked, and a direct route stays silent', async () => {
   const lab = attachLab();

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { RULES } from '../../src/core/rules/registry';
-import { causesFile, causesPage } from '../commands/support/causes-page';
+import { causesFile, causesPage } from '../scripts/support/causes-page';
 
 test('docs/causes.md is current: if not, run `npm run causes`', () => {
   expect(readFileSync(causesFile, 'utf8')).toBe(causesPage());

@@ -1,13 +1,13 @@
+import fc from 'fast-check';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { excerptOf } from '../../src/app/text/excerpt';
 import { TextService } from '../../src/app/text/service';
 import { pointAfter, shiftOf } from '../../src/extension/text/shift';
-import { QUOTA_REFUSAL, routineLog } from '../support/logs';
+import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
 
 const seeded = { seed: 4, numRuns: 200 };
 

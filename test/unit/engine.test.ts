@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { linkCandidates } from '../../src/core/engine/link';
 import { shellLine } from '../../src/core/model/shell';
 import { reportText } from '../../src/core/report/text';
 import { RULES } from '../../src/core/rules/registry';
 import { formatMilli, parseMilli } from '../../src/core/util/quantity';
-import { outline } from '../support/cli';
-import { linkCandidates } from '../../src/core/engine/link';
+import { outline } from '../harness/cli';
 import { caller, CRASHING, hearing, server, service, thrice } from './support/services';
 import * as k from './support/world';
 

@@ -6,8 +6,8 @@ import { FollowedContext } from '../../src/app/login/followed-context';
 import { listContexts, resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { hostEnvironment } from '../../src/cluster/login/host-environment';
 import { proxyFor } from '../../src/cluster/login/proxy-choice';
-import { messageOf } from '../lab/system/run';
-import { configOf, scratchFolder } from '../support/kubeconfigs';
+import { configOf, scratchFolder } from '../harness/kubeconfigs';
+import { messageOf } from '../harness/lab/system/run';
 
 const { folder, write } = scratchFolder();
 const server = 'https://127.0.0.1:1';

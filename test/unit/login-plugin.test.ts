@@ -12,8 +12,8 @@ import { fileNamesOf, findProgram } from '../../src/cluster/login/program';
 import { proxyFor } from '../../src/cluster/login/proxy-choice';
 import type { LoginWait } from '../../src/core/model/login';
 import type { LoginEvent } from '../../src/protocol/login';
-import { messageOf } from '../lab/system/run';
-import { EXEC_V1, execCredential, scratchFolder } from '../support/kubeconfigs';
+import { EXEC_V1, execCredential, scratchFolder } from '../harness/kubeconfigs';
+import { messageOf } from '../harness/lab/system/run';
 
 const { folder, write } = scratchFolder();
 const soon = { timeout: 20_000, interval: 20 };

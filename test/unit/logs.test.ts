@@ -16,7 +16,7 @@ import { replyOfRun } from '../../src/core/logs/runs';
 import { Redactor } from '../../src/core/redact/redactor';
 import { World } from '../../src/core/world/world';
 import type { LogView } from '../../src/protocol/logs';
-import { readView } from '../support/log-view';
+import { readView } from '../harness/log-view';
 import {
   crashLooping,
   exited,

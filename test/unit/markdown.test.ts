@@ -7,8 +7,8 @@ import { NOTHING_OBSERVED } from '../../src/core/model/observations';
 import { reportMarkdown } from '../../src/core/report/markdown';
 import { inertCommand } from '../../src/core/report/markdown-text';
 import { World } from '../../src/core/world/world';
-import { explore } from '../support/explorer';
-import { assertInert } from '../support/markdown';
+import { explore } from '../harness/explorer';
+import { assertInert } from '../harness/markdown';
 import { explain } from './support/text';
 
 const FORMAT_1 = 'test/fixtures/recording-format-1.json.gz';

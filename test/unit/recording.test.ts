@@ -5,10 +5,10 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { diagnose } from '../../src/app/diagnose';
 import { readRecording } from '../../src/cluster/recording-file';
-import { scenarios } from '../lab/scenarios/all';
-import { PASSWORD } from '../lab/scenarios/crash';
-import { STREAM_INCIDENTS } from '../lab/scenarios/stream-incidents';
-import { outline } from '../support/cli';
+import { outline } from '../harness/cli';
+import { scenarios } from '../harness/scenarios/all';
+import { PASSWORD } from '../harness/scenarios/crash';
+import { STREAM_INCIDENTS } from '../harness/scenarios/stream-incidents';
 
 const DEMO = 'media/demo.json.gz';
 /** Saved by the first release. Never regenerate it: every later release must open it whole. */

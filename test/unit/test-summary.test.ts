@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { printSummary } from '../commands/support/summary';
-import { countsOf } from '../commands/support/vitest';
-import { checkout } from '../lab/system/paths';
+import { checkout } from '../harness/lab/system/paths';
+import { printSummary } from '../scripts/support/summary';
+import { countsOf } from '../scripts/support/vitest';
 
 const result = (status: string, fullName: string, ...failureMessages: string[]) => ({
   status,

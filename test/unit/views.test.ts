@@ -10,7 +10,7 @@ import { KINDS } from '../../src/core/kinds/index';
 import { CLUSTER, type ObjectRef } from '../../src/core/model/ref';
 import { reportJson } from '../../src/core/report/json';
 import { ROOT_ID } from '../../src/protocol/tree';
-import { outline } from '../support/cli';
+import { outline } from '../harness/cli';
 import {
   ago,
   crashLooping,

@@ -7,7 +7,7 @@ import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
 import { listPages } from '../../../src/cluster/list';
 import { openWatch } from '../../../src/cluster/watch-stream';
 import { PODS } from '../../../src/core/kinds/pod';
-import { startFakeServer } from '../../support/fake-server';
+import { startFakeServer } from '../../harness/fake-server';
 
 const MIB = Buffer.alloc(2 ** 20, 'x');
 

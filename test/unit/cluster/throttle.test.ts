@@ -4,7 +4,7 @@ import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
 import { listPages } from '../../../src/cluster/list';
 import { retryAfterMs } from '../../../src/cluster/throttle';
 import { PODS } from '../../../src/core/kinds/pod';
-import { kubeconfigFor } from '../../support/fake-server';
+import { kubeconfigFor } from '../../harness/fake-server';
 import { pass, simulate, type Exchange } from './simulation';
 
 vi.mock('../../../src/cluster/http1', async () => (await import('./simulation')).network);

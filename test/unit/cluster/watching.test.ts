@@ -1,11 +1,11 @@
-import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
+import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LiveSource } from '../../../src/app/live-source';
 import { Assessment } from '../../../src/app/views/assessment';
 import { accessNotices } from '../../../src/app/views/notices';
 import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
-import { kubeconfigFor } from '../../support/fake-server';
+import { kubeconfigFor } from '../../harness/fake-server';
 import { ModelServer, RETRY_AFTER_SECONDS, type Outage, type Plural } from './model-server';
 import { pass, simulate, type Exchange } from './simulation';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { outline } from '../../support/cli';
+import { outline } from '../../harness/cli';
 import { caller, CRASHING, hearing, LISTENS, server, service, thrice, UNREADY } from '../support/services';
 import { explain } from '../support/text';
 import * as k from '../support/world';

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ByteDecoder } from '../../../src/app/text/decoder';
 import { explainReading } from '../../../src/core/engine/explain';
 import { TextReader } from '../../../src/core/parse/reader';
-import { FORMS, LOSSY_FORMS } from '../../support/forms';
+import { FORMS, LOSSY_FORMS } from '../../harness/forms';
 import { DOCUMENTS, PASTES } from './pastes';
 
 const SEED = { seed: 4, numRuns: 300 };

@@ -1,0 +1,23 @@
+import { commandsOf } from '../../src/core/fixes/command';
+import type { Finding } from '../../src/core/model/finding';
+import type { Lab } from './lab/lab';
+
+/** Sends each command that the findings offer through a server dry run, and gives the refusals. */
+export async function refusedCommands(lab: Lab, findings: readonly Pick<Finding, 'fixes'>[]): Promise<string[]> {
+  const lines = new Map(
+    findings.flatMap(({ fixes }) => fixes.flatMap(commandsOf)).map((argv) => [argv.join(' '), argv]),
+  );
+  const refusals: string[] = [];
+  for (const [line, [program, ...args]] of lines) {
+    if (program !== 'kubectl') throw new Error(`The lab cannot run: ${line}`);
+    const { code, stderr } = await lab.kubectl([...withDryRunFlag(args), '--dry-run=server'], { check: false });
+    if (code !== 0) refusals.push(`${line}: ${stderr}`);
+  }
+  return refusals;
+}
+
+/** `rollout resume` has no --dry-run, so the patch that it sends stands in for it. */
+function withDryRunFlag(args: string[]): string[] {
+  const at = args.indexOf('rollout');
+  return args[at + 1] === 'resume' ? args.toSpliced(at, 2, 'patch', '-p', '{"spec":{"paused":null}}') : args;
+}

@@ -1,0 +1,24 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { checkout } from '../lab/system/paths';
+import type { Look, Weight } from './tree-child';
+
+/** The tree of one namespace, in a process of its own. Ask one thing at a time. */
+export async function startTree(kubeconfig: string, namespace: string) {
+  const child = fork(join(checkout, 'test/harness/faults/tree-child.ts'), [kubeconfig, namespace], {
+    cwd: checkout,
+    execArgv: ['--import', 'tsx', '--expose-gc'],
+  });
+  const ended = new AbortController();
+  child.on('exit', (code) => ended.abort(new Error(`The tree's process ended with ${code}`)));
+  const answer = async () => (await once(child, 'message', { signal: ended.signal }))[0];
+  await answer();
+  return {
+    look: (): Promise<Look> => (child.send('look'), answer()),
+    weigh: (): Promise<Weight> => (child.send('weigh'), answer()),
+    sleep: () => void child.kill('SIGSTOP'),
+    wake: () => void child.kill('SIGCONT'),
+    stop: () => void child.kill('SIGKILL'),
+  };
+}
