@@ -18,4 +18,4 @@ if (isGlobal === 'true' && gitUrl) {
   }
 }
 
-await import('../esbuild.mjs');
+await import('../../esbuild.mjs');
