@@ -80,9 +80,9 @@ export async function rolloutStatus(request: StatusRequest, onLine: (line: strin
           () => resolve({ error: 'timed out waiting for the condition', isWorthDiagnosing: true }),
           timeoutMs,
         );
-      followObject(client, collection, stop.signal, (sighting) => {
-        wasWatchLate ||= sighting.isOverdue;
-        const verdict = judge(sighting);
+      followObject(client, collection, stop.signal, (parsed) => {
+        wasWatchLate ||= parsed.isOverdue;
+        const verdict = judge(parsed);
         if (!verdict) return;
         stop.abort();
         resolve(verdict);

@@ -212,11 +212,11 @@ class SnapshotReader {
       this.recording.coverage.push(coverageOf(collection, error));
       // A server that answers other requests is not unreachable, so the list is only a gap.
       if (error.code === NO_ANSWER && !this.client.lost) return;
-      const told = { url: error.url, text: error.asMessage().text };
-      if (collection.kind.kind === this.scope.target?.kind) this.targetRefusal = told;
+      const refusal = { url: error.url, text: error.asMessage().text };
+      if (collection.kind.kind === this.scope.target?.kind) this.targetRefusal = refusal;
       // The pods' failure tells it best, and comes first.
       if (isFatal(collection, error))
-        this.recording.clientErrors[collection.kind.kind === 'Pod' ? 'unshift' : 'push'](told);
+        this.recording.clientErrors[collection.kind.kind === 'Pod' ? 'unshift' : 'push'](refusal);
     }
   }
 

@@ -61,14 +61,14 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
   console.error(
     `Testing watches up to an age of ${request.durationSeconds} s. Ctrl-C stops, and reports what is known.`,
   );
-  const told = new Set<string>();
+  const printed = new Set<string>();
   const diagnosis = await withProgress(({ show, say }) =>
     probe(request, interrupt.signal, ({ findings, world }) => {
       // A timeout may yet turn out to be a lifetime.
       const final = findings.filter((finding) => isProblem(finding) && finding.certainty !== 'possible');
       for (const { id, cause, route, brief } of final) {
-        if (told.has(id)) continue;
-        told.add(id);
+        if (printed.has(id)) continue;
+        printed.add(id);
         say(`${process.uptime().toFixed(1)} s: ${route ? `${route}: ` : ''}${brief} [${cause}]`);
       }
       // Until the server has answered, a login may be asking questions.

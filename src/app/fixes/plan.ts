@@ -45,7 +45,7 @@ async function stepsOf(writer: Writer, actions: readonly Action[]): Promise<Step
         writes.push(await writeOf(action, ref, (each) => reader.require(each)));
     }
   }
-  await requireRights(writer, writes);
+  await requirePermissions(writer, writes);
   const steps: Step[] = [];
   for (const write of writes) steps.push(await tried(writer, write, reader, steps));
   const changing = steps.filter(({ before, after }) => !before || !after || !isSame(before, after));
@@ -87,7 +87,7 @@ async function tried(writer: Writer, write: Write, reader: Reader, earlier: read
   }
 }
 
-async function requireRights(writer: Writer, writes: readonly Write[]): Promise<void> {
+async function requirePermissions(writer: Writer, writes: readonly Write[]): Promise<void> {
   const distinct = new Map(writes.map((write) => [`${write.verb} ${refKey({ ...write.ref, name: '' })}`, write]));
   const answers = await Promise.all([...distinct.values()].map(({ verb, ref }) => writer.lacks(verb, ref)));
   const lacking = answers.filter((each) => each !== undefined);

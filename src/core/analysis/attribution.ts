@@ -13,7 +13,7 @@ const TIMED_LINES = 30;
 export type Attribution = Pick<Detection, 'subject' | 'container' | 'severity' | 'output' | 'tier'>;
 
 /**
- * Whose fault a message tells of, and how much it weighs. A complaint that its program outlived is a warning, and so
+ * Whose fault a message tells of, and how much it weighs. An error that its program outlived is a warning, and so
  * is never made the cause of that program's crash.
  */
 export function attribute(world: World, message: Message): Attribution {

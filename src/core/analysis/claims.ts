@@ -1,7 +1,8 @@
+import { PERSISTENT_VOLUME_CLAIMS, type ClaimFacts } from '../kinds/persistent-volume-claim';
 import type { RequestEvidence } from '../model/detection';
-import type { Message, OtherFacts, PodFacts, Reference } from '../model/facts';
+import type { Message, PodFacts, Reference } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
-import { objectOf } from '../util/json';
+import { fieldsOf } from '../model/wire';
 import type { World } from '../world/world';
 import { lookUp } from './look-up';
 
@@ -14,7 +15,7 @@ const EVENT_SECONDS = 600;
 export interface UsedClaim {
   reference: Reference;
   ref: ObjectRef;
-  claim?: OtherFacts;
+  claim?: ClaimFacts;
 }
 
 /** Has the namespace's claims listed, if the pod uses any. */
@@ -24,12 +25,12 @@ export function claimsOf(world: World, request: RequestEvidence, pod: PodFacts):
   if (references.length > 0) lookUp(world, request, pod.ref, CLAIM, namespace);
   return references.map((reference) => {
     const ref = { kind: CLAIM, namespace, name: reference.name };
-    return { reference, ref, claim: world.other(ref) };
+    return { reference, ref, claim: world.summary(PERSISTENT_VOLUME_CLAIMS, ref) };
   });
 }
 
-export function isPending({ fields }: OtherFacts): boolean {
-  const { phase } = objectOf(fields.status);
+export function isPending({ fields }: ClaimFacts): boolean {
+  const { phase } = fieldsOf(fields.status);
   return phase === 'Pending' || phase === 'Lost';
 }
 
@@ -37,7 +38,7 @@ export function isFresh(world: World, message: Message): boolean {
   return !world.hasClock || (world.ageOf(message) ?? 0) < EVENT_SECONDS;
 }
 
-/** Only a live cluster can tell that it is too early to complain. */
+/** Only a live cluster can tell that it is too early to report it. */
 export function isEarly(world: World, since: number | undefined): boolean {
   return world.hasClock && (world.secondsSince(since) ?? Infinity) < PATIENCE_SECONDS;
 }

@@ -13,13 +13,13 @@ const HANDOVER_SECONDS = 5;
 export function isCurrentPod(world: World, pod: PodFacts): boolean {
   if (pod.deletedAt !== undefined || pod.phase === 'Succeeded') return false;
   if (pod.phase !== 'Failed' || !pod.owner) return true;
-  // Other controllers replace a failed pod, and the replacement tells the story.
+  // Other controllers replace a failed pod, and the replacement is what counts.
   if (pod.owner.kind.split('.')[0] !== 'Job') return false;
   const job = world.workload(pod.owner);
   return !job || !isSettledJob(world, job);
 }
 
-/** It succeeded, or a later run of its CronJob has ended and tells the story. */
+/** It succeeded, or a later run of its CronJob has ended and is what counts. */
 export function isSettledJob(world: World, job: WorkloadFacts): boolean {
   if (job.conditions.Complete?.holds) return true;
   if (!job.conditions.Failed?.holds || !job.owner) return false;

@@ -24,14 +24,14 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
   const causeOf = new Map<Candidate, Candidate>();
   const stemsFrom = (finding: Candidate | undefined, root: Candidate): boolean =>
     !!finding && (finding === root || stemsFrom(causeOf.get(finding), root));
-  const excused = new Set<Candidate>();
-  const stands = (each: Candidate): boolean => causeOf.has(each) || !(each.onlyAsEffect || excused.has(each));
+  const suppressed = new Set<Candidate>();
+  const stands = (each: Candidate): boolean => causeOf.has(each) || !(each.onlyAsEffect || suppressed.has(each));
   const link = (effect: Candidate): void => {
     const related = [...placesOf(effect, effect.reliesOn)]
       .flatMap((place) => reaching.get(place) ?? [])
       // Two workloads may each wait for the other.
       .filter((each) => explains(each, effect) && !stemsFrom(each, effect));
-    if (effect.suppressible && related.some(({ finding }) => finding.severity === 'info')) excused.add(effect);
+    if (effect.suppressible && related.some(({ finding }) => finding.severity === 'info')) suppressed.add(effect);
     const cause = nearest(
       related.filter(
         (each) => each.finding.severity === 'error' && (causeOf.has(each) || !(each.onlyAsEffect || each.suppressible)),

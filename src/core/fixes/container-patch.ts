@@ -1,21 +1,24 @@
 // Changes to a container, made in the template of its pod's workload.
+import type { V1Container } from '@kubernetes/client-node';
 import { waitsOnBrokenPods } from '../analysis/rollouts/controller-revisions';
+import { templateOf } from '../kinds/shared/template';
 import type { Action } from '../model/action';
-import type { ContainerFacts, Fields, PodFacts } from '../model/facts';
+import type { ContainerFacts, PodFacts } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
-import { objectOf, objectsOf, type JsonObject } from '../util/json';
+import { fieldsOf, itemsOf, type Wire } from '../model/wire';
+import type { JsonObject } from '../util/json';
 import type { World } from '../world/world';
 import { deletePods } from './common';
 
 /** None where the template is not known whole, as from a text. */
-function templateContainers(world: World, pod: PodFacts): JsonObject[] {
+function templateContainers(world: World, pod: PodFacts): Wire<V1Container>[] {
   const workload = !world.canWrite ? undefined : world.workload(world.rolloutOf(pod.ref));
-  const { containers, initContainers } = objectOf(objectOf(JSON.parse(workload?.template ?? '{}')).spec);
-  return [...objectsOf(containers), ...objectsOf(initContainers)];
+  const { containers, initContainers } = fieldsOf(workload && templateOf(workload).spec);
+  return [...itemsOf(containers), ...itemsOf(initContainers)];
 }
 
 /** The container as the next pod will have it. */
-export function inTemplate(world: World, pod: PodFacts, { name }: ContainerFacts): JsonObject | undefined {
+export function inTemplate(world: World, pod: PodFacts, { name }: ContainerFacts): Wire<V1Container> | undefined {
   return templateContainers(world, pod).find((each) => each.name === name);
 }
 
@@ -45,8 +48,8 @@ export function patchContainer(
   world: World,
   pod: PodFacts | undefined,
   container: ContainerFacts | undefined,
-  fields: Fields,
-  podFields: Fields = {},
+  fields: JsonObject,
+  podFields: JsonObject = {},
 ): Action[] | undefined {
   if (!pod || !container?.name || isOutsideTemplate(world, pod, container)) return undefined;
   const list = container.role === 'app' ? 'containers' : 'initContainers';

@@ -1,11 +1,13 @@
 // What changed in a pod's template, and fixes that edit it.
+import type { V1PodSpec } from '@kubernetes/client-node';
 import { changeEvidence } from '../analysis/evidence';
 import { stepThatBrought } from '../analysis/rollouts/revisions';
+import { templateOf } from '../kinds/shared/template';
 import type { Action } from '../model/action';
 import type { NodeFacts, PodFacts, WorkloadFacts } from '../model/facts';
 import type { Change, Evidence, Fix } from '../model/finding';
+import { fieldsOf, type Wire } from '../model/wire';
 import { listed } from '../util/format';
-import { objectOf, type JsonObject } from '../util/json';
 import type { World } from '../world/world';
 import { patched, rollBack } from './common';
 
@@ -36,8 +38,8 @@ export function editable(world: World, pod: PodFacts | undefined): WorkloadFacts
 }
 
 /** The spec of its pod template, unless a table or `describe` left parts of that out. */
-export function wholeSpec(workload: WorkloadFacts | undefined): JsonObject | undefined {
-  return workload?.uid ? objectOf(objectOf(JSON.parse(workload.template)).spec) : undefined;
+export function wholeSpec(workload: WorkloadFacts | undefined): Wire<V1PodSpec> | undefined {
+  return workload?.uid ? fieldsOf(templateOf(workload).spec) : undefined;
 }
 
 export function patchSpec(workload: WorkloadFacts | undefined, spec: object): Action[] | undefined {

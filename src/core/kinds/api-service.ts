@@ -1,8 +1,8 @@
 import type { V1APIService } from '@kubernetes/client-node';
 import type { ApiServiceFacts } from '../model/facts';
+import { fieldsOf, type Wire } from '../model/wire';
 import type { KindDefinition } from './definition';
 import { conditionsOf, namedRef, type Identity } from './shared/metadata';
-import { fieldsOf, type Wire } from './shared/wire';
 
 export const API_SERVICES: KindDefinition = {
   kind: 'APIService',

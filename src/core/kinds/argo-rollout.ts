@@ -1,7 +1,7 @@
 import type { WorkloadFacts } from '../model/facts';
+import { fieldsOf } from '../model/wire';
 import { listOf, stringOf } from '../util/json';
 import type { KindDefinition, RolloutState } from './definition';
-import { fieldsOf } from './shared/wire';
 import { deploymentState, replicaCounts, summarizeWorkload, type Status, type Workload } from './shared/workload';
 
 export const ARGO_ROLLOUTS: KindDefinition = {

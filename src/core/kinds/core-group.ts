@@ -1,3 +1,5 @@
+import type { V1ConfigMap } from '@kubernetes/client-node';
+import type { OtherFacts } from '../model/facts';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
 
@@ -12,7 +14,9 @@ export const SECRETS: KindDefinition = {
   tables: [{ columns: ['TYPE', 'DATA'], fields: ({ TYPE }) => ({ type: TYPE }) }],
 };
 
-export const CONFIG_MAPS: KindDefinition = {
+export type ConfigMapFacts = OtherFacts<V1ConfigMap>;
+
+export const CONFIG_MAPS: KindDefinition<ConfigMapFacts> = {
   kind: 'ConfigMap',
   group: '',
   plural: 'configmaps',

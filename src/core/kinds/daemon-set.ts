@@ -1,8 +1,8 @@
 import type { V1DaemonSetStatus } from '@kubernetes/client-node';
 import type { WorkloadFacts } from '../model/facts';
+import type { Wire } from '../model/wire';
 import { numberOf } from '../util/json';
 import type { KindDefinition, RolloutState } from './definition';
-import type { Wire } from './shared/wire';
 import { summarizeWorkload, type Counts, type Spec, type Workload } from './shared/workload';
 import { numberAt, templateOf } from './text/workload';
 

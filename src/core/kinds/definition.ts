@@ -1,8 +1,8 @@
 import type { Facts, WorkloadFacts } from '../model/facts';
 import type { KindInfo } from '../model/kinds';
+import type { AnyObject } from '../model/wire';
 import type { JsonObject } from '../util/json';
 import type { Identity } from './shared/metadata';
-import type { AnyObject } from './shared/wire';
 import { Description } from './text/description';
 
 export type Cells = Partial<Record<string, string>>;

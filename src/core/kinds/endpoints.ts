@@ -1,9 +1,9 @@
 import type { V1Endpoints, V1EndpointSlice, V1ObjectReference } from '@kubernetes/client-node';
 import type { Endpoint, EndpointsFacts } from '../model/facts';
+import { fieldsOf, itemsOf, type Wire } from '../model/wire';
 import { stringOf, stringsOf } from '../util/json';
 import type { KindDefinition } from './definition';
 import { namedRef, type Identity } from './shared/metadata';
-import { fieldsOf, itemsOf, type Wire } from './shared/wire';
 import { addressesOf } from './text/values';
 
 export const ENDPOINT_SLICES: KindDefinition = {

@@ -1,9 +1,9 @@
 import type { CoreV1Event, EventsV1Event } from '@kubernetes/client-node';
 import type { EventFacts } from '../model/facts';
+import { fieldsOf, type Wire } from '../model/wire';
 import { numberOf, stringOf, timeOf } from '../util/json';
 import type { KindDefinition, KindOf } from './definition';
 import { namedRef, type Identity } from './shared/metadata';
-import { fieldsOf, type Wire } from './shared/wire';
 
 export const EVENTS: KindDefinition = {
   kind: 'Event',
@@ -16,7 +16,7 @@ export const EVENTS: KindDefinition = {
 };
 
 // Nearly all of a busy cluster's events are Normal, and only these bear on a diagnosis.
-const TELLING_NORMAL_REASONS = new Set([
+const RELEVANT_NORMAL_REASONS = new Set([
   'Killing',
   'TriggeredScaleUp',
   'Nominated',
@@ -27,8 +27,8 @@ const TELLING_NORMAL_REASONS = new Set([
   'NodeNotReady',
 ]);
 
-export function isTelling(type: unknown, reason = ''): boolean {
-  return type !== 'Normal' || TELLING_NORMAL_REASONS.has(reason);
+export function isRelevantEvent(type: unknown, reason = ''): boolean {
+  return type !== 'Normal' || RELEVANT_NORMAL_REASONS.has(reason);
 }
 
 /** Takes both core and events.k8s.io events. */
@@ -38,7 +38,7 @@ function summarizeEvent(
   kindOf: KindOf,
 ): EventFacts | undefined {
   const reason = stringOf(raw.reason);
-  if (!isTelling(raw.type, reason)) return undefined;
+  if (!isRelevantEvent(raw.type, reason)) return undefined;
   const involved = fieldsOf(raw.involvedObject ?? raw.regarding);
   const series = fieldsOf(raw.series);
   const firstAt = timeOf(raw.firstTimestamp) ?? timeOf(raw.eventTime) ?? identity.createdAt;

@@ -1,10 +1,10 @@
 import type { V2HorizontalPodAutoscaler } from '@kubernetes/client-node';
 import type { Condition, OtherFacts } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
+import { fieldsOf, type Wire } from '../model/wire';
 import { numberOf, type JsonObject } from '../util/json';
 import type { KindDefinition } from './definition';
 import { conditionsOf, keepWhole, namedRef } from './shared/metadata';
-import { fieldsOf, type Wire } from './shared/wire';
 import { countOf } from './text/workload';
 
 export interface AutoscalerFacts extends OtherFacts {

@@ -1,8 +1,8 @@
 import type { V1JobSpec, V1JobStatus } from '@kubernetes/client-node';
 import type { WorkloadFacts } from '../model/facts';
+import type { Wire } from '../model/wire';
 import { numberOf } from '../util/json';
 import type { KindDefinition, RolloutState } from './definition';
-import type { Wire } from './shared/wire';
 import { NO_PODS, summarizeWorkload, type Counts, type Workload } from './shared/workload';
 import { countOf, fraction, numberAt, templateOf } from './text/workload';
 

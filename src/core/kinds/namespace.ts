@@ -1,6 +1,6 @@
+import type { AnyObject } from '../model/wire';
 import type { KindDefinition } from './definition';
 import { conditionMessage, conditionsOf } from './shared/metadata';
-import type { AnyObject } from './shared/wire';
 
 export const NAMESPACES: KindDefinition = {
   kind: 'Namespace',

@@ -1,7 +1,11 @@
+import type { V1Ingress, V1IngressClass, V1NetworkPolicy } from '@kubernetes/client-node';
+import type { OtherFacts } from '../model/facts';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
 
-export const NETWORK_POLICIES: KindDefinition = {
+export type NetworkPolicyFacts = OtherFacts<V1NetworkPolicy>;
+
+export const NETWORK_POLICIES: KindDefinition<NetworkPolicyFacts> = {
   kind: 'NetworkPolicy',
   group: 'networking.k8s.io',
   plural: 'networkpolicies',
@@ -11,7 +15,9 @@ export const NETWORK_POLICIES: KindDefinition = {
   summarize: keepWhole,
 };
 
-export const INGRESSES: KindDefinition = {
+export type IngressFacts = OtherFacts<V1Ingress>;
+
+export const INGRESSES: KindDefinition<IngressFacts> = {
   kind: 'Ingress',
   group: 'networking.k8s.io',
   plural: 'ingresses',
@@ -21,7 +27,9 @@ export const INGRESSES: KindDefinition = {
   summarize: keepWhole,
 };
 
-export const INGRESS_CLASSES: KindDefinition = {
+export type IngressClassFacts = OtherFacts<V1IngressClass>;
+
+export const INGRESS_CLASSES: KindDefinition<IngressClassFacts> = {
   kind: 'IngressClass',
   group: 'networking.k8s.io',
   plural: 'ingressclasses',

@@ -1,9 +1,9 @@
 import type { V1Node } from '@kubernetes/client-node';
 import type { NodeFacts } from '../model/facts';
+import { fieldsOf, itemsOf, type Wire } from '../model/wire';
 import { scalarsOf, stringOf, stringsOf } from '../util/json';
 import type { KindDefinition } from './definition';
 import { conditionMessage, conditionsOf, labelsOf, type Identity } from './shared/metadata';
-import { fieldsOf, itemsOf, type Wire } from './shared/wire';
 import { given } from './text/values';
 
 export const NODES: KindDefinition = {

@@ -1,10 +1,14 @@
+import type { V1PersistentVolumeClaim } from '@kubernetes/client-node';
+import type { OtherFacts } from '../model/facts';
 import type { JsonObject } from '../util/json';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
 import { describedBy, modesOf, rowsOf, type Shown } from './text/storage';
 import { given, items } from './text/values';
 
-export const PERSISTENT_VOLUME_CLAIMS: KindDefinition = {
+export type ClaimFacts = OtherFacts<V1PersistentVolumeClaim>;
+
+export const PERSISTENT_VOLUME_CLAIMS: KindDefinition<ClaimFacts> = {
   kind: 'PersistentVolumeClaim',
   group: '',
   plural: 'persistentvolumeclaims',

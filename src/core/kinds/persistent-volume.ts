@@ -1,10 +1,14 @@
+import type { V1PersistentVolume } from '@kubernetes/client-node';
+import type { OtherFacts } from '../model/facts';
 import type { JsonObject } from '../util/json';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
 import { describedBy, modesOf, rowsOf, type Shown } from './text/storage';
 import { given, items } from './text/values';
 
-export const PERSISTENT_VOLUMES: KindDefinition = {
+export type VolumeFacts = OtherFacts<V1PersistentVolume>;
+
+export const PERSISTENT_VOLUMES: KindDefinition<VolumeFacts> = {
   kind: 'PersistentVolume',
   group: '',
   plural: 'persistentvolumes',

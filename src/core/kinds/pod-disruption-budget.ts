@@ -1,9 +1,9 @@
 import type { V1PodDisruptionBudget } from '@kubernetes/client-node';
 import type { OtherFacts } from '../model/facts';
+import { fieldsOf, type Wire } from '../model/wire';
 import { numberOf, scalarOf } from '../util/json';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
-import { fieldsOf, type Wire } from './shared/wire';
 
 export interface DisruptionBudgetFacts extends OtherFacts {
   /** A number of pods or a percentage, as is `maxUnavailable`. */

@@ -10,11 +10,11 @@ import type {
 import type { ContainerFacts, ContainerState, Message, PodFacts, Probe, Termination } from '../model/facts';
 import type { FieldPath } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
+import { fieldsOf, itemsOf, type AnyObject, type Wire } from '../model/wire';
 import { isObject, numberOf, scalarOf, scalarsOf, stringOf, stringsOf, timeOf } from '../util/json';
 import type { KindDefinition } from './definition';
 import { conditionMessage, conditionsOf, labelsOf, namedRef, type Identity } from './shared/metadata';
 import { envReferences, volumeReferences } from './shared/references';
-import { fieldsOf, itemsOf, type AnyObject, type Wire } from './shared/wire';
 import { describedPod } from './text/describe-pod';
 
 const CONTAINER_LISTS = [

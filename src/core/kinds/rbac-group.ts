@@ -1,8 +1,12 @@
+import type { V1ClusterRole, V1RoleBinding } from '@kubernetes/client-node';
+import type { OtherFacts } from '../model/facts';
 import { RBAC_GROUP } from '../model/kinds';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
 
-export const ROLES: KindDefinition = {
+export type BindingFacts = OtherFacts<V1RoleBinding>;
+
+export const ROLES: KindDefinition<RoleFacts> = {
   kind: 'Role',
   group: RBAC_GROUP,
   plural: 'roles',
@@ -11,7 +15,7 @@ export const ROLES: KindDefinition = {
   summarize: keepWhole,
 };
 
-export const ROLE_BINDINGS: KindDefinition = {
+export const ROLE_BINDINGS: KindDefinition<BindingFacts> = {
   kind: 'RoleBinding',
   group: RBAC_GROUP,
   plural: 'rolebindings',
@@ -20,7 +24,9 @@ export const ROLE_BINDINGS: KindDefinition = {
   summarize: keepWhole,
 };
 
-export const CLUSTER_ROLES: KindDefinition = {
+export type RoleFacts = OtherFacts<V1ClusterRole>;
+
+export const CLUSTER_ROLES: KindDefinition<RoleFacts> = {
   kind: 'ClusterRole',
   group: RBAC_GROUP,
   plural: 'clusterroles',
@@ -29,7 +35,7 @@ export const CLUSTER_ROLES: KindDefinition = {
   summarize: keepWhole,
 };
 
-export const CLUSTER_ROLE_BINDINGS: KindDefinition = {
+export const CLUSTER_ROLE_BINDINGS: KindDefinition<BindingFacts> = {
   kind: 'ClusterRoleBinding',
   group: RBAC_GROUP,
   plural: 'clusterrolebindings',

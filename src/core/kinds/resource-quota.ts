@@ -1,7 +1,7 @@
 import type { V1ResourceQuota } from '@kubernetes/client-node';
+import { fieldsOf, type Wire } from '../model/wire';
 import { scalarsOf, type JsonObject } from '../util/json';
 import type { KindDefinition } from './definition';
-import { fieldsOf, type Wire } from './shared/wire';
 
 export const RESOURCE_QUOTAS: KindDefinition = {
   kind: 'ResourceQuota',

@@ -1,10 +1,10 @@
 import type { V1Service, V1ServicePort } from '@kubernetes/client-node';
 import type { ServiceFacts } from '../model/facts';
+import { fieldsOf, itemsOf, type Wire } from '../model/wire';
 import { numberOf, scalarOf, scalarsOf, stringOf, stringsOf } from '../util/json';
 import type { Cells, KindDefinition } from './definition';
 import { managerOf } from './shared/managers';
 import type { Identity } from './shared/metadata';
-import { fieldsOf, itemsOf, type Wire } from './shared/wire';
 import { ipOrNothing, items, labelsIn, portOf } from './text/values';
 
 export const SERVICES: KindDefinition = {

@@ -1,7 +1,11 @@
+import type { V1StorageClass } from '@kubernetes/client-node';
+import type { OtherFacts } from '../model/facts';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
 
-export const STORAGE_CLASSES: KindDefinition = {
+export type StorageClassFacts = OtherFacts<V1StorageClass>;
+
+export const STORAGE_CLASSES: KindDefinition<StorageClassFacts> = {
   kind: 'StorageClass',
   group: 'storage.k8s.io',
   plural: 'storageclasses',

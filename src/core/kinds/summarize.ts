@@ -1,9 +1,9 @@
 import type { Facts } from '../model/facts';
 import type { ObjectRef } from '../model/ref';
+import { fieldsOf, itemsOf, type AnyObject } from '../model/wire';
 import { stringOf, stringsOf, timeOf, type JsonObject } from '../util/json';
 import { definitionOf, qualifiedKind } from './index';
 import { namedRef, type Identity } from './shared/metadata';
-import { fieldsOf, itemsOf, type AnyObject } from './shared/wire';
 
 /** Reduces an object to what rules and rows read. Undefined for one that nothing reads. */
 export function summarize(raw: JsonObject): Facts | undefined {

@@ -1,7 +1,9 @@
 // Summaries of Kubernetes objects. A paste shows only part of an object, so `undefined` always means
 // "not known" unless the field's comment says otherwise. Times are milliseconds since the epoch.
+import type { V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
 import type { FieldPath, Origin } from './origin';
 import type { ObjectRef } from './ref';
+import type { Wire } from './wire';
 
 /** A sentence from the cluster or from a client. Rules match these without caring which input held them. */
 export interface Message {
@@ -63,7 +65,7 @@ export interface ObjectFacts {
   managerWarning?: string;
   /** Only a table or `describe` showed it. Those leave fields out, so one that is not set is unknown. */
   isPartial?: boolean;
-  /** What its status complains of. */
+  /** The failures that its status reports. */
   statusMessages: readonly Message[];
 }
 
@@ -71,9 +73,6 @@ export interface ObjectFacts {
 export type Resources = Readonly<Record<string, string>>;
 
 export type Labels = Readonly<Record<string, string>>;
-
-/** Part of an object as the API gives it, for the few rules that read it. No shape is trusted. */
-export type Fields = Readonly<Record<string, unknown>>;
 
 export type ProbeKind = 'liveness' | 'readiness' | 'startup';
 
@@ -123,7 +122,7 @@ export interface ContainerFacts {
   env: readonly { name: string; value?: string }[];
   mounts: readonly { path: string; volume: string; readOnly: boolean }[];
   /** Its security context, over that of its pod. */
-  security: Fields;
+  security: Wire<V1SecurityContext>;
   requests: Resources;
   limits: Resources;
   /** Its own, which overrides its pod's. */
@@ -172,8 +171,9 @@ export interface PodFacts extends ObjectFacts {
   pullSecrets: readonly string[];
   /** The kind of each volume by its name: `hostPath`, `emptyDir`. */
   volumes: Readonly<Record<string, string>>;
-  /** `nodeSelector`, `tolerations`, `affinity`, `topologySpreadConstraints` and `schedulerName`. */
-  placement: Fields;
+  placement: Wire<
+    Pick<V1PodSpec, 'nodeSelector' | 'tolerations' | 'affinity' | 'topologySpreadConstraints' | 'schedulerName'>
+  >;
   conditions: Readonly<Partial<Record<string, Condition>>>;
 }
 
@@ -315,9 +315,9 @@ export interface ApiServiceFacts extends ObjectFacts {
 }
 
 /** An object of a kind that is listed only when a rule asks, and so is kept whole. */
-export interface OtherFacts extends ObjectFacts {
+export interface OtherFacts<Whole = object> extends ObjectFacts {
   type: 'other';
-  fields: Fields;
+  fields: Wire<Whole>;
 }
 
 export interface NamespaceFacts extends ObjectFacts {

@@ -24,7 +24,7 @@ export const TIERS = [
   /** Programs log this all the while that something else is wrong. */
   'background-error',
   /** A client may well have looked for the wrong thing. */
-  'client-complaint',
+  'client-error',
   // Faults of watches by how much they hide, among errors that no pod is named for.
   'watch-dropped',
   'watch-held',

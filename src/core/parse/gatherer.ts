@@ -138,14 +138,14 @@ export class Gatherer implements Sink {
       section.isLog = false;
       this.speaker = { section };
     }
-    const [told, name, container = asked] = CHOSEN.exec(text) ?? [];
-    if (told)
+    const [notice, name, container = asked] = CHOSEN.exec(text) ?? [];
+    if (notice)
       this.speaker = {
         section,
         container,
         subject: name ? { kind: 'Pod', namespace: subject?.namespace, name } : subject,
       };
-    return !!told;
+    return !!notice;
   }
 }
 

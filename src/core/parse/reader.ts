@@ -24,7 +24,7 @@ export class TextReader {
   /** Undefined until a file is started. */
   private isBlank?: boolean;
 
-  /** Several files are read as one story, and each keeps its own line numbers. */
+  /** Several files are read as one input, and each keeps its own line numbers. */
   startFile(file?: string): void {
     this.endFile();
     this.gatherer.file = file;

@@ -88,7 +88,7 @@ const FROM_NODE_OR_SCHEDULER =
   /podUID=|\b(?:pod_workers|kuberuntime_\w{1,30}|prober|kubelet\w{0,30}|schedule_one|scheduler|factory)\.go:/;
 const CONTAINER = /"StartContainer" for "([a-z\d-]{1,63})"|\bcontainer(?:Name)?="?([a-z\d-]{1,63})["\s]/;
 
-export function podToldOf(text: string): { subject: ObjectRef; container?: string } | undefined {
+export function podNamedIn(text: string): { subject: ObjectRef; container?: string } | undefined {
   const [, oldName, oldNamespace, oldContainer] = OLD_POD.exec(text) ?? [];
   const [, namespace = oldNamespace, name = oldName] = (FROM_NODE_OR_SCHEDULER.test(text) && NEW_POD.exec(text)) || [];
   if (!name) return undefined;

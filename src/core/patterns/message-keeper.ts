@@ -2,7 +2,7 @@ import type { Message, Occurrence, Section } from '../model/facts';
 import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { meterRow } from './curl-meter';
-import { levelOfLine, podToldOf, shapeOfLine, timeOfLine, unescaped } from './log-line';
+import { levelOfLine, podNamedIn, shapeOfLine, timeOfLine, unescaped } from './log-line';
 import { MAX_MESSAGE_LENGTH, patternsIn, type MatchedText, type MessagePattern } from './message-pattern';
 
 /** For each pattern. Each pattern has its own allowance, so that no flood of one error can crowd out another. */
@@ -40,7 +40,7 @@ export class MessageKeeper {
     if (!first) return;
     this.keep(first, speaker, locate, stampedAt);
     if (whole.length <= MAX_MESSAGE_LENGTH) return;
-    // A very long line may show a harmless sign first, and the fault later.
+    // A very long line may show a harmless pattern first, and the fault later.
     const seen = new Set(first.patterns);
     for (let start = 0; start < whole.length; start += MAX_MESSAGE_LENGTH / 2) {
       const part = patternsIn(whole.slice(start, start + MAX_MESSAGE_LENGTH));
@@ -56,7 +56,7 @@ export class MessageKeeper {
     locate: () => Origin,
     stampedAt?: () => number | undefined,
   ): void {
-    const about = speaker.subject ? undefined : podToldOf(detached(text));
+    const about = speaker.subject ? undefined : podNamedIn(detached(text));
     const shapes = this.bySection.get(speaker.section) ?? new Map<string, Kept>();
     const meter = meterRow(text);
     const shape = `${(speaker.subject ?? about?.subject)?.name} ${speaker.container} ${meter?.shape ?? shapeOfLine(text)}`;

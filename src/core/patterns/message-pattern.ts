@@ -19,13 +19,12 @@ const BUILT_LITERALS = new Map<string, string[]>(
 );
 
 const patterns: MessagePattern[] = [];
-const wordings = new Map<MessagePattern, readonly Wording[]>();
+const wordings = new Map<RegExp, readonly Wording[]>();
 let scanner: Scanner<MessagePattern> | undefined;
 
 /** Declares a pattern; call it at the top of a module. Each alternative or row must hold a literal phrase. */
 export function messagePattern(declared: RegExp | readonly Wording[]): MessagePattern {
-  const pattern = (declared instanceof RegExp ? declared : joinWordings(declared)) as MessagePattern;
-  if (!(declared instanceof RegExp)) wordings.set(pattern, declared);
+  const pattern = (declared instanceof RegExp ? declared : wordingPattern(declared)) as MessagePattern;
   patterns.push(pattern);
   scanner = undefined;
   return pattern;
@@ -35,9 +34,16 @@ export function allPatterns(): readonly MessagePattern[] {
   return patterns;
 }
 
-/** The rows that a pattern was declared from, if any. */
-export function wordingsOf(pattern: MessagePattern): readonly Wording[] {
-  return wordings.get(pattern) ?? [];
+/** For rows that only sort a message which another pattern has found, and so keep no line themselves. */
+export function wordingPattern(rows: readonly Wording[]): RegExp {
+  const pattern = joinWordings(rows);
+  wordings.set(pattern, rows);
+  return pattern;
+}
+
+/** The patterns that were declared as rows. */
+export function allWordings(): ReadonlyMap<RegExp, readonly Wording[]> {
+  return wordings;
 }
 
 export interface MatchedText {

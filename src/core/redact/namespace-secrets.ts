@@ -15,20 +15,20 @@ export class NamespaceSecrets {
   /** One of its pods takes values from a Secret. */
   takesSecrets = false;
   /** Those that are no name or number by chance, and so are masked in any object that repeats them. */
-  private readonly telling = new Set<string>();
+  private readonly distinctive = new Set<string>();
   /** The others, which are masked only after a user. */
   private readonly weak = new Set<string>();
   /** Texts that were searched, with the result. */
   private readonly searched = new Map<string, string>();
 
   get count(): number {
-    return this.telling.size + this.weak.size;
+    return this.distinctive.size + this.weak.size;
   }
 
   /** Gives its mask. */
   remember(secret: string): string {
     const mask = this.known.add(secret);
-    const secrets = isTelling(secret) ? this.telling : this.weak;
+    const secrets = isDistinctive(secret) ? this.distinctive : this.weak;
     if (mask !== MASK && !secrets.has(secret)) {
       secrets.add(secret);
       this.searched.clear();
@@ -47,7 +47,7 @@ export class NamespaceSecrets {
   }
 
   private search(text: string, counts?: (secret: string) => boolean): string {
-    const masked = this.known.mask(text, counts, this.telling);
+    const masked = this.known.mask(text, counts, this.distinctive);
     if (this.weak.size === 0) return masked;
     return masked.replace(LOGIN_PASSWORD, (word) => (this.weak.has(word) ? this.known.maskFor(word) : word));
   }
@@ -57,6 +57,6 @@ export function isUsedAsName(secret: string, text: string): boolean {
   return OBJECT_NAME.test(secret) && (text.includes(`"${secret}`) || text.includes(`quota: ${secret}`));
 }
 
-export function isTelling(secret: string): boolean {
+export function isDistinctive(secret: string): boolean {
   return secret.length >= MIN_COPIED_LENGTH && !PLAIN_WORD.test(secret);
 }

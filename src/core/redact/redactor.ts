@@ -14,7 +14,7 @@ import {
   looksRandom,
   namesTheSecret,
 } from './names';
-import { isTelling, isUsedAsName, NamespaceSecrets, PLAIN_WORD } from './namespace-secrets';
+import { isDistinctive, isUsedAsName, NamespaceSecrets, PLAIN_WORD } from './namespace-secrets';
 import { passwordLikeness } from './passwords';
 import { hasShapes, maskPipes, maskShapes } from './shapes';
 import { declaredBy, maskUnaccounted, namesASecret } from './unaccounted';
@@ -104,7 +104,7 @@ export class Redactor {
     if (!variable || this.learned.size >= MAX_LEARNED) return;
     const [name, value] = variable;
     const keep = (secret: string): string => {
-      if (isTelling(secret)) this.learned.add(`${namespace}/${this.of(namespace).known.add(secret)}`);
+      if (isDistinctive(secret)) this.learned.add(`${namespace}/${this.of(namespace).known.add(secret)}`);
       return MASK;
     };
     if (isSecretSetting(name, value)) keep(value);

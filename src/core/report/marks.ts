@@ -19,7 +19,7 @@ export function marksOf(world: World, findings: readonly Finding[]): Mark[] {
   }
   const marks: Mark[] = [];
   const taken = new Set<number>();
-  const add = (told: MarkDetails, origins: readonly (Origin | undefined)[]): void => {
+  const add = (details: MarkDetails, origins: readonly (Origin | undefined)[]): void => {
     const [first, ...others] = origins.filter(isInText).filter(({ line }) => !taken.has(line));
     if (!first) return;
     const messages = new Set([first, ...others].flatMap(({ line }) => said.get(line) ?? []));
@@ -33,8 +33,8 @@ export function marksOf(world: World, findings: readonly Finding[]): Mark[] {
     );
     for (const { line } of [first, ...repeats]) taken.add(line);
     marks.push({
-      ...told,
-      note: clipped(oneLine(told.note), MAX_NOTE_LENGTH),
+      ...details,
+      note: clipped(oneLine(details.note), MAX_NOTE_LENGTH),
       range: rangeOf(first),
       count: 1 + repeats.length + unlisted,
       repeats: repeats.slice(0, MAX_REPEATS).map(rangeOf),

@@ -1,8 +1,9 @@
+import { templateLabelsOf } from '../kinds/shared/template';
 import type { Labels, PodFacts, ServiceFacts, WorkloadFacts } from '../model/facts';
+import { selects } from '../model/label-selector';
 import type { ObjectRef } from '../model/ref';
 import { RefMap } from '../model/ref-map';
 import { append } from '../util/collections';
-import { objectOf, scalarsOf } from '../util/json';
 import { onceForEachWorld } from './once';
 import type { World } from './world';
 
@@ -14,7 +15,6 @@ const POD_OF_SERVICE = /^([a-z\d-]+)\.([a-z][a-z\d-]*)(?:\.([a-z\d-]+)(?:\.svc(?
 const ipsOf = onceForEachWorld(indexIps);
 const podsByLabel = onceForEachWorld(indexLabels);
 const knownBackends = onceForEachWorld(() => new RefMap<readonly PodFacts[]>());
-const templateLabels = new WeakMap<WorkloadFacts, Labels>();
 
 /** What an IP or a DNS name stands for, to a pod in `namespace`. */
 export function resolveAddress(world: World, host: string, namespace?: string): Addressee | undefined {
@@ -51,21 +51,13 @@ export function workloadsSelected(world: World, service: ObjectRef): WorkloadFac
   const selector = world.service(service)?.selector ?? {};
   return world.workloads.filter((workload) => {
     if (workload.ref.namespace !== service.namespace) return false;
-    const labels =
-      templateLabels.get(workload) ?? scalarsOf(objectOf(objectOf(JSON.parse(workload.template)).metadata).labels);
-    templateLabels.set(workload, labels);
-    return selects(selector, labels);
+    return selects(selector, templateLabelsOf(workload));
   });
 }
 
 /** A Service and all that serves it: a fault of any of them can explain a failed call. */
 export function backendsOf(world: World, service: ObjectRef): ObjectRef[] {
   return [service, ...[...podsBehind(world, service), ...workloadsSelected(world, service)].map(({ ref }) => ref)];
-}
-
-export function selects(selector: Labels, labels: Labels | undefined): boolean {
-  const terms = Object.entries(selector);
-  return terms.length > 0 && terms.every(([key, value]) => labels?.[key] === value);
 }
 
 export function podsSelected(world: World, namespace: string | undefined, selector: Labels): readonly PodFacts[] {

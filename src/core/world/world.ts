@@ -153,21 +153,24 @@ export class World {
   }
 
   /** Objects of a kind that is looked up. `covers` says whether there are others. */
-  others(kind: string, namespace?: string): OtherFacts[] {
-    return this.othersAnywhere(kind).filter(({ ref }) => ref.namespace === namespace);
+  summaries<Summary extends OtherFacts>(definition: KindDefinition<Summary>, namespace?: string): Summary[] {
+    return this.summariesAnywhere(definition).filter(({ ref }) => ref.namespace === namespace);
   }
 
-  /** The typed summaries of a kind that is listed on demand. */
-  summaries<Summary extends OtherFacts>({ kind }: KindDefinition<Summary>, namespace?: string): Summary[] {
-    return this.others(kind, namespace) as Summary[];
+  summariesAnywhere<Summary extends OtherFacts>({ kind }: KindDefinition<Summary>): readonly Summary[] {
+    return (this.othersByKind.get(kind) ?? []) as Summary[];
   }
 
-  othersAnywhere(kind: string): readonly OtherFacts[] {
-    return this.othersByKind.get(kind) ?? [];
+  summary<Summary extends OtherFacts>(
+    { kind }: KindDefinition<Summary>,
+    ref: ObjectRef | null | undefined,
+  ): Summary | undefined {
+    return ref?.kind === kind ? (this.object(ref) as Summary | undefined) : undefined;
   }
 
-  other(ref: ObjectRef | null | undefined): OtherFacts | undefined {
-    return narrow(this.object(ref), 'other');
+  /** Of the objects of a kind that is looked up. */
+  namesOf(kind: string, namespace?: string): string[] {
+    return (this.othersByKind.get(kind) ?? []).flatMap(({ ref }) => (ref.namespace === namespace ? ref.name : []));
   }
 
   /** The workload that an object belongs to: a Job for its pods, not the CronJob. Else the object itself. */

@@ -8,7 +8,7 @@ export function isDnsFailure(world: World, call: Call): boolean {
   if (way?.name !== 'unresolved' || missedService(world, call)) return false;
   if (RESOLVER_FAILED.test(message?.text ?? '')) return true;
   if (!service || service.clusterIps.length === 0) return false;
-  // The Service may have come after the complaint.
+  // The Service may have come after the error.
   const endedAt = pod?.containers.find(({ name }) => name === call.container)?.lastTermination?.finishedAt;
   return (service.createdAt ?? 0) < (endedAt ?? Infinity);
 }

@@ -31,7 +31,7 @@ export interface Call {
   setting?: Setting;
   target?: Addressee;
   service?: ServiceFacts;
-  /** The caller is down, and this is its last complaint. */
+  /** The caller is down, and this is its last error. */
   isFatal: boolean;
   /** It is repeated to the end of the log, and so is no retry at start-up. */
   persists: boolean;
@@ -50,7 +50,7 @@ const GIVES_UP =
 const GOT_THROUGH = /(?<!not |dis)connected to|connection (?:established|succeeded)/i;
 /** A container that still runs is stuck on a call only if it has said next to nothing since. */
 const LINES_SINCE = 3;
-const COMPLAINT = /wait|retry|fail|error|cannot|unable|unavailable|unreachable|not (?:ready|available)|\bdown\b/i;
+const ERROR_LINE = /wait|retry|fail|error|cannot|unable|unavailable|unreachable|not (?:ready|available)|\bdown\b/i;
 const DIALS = /\b(?:nc|wget|curl|nslookup|getent|pg_isready|mysqladmin|redis-cli|wait-for[\w.-]{0,10}) /;
 const REPEATS = 3;
 /** Retries this early are part of a start. */
@@ -58,20 +58,20 @@ const START_SECONDS = 15;
 const SLOW_START_SECONDS = 120;
 
 export const failedCalls = onceForEachWorld((world): readonly Call[] => {
-  const told = activeMatches(world, NOT_CONNECTED, CALL_FAILED).flatMap(
-    ({ message }) => toldCall(world, message) ?? [],
+  const logged = activeMatches(world, NOT_CONNECTED, CALL_FAILED).flatMap(
+    ({ message }) => loggedCall(world, message) ?? [],
   );
   const placeOf = ({ subject, message }: Call): unknown => (subject ? refKey(subject) : message?.section);
-  const placed = new Set(told.filter(({ address, isFatal }) => address && isFatal).map(placeOf));
+  const placed = new Set(logged.filter(({ address, isFatal }) => address && isFatal).map(placeOf));
   const implied = suspectSettings(world)
     .filter(({ pod }) => !placed.has(refKey(pod.ref)))
     .flatMap((setting) => impliedCall(world, setting) ?? []);
   for (const call of implied) placed.add(placeOf(call));
   // A stack trace gives the address on one of its lines only.
-  return [...told.filter((call) => call.address || (call.isFatal && !placed.has(placeOf(call)))), ...implied];
+  return [...logged.filter((call) => call.address || (call.isFatal && !placed.has(placeOf(call)))), ...implied];
 });
 
-/** The complaint of a caller that carries on never outranks a real fault. */
+/** The error of a caller that carries on never outranks a real fault. */
 export function callerOf(call: Call): Pick<Detection, 'subject' | 'container' | 'severity' | 'output' | 'tier'> {
   const { subject, container, isFatal, message, isBesideDeath } = call;
   if (isBesideDeath) return { subject, output: message?.section, severity: 'error', tier: 'call-beside-crash' };
@@ -91,7 +91,7 @@ export function isOrdinaryWait(world: World, { pod, service }: Call): boolean {
   return servers.length > 0 && servers.every(isStarting);
 }
 
-/** The addresses given to containers that are stuck, and that complain or whose script makes calls. */
+/** The addresses given to containers that are stuck, and that log an error or whose script makes calls. */
 export function suspectSettings(world: World): Setting[] {
   return world.pods
     .filter((pod) => pod.ready === false && isCurrentPod(world, pod))
@@ -100,7 +100,8 @@ export function suspectSettings(world: World): Setting[] {
         if (!isStruggling(world, pod, container)) return [];
         const lines = world.log(pod.ref, container.name) ?? [];
         const last = lines[fatalLine(lines)?.index ?? 0] ?? '';
-        const isSuspect = DIALS.test(container.commandLine.join(' ')) || CALL_FAILED.test(last) || COMPLAINT.test(last);
+        const isSuspect =
+          DIALS.test(container.commandLine.join(' ')) || CALL_FAILED.test(last) || ERROR_LINE.test(last);
         return isSuspect ? settingsOf(pod, container) : [];
       }),
     );
@@ -114,7 +115,7 @@ function isStruggling(world: World, pod: PodFacts, container: ContainerFacts): b
   return (world.secondsSince(state.startedAt ?? pod.createdAt) ?? Infinity) > START_SECONDS;
 }
 
-function toldCall(world: World, message: Message): Call | undefined {
+function loggedCall(world: World, message: Message): Call | undefined {
   const { text, source, section, subject } = message;
   if (source !== 'text' || NOT_A_CALL.test(text) || isOfApi(world, message)) return undefined;
   if (OF_OTHER_RULES.some((each) => each.test(text))) return undefined;
@@ -216,7 +217,7 @@ function placeInLog(world: World, message: Message, pod: PodFacts | undefined): 
   return { isLate, isLast: isLate && isStuck && !hasOtherEnd && !hasMovedOn };
 }
 
-/** An address that leads nowhere, in a container that complains of it, or whose script calls it and says nothing. */
+/** An address that leads nowhere, in a container that logs an error about it, or whose script calls it and says nothing. */
 function impliedCall(world: World, setting: Setting): Call | undefined {
   const { pod, container, address, variable } = setting;
   const service = serviceOf(world, setting);
@@ -227,7 +228,7 @@ function impliedCall(world: World, setting: Setting): Call | undefined {
   const lines = world.log(pod.ref, container.name);
   const last = fatalLine(lines ?? []);
   const line = lines?.[last?.index ?? 0] ?? '';
-  const isNamed = COMPLAINT.test(line) && line.split(/[^\w-]/).includes(address.port === 2379 ? 'etcd' : meant.name);
+  const isNamed = ERROR_LINE.test(line) && line.split(/[^\w-]/).includes(address.port === 2379 ? 'etcd' : meant.name);
   // Of several addresses, one that does not exist may be an optional one.
   const complains = isNamed || (CALL_FAILED.test(line) && (!!service || settingsOf(pod, container).length === 1));
   const script = container.commandLine.join(' ');

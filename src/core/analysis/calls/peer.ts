@@ -1,6 +1,6 @@
 // A refused connection or a bad certificate reads the same whoever the peer is. This tells whether it was the API server.
 import type { Message, Section } from '../../model/facts';
-import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
+import { messagePattern, wordingPattern, type MessagePattern } from '../../patterns/message-pattern';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { linesOf } from '../active-matches';
@@ -10,10 +10,70 @@ import { isRelayed } from './relayed';
 /** `named`: the message names it. `nearby`: the command or the lines around it do. `unknown`: nothing names any peer. */
 export type Peer = 'named' | 'nearby' | 'unknown' | 'other';
 
-const API_PATH =
-  /\/api\/v1\/(?:watch\/)?(?:namespaces|pods|nodes|endpoints|secrets|configmaps|persistentvolume(?:claim)?s|serviceaccounts|replicationcontrollers|resourcequotas|componentstatuses)\b|\/api\/v1\/(?:services|events)\?\S{0,200}(?:resourceVersion|Selector|limit=500|watch)|\/apis\/[a-z][a-z\d.-]{1,80}\/v\d|\/(?:apis?(?:\/v1)?|version|healthz|readyz|livez|openapi\/v[23])\/?\?timeout=\d|with url: \/(?:version|apis)\/? |\/k8s\/clusters\/|\/\.well-known\/oauth-authorization-server/;
-const API_WORDS =
-  /Unable to connect to the server: |connection to the server \S{1,200} was refused|[Kk]ubernetes cluster (?:\S{1,80} )?unreachable|server API group list|[Ff]ailed to (?:list|watch) \*|Kubernetes API|\b(?:kube-)?api-?server (?:is|at|connection)|(?:to|with|from|contact|reach) (?:the )?(?:k8s|[Kk]ubernetes|kube-?api\w{0,6}|apiserver)\b(?![.-])|error retrieving resource lock|Unable to register node|error getting ClusterInformation|failed to download openapi|cluster-info ConfigMap|API group resources|unable to recognize "|Failed to get client due to|provided the correct host and port|The server uses a certificate|Error while proxying request|load initial state of resource|failed to get CA certs|identity of the API Server|communicate with API server|\[filter_kube\]|\[filter:kubernetes/;
+const API_PATH = wordingPattern([
+  [
+    'client-go',
+    /\/api\/v1\/(?:watch\/)?(?:namespaces|pods|nodes|endpoints|secrets|configmaps)\b/,
+    'Get "https://10.96.0.1:443/api/v1/pods"',
+  ],
+  [
+    'client-go',
+    /\/api\/v1\/(?:watch\/)?(?:persistentvolume(?:claim)?s|serviceaccounts|replicationcontrollers|resourcequotas|componentstatuses)\b/,
+    '/api/v1/persistentvolumes?limit=500',
+  ],
+  [
+    'client-go',
+    /\/api\/v1\/(?:services|events)\?\S{0,200}(?:resourceVersion|Selector|limit=500|watch)/,
+    '/api/v1/services?limit=500',
+  ],
+  ['client-go', /\/apis\/[a-z][a-z\d.-]{1,80}\/v\d/, '/apis/apps/v1/deployments'],
+  [
+    'kubectl',
+    /\/(?:apis?(?:\/v1)?|version|healthz|readyz|livez|openapi\/v[23])\/?\?timeout=\d/,
+    'Get "https://192.0.2.1:6443/api?timeout=32s"',
+  ],
+  ['Python client', /with url: \/(?:version|apis)\/? /, 'Max retries exceeded with url: /version/ (Caused by'],
+  ['Rancher', /\/k8s\/clusters\//, 'https://rancher.example/k8s/clusters/c-abcde/version'],
+  [
+    'oc',
+    /\/\.well-known\/oauth-authorization-server/,
+    'https://api.example:6443/.well-known/oauth-authorization-server',
+  ],
+]);
+const API_WORDS = wordingPattern([
+  ['kubectl', /Unable to connect to the server: /, 'Unable to connect to the server: EOF'],
+  [
+    'kubectl',
+    /connection to the server \S{1,200} was refused/,
+    'The connection to the server localhost:8080 was refused',
+  ],
+  ['kubectl', /server API group list/, "couldn't get current server API group list"],
+  ['kubectl', /failed to download openapi|unable to recognize "/, 'error validating data: failed to download openapi'],
+  ['kubectl proxy', /Error while proxying request/, 'Error while proxying request: EOF'],
+  ['Helm', /[Kk]ubernetes cluster (?:\S{1,80} )?unreachable/, 'Error: Kubernetes cluster unreachable'],
+  ['client-go', /[Ff]ailed to (?:list|watch) \*/, 'Failed to watch *v1.Pod'],
+  ['client-go', /error retrieving resource lock/, 'error retrieving resource lock kube-system/kube-scheduler'],
+  ['controller-runtime', /API group resources/, 'Failed to get API group resources'],
+  ['kubelet', /Unable to register node/, 'Unable to register node with API server'],
+  ['kubeadm', /cluster-info ConfigMap|identity of the API Server/, "couldn't validate the identity of the API Server"],
+  ['Calico', /error getting ClusterInformation/, 'error getting ClusterInformation: EOF'],
+  ['Ansible', /Failed to get client due to/, 'Failed to get client due to HTTPSConnectionPool'],
+  [
+    'oc',
+    /provided the correct host and port|The server uses a certificate/,
+    'verify you have provided the correct host and port',
+  ],
+  ['Argo CD', /load initial state of resource/, 'failed to load initial state of resource Pod'],
+  ['K3s', /failed to get CA certs/, 'failed to get CA certs: EOF'],
+  ['Fluent Bit', /\[filter_kube\]|\[filter:kubernetes/, '[filter:kubernetes:kubernetes.0] upstream connection error'],
+  ['any program', /Kubernetes API|communicate with API server/, 'waiting for Kubernetes API before starting server'],
+  ['any program', /\b(?:kube-)?api-?server (?:is|at|connection)/, 'apiserver is not ready'],
+  [
+    'any program',
+    /(?:to|with|from|contact|reach) (?:the )?(?:k8s|[Kk]ubernetes|kube-?api\w{0,6}|apiserver)\b(?![.-])/,
+    'Unable to contact k8s',
+  ],
+]);
 const CLIENT_LIBRARY = messagePattern([
   ['fabric8', /io\.fabric8\.kubernetes/, 'at io.fabric8.kubernetes.client.dsl.internal.BaseOperation.list'],
   ['Java client', /io\.kubernetes\.client/, 'io.kubernetes.client.openapi.ApiException'],

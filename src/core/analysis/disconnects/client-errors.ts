@@ -25,7 +25,7 @@ export interface Disconnect {
   /** The tool that was run says it, and not the pod whose output it was passing on. */
   isOfTool?: boolean;
   /** Nothing says that the stream was a cluster's. */
-  isUnplaced?: boolean;
+  isUnattributed?: boolean;
   request?: Request;
   ageMs?: number;
   quietMs?: number;
@@ -87,7 +87,9 @@ export function clientDisconnects(world: World, traces: Traces): Disconnect[] {
     const trouble = EXCEPTION.test(text) && troubles.before(line, 2);
     if (trouble) return { at: at ?? trouble.at };
     const isScrap = !section?.command && (section?.lines ?? 0) <= SCRAP_LINES && OF_LONG_CONNECTION.test(text);
-    return (how === 'cut' ? MID_BODY.test(text) : isScrap) && !message.subject ? { at, isUnplaced: true } : undefined;
+    return (how === 'cut' ? MID_BODY.test(text) : isScrap) && !message.subject
+      ? { at, isUnattributed: true }
+      : undefined;
   }
 
   function isStreaming(line: Line, client: Request['client']): boolean {

@@ -14,13 +14,13 @@ export interface ClientDisconnects {
   endings: Disconnect[];
   /** Those that no client or proxy gives a reason for. */
   cuts: Disconnect[];
-  beat?: Periodicity;
+  period?: Periodicity;
   /** Cuts at one instant that do not recur at a steady interval. */
   burst?: Disconnect[];
 }
 
 export interface DisconnectLog {
-  stories: ClientDisconnects[];
+  clients: ClientDisconnects[];
   traces: Traces;
   /** Requests for streams, in all outputs. */
   requests: Request[];
@@ -44,16 +44,16 @@ function read(world: World): DisconnectLog {
     append(bySpeaker, subject && !ending.isOfTool ? `${refKey(subject)}/${container}` : '', ending);
   }
   const requests = [...bySection.keys()].flatMap((section) => traces.streams(section));
-  return { stories: [...bySpeaker.values()].map(storyOf), traces, requests };
+  return { clients: [...bySpeaker.values()].map(disconnectsOf), traces, requests };
 }
 
-function storyOf(all: Disconnect[]): ClientDisconnects {
-  const placed = all.filter(({ isUnplaced }) => !isUnplaced);
+function disconnectsOf(all: Disconnect[]): ClientDisconnects {
+  const placed = all.filter(({ isUnattributed }) => !isUnattributed);
   // Any download can be cut, so a cut with no known peer matters only if it is periodic.
   const endings = placed.length > 0 ? placed : all.filter(({ how }) => how !== 'cut');
   const cuts = endings.filter(({ how }) => how === 'cut');
   const unexplained = endings.filter(({ how }) => how === 'cut' || how === 'early');
-  const unplacedBeat = periodicityIn(all.filter(({ isUnplaced, how }) => isUnplaced && how === 'cut'));
-  const beat = periodicityIn(unexplained) ?? (unplacedBeat?.isSingle ? undefined : unplacedBeat);
-  return { endings, cuts, beat, burst: beat ? undefined : burstIn(cuts) };
+  const unattributedPeriod = periodicityIn(all.filter(({ isUnattributed, how }) => isUnattributed && how === 'cut'));
+  const period = periodicityIn(unexplained) ?? (unattributedPeriod?.isSingle ? undefined : unattributedPeriod);
+  return { endings, cuts, period, burst: period ? undefined : burstIn(cuts) };
 }

@@ -10,7 +10,7 @@ export interface Hold {
   ms: number;
   cause: 'buffered' | 'http2-stall';
   /** The trace names the protocol, or the hold ended with client-go's PING. */
-  isTelling: boolean;
+  isConclusive: boolean;
 }
 
 const MIN_HOLD_MS = 3000;
@@ -23,8 +23,8 @@ export function endsWithPing(ms: number): boolean {
 }
 
 export function holdsIn(world: World): Hold[] {
-  const { requests, traces, stories } = disconnectLogOf(world);
-  const endings = new Map(stories.flatMap((story) => story.endings).map((ending) => [ending.request, ending]));
+  const { requests, traces, clients } = disconnectLogOf(world);
+  const endings = new Map(clients.flatMap((client) => client.endings).map((ending) => [ending.request, ending]));
   return requests.flatMap((request): Hold[] => {
     const { answer, url, client, askedMs = Infinity } = request;
     const ms = answer?.waitMs ?? 0;
@@ -37,14 +37,14 @@ export function holdsIn(world: World): Hold[] {
     if (isServerSlow || (client === 'go' && others.length === 0 && ms < LONG_HOLD_MS)) return [];
     const hold = { request, line: answer.line, ms };
     if (answer.protocol === 'http/1.1' || section?.command?.includes('DISABLE_HTTP2'))
-      return [{ ...hold, cause: 'buffered', isTelling: true }];
-    if (client === 'go' && endsWithPing(ms)) return [{ ...hold, cause: 'http2-stall', isTelling: true }];
+      return [{ ...hold, cause: 'buffered', isConclusive: true }];
+    if (client === 'go' && endsWithPing(ms)) return [{ ...hold, cause: 'http2-stall', isConclusive: true }];
     // Where a reset or a GOAWAY released the headers, that is the fault which the user met.
     const ending = endings.get(request);
     if (ending && /stream ID|HTTP\/2|GOAWAY/.test(ending.line.text)) return [];
     // A stall outlasts the PING only in a kubectl too old to send one, where it lasts to the watch's end.
     const outlastedPing = client === 'go' && ms > 33_000 && Math.abs(ms - askedMs) > 3000;
     const isCutWithIt = ending?.how === 'cut' && (ending.ageMs ?? Infinity) - ms < 1000;
-    return [{ ...hold, cause: outlastedPing || isCutWithIt ? 'buffered' : 'http2-stall', isTelling: false }];
+    return [{ ...hold, cause: outlastedPing || isCutWithIt ? 'buffered' : 'http2-stall', isConclusive: false }];
   });
 }

@@ -99,8 +99,8 @@ export class Traces {
       const url = ownUrl ?? (asked && urlIn(asked.text));
       if (!url) return [];
       const timed = line.text.endsWith('headers=<') ? this.tripTimes.after(line, 30) : line;
-      const told = ownUrl && /milliseconds=(\d+)| in (\d+) milliseconds/.exec(timed?.text ?? '');
-      const waitMs = told ? Number(told[1] ?? told[2]) : between(asked, line);
+      const stated = ownUrl && /milliseconds=(\d+)| in (\d+) milliseconds/.exec(timed?.text ?? '');
+      const waitMs = stated ? Number(stated[1] ?? stated[2]) : between(asked, line);
       const sentAt = line.at === undefined ? undefined : line.at - (waitMs ?? 0);
       const answer = { line, isOk: Number(status) < 300, waitMs };
       return [{ line: ownUrl ? line : (asked ?? line), url, client: 'go', sentAt, askedMs: askedMs(url), answer }];

@@ -3,7 +3,7 @@ import { messagePattern, type MessagePattern } from '../../patterns/message-patt
 
 /**
  * `lost`: the peer fell silent. `deadline`: the client gave up. `idle` and `lifetime`: a proxy names its own timeout.
- * `early`: a clean end before its time, which is a fault only if its age is telling.
+ * `early`: a clean end before its time, which is a fault only if its age fits a timeout.
  */
 export type DisconnectType = 'cut' | 'early' | 'goaway' | 'lost' | 'deadline' | 'idle' | 'lifetime';
 

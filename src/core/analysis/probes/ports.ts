@@ -1,6 +1,7 @@
 // What is known of the ports that a container listens on.
-import type { ContainerFacts, Fields, PodFacts, Probe } from '../../model/facts';
+import type { ContainerFacts, PodFacts, Probe } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
+import type { JsonObject } from '../../util/json';
 import type { World } from '../../world/world';
 import { logEvidence } from '../evidence';
 import { withoutHeader } from '../fatal-line';
@@ -44,7 +45,7 @@ export function announcedPort(
 }
 
 /** A probe's handler, as the API takes it. */
-export function handlerOf({ type, path }: Pick<Probe, 'type' | 'path'>, port: number): Fields | undefined {
+export function handlerOf({ type, path }: Pick<Probe, 'type' | 'path'>, port: number): JsonObject | undefined {
   if (type === 'exec') return undefined;
   if (type === 'tcp') return { tcpSocket: { port } };
   return type === 'grpc' ? { grpc: { port } } : { httpGet: { port, path, scheme: type.toUpperCase() } };

@@ -11,7 +11,7 @@ import { failureOf } from './failures';
 /** Most containers are ready by then, and cost no request. */
 const QUIET_SECONDS = 10;
 const LOG_REFRESH_MS = 30_000;
-/** A complaint in the first moments may only be a race with what starts beside it. */
+/** An error in the first moments may only be a race with what starts beside it. */
 const SETTLE_SECONDS = 30;
 const REPEATS = 3;
 

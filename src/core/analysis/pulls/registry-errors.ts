@@ -11,7 +11,7 @@ export const TOO_SLOW = 'it does not answer, or the pull is slower than the kube
 
 export const UNQUALIFIED = /did not resolve to an alias|short name mode is enforcing/;
 
-/** Why no answer came, most telling first. */
+/** Why no answer came, most specific first. */
 const SILENCES: readonly [RegExp, string][] = [
   [/proxyconnect|Proxy Authentication Required/i, 'the node’s proxy fails'],
   [/no such host|lookup \S{1,260}(?: on \S{1,60})?: |name resolution|server misbehaving/i, 'its name does not resolve'],

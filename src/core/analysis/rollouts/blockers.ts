@@ -21,8 +21,8 @@ export function podBlocker(world: World, pod: PodFacts): Message | undefined {
   const waiting =
     pod.statusMessages.find(({ container, reason }) => container !== undefined && isHardWait(reason)) ?? bareWait(pod);
   if (waiting) {
-    const told = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));
-    return (waiting.reason === 'ImagePullBackOff' && told) || waiting;
+    const pullError = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));
+    return (waiting.reason === 'ImagePullBackOff' && pullError) || waiting;
   }
   if (pod.phase !== 'Pending') return unmetGate(world, pod);
   if ((world.secondsSince(pod.createdAt) ?? Infinity) < PATIENCE_SECONDS) return undefined;

@@ -1,7 +1,8 @@
 import type { RevisionFacts, WorkloadFacts } from '../../model/facts';
 import type { Change } from '../../model/finding';
 import type { FieldPath } from '../../model/origin';
-import { objectOf } from '../../util/json';
+import { fieldsOf } from '../../model/wire';
+import type { JsonObject } from '../../util/json';
 
 type Holder = RevisionFacts | WorkloadFacts;
 
@@ -12,12 +13,12 @@ export function changedField(from: Holder, to: Holder, { keys, after }: Change):
   let value: unknown = JSON.parse(holder.template);
   for (const key of keys) {
     if (Array.isArray(value)) {
-      const index = value.findIndex((item, place) => (objectOf(item).name ?? `${place}`) === key);
+      const index = value.findIndex((item, place) => (fieldsOf(item as JsonObject).name ?? `${place}`) === key);
       path.push(index);
       value = value[index];
     } else {
       path.push(key);
-      value = objectOf(value)[key];
+      value = fieldsOf(value as JsonObject)[key];
     }
   }
   return [holder, path];

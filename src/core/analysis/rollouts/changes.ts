@@ -1,5 +1,6 @@
+import { templateOf } from '../../kinds/shared/template';
 import type { Change } from '../../model/finding';
-import { isObject, objectOf, stringOf } from '../../util/json';
+import { isObject, stringOf } from '../../util/json';
 import { parseMilli } from '../../util/quantity';
 
 /** Differences between two pod templates, given as JSON. */
@@ -20,7 +21,7 @@ export function templateChanges(before: string, after: string): Change[] {
 
 /** Unlike the list of changes, this sees the order of variables and of init containers. */
 export function hasSameSpec(before: string, after: string): boolean {
-  const specOf = (template: string): string => JSON.stringify(objectOf(JSON.parse(template)).spec);
+  const specOf = (template: string): string => JSON.stringify(templateOf({ template }).spec);
   return specOf(before) === specOf(after);
 }
 

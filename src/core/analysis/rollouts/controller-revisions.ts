@@ -1,7 +1,9 @@
 // StatefulSets and DaemonSets keep their history in ControllerRevisions, which hold a template and count no pods.
+import { CONTROLLER_REVISIONS } from '../../kinds/controller-revision';
 import type { PodFacts, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import { sameRef, type ObjectRef } from '../../model/ref';
-import { numberOf, objectOf } from '../../util/json';
+import { fieldsOf } from '../../model/wire';
+import { numberOf } from '../../util/json';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 
@@ -31,11 +33,13 @@ export function isOfRevision({ owner, revisionHash }: PodFacts, revision: Object
 
 function readRevisions(world: World, workload: WorkloadFacts): RevisionFacts[] {
   return world
-    .others('ControllerRevision', workload.ref.namespace)
+    .summaries(CONTROLLER_REVISIONS, workload.ref.namespace)
     .filter(({ owner }) => sameRef(owner, workload.ref))
     .map(({ fields, ...identity }): RevisionFacts => {
       const pods = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, identity.ref));
-      const { $patch: _patch, ...template } = objectOf(objectOf(objectOf(fields.data).spec).template);
+      const { $patch: _patch, ...template } = fieldsOf(
+        fieldsOf(fieldsOf(fields.data as { spec?: { template?: { $patch?: string } } }).spec).template,
+      );
       return {
         ...identity,
         type: 'revision',

@@ -1,8 +1,8 @@
 import { summarizePod } from '../../kinds/pod';
+import { templateOf } from '../../kinds/shared/template';
 import type { PodFacts, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import type { Change } from '../../model/finding';
 import { refKey, sameRef } from '../../model/ref';
-import { objectOf } from '../../util/json';
 import type { World } from '../../world/world';
 import { isRelaxation, templateChanges } from './changes';
 import { controllerRevisionsOf, isOfRevision, keepsControllerRevisions } from './controller-revisions';
@@ -27,10 +27,7 @@ export function currentPods(world: World, workload: WorkloadFacts): readonly Pod
 /** A pod of the newest revision, or what one would be. */
 export function typicalPod(world: World, workload: WorkloadFacts): PodFacts | undefined {
   const [newest] = world.revisionsOf(workload.ref);
-  return (
-    currentPods(world, workload)[0] ??
-    (newest && summarizePod(objectOf(JSON.parse(newest.template)), { ref: newest.ref }))
-  );
+  return currentPods(world, workload)[0] ?? (newest && summarizePod(templateOf(newest), { ref: newest.ref }));
 }
 
 /** An earlier revision that still has ready pods. */

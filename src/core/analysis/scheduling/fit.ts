@@ -1,19 +1,14 @@
 // The scheduler's first checks, done again on the nodes' own labels and taints.
+import type { V1NodeSelector } from '@kubernetes/client-node';
 import type { Labels, NodeFacts, PodFacts, Taint } from '../../model/facts';
-import { listOf, objectOf, objectsOf, scalarOf, stringOf, type JsonObject } from '../../util/json';
+import { meets, pairsOf, requirementOf, type Requirement } from '../../model/label-selector';
+import { fieldsOf, itemsOf, type Wire } from '../../model/wire';
+import { scalarOf } from '../../util/json';
 
 const CONTROL_PLANE = /^node-role\.kubernetes\.io\/(?:master|control-?plane|etcd)$|^CriticalAddonsOnly$/;
 const NODE_FAULT = /^node\.(?:alpha\.)?kubernetes\.io\/(not-?ready|unreachable|\w+-pressure|out-of-disk|network-un)/i;
 const CORDON: Taint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
 const NOT_READY: Taint = { key: 'node.kubernetes.io/not-ready', effect: 'NoSchedule' };
-
-export interface Requirement {
-  key: string;
-  operator: string;
-  values: readonly string[];
-  /** It is an entry of `nodeSelector`. */
-  isSelector?: boolean;
-}
 
 export function isControlPlaneTaint(taint: Taint | undefined): boolean {
   return CONTROL_PLANE.test(taint?.key ?? '');
@@ -50,7 +45,7 @@ export function untolerated(pod: PodFacts | undefined, node: NodeFacts): Taint[]
 }
 
 function tolerates(pod: PodFacts | undefined, taint: Taint): boolean {
-  return objectsOf(pod?.placement.tolerations).some(
+  return itemsOf(pod?.placement.tolerations).some(
     ({ key, operator, value, effect }) =>
       (!effect || effect === taint.effect) &&
       (!key || key === taint.key) &&
@@ -61,23 +56,17 @@ function tolerates(pod: PodFacts | undefined, taint: Taint): boolean {
 /** A node must meet all the requirements of one of these lists. */
 export function nodeTerms(pod: PodFacts | undefined): Requirement[][] {
   const selector = pairsOf(pod?.placement.nodeSelector).map((each) => ({ ...each, isSelector: true }));
-  const { requiredDuringSchedulingIgnoredDuringExecution: required } = objectOf(
-    objectOf(pod?.placement.affinity).nodeAffinity,
+  const { requiredDuringSchedulingIgnoredDuringExecution: required } = fieldsOf(
+    fieldsOf(pod?.placement.affinity).nodeAffinity,
   );
   const terms = termsOf(required);
   return terms.length > 0 ? terms.map((term) => [...selector, ...term]) : [selector];
 }
 
-export function termsOf(nodeSelector: unknown): Requirement[][] {
-  return objectsOf(objectOf(nodeSelector).nodeSelectorTerms).map(({ matchExpressions, matchFields }) =>
-    [...objectsOf(matchExpressions), ...objectsOf(matchFields)].map(requirementOf),
+export function termsOf(nodeSelector: Wire<V1NodeSelector> | undefined): Requirement[][] {
+  return itemsOf(fieldsOf(nodeSelector).nodeSelectorTerms).map(({ matchExpressions, matchFields }) =>
+    [...itemsOf(matchExpressions), ...itemsOf(matchFields)].map(requirementOf),
   );
-}
-
-/** Of a label selector. */
-export function requirementsOf(selector: unknown): Requirement[] {
-  const { matchLabels, matchExpressions } = objectOf(selector);
-  return [...pairsOf(matchLabels), ...objectsOf(matchExpressions).map(requirementOf)];
 }
 
 const knownLabels = new WeakMap<NodeFacts, Labels>();
@@ -93,31 +82,4 @@ export function labelsOfNode(node: NodeFacts): Labels {
 export function isSelected(terms: readonly Requirement[][], node: NodeFacts): boolean {
   const labels = labelsOfNode(node);
   return !node.labels || terms.some((term) => term.every((each) => meets(labels, each)));
-}
-
-export function meets(labels: Labels, { key, operator, values }: Requirement): boolean {
-  const value = labels[key];
-  if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
-  if (operator === 'Gt') return Number(value) > Number(values[0]);
-  if (operator === 'Lt') return Number(value) < Number(values[0]);
-  return (value !== undefined && values.includes(value)) === (operator === 'In');
-}
-
-/** As `kubectl get -l` takes it. */
-export function requirementText({ key, operator, values }: Requirement): string {
-  if (operator === 'Exists' || operator === 'DoesNotExist') return `${operator === 'Exists' ? '' : '!'}${key}`;
-  if (operator === 'In' && values.length === 1) return `${key}=${values[0]}`;
-  return `${key} ${operator.toLowerCase()} (${values.join(', ')})`;
-}
-
-function pairsOf(labels: unknown): Requirement[] {
-  return Object.entries(objectOf(labels)).map(([key, value]) => ({ key, operator: 'In', values: [textOf(value)] }));
-}
-
-function requirementOf({ key, operator, values }: JsonObject): Requirement {
-  return { key: stringOf(key) ?? '', operator: stringOf(operator) ?? 'In', values: listOf(values).map(textOf) };
-}
-
-function textOf(value: unknown): string {
-  return typeof value === 'boolean' ? `${value}` : (scalarOf(value) ?? '');
 }

@@ -1,5 +1,5 @@
 // The pods that have no node, each with the one thing that blocks it. Every rule about scheduling starts here.
-import type { DetectionDetails, Detection } from '../../model/detection';
+import type { Detection, DetectionDetails } from '../../model/detection';
 import type { Message, PodFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { onceForEachWorld } from '../../world/once';
@@ -38,20 +38,21 @@ function findUnschedulable(world: World): Unschedulable[] {
     const key = `${revision ? refKey(revision) : groups.size} ${message?.text}`;
     if (!groups.has(key)) {
       const reasons = reasonsIn(message?.text ?? '');
-      const blocker = message ? blockerAmong(world, pod, reasons) : blockerUntold(world, pod);
+      const blocker = message ? blockerAmong(world, pod, reasons) : unexplainedBlocker(world, pod);
       groups.set(key, blocker && { ...blocker, pod, message, reasons, alike: [] });
     }
     groups.get(key)?.alike.push({ pod, message });
   };
-  const told = new Set<PodFacts | undefined>();
+  const added = new Set<PodFacts | undefined>();
   for (const message of latestVerdicts(world)) {
     const pod = world.pod(message.subject);
-    told.add(pod);
+    added.add(pod);
     if (!pod || (OF_KUBELET.test(message.text) ? pod.phase === 'Failed' : isWaiting(pod))) add(pod, message);
   }
   if (world.isExcerpt && world.nodes.length > 0) {
     for (const pod of world.pods)
-      if (!told.has(pod) && isWaiting(pod) && isCurrentPod(world, pod) && !isUnheard(world, pod)) add(pod, undefined);
+      if (!added.has(pod) && isWaiting(pod) && isCurrentPod(world, pod) && !isUnseenByScheduler(world, pod))
+        add(pod, undefined);
   }
   return [...groups.values()].flatMap((each) => each ?? []);
 }
@@ -83,14 +84,14 @@ export function isWaiting({ node, nominatedNode, phase = 'Pending', ips, contain
 }
 
 /** The whole pod is shown, and no scheduler has written to it. */
-export function isUnheard(world: World, pod: PodFacts): boolean {
+export function isUnseenByScheduler(world: World, pod: PodFacts): boolean {
   // Tolerations are the last thing that a description shows before the events.
   const isWhole = !world.isExcerpt || !!pod.uid || (!!pod.placement.tolerations && !!pod.containers[0]?.name);
   if (!isWhole || pod.phase !== 'Pending' || !isWaiting(pod) || pod.conditions.PodScheduled) return false;
   return !world.messagesAbout(pod).some(({ source }) => source === 'event');
 }
 
-function blockerUntold(world: World, pod: PodFacts | undefined): Blocker | undefined {
+function unexplainedBlocker(world: World, pod: PodFacts | undefined): Blocker | undefined {
   const blocker = blockerOnNodes(world, pod);
   // Without a phase it may be a manifest, or a running pod's fragment.
   const isWeak = !pod?.placement.tolerations || isControlPlaneTaint(blocker?.taint) || blocker?.obstacle === 'cordoned';
@@ -99,7 +100,7 @@ function blockerUntold(world: World, pod: PodFacts | undefined): Blocker | undef
 }
 
 /** One for each pod. The scheduler's words come first in the evidence. */
-export function detectionsOf(unschedulable: Unschedulable, told: DetectionDetails): Detection[] {
+export function detectionsOf(unschedulable: Unschedulable, details: DetectionDetails): Detection[] {
   return unschedulable.alike.map(({ pod, message }) => ({
     subject: pod?.ref ?? message?.subject ?? null,
     output: message?.section,
@@ -109,8 +110,8 @@ export function detectionsOf(unschedulable: Unschedulable, told: DetectionDetail
       ? 'Compare the pod’s spec and events with the nodes: kubectl describe nodes'
       : undefined,
     since: pod?.createdAt ?? message?.firstAt,
-    ...told,
-    evidence: [...(message ? [messageEvidence(message)] : []), ...(told.evidence ?? [])],
+    ...details,
+    evidence: [...(message ? [messageEvidence(message)] : []), ...(details.evidence ?? [])],
   }));
 }
 
@@ -118,7 +119,7 @@ export function detectionsOf(unschedulable: Unschedulable, told: DetectionDetail
 export function unlessRelieved(
   world: World,
   { alike, pod, nodes }: Unschedulable,
-  told: DetectionDetails,
+  details: DetectionDetails,
   needsRoom = true,
 ): DetectionDetails {
   const scaleUps = alike
@@ -128,13 +129,13 @@ export function unlessRelieved(
   const mayHelp = needsRoom || nodes.some((node) => isJoining(world, node));
   const scaleUp =
     scaleUps.find((each) => each?.isAnnounced) ?? (mayHelp && scaleUps.every(Boolean) ? scaleUps[0] : undefined);
-  if (!scaleUp && !(needsRoom && pod && isMakingRoom(world, pod.ref))) return told;
+  if (!scaleUp && !(needsRoom && pod && isMakingRoom(world, pod.ref))) return details;
   const relief = scaleUp?.isAnnounced ? 'the autoscaler is adding one' : 'a new node may be on its way';
   return {
-    ...told,
+    ...details,
     severity: 'info',
     brief: `waiting for ${scaleUp ? 'a new node' : 'room'}`,
-    summary: told.summary.replace(/\.$/, `; ${scaleUp ? relief : 'its workload will make room'}.`),
-    evidence: [...(told.evidence ?? []), ...(scaleUp ? [scaleUp.evidence] : [])],
+    summary: details.summary.replace(/\.$/, `; ${scaleUp ? relief : 'its workload will make room'}.`),
+    evidence: [...(details.evidence ?? []), ...(scaleUp ? [scaleUp.evidence] : [])],
   };
 }

@@ -43,8 +43,8 @@ export function cutsIn(set: StreamSet): Cut[] {
     const last = wasBuffered ? undefined : marks.findLast(({ type }) => type === 'event' || type === 'bookmark');
     // Headers that came with a PING's answer may have been waiting for it.
     const wasFlushed = wasBuffered || marks.some(({ atMs }) => Math.abs(atMs - headersMs) < FLUSH_MS);
-    const heardMs = last?.atMs ?? (wasFlushed ? undefined : headersMs);
-    const quietMs = heardMs === undefined ? ageMs : ending.atMs - heardMs;
+    const lastDataMs = last?.atMs ?? (wasFlushed ? undefined : headersMs);
+    const quietMs = lastDataMs === undefined ? ageMs : ending.atMs - lastDataMs;
     // A delivery test's event is due at once, however late we read it.
     const wasBusy = !!last && !isDeliveryTest(stream) && ageMs - quietMs > 2 * slack;
     return {

@@ -1,8 +1,8 @@
 import type { Manager } from '../../model/action';
 import type { ObjectRef } from '../../model/ref';
+import { fieldsOf, itemsOf, type AnyObject } from '../../model/wire';
 import { stringOf } from '../../util/json';
 import { isWrittenByArgoCd } from './metadata';
-import { fieldsOf, itemsOf, type AnyObject } from './wire';
 
 /** By the marks that each leaves. Flux and Argo CD come first, since they deploy Helm's charts too. */
 export function managerOf(raw: AnyObject, object: ObjectRef): Manager | undefined {

@@ -1,7 +1,7 @@
 import type { Condition, Labels, Message, ObjectFacts, OtherFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
+import { fieldsOf, itemsOf, type AnyObject, type Wire } from '../../model/wire';
 import { numberOf, scalarOf, stringOf, stringsOf, timeOf, type JsonObject } from '../../util/json';
-import { fieldsOf, itemsOf, type AnyObject } from './wire';
 
 const ARGO_CD = 'argocd';
 
@@ -16,7 +16,7 @@ export function namedRef(kindField: unknown, nameField: unknown, namespaceField:
 }
 
 /** Undefined only where a text does not show them. */
-export function labelsOf(raw: AnyObject): Labels | undefined {
+export function labelsOf(raw: Pick<AnyObject, 'metadata'>): Labels | undefined {
   const { labels, uid } = fieldsOf(raw.metadata);
   if (!labels && !uid) return undefined;
   return Object.fromEntries(
@@ -71,6 +71,6 @@ export function conditionMessage(identity: Identity, condition: Condition): Mess
 }
 
 /** For a kind that is read so rarely that it needs no summary. */
-export function keepWhole(raw: JsonObject, identity: Identity): OtherFacts {
-  return { type: 'other', ...identity, statusMessages: [], fields: raw };
+export function keepWhole<Whole>(raw: JsonObject, identity: Identity): OtherFacts<Whole> {
+  return { type: 'other', ...identity, statusMessages: [], fields: raw as Wire<Whole> };
 }

@@ -11,8 +11,8 @@ import type {
 } from '@kubernetes/client-node';
 import type { Reference } from '../../model/facts';
 import type { FieldPath } from '../../model/origin';
+import { fieldsOf, itemsOf, type Wire } from '../../model/wire';
 import { stringOf } from '../../util/json';
-import { fieldsOf, itemsOf, type Wire } from './wire';
 
 type Selector = Wire<
   V1SecretKeySelector & V1SecretVolumeSource & V1ConfigMapVolumeSource & V1PersistentVolumeClaimVolumeSource

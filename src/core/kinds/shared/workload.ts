@@ -11,11 +11,11 @@ import type {
   V1StatefulSetStatus,
 } from '@kubernetes/client-node';
 import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../../model/facts';
+import { fieldsOf, type AnyObject, type Wire } from '../../model/wire';
 import { numberOf, scalarOf, stringOf, timeOf } from '../../util/json';
 import type { RolloutState } from '../definition';
 import { managerOf } from './managers';
 import { conditionMessage, conditionsOf, type Identity } from './metadata';
-import { fieldsOf, type AnyObject, type Wire } from './wire';
 
 /** The fields of all workload kinds together. The client has no types for Argo's. */
 export type Spec = Wire<

@@ -199,11 +199,11 @@ function stateOf(part: Description, key: string, path: FieldPath): JsonObject | 
   if (state !== 'running' && state !== 'waiting' && state !== 'terminated') return undefined;
   const details = part.under(key, AFTER_STATE);
   const reason = details.value('Reason');
-  const telling =
+  const deciding =
     (state === 'waiting' && details.entry('Message')) ||
     (reason === 'Error' && details.entry('Exit Code')) ||
     details.entry('Reason');
-  part.place([...path, state], telling || part.entry(key));
+  part.place([...path, state], deciding || part.entry(key));
   const message = details
     .under('Message', /^(?:Exit Code|Started|Signal)$/)
     .entries.map(({ line }) => line.text.trim());

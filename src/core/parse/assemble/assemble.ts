@@ -72,8 +72,8 @@ export function assemble(gathered: Gathered): Assembled {
     events,
     ({ ref, raw }) => warned.has(ref.name) || /"ready":false|"waiting"/.test(JSON.stringify(raw.status ?? {})),
   );
-  const told = new Set(events.flatMap(({ subject }) => (subject ? refKey(subject) : [])));
-  const exists = (ref: ObjectRef): boolean => objects.has(refKey(ref)) || told.has(refKey(ref));
+  const eventSubjects = new Set(events.flatMap(({ subject }) => (subject ? refKey(subject) : [])));
+  const exists = (ref: ObjectRef): boolean => objects.has(refKey(ref)) || eventSubjects.has(refKey(ref));
   const base: Observations = {
     ...NOTHING_OBSERVED,
     isText: true,

@@ -1,5 +1,5 @@
 // Pasted events as messages: which container each is about, and which are history.
-import { isTelling } from '../../kinds/event';
+import { isRelevantEvent } from '../../kinds/event';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import { refKey } from '../../model/ref';
 import { append } from '../../util/collections';
@@ -13,8 +13,8 @@ const NAMED_CONTAINER =
 const PERSISTENT_COUNT = 10;
 const IMAGE = /\bimage "([^"]+)"/i;
 
-/** A complaint, the event that shows it overcome, and the words for that. */
-const RECOVERIES: readonly [complaint: RegExp, recovery: RegExp, words: string][] = [
+/** An error, the event that shows it overcome, and the words for that. */
+const RECOVERIES: readonly [failureMessage: RegExp, recovery: RegExp, words: string][] = [
   [
     /^(?:FailedScheduling|NotTriggerScaleUp)$/,
     /^(?:Scheduled|Pulling|Pulled|Created|Started)$/,
@@ -32,7 +32,7 @@ const RECOVERIES: readonly [complaint: RegExp, recovery: RegExp, words: string][
 export function eventMessages(rows: readonly EventRow[], world: World): Message[] {
   const bySubject = new Map<string, EventRow[]>();
   const keyOf = ({ subject }: EventRow): string => (subject ? refKey(subject) : '');
-  // One pod in a long watch can have thousands of events, and each complaint is held against each recovery.
+  // One pod in a long watch can have thousands of events, and each error is held against each recovery.
   const recoveries = new Map(
     rows.filter(({ type }) => type === 'Normal').map((row) => [`${keyOf(row)} ${row.reason} ${row.text}`, row]),
   );
@@ -44,7 +44,7 @@ export function eventMessages(rows: readonly EventRow[], world: World): Message[
   const isLastTrace = (row: EventRow): boolean =>
     row.reason === 'BackOff' && !pulled.has(keyOf(row)) && world.pods.length === 0;
   return rows
-    .filter((row) => isTelling(row.type, row.reason) || isLastTrace(row))
+    .filter((row) => isRelevantEvent(row.type, row.reason) || isLastTrace(row))
     .map((row): Message => {
       const { subject, reason, text, count, origin, section } = row;
       const pod = world.pod(subject);
@@ -95,16 +95,16 @@ function recoveryOf(row: EventRow, others: readonly EventRow[], world: World): s
     !image ||
     others.some(({ reason, text }) => reason === 'Pulled' && text.includes(`"${image}"`));
   return RECOVERIES.find(
-    ([complaint, recovery]) =>
-      complaint.test(row.reason) &&
+    ([failureMessage, recovery]) =>
+      failureMessage.test(row.reason) &&
       others.some((other) => recovery.test(other.reason) && isLater(other, row) && isOfSameContainer(other)),
   )?.[2];
 }
 
 /** Ages are rounded, and events are listed by their first time or in no order. */
 function isLater(other: EventRow, row: EventRow): boolean {
-  const [age, complained] = [other.ageSeconds, row.ageSeconds];
-  if (age !== undefined && complained !== undefined && age !== complained) return age < complained;
+  const [age, failedAge] = [other.ageSeconds, row.ageSeconds];
+  if (age !== undefined && failedAge !== undefined && age !== failedAge) return age < failedAge;
   const cannotComeBefore = row.reason === 'FailedScheduling' || SET_UP.test(row.reason);
   // A controller that has long been refused gets one pod through, and is refused the next.
   return cannotComeBefore || (other.origin.line > row.origin.line && (row.count ?? 1) < PERSISTENT_COUNT);
@@ -125,7 +125,7 @@ function presentState(
   const rollout = world.rolloutOf(subject);
   const others = world.podsOf(rollout);
   // A table and events may come from different tries, and then these are all that tell why its pods fail.
-  const isToldOf = others.every(({ ref, ready }) => ready || withEvents.has(refKey(ref)));
-  const isReplaced = others.length > 0 ? isToldOf : world.pods.length > 1 && !!world.workload(rollout);
+  const areAllAccountedFor = others.every(({ ref, ready }) => ready || withEvents.has(refKey(ref)));
+  const isReplaced = others.length > 0 ? areAllAccountedFor : world.pods.length > 1 && !!world.workload(rollout);
   return isReplaced ? 'This pod is gone.' : undefined;
 }

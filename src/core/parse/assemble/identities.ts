@@ -2,7 +2,7 @@
 import type { Section } from '../../model/facts';
 import { UNNAMED } from '../../model/names';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { podToldOf } from '../../patterns/log-line';
+import { podNamedIn } from '../../patterns/log-line';
 import { append } from '../../util/collections';
 import { objectOf, objectsOf } from '../../util/json';
 import type { EventRow, ParsedObject } from '../shapes/parsed-object';
@@ -22,8 +22,8 @@ export function nameSubjects(parsed: readonly ParsedObject[], events: readonly E
       : POD_REASONS.test(event.reason);
     if (!isPods) continue;
     const [, namespace, name] = ASSIGNED.exec(event.text) ?? [];
-    const told = name ? { kind: 'Pod', namespace, name } : podToldOf(event.text)?.subject;
-    if (told) named.set(event.section, told);
+    const pod = name ? { kind: 'Pod', namespace, name } : podNamedIn(event.text)?.subject;
+    if (pod) named.set(event.section, pod);
     event.subject = named.get(event.section) ?? { kind: 'Pod', name: UNNAMED };
   }
   const lone = lonePod(parsed);

@@ -15,11 +15,11 @@ export interface MergedObject {
 /** What shows more wins over what shows less, and the later over the earlier. */
 export function merged(ref: ObjectRef, all: readonly ParsedObject[]): MergedObject {
   const rows = all.filter(({ view }) => view === 'row');
-  const row = ref.kind === 'Pod' ? rows.reduce<ParsedObject | undefined>(tellingRow, undefined) : undefined;
+  const row = ref.kind === 'Pod' ? rows.reduce<ParsedObject | undefined>(worseRow, undefined) : undefined;
   const parsed = all
     .filter((each) => !row || each.view !== 'row' || each === row)
     .sort((a, b) => VIEWS.indexOf(a.view) - VIEWS.indexOf(b.view));
-  // Only a wide row has an address, and it need not be the telling one.
+  // Only a wide row has an address, and it need not be the worst one.
   const wide = row ? rows.findLast(({ raw }) => objectOf(raw.status).podIP) : undefined;
   const start = wide && {
     spec: { nodeName: objectOf(wide.raw.spec).nodeName },
@@ -39,7 +39,7 @@ export function merged(ref: ObjectRef, all: readonly ParsedObject[]): MergedObje
 }
 
 /** A crash loop, watched, shows as Running, then as the reason for the exit, then as the wait. */
-function tellingRow(earlier: ParsedObject | undefined, later: ParsedObject): ParsedObject {
+function worseRow(earlier: ParsedObject | undefined, later: ParsedObject): ParsedObject {
   if (!earlier) return later;
   const [before, now] = [JSON.stringify(earlier.raw), JSON.stringify(later.raw)];
   if (before.includes('OOMKilled') && now.includes('CrashLoopBackOff')) return earlier;

@@ -16,7 +16,7 @@ const MAX_DEPTH = 3;
 /** Passes on the command as a prompt line, and its output line by line, each at its own columns. */
 export class AnsibleExpander implements Stage {
   /** `stdout_lines` repeats `stdout`. */
-  private readonly told = new Set<string>();
+  private readonly printedFields = new Set<string>();
   private list?: 'wanted' | 'repeated';
 
   constructor(private readonly next: Stage) {}
@@ -41,8 +41,8 @@ export class AnsibleExpander implements Stage {
   }
 
   private isRepeat([, field = '', asLines]: RegExpExecArray): boolean {
-    if (asLines) return this.told.delete(field);
-    if (field !== 'msg') this.told.add(field);
+    if (asLines) return this.printedFields.delete(field);
+    if (field !== 'msg') this.printedFields.add(field);
     return false;
   }
 

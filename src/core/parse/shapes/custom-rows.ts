@@ -4,7 +4,7 @@ import type { ObjectRef } from '../../model/ref';
 import { objectOf, type JsonObject } from '../../util/json';
 import { podRowIn } from './pod-row';
 
-/** The kubelet's reasons for a container that fails, the most telling first. */
+/** The kubelet's reasons for a container that fails, the most specific first. */
 const FAILURES = [
   'OOMKilled',
   'CrashLoopBackOff',

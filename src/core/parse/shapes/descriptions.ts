@@ -90,10 +90,10 @@ export class DescriptionReader implements ShapeReader {
     const { request } = sink;
     const asked = request?.verb === 'describe' ? request : undefined;
     const keys = description.entries.map(({ key, value }) => key ?? NODE_STATE.exec(value)?.[0] ?? '');
-    const isTold = ({ tells }: DescriptionShape): boolean => keys.some((key) => tells.test(key));
+    const isShown = ({ tells }: DescriptionShape): boolean => keys.some((key) => tells.test(key));
     // A StatefulSet's description holds its claims, and a ConfigMap's anything.
     const shown =
-      asked?.kind && asked.target?.name === description.value('Name') ? { kind: asked.kind } : DESCRIBED.find(isTold);
+      asked?.kind && asked.target?.name === description.value('Name') ? { kind: asked.kind } : DESCRIBED.find(isShown);
     // Any kind that kubectl has no printer for is shown with its kind.
     const kind = description.entry('API Version') ? printedKind(description) : (shown?.kind ?? asked?.kind);
     const head = description.until(/^(?:Labels|Annotations|Spec|Volumes|Containers)$/);

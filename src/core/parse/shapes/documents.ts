@@ -19,7 +19,7 @@ const ONLY_OBJECTS = /^[\s[,]*\{ ?"(?:apiVersion|kind|metadata|items|object|type
 const MIN_COMPACT_LENGTH = 60;
 /** One object is far smaller. */
 const MAX_LINES = 50_000;
-const TELLING_FIELDS = new Set<unknown>(['message', 'note', 'error', 'lastError']);
+const MESSAGE_FIELDS = new Set<unknown>(['message', 'note', 'error', 'lastError']);
 
 interface Parsed extends Outline {
   lines: Line[];
@@ -191,9 +191,9 @@ export class DocumentReader implements ShapeReader {
     const ref = addObject(sink, raw, places);
     if (!ref) return lines.forEach((line) => sink.loose({ ...line, text: this.takeCompact(line, type) }));
     if (endsEarly(raw)) this.cutOff(first);
-    // Rules read these kinds' complaints from their fields. Of any other kind, the words alone are left.
+    // Rules read these kinds' errors from their fields. Of any other kind, the words alone are left.
     if (/^(?:Pod|Event|Deployment|ReplicaSet|APIService)$/.test(ref.kind)) return;
-    for (const { path, line } of fields) if (path[0] === 'status' && TELLING_FIELDS.has(path.at(-1))) sink.loose(line);
+    for (const { path, line } of fields) if (path[0] === 'status' && MESSAGE_FIELDS.has(path.at(-1))) sink.loose(line);
   }
 
   private cutOff({ line }: Line): void {

@@ -3,11 +3,13 @@
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
+import { PERSISTENT_VOLUMES } from '../../kinds/persistent-volume';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts, QuotaFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
-import { objectOf, scalarOf } from '../../util/json';
+import { fieldsOf } from '../../model/wire';
+import { scalarOf } from '../../util/json';
 import { parseMilli } from '../../util/quantity';
 import { resolveAddress, serviceNamed } from '../../world/address';
 import type { World } from '../../world/world';
@@ -66,7 +68,7 @@ function missingClaims(world: World, quota: QuotaFacts): Gap[] {
   return podsUnder(world, quota).flatMap((pod): Gap[] => {
     const said = pod.node ? undefined : world.messagesAbout(pod).find(({ text }) => NO_CLAIM.test(text));
     const missing = { ...pod.ref, kind: 'PersistentVolumeClaim', name: NO_CLAIM.exec(said?.text ?? '')?.[1] ?? '' };
-    if (!said || world.other(missing)) return [];
+    if (!said || world.object(missing)) return [];
     return [
       {
         missing,
@@ -81,9 +83,9 @@ function missingClaims(world: World, quota: QuotaFacts): Gap[] {
 function volumeBeyond(world: World, request: RequestEvidence, pod: PodFacts, room: number): Evidence | undefined {
   lookUp(world, request, pod.ref, 'PersistentVolume');
   const waiting = world
-    .others('PersistentVolume')
-    .filter(({ fields }) => objectOf(fields.status).phase === 'Available')
-    .map((volume) => ({ volume, size: scalarOf(objectOf(objectOf(volume.fields.spec).capacity).storage) }));
+    .summaries(PERSISTENT_VOLUMES)
+    .filter(({ fields }) => fieldsOf(fields.status).phase === 'Available')
+    .map((volume) => ({ volume, size: scalarOf(fieldsOf(fieldsOf(volume.fields.spec).capacity).storage) }));
   const [first] = waiting;
   if (!first || waiting.some(({ size }) => (parseMilli(size) ?? 0) < room)) return undefined;
   const text = `Volume ${first.volume.ref.name} waits for a claim, and its ${first.size} is all the room that the quota has, or more`;

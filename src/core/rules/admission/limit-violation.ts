@@ -20,14 +20,14 @@ const ABOVE_LIMIT = messagePattern(
 export const LIMIT_VIOLATIONS = [UNSPECIFIED, OUT_OF_SCOPE, OUT_OF_RANGE, ABOVE_LIMIT];
 
 export function limitViolation(world: World, request: RequestEvidence, message: Message): DetectionDetails | undefined {
-  const told = unmetByQuota(message) ?? unmetByRange(world, request, message);
-  if (!told) return undefined;
+  const details = unmetByQuota(message) ?? unmetByRange(world, request, message);
+  if (!details) return undefined;
   const step = refusedStep(world, message);
   const changes = changesIn(step, 'resources');
   return {
-    ...told,
+    ...details,
     evidence: [messageEvidence(message), ...changes],
-    fixes: [...rollBack(world, changes.length > 0 ? step : undefined), ...told.fixes],
+    fixes: [...rollBack(world, changes.length > 0 ? step : undefined), ...details.fixes],
   };
 }
 
@@ -63,8 +63,8 @@ function unmetByRange(
   const breach = OUT_OF_RANGE.exec(text)?.[0] ?? (limit && `its request of ${requested} is above the default ${limit}`);
   if (!breach) return undefined;
   if (subject?.namespace) lookUp(world, request, subject, 'LimitRange', subject.namespace);
-  const [only, another] = world.others('LimitRange', subject?.namespace);
-  const range = only && !another ? `LimitRange ${only.ref.name}` : 'A LimitRange';
+  const [only, another] = world.namesOf('LimitRange', subject?.namespace);
+  const range = only && !another ? `LimitRange ${only}` : 'A LimitRange';
   return {
     variant: 'LimitRange',
     brief: 'outside the LimitRange',

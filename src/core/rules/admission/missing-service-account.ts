@@ -32,7 +32,7 @@ function tell(world: World, request: RequestEvidence, { message, match }: Match)
   const { subject = null } = message;
   const { name = '', namespace = subject?.namespace } = match.groups ?? {};
   if (subject && namespace) lookUp(world, request, subject, 'ServiceAccount', namespace);
-  const names = world.others('ServiceAccount', namespace).map(({ ref }) => ref.name);
+  const names = world.namesOf('ServiceAccount', namespace);
   if (subject && names.includes(name)) {
     return {
       variant: name,

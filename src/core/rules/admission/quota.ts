@@ -36,8 +36,8 @@ export const quota: Rule = {
   explains: ['rollout.stalled', 'service.missing', 'volume.missing-claim'],
   *detect(world, request) {
     for (const { message } of refusals(world, EXCEEDED, ...LIMIT_VIOLATIONS)) {
-      const telling = exceeded(world, message) ?? limitViolation(world, request, message);
-      if (telling) yield describeRefusal(world, message, telling);
+      const details = exceeded(world, message) ?? limitViolation(world, request, message);
+      if (details) yield describeRefusal(world, message, details);
     }
     yield* crowdedOut(world, request);
   },

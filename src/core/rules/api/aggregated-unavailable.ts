@@ -3,7 +3,7 @@ import { whyCallFailed } from '../../analysis/calls/connection-errors';
 import { AGGREGATED_FAILED, isRelayed } from '../../analysis/calls/relayed';
 import { fieldEvidence } from '../../analysis/evidence';
 import { visit } from '../../analysis/look-up';
-import type { DetectionDetails, Detection } from '../../model/detection';
+import type { Detection, DetectionDetails } from '../../model/detection';
 import type { ApiServiceFacts, Message } from '../../model/facts';
 import { fullName, type ObjectRef } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
@@ -74,12 +74,12 @@ function byMessages(world: World): Detection[] {
     if (isMoot && world.hasClock) return [];
     const service =
       known?.service ?? all.map((each) => (each.name ?? fallback) === name && serviceIn(each.message)).find(Boolean);
-    const told = describe(world, name, service || undefined, message.text);
-    const detection = apiDetection(world, message, told);
+    const details = describe(world, name, service || undefined, message.text);
+    const detection = apiDetection(world, message, details);
     return {
       ...detection,
       container: undefined,
-      affects: [...(told.affects ?? []), ...callerOf(world, message, detection)],
+      affects: [...(details.affects ?? []), ...callerOf(world, message, detection)],
       tier: IN_PASSING.test(message.text) || message.source !== 'text' ? 'secondary' : detection.tier,
     };
   });

@@ -25,7 +25,7 @@ export const OWN_ERRORS = {
   unauthorized: /HTTP 401\b/,
 } as const;
 
-/** Sightings of a fault that this program's own request met. */
+/** Detections of a fault that this program's own request met. */
 export function clientErrors(
   world: World,
   signature: RegExp,

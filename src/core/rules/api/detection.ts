@@ -2,23 +2,23 @@
 import { linesOf } from '../../analysis/active-matches';
 import { attribute } from '../../analysis/attribution';
 import { messageEvidence } from '../../analysis/evidence';
-import type { DetectionDetails, Detection } from '../../model/detection';
+import type { Detection, DetectionDetails } from '../../model/detection';
 import type { Message, Section } from '../../model/facts';
 import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 
 const RECOVERED = messagePattern(/Caches are synced|[Ss]uccessfully acquired lease|Successfully registered node/);
 
-export function apiDetection(world: World, message: Message, told: DetectionDetails): Detection {
+export function apiDetection(world: World, message: Message, details: DetectionDetails): Detection {
   const said = attribute(world, message);
   const later = answeredAfter(world, message);
   const isFirst = said.severity === 'error' && later.length === 0;
-  const tier = told.tier ?? said.tier ?? (isFirst ? 'api-failure' : 'api-secondary');
+  const tier = details.tier ?? said.tier ?? (isFirst ? 'api-failure' : 'api-secondary');
   const detection: Detection = {
     ...said,
     certainty: 'confirmed',
     evidence: [messageEvidence(message)],
-    ...told,
+    ...details,
     tier,
   };
   const retry = later.find(({ command }) => command === message.section?.command);
@@ -34,7 +34,7 @@ function answeredAfter(world: World, { section, source }: Message): Section[] {
   return sections.slice(sections.indexOf(section) + 1).filter(({ isAnswered }) => isAnswered);
 }
 
-/** Components that start together complain until the API server is up. Info, if the log goes on to say that it is. */
+/** Components that start together log errors until the API server is up. Info, if the log goes on to say that it is. */
 export function unlessRecovered(world: World, message: Message): Partial<Detection> {
   if (!message.section || message.level === 'fatal') return {};
   const recovery = world

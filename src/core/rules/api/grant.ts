@@ -1,14 +1,25 @@
 // The smallest change to a cluster's roles that allows what a pod's own account was denied.
+import type { V1LabelSelector, V1PolicyRule } from '@kubernetes/client-node';
 import { isUnreadable, lookUp } from '../../analysis/look-up';
 import { patched } from '../../fixes/common';
 import { policyRule } from '../../fixes/writes';
+import {
+  CLUSTER_ROLE_BINDINGS,
+  CLUSTER_ROLES,
+  ROLE_BINDINGS,
+  ROLES,
+  type BindingFacts,
+  type RoleFacts,
+} from '../../kinds/rbac-group';
 import type { Action } from '../../model/action';
 import type { RequestEvidence } from '../../model/detection';
-import type { Message, OtherFacts } from '../../model/facts';
+import type { Message } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { RBAC_GROUP } from '../../model/kinds';
+import { matchesSelector } from '../../model/label-selector';
 import { sameRef, type ObjectRef } from '../../model/ref';
-import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
+import { fieldsOf, itemsOf, type Wire } from '../../model/wire';
+import { scalarsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
 import type { World } from '../../world/world';
 import { accountOf, byRule, denialsInWords, isExact, roleName, type Denial, type DeniedRule } from './rbac';
 
@@ -60,7 +71,7 @@ export function isAllowedNow(world: World, request: RequestEvidence, pod: Object
   const account = accountOf(denial.user);
   if (!account || !world.canWrite || !isExact(denial)) return false;
   const roles = new Roles(world, request, pod, account, denial.namespace);
-  return roles.bound().some((ref) => rulesOf(world.other(ref)).some((rule) => allows(rule, denial)));
+  return roles.bound().some((ref) => rulesOf(roleAt(world, ref)).some((rule) => allows(rule, denial)));
 }
 
 /** Nothing while the roles are still being read, since they decide which change it is. */
@@ -97,8 +108,8 @@ function inWords(action: Action): string {
 
 /** The roles and bindings of one namespace, or else of the cluster, as they concern one account. */
 class Roles {
-  private readonly kind: string;
-  private readonly bindingKind: string;
+  private readonly roles: typeof ROLES;
+  private readonly bindings: typeof ROLE_BINDINGS;
   private readonly isKnown: boolean;
 
   constructor(
@@ -108,9 +119,9 @@ class Roles {
     private readonly account: ObjectRef,
     private readonly namespace: string | undefined,
   ) {
-    this.kind = namespace ? 'Role' : 'ClusterRole';
-    this.bindingKind = `${this.kind}Binding`;
-    this.isKnown = [this.kind, this.bindingKind]
+    this.roles = namespace ? ROLES : CLUSTER_ROLES;
+    this.bindings = namespace ? ROLE_BINDINGS : CLUSTER_ROLE_BINDINGS;
+    this.isKnown = [this.roles.kind, this.bindings.kind]
       .map((kind) => lookUp(world, request, pod, kind, namespace))
       .every(Boolean);
   }
@@ -118,7 +129,7 @@ class Roles {
   /** Whether or not they exist. */
   bound(): ObjectRef[] {
     return this.world
-      .others(this.bindingKind, this.namespace)
+      .summaries(this.bindings, this.namespace)
       .filter((binding) => subjectsOf(binding).some((subject) => sameRef(subject, this.account)))
       .map(roleOf);
   }
@@ -127,15 +138,15 @@ class Roles {
   change(rules: readonly DeniedRule[]): Action[] {
     const { world, namespace } = this;
     if (!this.isKnown) {
-      const isRefused = [this.kind, this.bindingKind].some((kind) => isUnreadable(world, kind, namespace));
+      const isRefused = [this.roles.kind, this.bindings.kind].some((kind) => isUnreadable(world, kind, namespace));
       return isRefused ? this.created(rules) : [];
     }
-    const candidates = this.bound().filter((ref) => ref.kind === this.kind && !isShared(world, ref));
+    const candidates = this.bound().filter((ref) => ref.kind === this.roles.kind && !isShared(world, ref));
     // A binding in any namespace can name a ClusterRole.
     if (!namespace && candidates.length > 0 && !lookUp(world, this.request, this.pod, 'RoleBinding'))
       return isUnreadable(world, 'RoleBinding') ? this.created(rules) : [];
     const own = candidates.filter((ref) => this.isBoundToNoOther(ref));
-    const role = own.map((ref) => world.other(ref)).find(Boolean);
+    const role = own.map((ref) => roleAt(world, ref)).find(Boolean);
     if (role) return appended(role, rules);
     const [grant, ...others] = rules;
     if (own[0] && grant) return [{ type: 'createRole', target: own[0], grant }, ...this.created(others)];
@@ -143,37 +154,36 @@ class Roles {
   }
 
   private isBoundToNoOther(role: ObjectRef): boolean {
-    return ['RoleBinding', 'ClusterRoleBinding']
-      .flatMap((kind) => this.world.othersAnywhere(kind))
+    return [ROLE_BINDINGS, CLUSTER_ROLE_BINDINGS]
+      .flatMap((kind) => this.world.summariesAnywhere(kind))
       .filter((binding) => sameRef(roleOf(binding), role))
       .every((binding) => subjectsOf(binding).every((subject) => sameRef(subject, this.account)));
   }
 
   /** A role for each rule, since kubectl would give every verb to every resource of one. */
   private created(rules: readonly DeniedRule[]): Action[] {
-    const { world, kind, bindingKind, namespace, account } = this;
-    const taken = new Set(
-      [kind, bindingKind].flatMap((each) => world.others(each, namespace)).map(({ ref }) => ref.name),
-    );
+    const { world, roles, bindings, namespace, account } = this;
+    const { kind } = roles;
+    const taken = new Set([kind, bindings.kind].flatMap((each) => world.namesOf(each, namespace)));
     // Creating a role that some binding already names would grant it to that binding's subjects.
-    for (const each of ['RoleBinding', bindingKind])
-      for (const binding of world.othersAnywhere(each)) taken.add(roleOf(binding).name);
+    for (const each of [ROLE_BINDINGS, bindings])
+      for (const binding of world.summariesAnywhere(each)) taken.add(roleOf(binding).name);
     return rules.flatMap((grant): Action[] => {
       const stem = roleName(grant.user, grant);
       let name = stem;
       for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
       taken.add(name);
       const fitting = world
-        .others(kind, namespace)
+        .summaries(roles, namespace)
         .find((role) => !isShared(world, role.ref) && grantsOnly(role, grant));
       const role = fitting?.ref ?? { kind, namespace, name };
-      const bind: Action = { type: 'createBinding', target: { kind: bindingKind, namespace, name }, role, account };
+      const bind: Action = { type: 'createBinding', target: { kind: bindings.kind, namespace, name }, role, account };
       return fitting ? [bind] : [{ type: 'createRole', target: role, grant }, bind];
     });
   }
 }
 
-function appended(role: OtherFacts, rules: readonly DeniedRule[]): Action[] {
+function appended(role: RoleFacts, rules: readonly DeniedRule[]): Action[] {
   const added = rules.map(policyRule);
   const patch =
     rulesOf(role).length > 0
@@ -184,14 +194,13 @@ function appended(role: OtherFacts, rules: readonly DeniedRule[]): Action[] {
 
 /** Kubernetes' own, or one whose rules are gathered from other roles or into them. */
 function isShared(world: World, ref: ObjectRef): boolean {
-  const { metadata, aggregationRule } = world.other(ref)?.fields ?? {};
-  const labels = objectOf(objectOf(metadata).labels);
-  const gathers = ({ matchLabels }: JsonObject): boolean =>
-    Object.entries(objectOf(matchLabels)).every(([key, value]) => labels[key] === value);
+  const { metadata, aggregationRule } = roleAt(world, ref)?.fields ?? {};
+  const labels = scalarsOf(fieldsOf(metadata).labels);
+  const gathers = (selector: Wire<V1LabelSelector>): boolean => matchesSelector(selector, labels);
   const isGathered = (): boolean =>
     world
-      .others('ClusterRole')
-      .some(({ fields }) => objectsOf(objectOf(fields.aggregationRule).clusterRoleSelectors).some(gathers));
+      .summaries(CLUSTER_ROLES)
+      .some(({ fields }) => itemsOf(fieldsOf(fields.aggregationRule).clusterRoleSelectors).some(gathers));
   return (
     ref.name.startsWith('system:') ||
     'kubernetes.io/bootstrapping' in labels ||
@@ -200,7 +209,7 @@ function isShared(world: World, ref: ObjectRef): boolean {
   );
 }
 
-function grantsOnly(role: OtherFacts, grant: DeniedRule): boolean {
+function grantsOnly(role: RoleFacts, grant: DeniedRule): boolean {
   const [rule, ...others] = rulesOf(role);
   const text = (each: JsonObject): string =>
     JSON.stringify(
@@ -211,8 +220,8 @@ function grantsOnly(role: OtherFacts, grant: DeniedRule): boolean {
   return !!rule && others.length === 0 && text(rule) === text(policyRule(grant));
 }
 
-function allows(rule: JsonObject, { verb, group, resource, name }: Denial): boolean {
-  const has = (key: string, value: string): boolean =>
+function allows(rule: Wire<V1PolicyRule>, { verb, group, resource, name }: Denial): boolean {
+  const has = (key: keyof V1PolicyRule, value: string): boolean =>
     stringsOf(rule[key]).some((each) => each === value || each === '*');
   if (resource.startsWith('/')) return has('verbs', verb) && has('nonResourceURLs', resource);
   const names = stringsOf(rule.resourceNames);
@@ -220,12 +229,16 @@ function allows(rule: JsonObject, { verb, group, resource, name }: Denial): bool
   return has('verbs', verb) && has('apiGroups', group) && has('resources', resource) && coversName;
 }
 
-function rulesOf(role: OtherFacts | undefined): JsonObject[] {
-  return objectsOf(role?.fields.rules);
+function roleAt(world: World, ref: ObjectRef): RoleFacts | undefined {
+  return world.summary(ROLES, ref) ?? world.summary(CLUSTER_ROLES, ref);
 }
 
-function roleOf({ ref, fields }: OtherFacts): ObjectRef {
-  const { kind, name } = objectOf(fields.roleRef);
+function rulesOf(role: RoleFacts | undefined): Wire<V1PolicyRule>[] {
+  return itemsOf(role?.fields.rules);
+}
+
+function roleOf({ ref, fields }: BindingFacts): ObjectRef {
+  const { kind, name } = fieldsOf(fields.roleRef);
   return {
     kind: stringOf(kind) ?? '',
     name: stringOf(name) ?? '',
@@ -233,8 +246,8 @@ function roleOf({ ref, fields }: OtherFacts): ObjectRef {
   };
 }
 
-function subjectsOf({ ref, fields }: OtherFacts): ObjectRef[] {
-  return objectsOf(fields.subjects).map(({ kind, name, namespace }) => ({
+function subjectsOf({ ref, fields }: BindingFacts): ObjectRef[] {
+  return itemsOf(fields.subjects).map(({ kind, name, namespace }) => ({
     kind: stringOf(kind) ?? '',
     name: stringOf(name) ?? '',
     namespace: stringOf(namespace) ?? ref.namespace,

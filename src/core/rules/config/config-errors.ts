@@ -45,7 +45,7 @@ export const configErrors = onceForEachWorld((world): readonly ConfigError[] => 
       return [
         {
           message,
-          whose: message.text.includes('from server') ? { ...whose, tier: 'client-complaint' } : whose,
+          whose: message.text.includes('from server') ? { ...whose, tier: 'client-error' } : whose,
           isKubelets: false,
         },
       ];

@@ -1,6 +1,6 @@
-import type { OtherFacts } from '../../model/facts';
-import { objectOf } from '../../util/json';
+import type { ConfigMapFacts } from '../../kinds/core-group';
+import { fieldsOf } from '../../model/wire';
 
-export function keysOf(configMap: OtherFacts | undefined): string[] {
-  return Object.keys({ ...objectOf(configMap?.fields.data), ...objectOf(configMap?.fields.binaryData) });
+export function keysOf(configMap: ConfigMapFacts | undefined): string[] {
+  return Object.keys({ ...fieldsOf(configMap?.fields.data), ...fieldsOf(configMap?.fields.binaryData) });
 }

@@ -1,5 +1,6 @@
 import { lookUp } from '../../analysis/look-up';
 import { repoint } from '../../fixes/repoint';
+import { CONFIG_MAPS } from '../../kinds/core-group';
 import type { Rule } from '../rule';
 import { configErrors, NO_CONFIGMAP } from './config-errors';
 import { keysOf } from './keys';
@@ -24,9 +25,9 @@ export const missingConfigMap: Rule = {
       yield describeMissing(world, error, {
         kind: 'ConfigMap',
         name,
-        names: world.others('ConfigMap', namespace).map(({ ref }) => ref.name),
+        names: world.namesOf('ConfigMap', namespace),
         useInstead(nearest, uses) {
-          const keys = keysOf(world.other({ kind: 'ConfigMap', namespace, name: nearest }));
+          const keys = keysOf(world.summary(CONFIG_MAPS, { kind: 'ConfigMap', namespace, name: nearest }));
           const wouldDo = uses.every((use) => use.keys.every((key) => keys.includes(key)));
           return repoint(world, subject ?? null, name, nearest, (path) => wouldDo && NAME_FIELD.test(path));
         },

@@ -3,6 +3,7 @@ import { lookUp } from '../../analysis/look-up';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import { repoint } from '../../fixes/repoint';
+import { CONFIG_MAPS } from '../../kinds/core-group';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import { clipped, listed } from '../../util/format';
@@ -58,7 +59,7 @@ function describeLack(
   const pod = world.pod(message.subject);
   const namespace = pod?.ref.namespace;
   if (pod && namespace && kind === 'ConfigMap') lookUp(world, request, pod.ref, kind, namespace);
-  const configMap = kind === 'ConfigMap' && name ? world.other({ kind, namespace, name }) : undefined;
+  const configMap = kind === 'ConfigMap' && name ? world.summary(CONFIG_MAPS, { kind, namespace, name }) : undefined;
   const keys = keysOf(configMap);
   const variant = `${name}/${key}`;
   if (key && keys.includes(key) && world.hasClock) return describeRetry(error, `Key "${key}"`, variant);

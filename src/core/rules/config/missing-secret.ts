@@ -32,5 +32,5 @@ export const missingSecret: Rule = {
 function secretNames(world: World, request: RequestEvidence, pod: ObjectRef): readonly string[] {
   const need = { type: 'secret-names', namespace: pod.namespace ?? '' } as const;
   if (pod.namespace) request(need, pod);
-  return world.answer(need)?.names ?? world.others('Secret', pod.namespace).map(({ ref }) => ref.name);
+  return world.answer(need)?.names ?? world.namesOf('Secret', pod.namespace);
 }

@@ -78,7 +78,7 @@ export function containerErrors(world: World, wording: MessagePattern, except?: 
   const refusals = matches.size > 0 ? latestMessages(world, (each) => matches.has(each) && isRefusal(each)) : [];
   const holding = new Set(refusals.filter((message) => stillRefused(world, message)));
   const isWanted = matches.size > 0 && showsUnexplainedCrash(world);
-  const told = [...matches].flatMap(([message, match]): ContainerError[] => {
+  const ofMessages = [...matches].flatMap(([message, match]): ContainerError[] => {
     const container = probedContainer(world, message);
     if ((container && known.has(container)) || !(holding.has(message) || isLooseLastWord(world, message, match)))
       return [];
@@ -99,7 +99,7 @@ export function containerErrors(world: World, wording: MessagePattern, except?: 
       },
     ];
   });
-  return [...ofRuns, ...ofUnready, ...told];
+  return [...ofRuns, ...ofUnready, ...ofMessages];
 }
 
 function of(pod: PodFacts, container: ContainerFacts, match: RegExpExecArray, evidence: Evidence): ContainerError {
@@ -161,7 +161,7 @@ export interface ContainerErrorDetails
 export function describeContainerError(
   world: World,
   error: ContainerError,
-  { facts = [], fix, ...told }: ContainerErrorDetails,
+  { facts = [], fix, ...details }: ContainerErrorDetails,
 ): Detection {
   const { subject, name, pod, run, text, evidence, output, tier } = error;
   const step = stepThatBrought(world, pod, (change) => isNamedIn(text, change));
@@ -182,6 +182,6 @@ export function describeContainerError(
     evidence: [...new Map(all.map((each) => [each.text, each])).values()],
     since: run ? failingSince(world, run) : undefined,
     fixes: [...rollBack(world, step), fix],
-    ...told,
+    ...details,
   };
 }

@@ -30,8 +30,8 @@ export const crash: Rule = {
 function describeCrash(world: World, request: RequestEvidence, run: FailedRun): Detection {
   const { pod, container, exitCode } = run;
   // The runtime has said why these ended, and their logs cannot add to it.
-  const isTold = run.reason === 'OOMKilled' || (run.reason === 'StartError' && !!run.message);
-  const lines = isTold ? undefined : logOf(world, request, run);
+  const isExplainedByRuntime = run.reason === 'OOMKilled' || (run.reason === 'StartError' && !!run.message);
+  const lines = isExplainedByRuntime ? undefined : logOf(world, request, run);
   const words = fatalEvidence(world, run, lines);
   const step = stepThatBrought(world, pod, (change) => isNamedIn(words?.evidence.text, change));
   const suspect = suspectOf(step, container.name, words?.evidence.text);

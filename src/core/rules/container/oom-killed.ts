@@ -16,8 +16,9 @@ import { inTemplate, isOutsideTemplate, patchContainer, reaching } from '../../f
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
+import { fieldsOf } from '../../model/wire';
 import { messagePattern } from '../../patterns/message-pattern';
-import { objectOf, scalarOf } from '../../util/json';
+import { scalarOf } from '../../util/json';
 import { formatMilli, parseMilli } from '../../util/quantity';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
@@ -46,7 +47,7 @@ export const oomKilled: Rule = {
       return report ? describeRun(world, run, report.message) : [];
     });
     const seen = [...ofRuns, ...killedAtStart(world)];
-    return seen.length > 0 || !world.isExcerpt ? seen : [...toldKills(world), ...pastKills(world)];
+    return seen.length > 0 || !world.isExcerpt ? seen : [...reportedKills(world), ...pastKills(world)];
   },
 };
 
@@ -89,7 +90,7 @@ function killedAtStart(world: World): Detection[] {
 }
 
 /** A kernel's log, a node's events, or a scrap of a status. A node's events are history if its pods are well. */
-function toldKills(world: World): Detection[] {
+function reportedKills(world: World): Detection[] {
   const scraps = world.pods.length === 0 ? world.matching(BY_STATUS) : [];
   const isAnyReady = world.pods.some(({ ready }) => ready);
   return [...world.matching(BY_KERNEL), ...scraps]
@@ -180,7 +181,7 @@ function moreMemory(world: World, pod: PodFacts | undefined, container: Containe
     const detail = `The pod template has no container ${container.name}. A webhook may add it to each pod.`;
     return { title: 'Raise its memory limit where it is set', detail };
   }
-  const due = scalarOf(objectOf(objectOf(inTemplate(world, pod, container)?.resources).limits).memory);
+  const due = scalarOf(fieldsOf(fieldsOf(inTemplate(world, pod, container)?.resources).limits).memory);
   // Twice this pod's limit could be less than the template's.
   if ((parseMilli(due) ?? 0) > limit)
     return { title: 'Get the newest revision rolled out', detail: `It has a memory limit of ${due} already.` };

@@ -4,11 +4,11 @@ import { changeEvidence, messageEvidence } from '../../analysis/evidence';
 import type { FailedPull } from '../../analysis/pulls/failed-pulls';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
-import type { DetectionDetails, Detection } from '../../model/detection';
+import type { Detection, DetectionDetails } from '../../model/detection';
 import type { World } from '../../world/world';
 
 /** The finding, with the change of image or pull settings that brought it, and the way back. */
-export function describePull(world: World, { message, pod, image }: FailedPull, telling: DetectionDetails): Detection {
+export function describePull(world: World, { message, pod, image }: FailedPull, details: DetectionDetails): Detection {
   const step = stepThatBrought(world, pod);
   const changes = (step?.changes ?? []).filter(({ area, label, container }) =>
     area === 'image' ? !message.container || container === message.container : label.includes('imagePull'),
@@ -18,13 +18,13 @@ export function describePull(world: World, { message, pod, image }: FailedPull, 
     variant: image,
     certainty: 'confirmed',
     since: pod?.createdAt ?? message.firstAt,
-    ...telling,
+    ...details,
     evidence: [
       messageEvidence(message),
-      ...(telling.evidence ?? []),
+      ...(details.evidence ?? []),
       ...(step ? changes.map((change) => changeEvidence(step, change)) : []),
     ],
-    fixes: [...rollBack(world, changes.length > 0 ? step : undefined), ...telling.fixes],
+    fixes: [...rollBack(world, changes.length > 0 ? step : undefined), ...details.fixes],
   };
 }
 

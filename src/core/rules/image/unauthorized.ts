@@ -54,16 +54,16 @@ function credentialsOf(
   const need = pullSecrets.length > 0 && ref.namespace && ({ type: 'secret-names', namespace: ref.namespace } as const);
   if (need) request(need, ref);
   const names = need ? world.answer(need)?.names : undefined;
-  const complaint = world.messagesAbout(pod).find(({ text }) => NOT_RETRIEVED.test(text));
+  const failureMessage = world.messagesAbout(pod).find(({ text }) => NOT_RETRIEVED.test(text));
   const missing = names
     ? pullSecrets.find((name) => !names.includes(name))
-    : NOT_RETRIEVED.exec(complaint?.text ?? '')?.[1];
+    : NOT_RETRIEVED.exec(failureMessage?.text ?? '')?.[1];
   const field = (text: string): Evidence => fieldEvidence(pod, ['spec', 'imagePullSecrets'], text);
   if (missing) {
     const nearest = nearestName(missing, names ?? []);
     return {
       absent: `pull Secret "${missing}" does not exist${nearest ? `; the nearest name is "${nearest}"` : ''}`,
-      evidence: complaint ? messageEvidence(complaint) : field(`imagePullSecrets names ${missing}`),
+      evidence: failureMessage ? messageEvidence(failureMessage) : field(`imagePullSecrets names ${missing}`),
       fix: { title: nearest ? `Refer to "${nearest}" instead, if that was meant` : `Create Secret "${missing}"` },
     };
   }

@@ -1,6 +1,15 @@
 // Evaluates NetworkPolicies. Whatever cannot be known, such as a namespace's labels, is taken to allow.
-import type { Labels, OtherFacts, PodFacts } from '../../model/facts';
-import { numberOf, objectOf, objectsOf, scalarsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
+import type {
+  V1NetworkPolicyEgressRule,
+  V1NetworkPolicyIngressRule,
+  V1NetworkPolicyPeer,
+  V1NetworkPolicyPort,
+} from '@kubernetes/client-node';
+import { NETWORK_POLICIES, type NetworkPolicyFacts } from '../../kinds/networking-group';
+import type { PodFacts } from '../../model/facts';
+import { matchesSelector } from '../../model/label-selector';
+import { fieldsOf, itemsOf, type Wire } from '../../model/wire';
+import { numberOf, scalarsOf, stringOf, stringsOf } from '../../util/json';
 import type { World } from '../../world/world';
 import { isInRange } from './addresses';
 
@@ -15,25 +24,29 @@ export interface Flow {
   port?: number;
 }
 
+type PolicyRule = Wire<V1NetworkPolicyIngressRule & V1NetworkPolicyEgressRule>;
+
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 
 /** The policies that isolate the pod, if none of them allows the flow. */
-export function denying(world: World, flow: Flow): OtherFacts[] {
+export function denying(world: World, flow: Flow): NetworkPolicyFacts[] {
   const { direction, pod } = flow;
   if (!pod.labels || pod.hostNetwork) return [];
-  const isolating = world.others('NetworkPolicy', pod.ref.namespace).filter(({ fields }) => {
-    const spec = objectOf(fields.spec);
+  const isolating = world.summaries(NETWORK_POLICIES, pod.ref.namespace).filter(({ fields }) => {
+    const spec = fieldsOf(fields.spec);
     const types = stringsOf(spec.policyTypes ?? ['Ingress', ...(spec.egress ? ['Egress'] : [])]);
-    return !!spec.podSelector && types.includes(direction) && matches(spec.podSelector, pod.labels ?? {});
+    return !!spec.podSelector && types.includes(direction) && matchesSelector(spec.podSelector, pod.labels ?? {});
   });
-  const rules = isolating.flatMap(({ fields }) => objectsOf(objectOf(fields.spec)[direction.toLowerCase()]));
+  const rules = isolating.flatMap(({ fields }) =>
+    itemsOf<PolicyRule>(fieldsOf(fields.spec)[direction === 'Ingress' ? 'ingress' : 'egress']),
+  );
   return rules.some((rule) => allows(rule, flow)) ? [] : isolating;
 }
 
-function allows(rule: JsonObject, { direction, pod, peer, port }: Flow): boolean {
-  const ports = objectsOf(rule.ports);
-  const peers = objectsOf(direction === 'Ingress' ? rule.from : rule.to);
-  const hasPort = (each: JsonObject): boolean => {
+function allows(rule: PolicyRule, { direction, pod, peer, port }: Flow): boolean {
+  const ports = itemsOf(rule.ports);
+  const peers = itemsOf(direction === 'Ingress' ? rule.from : rule.to);
+  const hasPort = (each: Wire<V1NetworkPolicyPort>): boolean => {
     const first = numberOf(each.port);
     return !port || !first || (port >= first && port <= (numberOf(each.endPort) ?? first));
   };
@@ -43,22 +56,13 @@ function allows(rule: JsonObject, { direction, pod, peer, port }: Flow): boolean
   );
 }
 
-function includes({ ipBlock, namespaceSelector, podSelector }: JsonObject, peer: PodFacts, home?: string): boolean {
+function includes(
+  { ipBlock, namespaceSelector, podSelector }: Wire<V1NetworkPolicyPeer>,
+  peer: PodFacts,
+  home?: string,
+): boolean {
   if (ipBlock)
-    return peer.ips.length === 0 || peer.ips.some((ip) => isInRange(ip, stringOf(objectOf(ipBlock).cidr) ?? ''));
-  const named = namespaceSelector ? scalarsOf(objectOf(namespaceSelector).matchLabels)[NAME_LABEL] : home;
-  return (!named || named === peer.ref.namespace) && (!peer.labels || matches(podSelector, peer.labels));
-}
-
-function matches(selector: unknown, labels: Labels): boolean {
-  const { matchLabels, matchExpressions } = objectOf(selector);
-  return (
-    Object.entries(scalarsOf(matchLabels)).every(([key, value]) => labels[key] === value) &&
-    objectsOf(matchExpressions).every(({ key, operator, values }) => {
-      const value = labels[stringOf(key) ?? ''];
-      if (operator === 'Exists' || operator === 'DoesNotExist')
-        return (value !== undefined) === (operator === 'Exists');
-      return (value !== undefined && stringsOf(values).includes(value)) === (operator === 'In');
-    })
-  );
+    return peer.ips.length === 0 || peer.ips.some((ip) => isInRange(ip, stringOf(fieldsOf(ipBlock).cidr) ?? ''));
+  const named = namespaceSelector ? scalarsOf(fieldsOf(namespaceSelector).matchLabels)[NAME_LABEL] : home;
+  return (!named || named === peer.ref.namespace) && (!peer.labels || matchesSelector(podSelector, peer.labels));
 }

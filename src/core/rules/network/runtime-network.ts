@@ -81,7 +81,7 @@ const CLUSTER_RANGE = messagePattern(
 );
 
 /** The pod range that a text shows its cluster to have been set up with. */
-export function toldPodRange(world: World): string | undefined {
+export function loggedPodRange(world: World): string | undefined {
   const commands = (world.observations.sections ?? []).map(({ command = '' }) => CLUSTER_RANGE.exec(command));
   const match = world.matching(CLUSTER_RANGE)[0]?.match ?? commands.find(Boolean);
   return match?.[1] ?? match?.[2];

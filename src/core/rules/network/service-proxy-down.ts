@@ -47,7 +47,7 @@ function byCalls(world: World, request: RequestEvidence): Detection[] {
   request({ type: 'node-pods', node }, first.subject);
   const proxy = (world.allPodsOn(node) ?? world.seenPodsOn(node)).find(({ ref }) => ref.name.startsWith('kube-proxy'));
   const isLikely = names.length > 1 || proxy?.ready === false;
-  // For a caller that is down, its own complaint says more than a guess.
+  // For a caller that is down, its own error says more than a guess.
   if (!isLikely && (first.isFatal || proxy)) return [];
   return [
     {

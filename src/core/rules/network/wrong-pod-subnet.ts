@@ -10,7 +10,7 @@ import { counted } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isInRange, isNearby, isSameFamily } from './addresses';
-import { podsOnRuntimeNetwork, RUNTIME_BRIDGES, sharedAddresses, toldPodRange } from './runtime-network';
+import { loggedPodRange, podsOnRuntimeNetwork, RUNTIME_BRIDGES, sharedAddresses } from './runtime-network';
 
 const NO_ROUTE = messagePattern(
   /no route to host|(?:network|host) is unreachable|EHOSTUNREACH|ENETUNREACH|NoRouteToHost/i,
@@ -57,9 +57,9 @@ export const wrongPodSubnet: Rule = {
   *detect(world, request) {
     const proven: [Stray, readonly PodFacts[]][] = [];
     const neighbours = new Map<string, Neighbours>();
-    const toldRange = toldPodRange(world);
+    const loggedRange = loggedPodRange(world);
     for (const pod of world.pods) {
-      const stray = strayOf(world, pod, toldRange);
+      const stray = strayOf(world, pod, loggedRange);
       const peers = stray && disagreeingPeers(world, request, stray, neighbours);
       if (stray && peers) proven.push([stray, peers]);
     }
@@ -75,12 +75,12 @@ function hasPodAddress(world: World, pod: PodFacts): boolean {
   return !!ip && !pod.hostNetwork && ip !== pod.hostIp && pod.phase !== 'Failed' && isCurrentPod(world, pod);
 }
 
-function strayOf(world: World, pod: PodFacts, toldRange: string | undefined): Stray | undefined {
+function strayOf(world: World, pod: PodFacts, loggedRange: string | undefined): Stray | undefined {
   const [ip] = pod.ips;
   if (!ip || !hasPodAddress(world, pod)) return undefined;
   const node = world.node(pod.node);
   const isOfFamily = (cidr: string | undefined): boolean => !!cidr && isSameFamily(ip, cidr);
-  const podCidr = node?.podCidrs.find(isOfFamily) ?? (isOfFamily(toldRange) ? toldRange : undefined);
+  const podCidr = node?.podCidrs.find(isOfFamily) ?? (isOfFamily(loggedRange) ? loggedRange : undefined);
   let place = places.get(pod);
   if (!place || place.podCidr !== podCidr) places.set(pod, (place = { podCidr, ...placeOf(pod, ip, podCidr) }));
   return place.isStray ? { pod, ip, node, podCidr, bridge: place.bridge } : undefined;

@@ -49,14 +49,14 @@ export function wasReady({ readyChangedAt = 0, ready }: PodFacts, { state }: Con
   return !ready && state?.type === 'running' && readyChangedAt > (state.startedAt ?? Infinity) + 1000;
 }
 
-/** It is known to pass: it made the container ready, or has had the time to kill it and has not complained lately. */
+/** It is known to pass: it made the container ready, or has had the time to kill it and has not failed lately. */
 export function passes(world: World, pod: PodFacts, container: ContainerFacts, kind: ProbeKind): boolean {
   const { probes, state, ready } = container;
   const probe = probes[kind];
   if (!probe) return false;
   if (ready && kind !== 'liveness') return true;
   const failure = failureOf(world, pod.ref, container.name, kind);
-  // Between two kills it is not ready, but it would have complained.
+  // Between two kills it is not ready, but the probe would have failed.
   const { startedAt = 0, finishedAt = 0 } = container.lastTermination ?? {};
   if (kind === 'readiness')
     return !failure && (finishedAt - startedAt) / 1000 > probe.initialDelaySeconds + probe.periodSeconds;
@@ -78,7 +78,7 @@ export interface ProbeFault
   fix: Fix;
 }
 
-export function describeFault(world: World, failing: Failing, { facts, fix, ...told }: ProbeFault): Detection {
+export function describeFault(world: World, failing: Failing, { facts, fix, ...details }: ProbeFault): Detection {
   const { message, pod, container, kill } = failing;
   const step = stepThatBrought(world, pod, isOfProbe);
   const evidence = [
@@ -96,6 +96,6 @@ export function describeFault(world: World, failing: Failing, { facts, fix, ...t
     evidence: [...new Map(evidence.map((each) => [each.text, each])).values()],
     since: message.firstAt,
     fixes: [...rollBack(world, step), fix],
-    ...told,
+    ...details,
   };
 }

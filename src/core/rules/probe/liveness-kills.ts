@@ -9,8 +9,8 @@ import { rollBack } from '../../fixes/common';
 import { inTemplate, patchContainer } from '../../fixes/container-patch';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Fix } from '../../model/finding';
+import { fieldsOf } from '../../model/wire';
 import { capitalized, duration } from '../../util/format';
-import { objectOf } from '../../util/json';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { isOfProbe } from './failing';
@@ -29,12 +29,12 @@ export const livenessKills: Rule = {
   replaces: ['container.crash', 'probe.readiness-failing'],
   detect: (world, request) => [
     ...probeKills(world).map((kill) => describeKill(world, request, kill)),
-    ...toldFailures(world, request),
+    ...reportedFailures(world, request),
   ],
 };
 
 /** A paste of failures alone, which shows neither the container nor how it ended. */
-function toldFailures(world: World, request: RequestEvidence): Detection[] {
+function reportedFailures(world: World, request: RequestEvidence): Detection[] {
   if (!world.isExcerpt || world.pods.length > 0 || probeKills(world).length > 0) return [];
   const isLooping = world.messages.some(({ reason }) => reason === 'BackOff');
   return probeFailures(world).flatMap(({ kind, message, isRefused }) => {
@@ -53,7 +53,7 @@ function describeKill(world: World, request: RequestEvidence, kill: Kill): Detec
   const name = container?.name ?? message?.container;
   const subject = pod?.ref ?? message?.subject;
   const failure = failureOf(world, subject, name, kind);
-  const [complaint] = standingError((run && logOf(world, request, run)) ?? []);
+  const [failureMessage] = standingError((run && logOf(world, request, run)) ?? []);
   const step = stepThatBrought(world, pod, isOfProbe);
   const kills = certainty === 'possible' ? 'may be killing' : 'kills';
   const setting =
@@ -69,7 +69,9 @@ function describeKill(world: World, request: RequestEvidence, kill: Kill): Detec
     summary: `The ${kind} probe${probe ? ` (${probe.action})` : ''} ${kills} ${name ? `container ${name}` : 'the container'}${failure?.status ? `, which ${failure.outcome}` : ''}.`,
     evidence: [
       ...[...new Set([failure?.message, message])].flatMap((said) => (said ? [messageEvidence(said)] : [])),
-      ...(run && complaint !== undefined ? [logEvidence(world, run.pod.ref, run.container.name, complaint)] : []),
+      ...(run && failureMessage !== undefined
+        ? [logEvidence(world, run.pod.ref, run.container.name, failureMessage)]
+        : []),
       ...(pod && setting ? [fieldEvidence(pod, [...container.specPath, `${kind}Probe`], setting)] : []),
       ...(probe
         ? [{ text: `So it can be killed ${duration(patience(probe))} after it starts, if it has not answered` }]
@@ -80,7 +82,7 @@ function describeKill(world: World, request: RequestEvidence, kill: Kill): Detec
     toSettle:
       certainty === 'confirmed' ? undefined : `A "failed ${kind} probe" event for the latest run would confirm it.`,
     since: run ? failingSince(world, run) : message?.firstAt,
-    fixes: [...rollBack(world, step), remedy(world, kill, failure, complaint !== undefined)],
+    fixes: [...rollBack(world, step), remedy(world, kill, failure, failureMessage !== undefined)],
   };
 }
 
@@ -88,18 +90,18 @@ function remedy(
   world: World,
   { kind, pod, container }: Kill,
   failure: ProbeFailure | undefined,
-  hasComplained: boolean,
+  hasLoggedError: boolean,
 ): Fix {
   if (failure?.status && failure.status < 500) return { title: `Probe a path that exists, and needs no login` };
   const probe = container?.probes[kind];
   const port = container && portOf(container, probe);
   const handler = probe && port ? handlerOf(probe, port) : undefined;
   // Without the headers, the host or the time that the liveness probe has, a startup probe might never pass.
-  const { httpGet, tcpSocket, grpc, timeoutSeconds } = objectOf(
-    kind !== 'startup' && pod && container && inTemplate(world, pod, container)?.livenessProbe,
+  const { httpGet, tcpSocket, grpc, timeoutSeconds } = fieldsOf(
+    kind !== 'startup' && pod && container ? inTemplate(world, pod, container)?.livenessProbe : undefined,
   );
   const asking = (httpGet ?? tcpSocket ?? grpc) ? { httpGet, tcpSocket, grpc, timeoutSeconds } : handler;
-  const maySlowStart = failure?.isRefused && !hasComplained && (kind === 'startup' || !container?.probes.startup);
+  const maySlowStart = failure?.isRefused && !hasLoggedError && (kind === 'startup' || !container?.probes.startup);
   const isShort =
     !!probe && patience(probe) < STARTUP_ALLOWANCE.periodSeconds * (STARTUP_ALLOWANCE.failureThreshold - 1);
   return {

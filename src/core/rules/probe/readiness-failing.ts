@@ -38,10 +38,12 @@ export const readinessFailing: Rule = {
     });
     const rolloutOf = ({ subject }: Detection): string => (subject ? refKey(world.rolloutOf(subject)) : '');
     const proven = new Set(seen.filter(({ onlyAsEffect }) => !onlyAsEffect).map(rolloutOf));
-    const told = probeFailures(world).filter((failure) => failure.kind === 'readiness' && isToldToLast(world, failure));
+    const persistent = probeFailures(world).filter(
+      (failure) => failure.kind === 'readiness' && isShownToPersist(world, failure),
+    );
     return [
       ...seen.filter((each) => !each.onlyAsEffect || !proven.has(rolloutOf(each))),
-      ...told.map((failure) => describe(world, failure.pod, failure.container, failure)),
+      ...persistent.map((failure) => describe(world, failure.pod, failure.container, failure)),
     ];
   },
 };
@@ -89,7 +91,7 @@ function rulesOutSlowStart(world: World, unready: Unready, failure: ProbeFailure
 }
 
 /** With no container to look at, a few failures are what every start has. */
-function isToldToLast(world: World, { message, pod, container }: ProbeFailure): boolean {
+function isShownToPersist(world: World, { message, pod, container }: ProbeFailure): boolean {
   if (pod?.ready || container?.state) return false;
   if (pod) return (world.secondsSince(pod.createdAt) ?? Infinity) > PATIENCE_SECONDS.unknown;
   const { subject, section, source, firstAt, lastAt = 0, count = 1 } = message;

@@ -129,8 +129,8 @@ function servedElsewhere(world: World, pod: PodFacts, container: ContainerFacts,
     if (isRival(other) && passes(world, pod, container, kind))
       return implied(other, 'answers on', `${kind}Probe`, `${capitalized(kind)} probe passes on port ${other}`);
   }
-  const told = configured.find(isRival);
-  if (told) return implied(told, 'is set to listen on', 'name', `Its command or variables give port ${told}`);
+  const rival = configured.find(isRival);
+  if (rival) return implied(rival, 'is set to listen on', 'name', `Its command or variables give port ${rival}`);
   const declared = container.ports.filter(({ protocol }) => protocol === 'TCP');
   const main = declared.find(({ name = '' }) => /^(?:http|web|grpc|health)/.test(name)) ?? declared[0];
   // Programs with many ports often leave their health port undeclared.

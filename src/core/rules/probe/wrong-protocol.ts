@@ -17,7 +17,7 @@ type Protocol = Exclude<Probe['type'], 'exec'>;
 
 const NAMES: Record<Protocol, string> = { http: 'plain HTTP', https: 'HTTPS', grpc: 'gRPC', tcp: 'another protocol' };
 // An event spells out the bytes: a TLS alert begins 15 03, and an HTTP/2 frame with two zeros.
-const TELLING_ANSWERS: readonly [RegExp, Protocol][] = [
+const PROTOCOL_ANSWERS: readonly [RegExp, Protocol][] = [
   [/server gave HTTP response to HTTPS client|looked like an HTTP\/1\.1 header/, 'http'],
   [
     /malformed HTTP [a-z ]{1,12} "\\*x15\\*x03|HTTP request to an HTTPS server|HTTP request was sent to HTTPS port/,
@@ -57,7 +57,7 @@ export const wrongProtocol: Rule = {
   detect: (world) =>
     failingProbes(world).flatMap((failing) => {
       const { said, probe, pod, container, isRefused, seconds } = failing;
-      const answered = TELLING_ANSWERS.find(([answer]) => answer.test(said))?.[1];
+      const answered = PROTOCOL_ANSWERS.find(([answer]) => answer.test(said))?.[1];
       const isSuspect = seconds >= PERSISTENT_SECONDS && (probe?.type === 'grpc' ? isRefused : HUNG_UP.test(said));
       if (!answered && !isSuspect) return [];
       const inferred = pod && container ? spokenBy(world, failing, pod, container) : undefined;

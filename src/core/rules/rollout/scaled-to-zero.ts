@@ -1,10 +1,11 @@
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence } from '../../analysis/evidence';
+import { templateLabelsOf } from '../../kinds/shared/template';
 import type { Detection } from '../../model/detection';
 import type { ServiceFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
+import { selects } from '../../model/label-selector';
 import { refKey } from '../../model/ref';
-import { objectOf } from '../../util/json';
 import { podsBehind } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
@@ -30,7 +31,7 @@ export const scaledToZero: Rule = {
     for (const workload of idle)
       yield describeIdle(
         workload,
-        demands.find(({ service }) => selects(service, workload)),
+        demands.find(({ service }) => fronts(service, workload)),
       );
   },
 };
@@ -43,23 +44,22 @@ function unmetDemands(world: World): Demand[] {
   });
 }
 
-function selects({ ref, selector }: ServiceFacts, workload: WorkloadFacts): boolean {
+function fronts({ ref, selector }: ServiceFacts, workload: WorkloadFacts): boolean {
   if (ref.namespace !== workload.ref.namespace) return false;
-  const labels = objectOf(objectOf(objectOf(JSON.parse(workload.template)).metadata).labels);
+  const labels = templateLabelsOf(workload);
   // A table shows no labels, and then a shared name is all there is to go by.
   if (!selector || Object.keys(labels).length === 0) return ref.name === workload.ref.name;
-  const wanted = Object.entries(selector);
-  return wanted.length > 0 && wanted.every(([key, value]) => labels[key] === value);
+  return selects(selector, labels);
 }
 
 function describeIdle(workload: WorkloadFacts, demand: Demand | undefined): Detection {
   const { ref } = workload;
-  const told = { subject: ref, certainty: 'confirmed', brief: 'scaled to 0' } as const;
+  const details = { subject: ref, certainty: 'confirmed', brief: 'scaled to 0' } as const;
   const replicas = fieldEvidence(workload, ['spec', 'replicas'], 'replicas: 0');
   const scaled = `${ref.kind} ${ref.name} is scaled to zero`;
-  if (!demand) return { ...told, severity: 'info', summary: `${scaled}.`, evidence: [replicas], fixes: [] };
+  if (!demand) return { ...details, severity: 'info', summary: `${scaled}.`, evidence: [replicas], fixes: [] };
   return {
-    ...told,
+    ...details,
     severity: 'error',
     affects: [demand.service.ref],
     summary: `${scaled}, so Service ${demand.service.ref.name} has no pods for those who call it.`,

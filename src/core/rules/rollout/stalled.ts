@@ -12,7 +12,8 @@ import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { overdue, type Proof } from './overdue';
+import { overdue } from './overdue';
+import type { Proof } from './proof';
 import { stallsFromText, whatToFetch } from './stalled-from-text';
 
 const NO_KNOWN_CAUSE = 'No rule names the cause. Read the events of its newest pod, and that pod’s log.';

@@ -4,10 +4,12 @@ import { failedRunOf } from '../../analysis/failed-runs';
 import { podBlocker, startUpAllowance } from '../../analysis/rollouts/blockers';
 import { controllerRevisionsOf, waitsOnBrokenPods } from '../../analysis/rollouts/controller-revisions';
 import { deletePods, patched } from '../../fixes/common';
+import { templateOf } from '../../kinds/shared/template';
 import type { Detection } from '../../model/detection';
 import type { PodFacts, WorkloadFacts } from '../../model/facts';
+import { fieldsOf, itemsOf } from '../../model/wire';
 import { counted } from '../../util/format';
-import { objectOf, objectsOf, stringOf } from '../../util/json';
+import { stringOf } from '../../util/json';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
@@ -83,7 +85,7 @@ function isOutdated(set: WorkloadFacts, pod: PodFacts): boolean {
 /** A description shows no revisions. Webhooks rewrite registries, so only names and tags are compared. */
 function newerImage(set: WorkloadFacts, pod: PodFacts): string | undefined {
   const tail = (image: string): string => image.slice(image.lastIndexOf('/') + 1).replace(/@.*/, '');
-  return objectsOf(objectOf(objectOf(JSON.parse(set.template)).spec).containers)
+  return itemsOf(fieldsOf(templateOf(set).spec).containers)
     .map(({ name, image }) => ({ due: stringOf(image), has: pod.containers.find((each) => each.name === name)?.image }))
     .find(({ due, has }) => due && has && tail(due) !== tail(has))?.due;
 }

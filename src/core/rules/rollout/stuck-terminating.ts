@@ -50,7 +50,7 @@ export const stuckTerminating: Rule = {
       if (persists && !isOverdue(world, world.pod(message.subject), POD_SECONDS)) yield describeUnkillable(message);
     }
     for (const { message, match } of world.matching(NAMESPACE_HELD)) {
-      if (!isOverdue(world, world.object(message.subject), OTHER_SECONDS)) yield describeTold(message, match);
+      if (!isOverdue(world, world.object(message.subject), OTHER_SECONDS)) yield describeFromMessage(message, match);
     }
   },
 };
@@ -95,7 +95,7 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
     detail: 'If it still runs there, two copies may write to the same data.',
     actions: finalizers.length === 0 ? deletePods(ref, names, true) : undefined,
   };
-  const told: Omit<Detection, 'subject'> = {
+  const details: Omit<Detection, 'subject'> = {
     variant: lost ? 'node' : finalizers.join(),
     severity: workload && awaitedDepartures(world, workload).length > 0 ? 'error' : 'warning',
     certainty: why ? 'confirmed' : 'likely',
@@ -113,7 +113,7 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
         : [FIX_RUNTIME],
   };
   return pods.map((each) => ({
-    ...told,
+    ...details,
     subject: each.ref,
     reliesOn: each.node ? [{ kind: 'Node', name: each.node }] : [],
   }));
@@ -121,8 +121,8 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
 
 function describeObject(world: World, facts: Facts): Detection {
   const { ref, statusMessages } = facts;
-  const complaints = facts.type === 'namespace' ? statusMessages : [];
-  const said = complaints.find(({ reason }) => reason === 'SomeFinalizersRemain') ?? complaints[0];
+  const failureMessages = facts.type === 'namespace' ? statusMessages : [];
+  const said = failureMessages.find(({ reason }) => reason === 'SomeFinalizersRemain') ?? failureMessages[0];
   const why = said ? clipped(quote(said.text), 300) : heldBy(facts);
   return {
     subject: ref,
@@ -130,7 +130,7 @@ function describeObject(world: World, facts: Facts): Detection {
     certainty: 'confirmed',
     brief: 'stuck terminating',
     summary: `${ref.kind} ${ref.name} is stuck terminating${why ? `: ${why}` : ''}.`,
-    evidence: [...complaints.map(messageEvidence), deletion(world, facts)],
+    evidence: [...failureMessages.map(messageEvidence), deletion(world, facts)],
     since: facts.deletedAt,
     fixes: facts.type === 'namespace' ? [EMPTY_THE_NAMESPACE] : release(facts, [ref.name]),
   };
@@ -145,7 +145,7 @@ const EMPTY_THE_NAMESPACE: Fix = {
   detail: 'Its conditions name it. Removing the namespace’s own finalizer would strand those objects.',
 };
 
-function describeTold(message: Message, [, finalizers, refusing, name = refusing]: RegExpExecArray): Detection {
+function describeFromMessage(message: Message, [, finalizers, refusing, name = refusing]: RegExpExecArray): Detection {
   return {
     subject: name ? { kind: 'Namespace', name } : (message.subject ?? null),
     severity: 'warning',

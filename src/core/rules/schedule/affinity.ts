@@ -1,21 +1,16 @@
 import { fieldEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
-import {
-  labelsOfNode,
-  meets,
-  nodeTerms,
-  requirementsOf,
-  requirementText,
-  termsOf,
-  type Requirement,
-} from '../../analysis/scheduling/fit';
+import { labelsOfNode, nodeTerms, termsOf } from '../../analysis/scheduling/fit';
 import { detectionsOf, unlessRelieved, unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { changed, editable, patchSpec } from '../../fixes/template';
+import { PERSISTENT_VOLUMES } from '../../kinds/persistent-volume';
 import type { DetectionDetails, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
+import { meets, requirementsOf, requirementText, type Requirement } from '../../model/label-selector';
+import { fieldsOf, itemsOf } from '../../model/wire';
 import { listed } from '../../util/format';
-import { objectOf, objectsOf, stringOf } from '../../util/json';
+import { stringOf } from '../../util/json';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
@@ -34,13 +29,13 @@ export const affinity: Rule = {
   detect: (world, request) =>
     unschedulableFor(world, 'selector', 'pod-affinity', 'volume-zone').flatMap((each) => {
       const { obstacle, pod } = each;
-      const told =
+      const details =
         obstacle === 'selector'
           ? describeSelector(world, pod)
           : obstacle === 'pod-affinity'
             ? describeCompanion(world, pod)
             : describeZone(world, request, pod);
-      return detectionsOf(each, unlessRelieved(world, each, told, false));
+      return detectionsOf(each, unlessRelieved(world, each, details, false));
     }),
 };
 
@@ -118,8 +113,8 @@ function editSelector(world: World, pod: PodFacts | undefined, slips: readonly S
 }
 
 function describeCompanion(world: World, pod: PodFacts | undefined): DetectionDetails {
-  const required = objectOf(objectOf(pod?.placement.affinity).podAffinity);
-  const [term] = objectsOf(required.requiredDuringSchedulingIgnoredDuringExecution);
+  const required = fieldsOf(fieldsOf(pod?.placement.affinity).podAffinity);
+  const [term] = itemsOf(required.requiredDuringSchedulingIgnoredDuringExecution);
   const wanted = requirementsOf(term?.labelSelector).map(requirementText).join(', ');
   const changes = changed(world, pod, /^affinity\.podAffinity/);
   const isEarly = world.hasClock && (world.secondsSince(pod?.createdAt) ?? Infinity) < COMPANION_SECONDS;
@@ -140,10 +135,10 @@ function describeCompanion(world: World, pod: PodFacts | undefined): DetectionDe
 function describeZone(world: World, request: RequestEvidence, pod: PodFacts | undefined): DetectionDetails {
   if (pod) lookUp(world, request, pod.ref, 'PersistentVolume');
   const claims = pod?.references.filter(({ kind }) => kind === 'PersistentVolumeClaim').map(({ name }) => name) ?? [];
-  const evidence = world.others('PersistentVolume').flatMap((volume) => {
-    const { claimRef, nodeAffinity } = objectOf(volume.fields.spec);
-    const { namespace, name } = objectOf(claimRef);
-    const [term] = termsOf(objectOf(nodeAffinity).required);
+  const evidence = world.summaries(PERSISTENT_VOLUMES).flatMap((volume) => {
+    const { claimRef, nodeAffinity } = fieldsOf(volume.fields.spec);
+    const { namespace, name } = fieldsOf(claimRef);
+    const [term] = termsOf(fieldsOf(nodeAffinity).required);
     if (!term || namespace !== pod?.ref.namespace || !claims.includes(stringOf(name) ?? '')) return [];
     const text = `Volume ${volume.ref.name} can be used only on nodes with ${term.map(requirementText).join(', ')}`;
     return fieldEvidence(volume, ['spec', 'nodeAffinity'], text);

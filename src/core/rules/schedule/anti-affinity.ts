@@ -1,5 +1,5 @@
+import type { V1PodAffinityTerm } from '@kubernetes/client-node';
 import { fieldEvidence } from '../../analysis/evidence';
-import { meets, requirementsOf, requirementText } from '../../analysis/scheduling/fit';
 import { holderEvidence, holdersAmong, holderWords } from '../../analysis/scheduling/holders';
 import {
   detectionsOf,
@@ -13,7 +13,9 @@ import { changed, editable, patchSpec, wholeSpec } from '../../fixes/template';
 import type { Action } from '../../model/action';
 import type { DetectionDetails } from '../../model/detection';
 import type { PodFacts, WorkloadFacts } from '../../model/facts';
-import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../util/json';
+import { matchesSelector, requirementsOf, requirementText } from '../../model/label-selector';
+import { fieldsOf, itemsOf, type Wire } from '../../model/wire';
+import { stringOf, stringsOf } from '../../util/json';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
@@ -25,14 +27,14 @@ export const antiAffinity: Rule = {
   explains: ['rollout.stalled'],
   detect: (world) =>
     unschedulableFor(world, 'anti-affinity', 'either-affinity', 'spread').flatMap((each) => {
-      const told = each.obstacle === 'spread' ? describeSpread(world, each) : describeRepulsion(world, each);
-      return detectionsOf(each, unlessRelieved(world, each, told));
+      const details = each.obstacle === 'spread' ? describeSpread(world, each) : describeRepulsion(world, each);
+      return detectionsOf(each, unlessRelieved(world, each, details));
     }),
 };
 
-function termsOf(pod: PodFacts | undefined): JsonObject[] {
-  const { podAntiAffinity } = objectOf(pod?.placement.affinity);
-  return objectsOf(objectOf(podAntiAffinity).requiredDuringSchedulingIgnoredDuringExecution);
+function termsOf(pod: PodFacts | undefined): Wire<V1PodAffinityTerm>[] {
+  const { podAntiAffinity } = fieldsOf(pod?.placement.affinity);
+  return itemsOf(fieldsOf(podAntiAffinity).requiredDuringSchedulingIgnoredDuringExecution);
 }
 
 function repels(pod: PodFacts, { ref, labels }: PodFacts): boolean {
@@ -41,7 +43,7 @@ function repels(pod: PodFacts, { ref, labels }: PodFacts): boolean {
     const isInReach =
       !!namespaceSelector ||
       (named.length > 0 ? named.includes(ref.namespace ?? '') : ref.namespace === pod.ref.namespace);
-    return isInReach && !!labels && requirementsOf(labelSelector).every((each) => meets(labels, each));
+    return isInReach && !!labels && matchesSelector(labelSelector, labels);
   });
 }
 
@@ -73,7 +75,7 @@ function describeRepulsion(world: World, { pod }: Unschedulable): DetectionDetai
 }
 
 function describeSpread(world: World, { pod, message }: Unschedulable): DetectionDetails {
-  const constraints = objectsOf(pod?.placement.topologySpreadConstraints);
+  const constraints = itemsOf(pod?.placement.topologySpreadConstraints);
   const keys = constraints.flatMap(({ topologyKey, whenUnsatisfiable }) =>
     whenUnsatisfiable === 'ScheduleAnyway' ? [] : (stringOf(topologyKey) ?? []),
   );
@@ -98,7 +100,7 @@ function describeSpread(world: World, { pod, message }: Unschedulable): Detectio
 
 /** The server refuses a soft constraint that has `minDomains`, and two soft ones with one key. */
 function softenSpread(workload: WorkloadFacts | undefined): Action[] | undefined {
-  const constraints = objectsOf(wholeSpec(workload)?.topologySpreadConstraints);
+  const constraints = itemsOf(wholeSpec(workload)?.topologySpreadConstraints);
   if (!workload || constraints.every(({ whenUnsatisfiable }) => whenUnsatisfiable === 'ScheduleAnyway'))
     return undefined;
   const soft = new Map(

@@ -2,7 +2,7 @@ import { claimsOf, isPending } from '../../analysis/claims';
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence } from '../../analysis/evidence';
 import { isControlPlane } from '../../analysis/scheduling/fit';
-import { isUnheard } from '../../analysis/scheduling/unschedulable';
+import { isUnseenByScheduler } from '../../analysis/scheduling/unschedulable';
 import { changed, editable, patchSpec } from '../../fixes/template';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { PodFacts } from '../../model/facts';
@@ -27,7 +27,7 @@ export const noScheduler: Rule = {
     for (const pod of world.pods) {
       if (pod.node || !isCurrentPod(world, pod) || !hasWaited(world, pod)) continue;
       if (pod.conditions.PodScheduled?.reason === 'SchedulingGated') yield describeGate(world, pod);
-      else if (isUnheard(world, pod) && !awaitsVolume(world, request, pod)) silent.push(pod);
+      else if (isUnseenByScheduler(world, pod) && !awaitsVolume(world, request, pod)) silent.push(pod);
     }
     if (silent.length === 0) return;
     const schedulers = world.pods.filter(({ ref }) => ref.name.startsWith('kube-scheduler-')).map(({ ref }) => ref);

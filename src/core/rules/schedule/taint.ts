@@ -10,7 +10,7 @@ import { changed, editable, nodeNames, patchSpec, wholeSpec } from '../../fixes/
 import type { DetectionDetails } from '../../model/detection';
 import type { Taint } from '../../model/facts';
 import type { Fix } from '../../model/finding';
-import { objectsOf } from '../../util/json';
+import { itemsOf } from '../../model/wire';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
@@ -40,7 +40,7 @@ function describe(world: World, unschedulable: Unschedulable): DetectionDetails 
   const [first] = nodes;
   const changes = changed(world, pod, /^(?:tolerations|nodeSelector|affinity\.nodeAffinity)/);
   const text = blocking && taintText(blocking);
-  const near = objectsOf(pod?.placement.tolerations).find(({ key }) => key === blocking?.key);
+  const near = itemsOf(pod?.placement.tolerations).find(({ key }) => key === blocking?.key);
   const has = `${nodeNames(nodes)} ${nodes.length === 1 ? 'has' : 'have'} the taint ${text}`;
   return {
     brief: blocking ? `taint ${blocking.key.replace(/^.*\//, '')} not tolerated` : 'a taint is not tolerated',
@@ -67,7 +67,7 @@ function fixesFor(world: World, { pod, nodes: [node], taint: blocking }: Unsched
   const workload = taints.length > 0 ? editable(world, pod) : undefined;
   // A patch replaces the whole list.
   const template = wholeSpec(workload);
-  const tolerations = [...objectsOf(template?.tolerations), ...taints.map(tolerationOf)];
+  const tolerations = [...itemsOf(template?.tolerations), ...taints.map(tolerationOf)];
   return [
     {
       title: 'Tolerate the taint, if the pod belongs on those nodes',

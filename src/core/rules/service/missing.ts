@@ -41,11 +41,11 @@ export const missing: Rule = {
   },
   explains: POD_EFFECTS,
   *detect(world) {
-    const told = new Set<string>();
+    const reported = new Set<string>();
     for (const call of failedCalls(world)) {
       const service = missedService(world, call);
       if (!service || !matters(world, call, service)) continue;
-      told.add(refKey(service));
+      reported.add(refKey(service));
       yield { ...describe(world, service, call.address?.port, call.setting, call), ...callerOf(call) };
     }
     for (const setting of allSettings(world)) {
@@ -53,7 +53,7 @@ export const missing: Rule = {
       const service = variable && absentService(world, address.host, pod.ref.namespace);
       if (
         service &&
-        !told.has(refKey(service)) &&
+        !reported.has(refKey(service)) &&
         world.covers('Service', service.namespace) &&
         isSlip(world, setting, service)
       )

@@ -43,12 +43,12 @@ export const noEndpoints: Rule = {
         tier: isFatal ? 'workload' : 'secondary',
       };
     }
-    if (world.isExcerpt) yield* toldEmpty(world).filter(({ subject }) => !subject || !seen.has(refKey(subject)));
+    if (world.isExcerpt) yield* reportedEmpty(world).filter(({ subject }) => !subject || !seen.has(refKey(subject)));
   },
 };
 
-function toldEmpty(world: World): Detection[] {
-  const complaints = proxyErrors(world, EMPTY_BACKEND).flatMap(({ message, service }) => {
+function reportedEmpty(world: World): Detection[] {
+  const failureMessages = proxyErrors(world, EMPTY_BACKEND).flatMap(({ message, service }) => {
     const listed = world.service(service);
     if (isRelayed(message.text) || (listed && isUp(world, listed))) return [];
     return describe(world, service, messageEvidence(message));
@@ -61,7 +61,7 @@ function toldEmpty(world: World): Detection[] {
       ? describe(world, facts.owner, fieldEvidence(facts, [], `Service ${facts.owner.name} has no endpoints`))
       : [],
   );
-  return [...complaints, ...empty].map((each) => ({ ...each, severity: 'warning', tier: 'client-complaint' }));
+  return [...failureMessages, ...empty].map((each) => ({ ...each, severity: 'warning', tier: 'client-error' }));
 }
 
 function describe(world: World, service: ObjectRef, evidence: Evidence): Detection {

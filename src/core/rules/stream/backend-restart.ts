@@ -9,7 +9,7 @@ import type { Detection } from '../../model/detection';
 import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { ended, endingEvidence, lineEvidence, RESUME, toldBy } from './from-text';
+import { ended, endingEvidence, lineEvidence, RESUME, textDetection } from './from-text';
 
 const REMEDIES: Remedies = {
   nginx: {
@@ -104,16 +104,16 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 
 function inText(world: World): Detection[] {
   const refusals = Lines.showing(world, SERVER_DOWN);
-  return disconnectLogOf(world).stories.flatMap((story) => {
-    const burst = story.burst ?? burstIn(ended('goaway')(story)) ?? [];
+  return disconnectLogOf(world).clients.flatMap((client) => {
+    const burst = client.burst ?? burstIn(ended('goaway')(client)) ?? [];
     const [first] = burst;
     if (!first) return [];
     const at = first.at ?? 0;
     const refusal = refusals
       .of(first.line.message.section)
       .find((line) => line.at !== undefined && line.at >= at - 1000 && line.at <= at + DOWN_WITHIN_MS);
-    if (!story.burst && !refusal) return [];
-    return toldBy(world, first, {
+    if (!client.burst && !refusal) return [];
+    return textDetection(world, first, {
       severity: refusal ? 'error' : 'warning',
       certainty: refusal ? 'likely' : 'possible',
       brief: `${burst.length} watches ended at one instant`,

@@ -7,7 +7,7 @@ import type { Fix } from '../../model/finding';
 import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { endingEvidence, lineEvidence, toldBy } from './from-text';
+import { endingEvidence, lineEvidence, textDetection } from './from-text';
 
 const BARE = /[?&]watch(?=&|$)/;
 /** Servers that send these are years younger than the fault. */
@@ -22,7 +22,7 @@ export const bareWatch: Rule = {
     notFor: 'A server whose headers show that it is recent: those take every spelling for a watch.',
   },
   tier: 'watch-held',
-  detect: (world) => disconnectLogOf(world).stories.flatMap((story) => describe(world, bareCuts(world, story))),
+  detect: (world) => disconnectLogOf(world).clients.flatMap((client) => describe(world, bareCuts(world, client))),
 };
 
 export function bareCuts(world: World, { cuts }: ClientDisconnects): Disconnect[] {
@@ -45,7 +45,7 @@ function describe(world: World, cuts: readonly Disconnect[]): Detection[] {
     edit: line.origin.type === 'text' ? { origin: line.origin, find, replace: `${find}=true` } : undefined,
   };
   return [
-    toldBy(world, first, {
+    textDetection(world, first, {
       severity: 'error',
       certainty: isTimed ? 'likely' : 'possible',
       brief: '?watch without =true is cut at 60 s',

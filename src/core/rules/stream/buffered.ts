@@ -5,7 +5,7 @@ import { ingressAnnotations, POLL_INSTEAD, remediesFor, type Remedies } from '..
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { lineEvidence, PROBE, toldBy } from './from-text';
+import { lineEvidence, PROBE, textDetection } from './from-text';
 import { deliveriesOn } from './held';
 
 const unbufferedIngress = ingressAnnotations('turn buffering off', { 'proxy-buffering': 'off' });
@@ -59,12 +59,12 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 function inText(world: World): Detection[] {
   return holdsIn(world)
     .filter(({ cause }) => cause === 'buffered')
-    .map(({ line, ms, isTelling }) =>
-      toldBy(
+    .map(({ line, ms, isConclusive }) =>
+      textDetection(
         world,
         { line },
         {
-          certainty: isTelling ? 'likely' : 'possible',
+          certainty: isConclusive ? 'likely' : 'possible',
           brief: `a proxy held the watch for ${seconds(ms)}`,
           summary: `The answer to a watch took ${seconds(ms)} although a server sends it at once, so a proxy buffers watches.`,
           evidence: [lineEvidence(line)],

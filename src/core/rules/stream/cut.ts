@@ -8,7 +8,7 @@ import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
 import { bareCuts } from './bare-watch';
-import { endingEvidence, ENDS_CLIENT, PROBE, proofOf, RESUME, toldBy } from './from-text';
+import { endingEvidence, ENDS_CLIENT, PROBE, proofOf, RESUME, textDetection } from './from-text';
 
 /** Streams ended early, and the evidence says no more. */
 export const cut = streamRule(
@@ -31,8 +31,8 @@ function inTimings(set: StreamSet): StreamFault | undefined {
   const streams = [...cutsIn(set).map(({ stream }) => stream), ...failed];
   const detail = failed[0]?.ending?.detail;
   // A running probe may be about to explain it, and the explorer's watches meet the odd cut on any network.
-  const isWorthTelling = set.probe ? set.probe.state !== 'running' && streams.length > 0 : streams.length >= 3;
-  if (!isWorthTelling || set.probe?.failure || (timeoutIn(set) ?? simultaneousCuts(set) ?? dropIn(set)))
+  const isWorthReporting = set.probe ? set.probe.state !== 'running' && streams.length > 0 : streams.length >= 3;
+  if (!isWorthReporting || set.probe?.failure || (timeoutIn(set) ?? simultaneousCuts(set) ?? dropIn(set)))
     return undefined;
   return {
     severity: set.probe ? 'warning' : 'info',
@@ -49,18 +49,18 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 }
 
 function inText(world: World): Detection[] {
-  return disconnectLogOf(world).stories.flatMap((story) => {
-    const { cuts, endings, beat, burst } = story;
+  return disconnectLogOf(world).clients.flatMap((client) => {
+    const { cuts, endings, period, burst } = client;
     // Clients wrap a reason in vaguer errors, so any reason given beside a cut is taken to be its own.
     const hasReason = endings.some(({ how }) => how !== 'cut' && how !== 'early');
-    if (hasReason || beat || burst || bareCuts(world, story).length > 0) return [];
+    if (hasReason || period || burst || bareCuts(world, client).length > 0) return [];
     const ageMs = cuts.find((each) => each.ageMs)?.ageMs;
     const isRepeated = new Set(cuts.flatMap(({ at }) => at ?? [])).size > 1;
     // An old kubectl or Helm gives up at a watch's ordinary end, which only a wait that is too long meets.
     const isAside =
       cuts.every(({ line }) => line.text.includes('closed before Until')) && world.pods.some(({ ready }) => !ready);
     return proofOf(cuts).map((proof) =>
-      toldBy(world, proof, {
+      textDetection(world, proof, {
         severity: isAside ? 'info' : undefined,
         certainty: 'confirmed',
         brief: 'a stream was cut',

@@ -2,7 +2,7 @@ import { isFirstSaying, Lines, linesShowing } from '../../analysis/disconnects/l
 import { anyOf, STREAM_READER } from '../../analysis/disconnects/wordings';
 import type { Message } from '../../model/facts';
 import type { Rule } from '../rule';
-import { ENDS_CLIENT, isFatal, lineEvidence, toldBy } from './from-text';
+import { ENDS_CLIENT, isFatal, lineEvidence, textDetection } from './from-text';
 
 const EXPIRED = anyOf(
   /[Tt]oo old resource version(?::| \()\s?[\dXx*<]|resourceVersion for the provided (?:watch|list) is too old/,
@@ -36,7 +36,7 @@ export const expiredVersion: Rule = {
           : hasDied
             ? 'and the client gave up where it should list again'
             : 'which is routine: a client then lists again';
-        return toldBy(
+        return textDetection(
           world,
           { line },
           {

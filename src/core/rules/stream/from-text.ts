@@ -28,7 +28,7 @@ export const RESUME: Fix = {
   detail: 'Any watch can end at any time. Informers resume by themselves; a bare watch needs a loop around it.',
 };
 
-const UNPLACED = {
+const UNATTRIBUTED = {
   certainty: 'possible',
   severity: 'warning',
   toSettle: 'The text does not say which server it was. Check that the connection went to the Kubernetes API.',
@@ -39,24 +39,24 @@ const KILLED = [137, 143];
 const THROWN =
   /^(?:Caused by: |Exception in thread \S+ |Unhandled exception\. |\s*-+> )?[\w.$:]*(?:Error|Exception|IncompleteRead)\b|^error: |\bpanic|\.rb:\d+:in /;
 
-/** An exception or an exit, as against a complaint of a client that goes on. */
+/** An exception or an exit, as against an error of a client that goes on. */
 export function isFatal({ text, message }: Line): boolean {
   return message.level === 'fatal' || (message.level === undefined && THROWN.test(text));
 }
 
-/** Informers complain of every cut and carry on, so in a pod's log only a fatal line can be that pod's fault. */
-export function toldBy(
+/** Informers log every cut and carry on, so in a pod's log only a fatal line can be that pod's fault. */
+export function textDetection(
   world: World,
   { line, isOfTool }: Pick<Disconnect, 'line' | 'isOfTool'>,
-  told: TextFault,
+  details: TextFault,
 ): Detection {
-  const { severity: ceiling, ...fault } = told;
+  const { severity: ceiling, ...fault } = details;
   const said = attribute(world, line.message);
   const speaker = isOfTool ? { subject: null, output: said.output } : said;
   if (isFatal(line) && said.severity === 'error' && (isOfTool || !hadOtherEnd(world, line)))
     return { ...fault, ...speaker, severity: ceiling ?? 'error' };
   const isAside = line.origin.type === 'log';
-  return { ...fault, ...speaker, tier: told.tier, severity: isAside ? 'info' : (ceiling ?? 'warning') };
+  return { ...fault, ...speaker, tier: details.tier, severity: isAside ? 'info' : (ceiling ?? 'warning') };
 }
 
 /** The pod was killed, or its log has a later fatal line. */
@@ -71,16 +71,16 @@ function hadOtherEnd(world: World, { message }: Line): boolean {
   return !!fatal && positionOf(world.logOrigin(pod.ref, container.name, fatal.index)) > positionOf(last) + 0.5;
 }
 
-/** Judges each story by the endings that `pick` finds in it. */
+/** Judges each client by the endings that `pick` finds in it. */
 export function fromStories(
-  pick: (story: ClientDisconnects) => readonly Disconnect[] | undefined,
-  tell: (endings: readonly Disconnect[]) => TextFault,
+  pick: (client: ClientDisconnects) => readonly Disconnect[] | undefined,
+  describe: (endings: readonly Disconnect[]) => TextFault,
 ): (world: World) => Detection[] {
   return (world) =>
-    disconnectLogOf(world).stories.flatMap((story) => {
-      const endings = pick(story) ?? [];
+    disconnectLogOf(world).clients.flatMap((client) => {
+      const endings = pick(client) ?? [];
       return proofOf(endings).map((proof) =>
-        toldBy(world, proof, { ...tell(endings), ...(proof.isUnplaced && UNPLACED) }),
+        textDetection(world, proof, { ...describe(endings), ...(proof.isUnattributed && UNATTRIBUTED) }),
       );
     });
 }
@@ -91,7 +91,7 @@ export function proofOf(endings: readonly Disconnect[]): Disconnect[] {
   return proof ? [proof] : [];
 }
 
-export function ended(how: DisconnectType): (story: ClientDisconnects) => Disconnect[] {
+export function ended(how: DisconnectType): (client: ClientDisconnects) => Disconnect[] {
   return ({ endings }) => endings.filter((ending) => ending.how === how);
 }
 
@@ -144,13 +144,13 @@ export function isLifetime({ endings, of }: Periodicity): boolean {
 
 /** A timeout that a proxy's own log names. The youngest stream that it ended was the quietest, and so gives its length. */
 export function loggedTimeout(
-  story: ClientDisconnects,
+  client: ClientDisconnects,
   how: DisconnectType,
 ): { endings: Disconnect[]; proxy: Product; ms?: number } | undefined {
-  const endings = ended(how)(story);
+  const endings = ended(how)(client);
   const text = endings[0]?.line.text;
   if (text === undefined) return undefined;
   const proxy = text.includes('upstream timed out') ? 'nginx' : / [cs]D[ -]/.test(text) ? 'HAProxy' : 'Envoy';
   const ages = endings.flatMap(({ ageMs }) => ageMs ?? []);
-  return { endings, proxy, ms: ages.length > 0 ? Math.min(...ages) : (periodicityIn(endings) ?? story.beat)?.ms };
+  return { endings, proxy, ms: ages.length > 0 ? Math.min(...ages) : (periodicityIn(endings) ?? client.period)?.ms };
 }

@@ -12,8 +12,8 @@ export const goaway: Rule = {
   explains: ENDS_CLIENT,
   tier: 'watch-error',
   detect: fromStories(ended('goaway'), (endings) => {
-    const beat = periodicityIn(endings);
-    const steady = beat?.isSingle === false ? beat : undefined;
+    const period = periodicityIn(endings);
+    const steady = period?.isSingle === false ? period : undefined;
     return {
       certainty: 'confirmed',
       brief: 'the server drained the connection',

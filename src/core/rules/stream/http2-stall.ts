@@ -7,7 +7,7 @@ import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { lineEvidence, PROBE, toldBy } from './from-text';
+import { lineEvidence, PROBE, textDetection } from './from-text';
 import { deliveriesOn } from './held';
 
 const ingressWithoutHttp2 = {
@@ -79,7 +79,7 @@ function inText(world: World): Detection[] {
   const stalls = held.length > 0 ? held : lateExits(world);
   if (stalls.length === 0) return leads(world);
   return stalls.map(({ line, ms }) =>
-    toldBy(
+    textDetection(
       world,
       { line },
       {

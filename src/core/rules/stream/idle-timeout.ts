@@ -26,7 +26,7 @@ import {
   PROBE,
   proofOf,
   secondsOf,
-  toldBy,
+  textDetection,
 } from './from-text';
 import { raiseIngressTimeouts } from './ingress';
 
@@ -124,12 +124,12 @@ function isLifted(world: World, { context, probe }: StreamSet, { ms, cuts }: Tim
 
 function inferences({ ms, level }: Timeout): Evidence[] {
   const products = IDLE_DEFAULTS[Math.round(ms / 1000)];
-  const told = [
+  const details = [
     level === 'tcp' && 'PINGs keep a stream alive, so the timeout is at the TCP level',
     level === 'http' && 'PINGs do not help, so the timeout is at the HTTP level',
     products && `${seconds(Math.round(ms / 1000) * 1000)} is the default of ${products}`,
   ];
-  return told.flatMap((text) => (text ? [{ text }] : []));
+  return details.flatMap((text) => (text ? [{ text }] : []));
 }
 
 function workaround({ ms, level }: Timeout): Fix {
@@ -143,12 +143,12 @@ function workaround({ ms, level }: Timeout): Fix {
 }
 
 function inText(world: World): Detection[] {
-  return disconnectLogOf(world).stories.flatMap((story) => {
-    const logged = loggedTimeout(story, 'idle');
+  return disconnectLogOf(world).clients.flatMap((client) => {
+    const logged = loggedTimeout(client, 'idle');
     if (logged) {
       const { endings, proxy, ms } = logged;
       return proofOf(endings).map((proof) =>
-        toldBy(world, proof, {
+        textDetection(world, proof, {
           certainty: 'confirmed',
           brief: `${proxy} cuts quiet streams`,
           summary: `${proxy} cuts streams to the API server once they have been quiet${ms ? ` for ${secondsOf(ms)} s` : ' for its timeout'}.`,
@@ -158,16 +158,16 @@ function inText(world: World): Detection[] {
         }),
       );
     }
-    const { beat } = story;
-    if (!beat || isLifetime(beat) || bareCuts(world, story).length > 0) return [];
-    const limit = secondsOf(beat.ms);
-    const isDoubtful = beat.isSingle || beat.endings.some(({ isUnplaced }) => isUnplaced);
-    return proofOf([...beat.endings, ...story.cuts]).map((proof) =>
-      toldBy(world, proof, {
+    const { period } = client;
+    if (!period || isLifetime(period) || bareCuts(world, client).length > 0) return [];
+    const limit = secondsOf(period.ms);
+    const isDoubtful = period.isSingle || period.endings.some(({ isUnattributed }) => isUnattributed);
+    return proofOf([...period.endings, ...client.cuts]).map((proof) =>
+      textDetection(world, proof, {
         certainty: isDoubtful ? 'possible' : 'likely',
         brief: `streams are cut after ${limit} s`,
-        summary: `${beat.isSingle ? 'A stream was' : 'Streams are'} cut after ${limit} s, which points to the idle timeout of a proxy or load balancer.`,
-        evidence: [...endingEvidence(beat.endings), beatEvidence(beat), ...defaultEvidence(beat.ms)],
+        summary: `${period.isSingle ? 'A stream was' : 'Streams are'} cut after ${limit} s, which points to the idle timeout of a proxy or load balancer.`,
+        evidence: [...endingEvidence(period.endings), beatEvidence(period), ...defaultEvidence(period.ms)],
         toSettle: `A fixed lifetime would look the same. ${PROBE}`,
         measured: { seconds: limit },
         fixes: [...remediesFor(undefined, REMEDIES), endWatchesBefore(limit)],

@@ -1,12 +1,13 @@
 // The Ingress of this cluster through which a route reaches the API server.
 import { lookUp } from '../../analysis/look-up';
 import { frontOf } from '../../analysis/streams/front';
+import { INGRESS_CLASSES, INGRESSES, type IngressClassFacts, type IngressFacts } from '../../kinds/networking-group';
 import type { RequestEvidence } from '../../model/detection';
-import type { OtherFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { CLUSTER } from '../../model/ref';
 import type { Route } from '../../model/stream';
-import { objectOf, objectsOf, stringOf, type JsonObject } from '../../util/json';
+import { fieldsOf, itemsOf } from '../../model/wire';
+import { stringOf, type JsonObject } from '../../util/json';
 import type { World } from '../../world/world';
 
 interface Controller {
@@ -57,15 +58,15 @@ export function raiseIngressTimeouts(
 }
 
 /** An exact host wins over a wildcard, and then the longest path. A tie names none. */
-function serving(world: World, host: string, path: string): OtherFacts | undefined {
+function serving(world: World, host: string, path: string): IngressFacts | undefined {
   const wildcard = host.replace(/^[^.]+/, '*');
   const [best, ...others] = world
-    .othersAnywhere('Ingress')
+    .summariesAnywhere(INGRESSES)
     .flatMap((ingress) =>
-      objectsOf(objectOf(ingress.fields.spec).rules)
+      itemsOf(fieldsOf(ingress.fields.spec).rules)
         .filter((rule) => rule.host === host || rule.host === wildcard)
         .flatMap((rule) =>
-          objectsOf(objectOf(rule.http).paths).flatMap((entry) => {
+          itemsOf(fieldsOf(rule.http).paths).flatMap((entry) => {
             const prefix = `${stringOf(entry.path) ?? ''}/`.replace(/\/+$/, '/');
             const isMatch = entry.pathType !== 'Exact' && path.startsWith(prefix);
             return isMatch ? { ingress, isExact: Number(rule.host === host), length: prefix.length } : [];
@@ -80,21 +81,21 @@ function serving(world: World, host: string, path: string): OtherFacts | undefin
 }
 
 /** By its class, or else by the annotations that it already has. */
-function controllerOf(world: World, ingress: OtherFacts): Controller | undefined {
+function controllerOf(world: World, ingress: IngressFacts): Controller | undefined {
   const annotations = annotationsOf(ingress);
-  const named = objectOf(ingress.fields.spec).ingressClassName ?? annotations['kubernetes.io/ingress.class'];
+  const named = fieldsOf(ingress.fields.spec).ingressClassName ?? annotations['kubernetes.io/ingress.class'];
   const ofClass = world
-    .others('IngressClass')
+    .summaries(INGRESS_CLASSES)
     .find((each) =>
       named ? each.ref.name === named : annotationsOf(each)['ingressclass.kubernetes.io/is-default-class'] === 'true',
     );
-  if (ofClass) return CONTROLLERS.find(({ name }) => name === objectOf(ofClass.fields.spec).controller);
+  if (ofClass) return CONTROLLERS.find(({ name }) => name === fieldsOf(ofClass.fields.spec).controller);
   const used = CONTROLLERS.filter(({ prefix }) => Object.keys(annotations).some((key) => key.startsWith(prefix)));
   return used.length === 1 ? used[0] : undefined;
 }
 
-function annotationsOf({ fields }: OtherFacts): JsonObject {
-  return objectOf(objectOf(fields.metadata).annotations);
+function annotationsOf({ fields }: IngressFacts | IngressClassFacts): JsonObject {
+  return fieldsOf(fieldsOf(fields.metadata).annotations);
 }
 
 /** 0 if it is not set. */

@@ -16,7 +16,7 @@ import {
   PROBE,
   proofOf,
   secondsOf,
-  toldBy,
+  textDetection,
 } from './from-text';
 
 const REMEDIES: Remedies = {
@@ -69,21 +69,21 @@ function inTimings(set: StreamSet): StreamFault | undefined {
 }
 
 function inText(world: World): Detection[] {
-  return disconnectLogOf(world).stories.flatMap((story) => {
-    const logged = loggedTimeout(story, 'lifetime');
-    const beat = !logged && story.beat && isLifetime(story.beat) ? story.beat : undefined;
-    const { endings = [], ms } = logged ?? beat ?? {};
+  return disconnectLogOf(world).clients.flatMap((client) => {
+    const logged = loggedTimeout(client, 'lifetime');
+    const period = !logged && client.period && isLifetime(client.period) ? client.period : undefined;
+    const { endings = [], ms } = logged ?? period ?? {};
     const limit = ms && secondsOf(ms, true);
     const when = limit ? `at an age of ${limit} s` : 'at a fixed age';
     return proofOf(endings).map((proof) =>
-      toldBy(world, proof, {
-        certainty: logged ? 'confirmed' : beat?.isSingle ? 'possible' : 'likely',
+      textDetection(world, proof, {
+        certainty: logged ? 'confirmed' : period?.isSingle ? 'possible' : 'likely',
         brief: `streams are cut ${when}`,
         summary: `${logged?.proxy ?? 'Something on the way'} cuts streams ${when}, however busy they are.`,
         evidence: [
           ...endingEvidence(endings),
-          ...(beat
-            ? [beatEvidence(beat), { text: 'Data had arrived meanwhile' }, ...defaultEvidence(beat.ms, true)]
+          ...(period
+            ? [beatEvidence(period), { text: 'Data had arrived meanwhile' }, ...defaultEvidence(period.ms, true)]
             : []),
         ],
         toSettle: logged ? undefined : PROBE,

@@ -5,7 +5,7 @@ import { ingressAnnotations, remediesFor, type Remedies } from '../../analysis/s
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { lineEvidence, toldBy } from './from-text';
+import { lineEvidence, textDetection } from './from-text';
 
 const REMEDIES: Remedies = {
   nginx: {
@@ -94,7 +94,7 @@ function inText(world: World): Detection[] {
       (line) => NOT_UPGRADED.test(line.text) || namesStreamUrl(line.text) || readers.near(line, 30) || isSession(line),
     )
     .map((line) =>
-      toldBy(
+      textDetection(
         world,
         { line, isOfTool: /^(?:error:|Error from server)/.test(line.text) },
         {

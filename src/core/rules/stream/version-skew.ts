@@ -6,7 +6,7 @@ import type { Evidence, Fix } from '../../model/finding';
 import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
-import { ENDS_CLIENT, lineEvidence, toldBy } from './from-text';
+import { ENDS_CLIENT, lineEvidence, textDetection } from './from-text';
 
 const TOO_LARGE = /too large resource version/i;
 const SAID_TOO_LARGE = messagePattern(/Too large resource version(?:: \d|")|ResourceVersionTooLarge/);
@@ -61,7 +61,7 @@ function inText(world: World): Detection[] {
   return linesShowing(world, SAID_TOO_LARGE)
     .filter(isFirstSaying)
     .map((line) =>
-      toldBy(
+      textDetection(
         world,
         { line },
         {

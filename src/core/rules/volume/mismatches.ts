@@ -1,50 +1,53 @@
 // Why each volume does not fit a claim, by the checks of the volume controller.
 import { fieldEvidence } from '../../analysis/evidence';
-import { meets, requirementsOf, requirementText } from '../../analysis/scheduling/fit';
+import type { VolumeFacts } from '../../kinds/persistent-volume';
+import type { ClaimFacts } from '../../kinds/persistent-volume-claim';
 import { labelsOf } from '../../kinds/shared/metadata';
-import type { OtherFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
+import { meets, requirementsOf, requirementText } from '../../model/label-selector';
+import { fieldsOf } from '../../model/wire';
 import { listed } from '../../util/format';
-import { objectOf, scalarOf, stringOf, stringsOf } from '../../util/json';
+import { scalarOf, stringOf, stringsOf } from '../../util/json';
 import { parseMilli } from '../../util/quantity';
 
 const MAX_VOLUMES = 5;
 
-export interface Misfit {
-  volume: OtherFacts;
+export interface VolumeMismatch {
+  volume: VolumeFacts;
   /** Empty if it fits, as far as the claim is shown. */
   faults: { brief: string; text: string; field: string }[];
 }
 
-export function classOf({ fields }: OtherFacts): string | undefined {
-  return stringOf(objectOf(fields.spec).storageClassName);
+export function classOf({ fields }: ClaimFacts | VolumeFacts): string | undefined {
+  return stringOf(fieldsOf<{ storageClassName?: string }>(fields.spec).storageClassName);
 }
 
 /** The nearest fit first. */
-export function misfitsOf(claim: OtherFacts, volumes: readonly OtherFacts[]): Misfit[] {
-  const named = stringOf(objectOf(claim.fields.spec).volumeName);
-  const distance = ({ faults }: Misfit): number => faults.length + Number(faults[0]?.field === 'claimRef') / 2;
+export function mismatchesOf(claim: ClaimFacts, volumes: readonly VolumeFacts[]): VolumeMismatch[] {
+  const named = stringOf(fieldsOf(claim.fields.spec).volumeName);
+  const distance = ({ faults }: VolumeMismatch): number => faults.length + Number(faults[0]?.field === 'claimRef') / 2;
   return volumes
     .filter(({ ref }) => !named || ref.name === named)
     .map((volume) => ({ volume, faults: faultsOf(claim, volume) }))
     .sort((a, b) => distance(a) - distance(b));
 }
 
-function faultsOf(claim: OtherFacts, volume: OtherFacts): Misfit['faults'] {
-  const [wants, has] = [objectOf(claim.fields.spec), objectOf(volume.fields.spec)];
-  const faults: Misfit['faults'] = [];
+function faultsOf(claim: ClaimFacts, volume: VolumeFacts): VolumeMismatch['faults'] {
+  const [wants, has] = [fieldsOf(claim.fields.spec), fieldsOf(volume.fields.spec)];
+  const faults: VolumeMismatch['faults'] = [];
   const add = (field: string, brief: string, text: string): number => faults.push({ field, brief, text });
-  const { namespace, name } = objectOf(has.claimRef);
+  const { namespace, name } = fieldsOf(has.claimRef);
   const owner = `${stringOf(namespace)}/${stringOf(name)}`;
-  if (objectOf(volume.fields.status).phase === 'Released')
+  if (fieldsOf(volume.fields.status).phase === 'Released')
     add('claimRef', 'volume is released', `is Released, and still reserved for the deleted claim ${owner}`);
   else if (name && (name !== claim.ref.name || namespace !== (claim.ref.namespace ?? namespace)))
     add('claimRef', 'volume is taken', `is taken by claim ${owner}`);
-  const classWords = (each: OtherFacts): string => (classOf(each) ? `class ${classOf(each)}` : 'no class');
+  const classWords = (each: ClaimFacts | VolumeFacts): string =>
+    classOf(each) ? `class ${classOf(each)}` : 'no class';
   if (classOf(claim) !== classOf(volume))
     add('storageClassName', 'class differs', `has ${classWords(volume)}, and the claim has ${classWords(claim)}`);
-  const request = scalarOf(objectOf(objectOf(wants.resources).requests).storage);
-  const size = scalarOf(objectOf(has.capacity).storage);
+  const request = scalarOf(fieldsOf(fieldsOf(wants.resources).requests).storage);
+  const size = scalarOf(fieldsOf(has.capacity).storage);
   if ((parseMilli(request) ?? 0) > (parseMilli(size) ?? Infinity))
     add('capacity', 'volume too small', `has ${size}, and the claim asks for ${request}`);
   const modes = stringsOf(has.accessModes);
@@ -62,14 +65,14 @@ function faultsOf(claim: OtherFacts, volume: OtherFacts): Misfit['faults'] {
   return faults;
 }
 
-export function misfitEvidence(misfits: readonly Misfit[]): Evidence[] {
-  const shown = misfits.slice(0, MAX_VOLUMES).map(({ volume, faults }) => {
-    const { capacity, accessModes } = objectOf(volume.fields.spec);
+export function mismatchEvidence(mismatches: readonly VolumeMismatch[]): Evidence[] {
+  const shown = mismatches.slice(0, MAX_VOLUMES).map(({ volume, faults }) => {
+    const { capacity, accessModes } = fieldsOf(volume.fields.spec);
     const labels = Object.entries(labelsOf(volume.fields) ?? {}).map(([key, value]) => `${key}=${value}`);
-    const offer = [scalarOf(objectOf(capacity).storage) ?? [], stringsOf(accessModes), labels].flat().join(', ');
+    const offer = [scalarOf(fieldsOf(capacity).storage) ?? [], stringsOf(accessModes), labels].flat().join(', ');
     const why = faults.map(({ text }) => text).join('; it ') || `is free, with ${offer}`;
     return fieldEvidence(volume, ['spec', faults[0]?.field ?? 'capacity'], `Volume ${volume.ref.name} ${why}`);
   });
-  const rest = misfits.length - shown.length;
+  const rest = mismatches.length - shown.length;
   return rest > 0 ? [...shown, { text: `${rest} more fit no better` }] : shown;
 }

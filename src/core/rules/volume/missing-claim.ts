@@ -18,8 +18,8 @@ export const missingClaim: Rule = {
   explains: ['rollout.stalled'],
   detect: (world, request) =>
     unschedulableFor(world, 'missing-claim').flatMap((each) => {
-      const told = describe(world, request, each);
-      return told ? detectionsOf(each, told) : [];
+      const details = describe(world, request, each);
+      return details ? detectionsOf(each, details) : [];
     }),
 };
 
@@ -33,7 +33,7 @@ function describe(
   const isLeaving = state === 'is being deleted';
   // It was made after the scheduler last tried.
   if (used?.claim && !isLeaving) return undefined;
-  const names = world.others(CLAIM, pod?.ref.namespace).map(({ ref }) => ref.name);
+  const names = world.namesOf(CLAIM, pod?.ref.namespace);
   // The claims of a StatefulSet's pods differ by a digit, and none stands in for another.
   const nearest = isLeaving || pod?.owner?.kind === 'StatefulSet' ? undefined : nearestName(name, names);
   const changes = changed(world, pod, /claimName$/);

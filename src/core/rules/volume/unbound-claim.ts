@@ -4,8 +4,10 @@ import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
 import { isWaiting, unschedulableFor } from '../../analysis/scheduling/unschedulable';
 import { changed } from '../../fixes/template';
+import { PERSISTENT_VOLUME_CLAIMS, type ClaimFacts } from '../../kinds/persistent-volume-claim';
+import { STORAGE_CLASSES } from '../../kinds/storage-class';
 import type { Detection, RequestEvidence } from '../../model/detection';
-import type { Message, OtherFacts, PodFacts } from '../../model/facts';
+import type { Message, PodFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
 import type { World } from '../../world/world';
@@ -95,11 +97,11 @@ export const unboundClaim: Rule = {
 };
 
 /** Pending claims in a table or a description, with no pod beside them and no sign that they wait for one. */
-function pastedAlone(world: World): OtherFacts[] {
+function pastedAlone(world: World): ClaimFacts[] {
   if (!world.isExcerpt || world.pods.length > 0) return [];
   const waitsForPod =
     world.messages.some(({ reason }) => reason === 'WaitForFirstConsumer') ||
-    world.others('StorageClass').some(({ fields }) => fields.volumeBindingMode === 'WaitForFirstConsumer');
+    world.summaries(STORAGE_CLASSES).some(({ fields }) => fields.volumeBindingMode === 'WaitForFirstConsumer');
   return world.observations.facts.flatMap((facts) => {
     if (waitsForPod || facts.type !== 'other' || facts.ref.kind !== CLAIM || facts.uid || !isPending(facts)) return [];
     const isNew = (world.secondsSince(facts.createdAt) ?? Infinity) < PASTED_SECONDS;
@@ -127,7 +129,9 @@ function neededByPods(world: World, request: RequestEvidence): Unbound[] {
     const used = pod ? claimsOf(world, request, pod) : [];
     const open = used.filter(({ claim }) => !claim || isPending(claim));
     const pending = open.filter(({ claim }) => claim);
-    const shown = world.isExcerpt ? world.others(CLAIM, verdict?.subject?.namespace).filter(isPending) : [];
+    const shown = world.isExcerpt
+      ? world.summaries(PERSISTENT_VOLUME_CLAIMS, verdict?.subject?.namespace).filter(isPending)
+      : [];
     if (pending.length > 0) needed.push(...pending.map(({ ref }) => ({ ref, pod, verdict })));
     else if (used.length === 0) needed.push({ ref: shown.length === 1 ? shown[0]?.ref : undefined, pod, verdict });
     else if (open.length > 0) needed.push({ ref: open.length === 1 ? open[0]?.ref : undefined, pod, verdict });
@@ -152,12 +156,12 @@ function stillHolds(world: World, request: RequestEvidence, bindingError: Messag
   if (subject?.kind !== CLAIM) return pod ? isWaiting(pod) && isCurrentPod(world, pod) : world.isExcerpt;
   if (isEarly(world, firstAt)) return false;
   const isListed = lookUp(world, request, subject, CLAIM, subject.namespace);
-  const claim = world.other(subject);
+  const claim = world.summary(PERSISTENT_VOLUME_CLAIMS, subject);
   return claim ? isPending(claim) && claim.deletedAt === undefined : world.isExcerpt && !isListed;
 }
 
 function describe(world: World, request: RequestEvidence, { ref, pod, verdict, bindingError }: Unbound): Detection {
-  const claim = world.other(ref);
+  const claim = world.summary(PERSISTENT_VOLUME_CLAIMS, ref);
   const subject = pod?.ref ?? verdict?.subject ?? bindingError?.subject ?? null;
   const { brief, words, evidence, fixes, toSettle, mayPass } = whyUnbound(
     world,

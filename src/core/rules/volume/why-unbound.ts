@@ -1,15 +1,19 @@
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { lookUp } from '../../analysis/look-up';
 import { patched } from '../../fixes/common';
+import { PERSISTENT_VOLUMES } from '../../kinds/persistent-volume';
+import type { ClaimFacts } from '../../kinds/persistent-volume-claim';
+import { STORAGE_CLASSES } from '../../kinds/storage-class';
 import type { RequestEvidence } from '../../model/detection';
-import type { Message, OtherFacts } from '../../model/facts';
+import type { Message } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import type { ObjectRef } from '../../model/ref';
+import { fieldsOf } from '../../model/wire';
 import { listed } from '../../util/format';
-import { objectOf, stringOf } from '../../util/json';
+import { stringOf } from '../../util/json';
 import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
-import { classOf, misfitEvidence, misfitsOf, type Misfit } from './mismatches';
+import { classOf, mismatchesOf, mismatchEvidence, type VolumeMismatch } from './mismatches';
 
 const NO_CLASS = /storageclass\.storage\.k8s\.io \\?"([\w.-]{1,253})\\?" not found/;
 const PROVISIONER = /external provisioner \\?["']([\w./-]{1,253})/;
@@ -27,24 +31,27 @@ export interface Why {
   mayPass?: boolean;
 }
 
-/** `said` is the newest complaint about the claim. */
+/** `said` is the newest error about the claim. */
 export function whyUnbound(
   world: World,
   request: RequestEvidence,
   about: ObjectRef | undefined,
-  claim?: OtherFacts,
+  claim?: ClaimFacts,
   said?: Message,
 ): Why {
   const knows = (kind: string): boolean => (about && claim ? lookUp(world, request, about, kind) : false);
   const [knowsClasses, knowsVolumes] = [knows('StorageClass'), knows('PersistentVolume')];
   const text = said?.text ?? '';
   const className = claim && classOf(claim);
-  const storageClass = world.other(className ? { kind: 'StorageClass', name: className } : undefined);
-  const misfits = claim ? misfitsOf(claim, world.others('PersistentVolume')) : [];
-  const [nearest] = misfits;
+  const storageClass = world.summary(
+    STORAGE_CLASSES,
+    className ? { kind: 'StorageClass', name: className } : undefined,
+  );
+  const mismatches = claim ? mismatchesOf(claim, world.summaries(PERSISTENT_VOLUMES)) : [];
+  const [nearest] = mismatches;
   const evidence = said ? [messageEvidence(said)] : [];
-  const volumeName = stringOf(objectOf(claim?.fields.spec).volumeName);
-  if (claim && volumeName && !nearest && (knowsVolumes || objectOf(claim.fields.status).phase === 'Lost')) {
+  const volumeName = stringOf(fieldsOf(claim?.fields.spec).volumeName);
+  if (claim && volumeName && !nearest && (knowsVolumes || fieldsOf(claim.fields.status).phase === 'Lost')) {
     const proof = fieldEvidence(claim, ['spec', 'volumeName'], `Claim ${claim.ref.name} names volume ${volumeName}`);
     const fixes = [{ title: `Create or restore volume ${volumeName}` }];
     return {
@@ -55,9 +62,9 @@ export function whyUnbound(
     };
   }
   // Volumes that are made by hand may share a class that has no object.
-  const isByHand = misfits.some(({ volume }) => classOf(volume) === className);
+  const isByHand = mismatches.some(({ volume }) => classOf(volume) === className);
   const lostClass = NO_CLASS.exec(text)?.[1] ?? (knowsClasses && !storageClass ? className : undefined);
-  if (lostClass && !isByHand) return noClass(world, lostClass, [...evidence, ...misfitEvidence(misfits)]);
+  if (lostClass && !isByHand) return noClass(world, lostClass, [...evidence, ...mismatchEvidence(mismatches)]);
   const provisioner = PROVISIONER.exec(text)?.[1] ?? stringOf(storageClass?.fields.provisioner);
   const hasFailed = !lostClass && /rovision volume|ProvisioningFailed|binding volumes/.test(`${said?.reason} ${text}`);
   if (provisioner !== BY_HAND && !volumeName && (hasFailed || provisioner)) {
@@ -73,7 +80,7 @@ export function whyUnbound(
       mayPass: !hasFailed,
     };
   }
-  if (nearest) return noFit(nearest, [...evidence, ...misfitEvidence(misfits)]);
+  if (nearest) return noFit(nearest, [...evidence, ...mismatchEvidence(mismatches)]);
   const isClassless = /no storage class is set/.test(text) || (!!claim && !className);
   return {
     brief: isClassless ? 'no class and no volume' : knowsVolumes ? 'no volume exists' : '',
@@ -88,7 +95,7 @@ export function whyUnbound(
 }
 
 function noClass(world: World, name: string, evidence: Evidence[]): Why {
-  const names = world.others('StorageClass').map(({ ref }) => ref.name);
+  const names = world.namesOf('StorageClass');
   const nearest = nearestName(name, names);
   const text = nearest ? `The nearest class is ${nearest}` : `The cluster has class ${listed(names.slice(0, 5))}`;
   return {
@@ -102,7 +109,7 @@ function noClass(world: World, name: string, evidence: Evidence[]): Why {
   };
 }
 
-function noFit({ volume, faults }: Misfit, evidence: Evidence[]): Why {
+function noFit({ volume, faults }: VolumeMismatch, evidence: Evidence[]): Why {
   const [fault, another] = faults;
   const { ref } = volume;
   const fixes: Fix[] = [
@@ -121,7 +128,7 @@ function noFit({ volume, faults }: Misfit, evidence: Evidence[]): Why {
       mayPass: true,
     };
   }
-  if (!another && objectOf(volume.fields.status).phase === 'Released') {
+  if (!another && fieldsOf(volume.fields.status).phase === 'Released') {
     fixes.unshift({
       title: `Free volume ${ref.name}`,
       detail: 'It still holds the data of its last claim, which the new one will see.',

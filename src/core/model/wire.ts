@@ -1,7 +1,7 @@
 // The client's types check the name of each field that is read. They promise nothing about a value: objects also come
 // from pastes and recordings, so every value still goes through a reader such as `stringOf`.
 import type { V1Condition, V1DeploymentCondition, V1ObjectMeta } from '@kubernetes/client-node';
-import { objectOf, objectsOf } from '../../util/json';
+import { objectOf, objectsOf } from '../util/json';
 
 /** A type of the client as JSON has it: dates are strings, `_from` is `from`, and any field may be left out. */
 export type Wire<T> = T extends Date
