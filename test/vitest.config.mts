@@ -34,9 +34,10 @@ function clusterTier(
 const unit = { root, testTimeout: minutes };
 
 /** Unit files that use `vi` may replace a module, the clock or the environment, so each gets a process of its own. */
-const mocking = readdirSync(join(root, 'test/unit'), { recursive: true, encoding: 'utf8' })
-  .map((file) => `test/unit/${file.replaceAll(sep, '/')}`)
-  .filter((file) => file.endsWith('.test.ts') && /\bvi\./.test(readFileSync(join(root, file), 'utf8')));
+const mocking = readdirSync(join(root, 'test'), { recursive: true, encoding: 'utf8' })
+  .map((file) => `test/${file.replaceAll(sep, '/')}`)
+  .filter((file) => /^test\/(unit|cases)\/.*\.test\.ts$/.test(file))
+  .filter((file) => /\bvi\./.test(readFileSync(join(root, file), 'utf8')));
 
 export default defineConfig({
   test: {
@@ -47,7 +48,9 @@ export default defineConfig({
     reporters: [['default', { summary: false }]],
     projects: [
       // Loading src/ anew for each file would take longer than the tests.
-      { test: { ...unit, name: 'unit', include: ['test/unit/**/*.test.ts'], exclude: mocking, isolate: false } },
+      {
+        test: { ...unit, name: 'unit', include: ['test/{unit,cases}/**/*.test.ts'], exclude: mocking, isolate: false },
+      },
       { test: { ...unit, name: 'unit-isolated', include: mocking } },
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes),
       // These race a real kubelet, by the clock. The summary names each test that needed its retry.

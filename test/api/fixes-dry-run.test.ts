@@ -5,9 +5,9 @@ import { refusedCommands } from '../harness/dry-run';
 import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
 import { deployment, statefulSet } from '../harness/manifests';
+import { diagnose } from '../harness/rules/world';
 import { claim, mounting } from '../harness/scenarios/placement/volumes';
 import { Stage } from '../harness/scenarios/support/stage';
-import { diagnose } from '../unit/support/world';
 
 const lab = attachLab();
 

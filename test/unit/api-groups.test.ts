@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { qualifiedKind } from '../../src/core/kinds/index';
 import { summarize } from '../../src/core/kinds/summarize';
-import { explain } from './support/text';
+import { explain } from '../harness/rules/text';
 
 test.each([
   ['Job', 'batch.volcano.sh/v1alpha1', 'Job.batch.volcano.sh'],

@@ -6,8 +6,8 @@ import { reportText } from '../../src/core/report/text';
 import { RULES } from '../../src/core/rules/registry';
 import { formatMilli, parseMilli } from '../../src/core/util/quantity';
 import { outline } from '../harness/cli';
-import { caller, CRASHING, hearing, server, service, thrice } from './support/services';
-import * as k from './support/world';
+import { caller, CRASHING, hearing, server, service, thrice } from '../harness/rules/services';
+import * as k from '../harness/rules/world';
 
 const seeded = { seed: 20_260_301, numRuns: 300 };
 const lone = (name: string, state: object) => k.pod(name, state, { meta: { ownerReferences: [] } });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { baselineOf, progressOf } from '../../src/core/fixes/progress';
-import { ago, deployment, diagnose, event, NOW, object, pod, replicaSet, waiting } from './support/world';
+import { ago, deployment, diagnose, event, NOW, object, pod, replicaSet, waiting } from '../harness/rules/world';
 
 describe('after a quota is raised', () => {
   const REFUSAL =

@@ -30,7 +30,7 @@ import {
   replicaSet,
   running,
   stuck,
-} from './support/world';
+} from '../harness/rules/world';
 
 const seeded = { seed: 4, numRuns: 300 };
 const api = { object: { kind: 'Deployment', namespace: NS, name: 'api' } };

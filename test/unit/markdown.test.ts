@@ -9,7 +9,7 @@ import { inertCommand } from '../../src/core/report/markdown-text';
 import { World } from '../../src/core/world/world';
 import { explore } from '../harness/explorer';
 import { assertInert } from '../harness/markdown';
-import { explain } from './support/text';
+import { explain } from '../harness/rules/text';
 
 const FORMAT_1 = 'test/fixtures/recording-format-1.json.gz';
 const PIECES = [

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { summarize } from '../../src/core/kinds/summarize';
 import { Redactor } from '../../src/core/redact/redactor';
 import { SecondPass } from '../../src/core/redact/second-pass';
-import { TABLE } from './support/masking-table';
-import { NS, pod, running } from './support/world';
+import { TABLE } from '../harness/masking-table';
+import { NS, pod, running } from '../harness/rules/world';
 
 const unnumbered = (text: string) => text.replace(/\[redacted-\d+]/g, '[redacted]');
 

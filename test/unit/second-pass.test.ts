@@ -5,8 +5,8 @@ import { emptyRecording } from '../../src/app/snapshot';
 import { templateChanges } from '../../src/core/analysis/rollouts/changes';
 import { Redactor } from '../../src/core/redact/redactor';
 import { SecondPass } from '../../src/core/redact/second-pass';
-import { explain } from './support/text';
-import { crashLooping, exited, NS, pod } from './support/world';
+import { explain } from '../harness/rules/text';
+import { crashLooping, exited, NS, pod } from '../harness/rules/world';
 
 const PASSWORD = 'Mango-Harbor-9921';
 const FATAL = `FATAL cannot connect as ledger/${PASSWORD}`;

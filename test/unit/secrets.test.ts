@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listContexts } from '../../src/cluster/kubeconfig';
 import { Redactor } from '../../src/core/redact/redactor';
-import { explain } from './support/text';
+import { explain } from '../harness/rules/text';
 
 const podWith = (container: object, metadata: object = {}, status: object = {}): any => ({
   kind: 'Pod',

@@ -27,7 +27,7 @@ import {
   settled,
   stuck,
   waiting,
-} from './support/world';
+} from '../harness/rules/world';
 
 const API = { kind: 'Deployment', namespace: NS, name: 'api' };
 const SERVICE = { kind: 'Service', namespace: NS, name: 'api' };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { summarize } from '../../../src/core/kinds/summarize';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const NO_ACCOUNT = 'error looking up service account prod/api: serviceaccount "api" not found';
 

@@ -1,8 +1,8 @@
 // Wordings are those of the clients named, with addresses and names of our own.
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { explain } from '../support/text';
-import { crashLooping, diagnose, exited, logOf, pod, stuck } from '../support/world';
+import { explain } from '../../harness/rules/text';
+import { crashLooping, diagnose, exited, logOf, pod, stuck } from '../../harness/rules/world';
 
 const ROBOT = 'system:serviceaccount:shop:robot';
 const denied = (verb: string, resource: string, group = '', where = 'in the namespace "shop"', user = ROBOT) =>

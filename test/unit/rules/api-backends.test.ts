@@ -1,6 +1,6 @@
 // Wordings are those of the programs named, with addresses and names of our own.
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 import {
   ago,
   crashLooping,
@@ -13,10 +13,10 @@ import {
   object,
   pod,
   replicaSet,
-  settled,
   running,
+  settled,
   stuck,
-} from '../support/world';
+} from '../../harness/rules/world';
 
 const webhook = (tail: string) =>
   `Internal error occurred: failed calling webhook "check.example.com": failed to call webhook: Post "https://checker.policy.svc:443/validate?timeout=10s": ${tail}`;

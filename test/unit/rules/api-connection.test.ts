@@ -1,6 +1,6 @@
 // Wordings are those of the clients named, with addresses and names of our own.
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 
 const PODS = '/api/v1/namespaces/shop/pods';
 const python = (host: string, port: number, cause: string, path = PODS) =>

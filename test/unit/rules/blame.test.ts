@@ -2,8 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { Redactor } from '../../../src/core/redact/redactor';
 import { reportText } from '../../../src/core/report/text';
-import { caller, CRASHING, server, service } from '../support/services';
-import * as k from '../support/world';
+import { caller, CRASHING, server, service } from '../../harness/rules/services';
+import * as k from '../../harness/rules/world';
 
 function revision(number: number, container: object, age = 5000) {
   const set = k.replicaSet(number, 0, container, { replicas: 0 });

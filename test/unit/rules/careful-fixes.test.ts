@@ -1,7 +1,7 @@
 // Fixes that look right for the failing pod, and would be wrong for its workload or its neighbours.
 import { describe, expect, test } from 'vitest';
-import { server, service } from '../support/services';
-import * as k from '../support/world';
+import { server, service } from '../../harness/rules/services';
+import * as k from '../../harness/rules/world';
 
 const limited = (memory: string) => ({ resources: { limits: { memory } } });
 const template = (container: object) => ({ template: { spec: { containers: [{ name: 'main', ...container }] } } });

@@ -1,8 +1,8 @@
 // The lab causes these with containerd and busybox. The other wordings are those of each runtime's and program's errors.
 import { describe, expect, test } from 'vitest';
 import { withoutHeader } from '../../../src/core/analysis/fatal-line';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const dying = (lines: string[], { code = 1, ...options }: any = {}) =>
   k.diagnose([...k.stuck(), k.pod('a', k.crashLooping(k.exited(code)), options)], {

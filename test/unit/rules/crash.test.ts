@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { fatalLine } from '../../../src/core/analysis/fatal-line';
-import * as k from '../support/world';
+import * as k from '../../harness/rules/world';
 
 const crashing = (name = 'a') => k.pod(name, k.crashLooping(k.exited(1)));
 const env = (values: Record<string, string>) => ({

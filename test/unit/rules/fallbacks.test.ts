@@ -1,7 +1,7 @@
 // A fallback names a line vaguely, unless another rule reports that line.
 import { expect, test } from 'vitest';
 import { messagePattern, patternsIn } from '../../../src/core/patterns/message-pattern';
-import { causesIn, event } from '../support/scraps';
+import { causesIn, event } from '../../harness/rules/scraps';
 
 const sandbox = (why: string) => event('FailedCreatePodSandBox', 9, `Failed to create pod sandbox: ${why}`);
 const unrelated = messagePattern(/quillfeather/);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { commandsOf } from '../../../src/core/fixes/command';
 import { KINDS } from '../../../src/core/kinds/index';
-import { crashLooping, diagnose, exited, logOf, NS, pod, stuck } from '../support/world';
+import { crashLooping, diagnose, exited, logOf, NS, pod, stuck } from '../../harness/rules/world';
 
 const ROBOT = { kind: 'ServiceAccount', name: 'robot', namespace: NS };
 const READ_PODS = { apiGroups: [''], resources: ['pods'], verbs: ['list'] };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const IMAGE = 'reg.example/corp/api:7';
 const RESOLVE = `failed to pull and unpack image "${IMAGE}": failed to resolve reference "${IMAGE}":`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as k from '../support/world';
+import * as k from '../../harness/rules/world';
 
 const container = {
   resources: { limits: { memory: '1Gi' } },

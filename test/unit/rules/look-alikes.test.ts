@@ -1,6 +1,6 @@
 // Texts that resemble a fault's, and faults that the same text shows mended.
 import { expect, test } from 'vitest';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 import { DOCUMENTS } from '../text/pastes';
 
 const problemsIn = (...lines: string[]) => explain(...lines).findings.filter(({ severity }) => severity !== 'info');

@@ -1,9 +1,9 @@
 // The lab's bridge enforces no policy and has addresses to spare. The wordings for spent addresses are from public bug
 // reports; those of the other plugins, CoreDNS and kube-proxy were not checked against a source.
 import { describe, expect, test } from 'vitest';
-import { caller, CRASHING, hearing, server, service, thrice } from '../support/services';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { caller, CRASHING, hearing, server, service, thrice } from '../../harness/rules/services';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const SANDBOX =
   'Failed to create pod sandbox: rpc error: code = Unknown desc = failed to setup network for sandbox "c4": ';

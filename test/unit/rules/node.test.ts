@@ -1,8 +1,8 @@
 // The lab has one node, which every test shares. These wordings are the kubelet's and the node controller's.
 import { describe, expect, test } from 'vitest';
-import { pending, worker } from '../support/placement';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { pending, worker } from '../../harness/rules/placement';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const down = (status: string, reason: string, message: string, spec: object = {}) =>
   worker('n1', spec, {}, [{ type: 'Ready', status, reason, message }]);

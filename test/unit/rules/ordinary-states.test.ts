@@ -1,8 +1,8 @@
 // States that pass by themselves or are meant, each beside the fault that it resembles.
 import { describe, expect, test } from 'vitest';
-import { commandOf, pending, worker } from '../support/placement';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { commandOf, pending, worker } from '../../harness/rules/placement';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const problems = ({ outline }: { outline: string[] }) => outline.filter((line) => !line.startsWith('info'));
 const STALLED = ['error rollout.stalled Deployment/api'];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const http = (port: number | string, path = '/') => ({ httpGet: { port, path } });
 const refusal = (port: number) =>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { baselineOf, progressOf } from '../../../src/core/fixes/progress';
-import * as k from '../support/world';
+import * as k from '../../harness/rules/world';
 
 /** The progress of a fix of the first finding, made 30 s ago. */
 function progress(before: object[], after: object[]) {

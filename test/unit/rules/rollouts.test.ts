@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Redactor } from '../../../src/core/redact/redactor';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const serving = { readyReplicas: 1, availableReplicas: 1 };
 

@@ -1,8 +1,8 @@
 // The verdicts are those of kube-scheduler 1.8 to 1.34. One node cannot give those that count several.
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
-import * as k from '../support/world';
-import { commandOf, pending, worker } from '../support/placement';
+import { commandOf, pending, worker } from '../../harness/rules/placement';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const CONTROL_PLANE = '1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }';
 const SELECTOR = "node(s) didn't match Pod's node affinity/selector";

@@ -1,7 +1,7 @@
 // Pastes that show one line or one row of a fault, each beside the nearest thing that is none.
 import { describe, expect, test } from 'vitest';
-import { check, event } from '../support/scraps';
-import { explain } from '../support/text';
+import { check, event } from '../../harness/rules/scraps';
+import { explain } from '../../harness/rules/text';
 
 const repeated = (times: number, line: string) => Array<string>(times).fill(line).join('\n');
 

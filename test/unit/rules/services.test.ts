@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { outline } from '../../harness/cli';
-import { caller, CRASHING, hearing, LISTENS, server, service, thrice, UNREADY } from '../support/services';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { caller, CRASHING, hearing, LISTENS, server, service, thrice, UNREADY } from '../../harness/rules/services';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const REFUSED = 'error: dial tcp 10.96.5.5:5432: connect: connection refused';
 const killed = () => server('db', { state: k.crashLooping(k.exited(137, { reason: 'OOMKilled' })) });

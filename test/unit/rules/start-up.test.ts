@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as k from '../support/world';
+import * as k from '../../harness/rules/world';
 
 describe('image.not-found', () => {
   const backingOff = k.pod('a', k.waiting('ImagePullBackOff', 'Back-off pulling image "corp/api:7"'));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 
 const clock = (seconds: number) => new Date(Date.UTC(2024, 3, 12, 8) + seconds * 1000).toISOString().slice(11, 23);
 const klog = (seconds: number, text: string) => `I0412 ${clock(seconds)}000       1 ${text}`;

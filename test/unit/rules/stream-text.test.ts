@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 
 const DECODE = 'streamwatcher.go:109] Unable to decode an event from the watch stream:';
 const klog = (text: string, level = 'E') => `${level}0412 08:00:00.000000       1 ${text}`;

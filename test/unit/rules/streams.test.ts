@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { baselineOf, progressOf } from '../../../src/core/fixes/progress';
 import type { Route, StreamRecord } from '../../../src/core/model/stream';
-import * as k from '../support/world';
+import * as k from '../../harness/rules/world';
 
 let ids = 0;
 /** Times in seconds. `at` is when it starts; it ends `how` at `age`. */

@@ -1,8 +1,8 @@
 // What the input does not show is unknown, and a cause must account for the symptom.
 import { describe, expect, test } from 'vitest';
-import { pending, worker } from '../support/placement';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { pending, worker } from '../../harness/rules/placement';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const CONTROL_PLANE = '1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }';
 const master = worker('master', { taints: [{ key: 'node-role.kubernetes.io/control-plane', effect: 'NoSchedule' }] });

@@ -1,7 +1,7 @@
 // How proxies, deployment tools and clients word a fault, each beside the nearest thing that is none.
 import { describe, expect, test } from 'vitest';
-import { type Case, causesIn, check, event } from '../support/scraps';
-import { explain } from '../support/text';
+import { causesIn, check, event, type Case } from '../../harness/rules/scraps';
+import { explain } from '../../harness/rules/text';
 
 describe('a proxy in front of a Service', () => {
   const traefik = (words: string) => `level=error ${words} serviceName=till namespace=shop providerName=kubernetes`;

@@ -1,8 +1,8 @@
 // The lab has no CSI driver: the attach and provisioning messages are those of kube-controller-manager and its sidecars.
 import { describe, expect, test } from 'vitest';
-import { commandOf, pending } from '../support/placement';
-import { explain } from '../support/text';
-import * as k from '../support/world';
+import { commandOf, pending } from '../../harness/rules/placement';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
 
 const uses = (claimName: string) => ({ volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }] });
 const ASKS = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '5Gi' } } };

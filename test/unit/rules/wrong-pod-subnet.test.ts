@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import * as k from '../support/world';
+import * as k from '../../harness/rules/world';
 
 const node = k.node('n1', { podCIDR: '10.1.0.0/24' });
 const peer = (ip: string, more = {}) =>

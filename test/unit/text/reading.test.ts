@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { requestOf } from '../../../src/core/parse/command';
 import { FORMS, LINE_FORMS, LOSSY_FORMS } from '../../harness/forms';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 import { DESCRIBED_OOM, DOCUMENTS, PASTES, POD_YAML, TABLE_AND_LOG } from './pastes';
 
 const FORBIDDEN =

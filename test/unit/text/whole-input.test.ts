@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { explainText } from '../../../src/core/engine/explain';
-import { explain } from '../support/text';
+import { explain } from '../../harness/rules/text';
 
 const metadata = (name: string) => ({ name, namespace: 'shop', uid: `uid-${name}` });
 const pod = (name: string, status: object, ready: boolean) => ({

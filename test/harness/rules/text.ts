@@ -1,5 +1,5 @@
 import { explainText } from '../../../src/core/engine/explain';
-import { outline } from '../../harness/cli';
+import { outline } from '../cli';
 import { expectNextSteps } from './next-steps';
 
 /** Explains these lines as one text. */

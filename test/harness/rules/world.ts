@@ -4,7 +4,7 @@ import { KINDS } from '../../../src/core/kinds/index';
 import { summarize } from '../../../src/core/kinds/summarize';
 import { NOTHING_OBSERVED, type Observations } from '../../../src/core/model/observations';
 import { World } from '../../../src/core/world/world';
-import { outline } from '../../harness/cli';
+import { outline } from '../cli';
 import { expectNextSteps } from './next-steps';
 
 export const NOW = Date.parse('2026-03-01T12:00:00Z');
