@@ -53,8 +53,7 @@ export default defineConfig({
       },
       { test: { ...unit, name: 'unit-isolated', include: mocking } },
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes),
-      // These race a real kubelet, by the clock. The summary names each test that needed its retry.
-      clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes, { retry: 1, setupFiles: 'test/harness/lab/quiet-node.ts' }),
+      clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes),
       // VS Code drops a click or a key that meets a redraw.
       clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes, { retry: 1 }),
       clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes),

@@ -6,7 +6,7 @@ import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
 import { deployment, statefulSet } from '../harness/manifests';
 import { diagnose } from '../harness/rules/world';
-import { claim, mounting } from '../harness/scenarios/placement/volumes';
+import { claim, mounting } from '../harness/scenarios/support/volumes';
 import { Stage } from '../harness/scenarios/support/stage';
 
 const lab = attachLab();

@@ -6,7 +6,7 @@ import { diagnoseJson, outline } from '../harness/cli';
 import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
 import { daemonSet, deployment, HTTP_PROBE } from '../harness/manifests';
-import { client, service, unstartable } from '../harness/scenarios/connections/manifests';
+import { client, service, unstartable } from '../harness/scenarios/support/services';
 import { Stage } from '../harness/scenarios/support/stage';
 
 const GROUP = 'catalog.chains.example';

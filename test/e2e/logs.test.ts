@@ -121,7 +121,9 @@ describe('a followed log', () => {
       await route.stop();
       await log.until((now) => /Not reading|Disconnected/.test(now.state));
       await stage.kubectl('exec', 'outage', '--', 'sh', '-c', '(sleep 1; touch /state/stop) >/dev/null 2>&1 &');
-      await waitFor('the next run', async () => (await stage.kubectl('logs', 'outage')).stdout === 'again\n');
+      await waitFor('the next run', async () => (await stage.kubectl('logs', 'outage')).stdout === 'again\n', {
+        intervalMs: 1000,
+      });
       expect(log.now().state).toMatch(/Not reading|Disconnected/);
       route = await startTcpRelay(lab.server, passOn, Number(new URL(route.url).port));
       const { said, lines, markers } = await log.until((now) => now.said().includes('again'));
@@ -191,8 +193,10 @@ describe('a followed log', () => {
       const stage = await stageFor(context);
       await stage.rollOut(checkout('10'));
       await stage.apply(checkout('1O'));
-      await waitFor('a restart', async () =>
-        JSON.stringify(await stage.get('pods', '-l', 'app=checkout')).includes('lastState":{"t'),
+      await waitFor(
+        'a restart',
+        async () => JSON.stringify(await stage.get('pods', '-l', 'app=checkout')).includes('lastState":{"t'),
+        { intervalMs: 1000 },
       );
       const log = await show(context, stage, 'Deployment/checkout');
       await log.until(() => log.focused() !== undefined);

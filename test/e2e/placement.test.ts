@@ -1,61 +1,54 @@
 // Faults that change the node or make a volume, and so cannot run beside the scenarios.
-import { expect, onTestFinished, test } from 'vitest';
-import { explainText } from '../../src/core/engine/explain';
-import { outline } from '../harness/cli';
-import { refusedCommands } from '../harness/dry-run';
+import { test, type TestContext } from 'vitest';
 import { attachLab } from '../harness/lab/lab';
 import { deployment } from '../harness/manifests';
-import { stalledBy } from '../harness/scenarios/placement/scheduling';
-import { claim, mounting, ORDERS } from '../harness/scenarios/placement/volumes';
+import { expectDiagnosis, expectFixByCommand, expectFixFromPanel } from '../harness/scenarios/live';
+import { stalling } from '../harness/scenarios/support/outlines';
 import { awaitFindings } from '../harness/scenarios/support/scenario';
 import { Stage } from '../harness/scenarios/support/stage';
-import { transcripts } from '../harness/scenarios/support/transcript';
+import { claim, mounting, ORDERS } from '../harness/scenarios/support/volumes';
 
 const lab = attachLab();
+const node = lab.nodeName;
 
-/** Applies the objects, checks the report live and from kubectl's output, and gives a way to run the first command. */
-async function diagnosed(name: string, objects: object[], cause: string, says: RegExp) {
-  const stage = await Stage.forTest(lab, name, onTestFinished);
-  const scenario = { setUp: () => stage.apply(...objects), findings: stalledBy(cause), says: [says] };
-  await scenario.setUp();
-  const { findings } = await awaitFindings(stage, scenario);
-  for (const [view, text] of await transcripts(lab, name))
-    expect([view, outline(explainText(text).report.findings)[0]]).toEqual([view, scenario.findings[0]]);
-  expect(await refusedCommands(lab, findings)).toEqual([]);
-  const command: string[] = findings[0].fixes.find((fix: any) => fix.command)?.command ?? [];
-  return async () => {
-    await lab.kubectl(command.slice(1));
-    return (await stage.kubectl('rollout', 'status', 'deployment/web', '--timeout=60s')).stdout;
-  };
-}
-
-function afterwards(...args: string[]) {
+function afterwards({ onTestFinished }: TestContext, args: string[]) {
   onTestFinished(async () => {
     await lab.kubectl(args);
   });
 }
 
-test('a cordoned node is named, and reopened', async () => {
-  afterwards('uncordon', lab.nodeName);
-  await lab.kubectl(['cordon', lab.nodeName]);
-  const mend = await diagnosed(
-    'cordoned',
-    [deployment('web')],
-    'schedule.cordoned',
-    new RegExp(`${lab.nodeName} is cordoned`),
-  );
-  expect(await mend()).toContain('successfully rolled out');
+test.for([
+  {
+    name: 'cordoned',
+    spoil: ['cordon', node],
+    restore: ['uncordon', node],
+    says: new RegExp(`${node} is cordoned`),
+    title: /^Uncordon/,
+  },
+  {
+    name: 'taint',
+    spoil: ['taint', 'node', node, 'team=ml:NoSchedule', '--overwrite'],
+    restore: ['taint', 'node', node, 'team-'],
+    says: /has the taint team=ml:NoSchedule/,
+    title: /^Tolerate/,
+  },
+])('a node is named, and the command and the panel each fix it: $name', async (fault, context) => {
+  const expected = { findings: stalling(`schedule.${fault.name}`, 'web'), says: [fault.says] };
+  const broken = async (way: string) => {
+    const stage = await Stage.forTest(lab, `${fault.name}-by-${way}`, context.onTestFinished);
+    await lab.kubectl(fault.spoil);
+    await stage.apply(deployment('web'));
+    return stage;
+  };
+  afterwards(context, fault.restore);
+  const first = await broken('command');
+  await expectFixByCommand(first, await expectDiagnosis(first, expected, context), context);
+  const second = await broken('panel');
+  await expectFixFromPanel(second, (await awaitFindings(second, expected)).findings, fault.title, context);
 });
 
-test('a taint is named, and tolerated', async () => {
-  afterwards('taint', 'node', lab.nodeName, 'team-');
-  await lab.kubectl(['taint', 'node', lab.nodeName, 'team=ml:NoSchedule']);
-  const mend = await diagnosed('tainted', [deployment('web')], 'schedule.taint', /has the taint team=ml:NoSchedule/);
-  expect(await mend()).toContain('successfully rolled out');
-});
-
-test('a volume that is still reserved for a deleted claim is named, and freed', async () => {
-  afterwards('delete', 'pv', 'released', '--wait=false');
+test('a volume that is still reserved for a deleted claim is named, and freed', async (context) => {
+  afterwards(context, ['delete', 'pv', 'released', '--wait=false']);
   await lab.apply({
     apiVersion: 'v1',
     kind: 'PersistentVolume',
@@ -67,12 +60,11 @@ test('a volume that is still reserved for a deleted claim is named, and freed', 
       claimRef: { namespace: 'default', name: 'gone', uid: '00000000-0000-0000-0000-000000000000' },
     },
   });
-  const objects = [claim({}), mounting(ORDERS)];
-  const mend = await diagnosed(
-    'released',
-    objects,
-    'volume.unbound-claim',
-    /still reserved for the deleted claim default\/gone/,
-  );
-  expect(await mend()).toContain('successfully rolled out');
+  const stage = await Stage.forTest(lab, 'released', context.onTestFinished);
+  await stage.apply(claim({}), mounting(ORDERS));
+  const expected = {
+    findings: stalling('volume.unbound-claim', 'web'),
+    says: [/still reserved for the deleted claim default\/gone/],
+  };
+  await expectFixByCommand(stage, await expectDiagnosis(stage, expected, context), context);
 });

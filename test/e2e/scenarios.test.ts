@@ -1,59 +1,69 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { afterAll, beforeAll, describe, test } from 'vitest';
-import { explainText } from '../../src/core/engine/explain';
-import { diagnoseJson, outline } from '../harness/cli';
-import { refusedCommands } from '../harness/dry-run';
-import { stateFiles } from '../harness/lab/description';
+// Some scenarios of each area, live, each with one way to fix it. test/soak/scenarios.test.ts has them all.
+import { describe, test, type TestContext } from 'vitest';
+import missingServiceAccount from '../cases/admission.missing-service-account/missing-service-account.scenario';
+import oomKilled from '../cases/container.oom-killed/oom-killed.scenario';
 import { attachLab } from '../harness/lab/lab';
+import { waitFor } from '../harness/lab/wait';
 import { scenarios } from '../harness/scenarios/all';
-import { PASSWORD } from '../harness/scenarios/crash';
-import { SECRET_VALUE } from '../harness/scenarios/missing-secret';
-import { awaitKubeletEvents } from '../harness/scenarios/support/kubelet-events';
-import { awaitFindings } from '../harness/scenarios/support/scenario';
+import { cast } from '../harness/scenarios/cast';
+import {
+  applyFirst,
+  expectDiagnosis,
+  expectFixByCommand,
+  expectFixFromPanel,
+  expectRecovery,
+} from '../harness/scenarios/live';
+import { awaitFindings, type Scenario } from '../harness/scenarios/support/scenario';
 import { Stage } from '../harness/scenarios/support/stage';
-import { transcripts } from '../harness/scenarios/support/transcript';
 
 const lab = attachLab();
-const all = Object.entries(scenarios);
-const keptOnFailure = stateFiles(lab.stateDir).logs;
-const marks = new Stage(lab, 'event-marks');
-const namespaces = [marks.namespace, ...Object.keys(scenarios)];
+const chosen = scenarios.filter(({ inE2e }) => inE2e);
+const setUp = cast(lab, chosen);
 
-beforeAll(async () => {
-  await Promise.all(namespaces.map((name) => lab.namespace(name)));
-  for (const [name, scenario] of all) if (scenario.exclusive) await scenario.setUp(new Stage(lab, name));
-});
-afterAll(() => Promise.all(namespaces.map((name) => lab.deleteNamespace(name))));
+async function broken(name: string, scenario: Scenario, { onTestFinished }: TestContext) {
+  const stage = await Stage.forTest(lab, name, onTestFinished);
+  await scenario.setUp(stage);
+  return { stage, subject: (await awaitFindings(stage, scenario)).findings[0].subject };
+}
 
-describe('a scenario gives its findings, live, from its recording and from kubectl’s output', () => {
-  test.concurrent.for(all)('%s', async ([name, scenario], { expect, task }) => {
-    const stage = new Stage(lab, name);
-    if (task.result?.retryCount && !scenario.exclusive) {
-      await lab.deleteNamespace(name);
-      await lab.namespace(name);
-    }
-    if (!scenario.exclusive) await scenario.setUp(stage);
-    const file = join(lab.stateDir, `${name}.json`);
-    const live = await awaitFindings(stage, scenario, { args: ['--save', file] });
+describe.concurrent('a broken workload', () => {
+  test('does not recover with a limit that is still too low, and the panel says so', async (context) => {
+    const { expect } = context;
+    const { subject } = await broken('still-too-low', oomKilled, context);
+    const panel = await applyFirst(subject, oomKilled.firstFix!, context, { memory: '36Mi' });
+    expect((await panel.reaches('failed')).text).toContain('36Mi');
+    expect(panel.states).not.toContain('recovered');
+  });
 
-    expect(outline(live.findings)).toEqual(scenario.findings);
-    expect(live.gaps).toEqual([]);
-    expect(live.code).toBe(scenario.findings.length > 0 ? 1 : 0);
-    expect(await diagnoseJson('--recording', file)).toEqual(live);
-    const first = (findings: readonly any[]) => outline(findings.filter(({ severity }) => severity !== 'info'))[0];
-    const explained = [];
-    // A description has the kubelet's words only in its events.
-    await awaitKubeletEvents(marks);
-    for (const [view, text] of await transcripts(lab, name)) {
-      await writeFile(join(keptOnFailure, `${name}.${view}.txt`), text);
-      const { report } = explainText(text);
-      expect.soft(first(report.findings), view).toBe(first(live.findings));
-      explained.push(report);
-    }
-    const offered = [live, ...explained].flatMap(({ findings }) => findings);
-    expect(await refusedCommands(lab, offered)).toEqual([]);
-    const written = JSON.stringify([live, explained]) + (await readFile(file, 'utf8'));
-    for (const secret of [PASSWORD, SECRET_VALUE, btoa(SECRET_VALUE)]) expect(written).not.toContain(secret);
+  test('recovers early when the back-off is skipped', async (context) => {
+    const { expect } = context;
+    const { stage, subject } = await broken('skipped-back-off', missingServiceAccount, context);
+    // The controller doubles its wait each time, so its next try is as far ahead as its first is behind.
+    const nextTryAt = await waitFor(
+      'a long back-off',
+      async () => {
+        const [{ firstTimestamp, lastTimestamp }] = (await stage.get('events', '--field-selector=reason=FailedCreate'))
+          .items;
+        const [first, last] = [firstTimestamp, lastTimestamp].map(Date.parse);
+        const next = 2 * last - first;
+        return next - Date.now() > 50_000 && next;
+      },
+      { timeoutMs: 200_000, intervalMs: 2000 },
+    );
+    const panel = await applyFirst(subject, missingServiceAccount.firstFix!, context);
+    const { id, retry } = await panel.reaches('waiting');
+    expect([retry, (await stage.get('pods')).items]).toEqual([expect.stringMatching(/^Skip the back-off/), []]);
+    expect((await panel.preview({ type: 'retry', id })).state).toBe('ready');
+    expect(await panel.apply()).toBeUndefined();
+    await expectRecovery(panel, context);
+    const [{ metadata }] = (await stage.get('pods')).items;
+    expect(Date.parse(metadata.creationTimestamp)).toBeLessThan(nextTryAt - 10_000);
+  });
+
+  test.for(chosen)('gives its findings, and is fixed: $name', async (scenario, context) => {
+    const stage = await setUp(scenario, context);
+    const findings = await expectDiagnosis(stage, scenario, context);
+    if (scenario.firstFix) await expectFixFromPanel(stage, findings, scenario.firstFix, context);
+    else if (scenario.fixedByCommand) await expectFixByCommand(stage, findings, context);
   });
 });

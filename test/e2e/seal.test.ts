@@ -111,7 +111,7 @@ async function expectNoRouteOut(lab: LabDescription): Promise<void> {
   expect(routes.filter(({ dev, gateway }) => gateway || !/^(lo|uplink|dead-end|cni0|veth\w+)$/.test(dev))).toEqual([]);
 }
 
-test('a lab with a running pod has no way out, and Ctrl-C leaves the host as it was', async () => {
+test('a lab with a running pod has no way out, a command gets its own share of the processor, and Ctrl-C leaves the host as it was', async () => {
   const before = { state: hostState(), processes: processes() };
   const { owner, ended, lab } = await startGuest([], runPod);
   for (const name of [/kubelet/, /sleep/]) expect(processes().join()).toMatch(name);
@@ -126,25 +126,20 @@ test('a lab with a running pod has no way out, and Ctrl-C leaves the host as it 
   }
   expect(() => accessSync(seenByKubelet('vm/swappiness'), constants.W_OK)).toThrow('EROFS');
 
-  process.kill(-owner.pid!, 'SIGINT');
-  expect(await ended).toBe(130);
-  expect(remains(lab)).toEqual([]);
-  await expectNoNewProcesses(before.processes);
-  expect(hostState()).toEqual(before.state);
-});
-
-test('a command has a share of the processor beside the cluster’s, and does not keep the lab from ending', async () => {
-  const { owner, ended, lab } = await startGuest([], 'true');
   const command = spawnInLab(lab, ['sleep', '600'], { stdio: 'ignore' });
   onTestFinished(() => void command.kill('SIGKILL'));
   const members = () => readFileSync(join(lab.commandsCgroup!, 'cgroup.procs'), 'utf8').split('\n');
   await expect.poll(members, { timeout: 15_000 }).toContain(String(command.pid));
   expect(members()).not.toContain(String(lab.pid));
 
-  owner.stdin.write('\n');
-  expect(await ended).toBe(0);
+  process.kill(-owner.pid!, 'SIGINT');
+  expect(await ended).toBe(130);
   expect(remains(lab)).toEqual([]);
+  // The command did not keep the lab from ending.
   expect([command.exitCode, command.signalCode]).toEqual([null, null]);
+  command.kill('SIGKILL');
+  await expectNoNewProcesses(before.processes);
+  expect(hostState()).toEqual(before.state);
 });
 
 test('when its owner is killed, a lab dies by itself and the next run sweeps up', async () => {

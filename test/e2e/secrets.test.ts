@@ -27,7 +27,10 @@ beforeAll(async () => {
   await plant(stage);
   const restarts = async () =>
     (await stage.get('pods')).items.filter(({ status }: any) => status.containerStatuses?.[0].restartCount > 1).length;
-  await waitFor('both workloads to crash', async () => (await restarts()) === 2);
+  await waitFor('both workloads to crash', async () => (await restarts()) === 2, {
+    timeoutMs: 150_000,
+    intervalMs: 2000,
+  });
 });
 afterAll(() => lab.deleteNamespace(namespace));
 

@@ -9,7 +9,7 @@ import { outline } from '../harness/cli';
 import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
 import { deployment, pod, quota, statefulSet } from '../harness/manifests';
-import { stalling } from '../harness/scenarios/start-up/stalling';
+import { stalling } from '../harness/scenarios/support/outlines';
 import { awaitFindings } from '../harness/scenarios/support/scenario';
 import { Stage } from '../harness/scenarios/support/stage';
 
@@ -32,11 +32,13 @@ const registry = createServer(({ url = '' }, response) => {
 beforeAll(() => once(registry.listen(0, '127.0.0.1'), 'listening').then(() => {}));
 afterAll(() => void registry.close());
 
-const reported = (stage: Stage, findings: string[]) => awaitFindings(stage, { setUp: async () => {}, findings });
+const reported = (stage: Stage, findings: string[]) => awaitFindings(stage, { findings });
 
 async function mend({ namespace }: Stage, { fixes }: any) {
   await lab.kubectl(fixes.find(({ command }: any) => command).command.slice(1));
-  await waitFor(`${namespace} to recover`, async () => (await diagnose({ namespace })).report.findings.length === 0);
+  await waitFor(`${namespace} to recover`, async () => (await diagnose({ namespace })).report.findings.length === 0, {
+    intervalMs: 1000,
+  });
 }
 
 describe.concurrent('what keeps pods from starting or leaving', () => {

@@ -10,7 +10,7 @@ import { attachLab } from '../harness/lab/lab';
 import { run } from '../harness/lab/system/run';
 import { waitFor } from '../harness/lab/wait';
 import { checkout, PASSWORD } from '../harness/scenarios/crash';
-import { oomKilled } from '../harness/scenarios/oom-killed';
+import oomKilled from '../cases/container.oom-killed/oom-killed.scenario';
 import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
-const commands = ['start', 'test', 'lab', 'soak', 'bench', 'demo', 'causes', 'screenshots', 'debug'];
+const commands = ['start', 'test', 'lab', 'soak', 'bench', 'demo', 'capture', 'causes', 'screenshots', 'debug'];
 const [command, ...args] = process.argv.slice(2);
 
 function fail(message) {

@@ -26,7 +26,7 @@ function saved(content: string | Buffer): string {
 const outlineOf = async (request: object) => outline((await diagnose(request)).report.findings);
 
 test('the demo gives the findings of the scenarios that it was recorded from, and holds no secret', async () => {
-  const expected = Object.values(scenarios).flatMap(({ demoNamespace, findings }) => (demoNamespace ? findings : []));
+  const expected = scenarios.flatMap(({ demoNamespace, findings }) => (demoNamespace ? findings : []));
   expect((await outlineOf({ recording: DEMO })).sort()).toEqual(
     [...expected, ...Object.values(STREAM_INCIDENTS)].sort(),
   );

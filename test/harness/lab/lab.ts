@@ -42,6 +42,11 @@ export function attachLab(): Lab {
   }
   const description = readDescription(stateDir);
   const files = stateFiles(stateDir);
+  // Reading the server's OpenAPI document would take most of kubectl's time.
+  const apply = (items: object[], ...args: string[]) =>
+    lab.kubectl(['apply', '--validate=false', '--openapi-patch=false', '-f', '-', ...args], {
+      input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+    });
   const lab: Lab = {
     hasNode: description.mode === 'full',
     nodeName: network.nodeName,
@@ -56,11 +61,12 @@ export function attachLab(): Lab {
       run(programPath(kubernetes, 'kubectl'), args, {
         ...options,
         timeoutMs: options?.timeoutMs ?? 120_000,
-        env: { ...process.env, KUBECONFIG: files.kubeconfig },
+        // A short run has no need to collect its garbage.
+        env: { ...process.env, KUBECONFIG: files.kubeconfig, GOGC: '800' },
       }),
 
     async apply(...items) {
-      await lab.kubectl(['apply', '-f', '-'], { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
+      await apply(items);
     },
 
     async get(args) {
@@ -70,14 +76,15 @@ export function attachLab(): Lab {
     },
 
     async namespace(name) {
-      await waitFor(`an earlier namespace ${name} to finish terminating`, async () => {
-        const phase = ['get', 'namespace', name, '--ignore-not-found', '-o', 'jsonpath={.status.phase}'];
-        return (await lab.kubectl(phase)).stdout !== 'Terminating';
+      const items = [
+        { apiVersion: 'v1', kind: 'Namespace', metadata: { name } },
+        { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace: name } },
+      ];
+      // It fails if the controller creates the account at the same moment, and is then tried again.
+      await waitFor(`namespace ${name} to be active`, async () => {
+        const { stdout } = await apply(items, '--server-side', '-o', 'jsonpath={..status.phase}');
+        return stdout.trim() === 'Active';
       });
-      await lab.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
-      await waitFor(`the default ServiceAccount of ${name}`, () =>
-        lab.kubectl(['get', 'serviceaccount', 'default', '-n', name]),
-      );
     },
 
     async deleteNamespace(name) {

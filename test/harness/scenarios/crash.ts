@@ -1,5 +1,4 @@
 import { deployment, HTTP_PROBE, SERVE } from '../manifests';
-import type { Scenario } from './support/scenario';
 
 /** Must reach no output, although the program logs it. */
 export const PASSWORD = 'tangerine-Vault-4417';
@@ -15,15 +14,3 @@ export const checkout = (poolSize: string) =>
     env: { POOL_SIZE: poolSize, DB_PASSWORD: PASSWORD },
     container: { readinessProbe: HTTP_PROBE },
   });
-
-export const crash: Scenario = {
-  async setUp(stage) {
-    await stage.rollOut(checkout('10'));
-    await stage.apply(checkout('1O'));
-  },
-  findings: ['error container.crash Deployment/checkout', '→ error rollout.stalled Deployment/checkout'],
-  says: [/since POOL_SIZE changed/, /FATAL config: cannot parse "1O"/, /POOL_SIZE "10" → "1O"/],
-  fixedByCommand: true,
-  firstFix: /^Roll back to revision 1$/,
-  demoNamespace: 'shop',
-};

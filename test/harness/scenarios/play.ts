@@ -5,7 +5,7 @@ import { Stage } from './support/stage';
 
 /** Sets up the demo's scenarios side by side, as one cluster having a bad day. */
 export async function playIncidents(lab: Lab): Promise<[Stage, Scenario][]> {
-  const cast = Object.values(scenarios).flatMap((scenario): [Stage, Scenario][] =>
+  const cast = scenarios.flatMap((scenario): [Stage, Scenario][] =>
     scenario.demoNamespace ? [[new Stage(lab, scenario.demoNamespace), scenario]] : [],
   );
   for (const namespace of new Set(cast.map(([stage]) => stage.namespace))) await lab.namespace(namespace);

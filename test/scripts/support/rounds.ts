@@ -26,14 +26,11 @@ const ROUNDS: Record<string, Round[]> = {
   ],
   e2e: [
     [
-      ['seal', 'pod-network'],
-      ['add-ons', 'placement', 'targets', 'rolling-update'],
-      ['chains', 'secrets', 'start-up'],
+      ['scenarios', 'placement'],
+      ['logs', 'targets', 'rolling-update'],
+      ['seal', 'pod-network', 'add-ons'],
+      ['secrets', 'start-up', 'chains'],
     ],
-    // Each of these fills the node. A new lab is up sooner than the pods of the last file are gone.
-    [['scenarios']],
-    [['fixes']],
-    [['logs']],
   ],
   editor: [
     [

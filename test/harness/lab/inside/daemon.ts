@@ -12,7 +12,9 @@ export function startDaemon(lab: Lab, name: string, program: string, args: strin
   const files = stateFiles(lab.stateDir);
   const logPath = join(files.logs, `${name}.log`);
   const log = openSync(logPath, 'a');
-  spawn(program, args, { stdio: ['ignore', log, log] }).on('exit', (code, signal) => {
+  // The servers are written in Go. Collecting garbage less often trades some memory for processor time.
+  const env = { ...process.env, GOGC: '300' };
+  spawn(program, args, { env, stdio: ['ignore', log, log] }).on('exit', (code, signal) => {
     console.error(`${name} ended with ${code ?? signal}:\n${lastWords(logPath)}`);
     if (restarts > 0 && signal === null && code !== 0) startDaemon(lab, name, program, args, restarts - 1);
     else if (!existsSync(files.ready)) process.exit(1);

@@ -1,10 +1,15 @@
-import type { Lab } from '../../lab/lab';
+import { isDeepStrictEqual } from 'node:util';
+import { explainText } from '../../../../src/core/engine/explain';
+import { outline } from '../../cli';
+import { waitFor } from '../../lab/wait';
+import type { Scenario } from './scenario';
+import type { Stage } from './stage';
 
 const KINDS =
   'deployments,replicasets,statefulsets,daemonsets,jobs,pods,services,endpoints,resourcequotas,persistentvolumeclaims,persistentvolumes,networkpolicies';
 
 /** What someone would type to show a namespace, in each of the forms that kubectl prints. */
-export const VIEWS: Record<string, string[][]> = {
+const VIEWS = {
   describe: [
     ['get', 'pods', '-o', 'wide'],
     ['describe', KINDS],
@@ -14,8 +19,10 @@ export const VIEWS: Record<string, string[][]> = {
   json: [['get', `${KINDS},events,nodes`, '-o', 'json']],
 };
 
+export type Transcripts = Record<keyof typeof VIEWS, string>;
+
 /** Each view of the namespace as a terminal would show it, followed by the logs of its pods. */
-export async function transcripts(lab: Lab, namespace: string): Promise<[view: string, text: string][]> {
+async function transcripts({ lab, namespace }: Stage): Promise<Transcripts> {
   const typed = async (commands: string[][]) => {
     let text = '';
     for (const command of commands) {
@@ -27,9 +34,30 @@ export async function transcripts(lab: Lab, namespace: string): Promise<[view: s
   };
   const { items } = await lab.get(['pods', '-n', namespace]);
   const logs = await typed(items.map(({ metadata }: any) => ['logs', metadata.name, '--tail=40']));
-  const views: [string, string][] = [];
-  for (const [view, commands] of Object.entries(VIEWS)) views.push([view, (await typed(commands)) + logs]);
+  const [describe, yaml, json] = await Promise.all([VIEWS.describe, VIEWS.yaml, VIEWS.json].map(typed));
+  return { describe: describe + logs, yaml: yaml + logs, json: json + logs };
+}
+
+/** The report from each view. */
+export function explainAll(texts: Transcripts) {
   // kubectl prints the names of container ports only since 1.34.
-  const [[, described]] = views;
-  return [...views, ['describe-1.33', described.replace(/(\d\/(?:TCP|UDP)) \([\w-]+\)/g, '$1')]];
+  const older = texts.describe.replace(/(\d\/(?:TCP|UDP)) \([\w-]+\)/g, '$1');
+  const views = [...Object.entries(texts), ...(older === texts.describe ? [] : [['describe', older]])];
+  return views.map(([view, text]) => ({ view: view as keyof Transcripts, ...explainText(text).report }));
+}
+
+/** Waits until each view gives the scenario's report. The kubelet posts its events later than a pod's status. */
+export function awaitTranscripts(stage: Stage, scenario: Pick<Scenario, 'findings' | 'pasted'>): Promise<Transcripts> {
+  const check = async () => {
+    const texts = await transcripts(stage);
+    for (const { view, findings } of explainAll(texts)) {
+      if (!isDeepStrictEqual(outline(findings), scenario.pasted?.[view] ?? scenario.findings))
+        throw new Error(`${view} gave:\n${outline(findings).join('\n')}`);
+    }
+    return texts;
+  };
+  return waitFor(`kubectl to show ${scenario.findings[0] ?? 'no problem'}`, check, {
+    timeoutMs: 90_000,
+    intervalMs: 3000,
+  });
 }

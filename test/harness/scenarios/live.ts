@@ -1,0 +1,93 @@
+// What the e2e and soak tiers do with a scenario in a lab.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { TestContext } from 'vitest';
+import { diagnose } from '../../../src/app/diagnose';
+import type { ObjectRef } from '../../../src/core/model/ref';
+import { diagnoseJson, outline } from '../cli';
+import { refusedCommands } from '../dry-run';
+import { openPanel } from '../fixing';
+import { waitFor } from '../lab/wait';
+import { awaitFindings, type Scenario } from './support/scenario';
+import type { Stage } from './support/stage';
+import { awaitTranscripts, explainAll } from './support/transcript';
+
+export const rootsOf = (findings: any[]) => findings.filter(({ causedBy }) => !causedBy);
+
+/** Checks the report live, from its recording by the CLI, and from kubectl's output. Gives the findings. */
+export async function expectDiagnosis(stage: Stage, scenario: Omit<Scenario, 'setUp'>, { expect }: TestContext) {
+  const save = join(stage.lab.stateDir, `${stage.namespace}.json`);
+  const live = await awaitFindings(stage, scenario, { save });
+  expect(live.gaps).toEqual([]);
+  expect(await diagnoseJson('--recording', save)).toEqual({ ...live, code: scenario.findings.length > 0 ? 1 : 0 });
+  const reports = [live, ...explainAll(await awaitTranscripts(stage, scenario))];
+  expect(
+    await refusedCommands(
+      stage.lab,
+      reports.flatMap(({ findings }) => findings),
+    ),
+  ).toEqual([]);
+  const written = JSON.stringify(reports) + (await readFile(save, 'utf8'));
+  for (const secret of scenario.secrets ?? []) expect(written).not.toContain(secret);
+  return live.findings;
+}
+
+/** By Kubernetes' own counts as well as by the rules. */
+async function expectHealth(stage: Stage, { expect }: TestContext) {
+  const isWell = async () => {
+    const { items } = await stage.get('deployments,statefulsets');
+    const unfinished = items.filter(
+      ({ metadata, spec, status }: any) =>
+        status.observedGeneration !== metadata.generation ||
+        [status.replicas, status.updatedReplicas, status.availableReplicas].some((count) => count !== spec.replicas),
+    );
+    expect(unfinished.map(({ metadata }: any) => metadata.name).join()).toBe('');
+    expect(outline((await diagnose({ namespace: stage.namespace })).report.findings).join()).toBe('');
+    return true;
+  };
+  await waitFor(`${stage.namespace} to recover`, isWell, { timeoutMs: 200_000, intervalMs: 2000 });
+}
+
+/** Runs each root's first command. */
+export async function expectFixByCommand(stage: Stage, findings: any[], context: TestContext) {
+  for (const { fixes } of rootsOf(findings)) {
+    const { command, commands = [command] } = fixes.find((fix: any) => fix.command ?? fix.commands);
+    for (const [program, ...args] of commands) {
+      context.expect([program, ...args.slice(0, 2)]).toEqual(['kubectl', '--context', 'lab']);
+      await stage.lab.kubectl(args);
+    }
+  }
+  await expectHealth(stage, context);
+}
+
+/** Applies each root's first fix. */
+export async function expectFixFromPanel(stage: Stage, findings: any[], title: RegExp, context: TestContext) {
+  const fix = async ({ subject }: any) => expectRecovery(await applyFirst(subject, title, context), context);
+  await Promise.all(rootsOf(findings).map(fix));
+  await expectHealth(stage, context);
+}
+
+/** Previews the first fix, and says yes. */
+export async function applyFirst(
+  target: ObjectRef,
+  title: RegExp,
+  context: TestContext,
+  amounts?: Record<string, string>,
+) {
+  const panel = await openPanel(target, context.onTestFinished);
+  // Out of contact, a panel rightly refuses to change anything.
+  await panel.until(
+    `${title} as the first fix`,
+    ({ freshness, fixes: [first] }) => freshness.state === 'live' && first?.canApply && title.test(first.title),
+  );
+  const offered = await panel.preview(title);
+  const preview = amounts ? await panel.edit(amounts) : offered;
+  context.expect(preview.state === 'ready' ? await panel.apply() : preview).toBeUndefined();
+  return panel;
+}
+
+export async function expectRecovery(panel: Awaited<ReturnType<typeof openPanel>>, { expect }: TestContext) {
+  await panel.reaches('recovered');
+  expect(panel.states, panel.logged.join('\n')).not.toContain('failed');
+  expect(panel.view().health).toBe('healthy');
+}
