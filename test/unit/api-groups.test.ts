@@ -33,21 +33,26 @@ const failed = (kind: string, apiVersion: string) => ({
 test.each([
   ['YAML', stringify(failed('Job', 'batch.volcano.sh/v1alpha1')), 'Job.batch.volcano.sh'],
   ['JSON', JSON.stringify(failed('Node', 'longhorn.io/v1beta2')), 'Node.longhorn.io'],
+  ['a row', 'NAME                       STATUS   AGE\njob.batch.volcano.sh/fit   Failed   5m', 'Job.batch.volcano.sh'],
+])('another group’s object in %s is judged only by the conventions', (_, text, kind) => {
+  expect(explain(text).outline).toEqual([`error object.unhealthy ${kind}/fit`]);
+});
+
+test.each([
   [
     'a description',
     'Name:  fit\nAPI Version:  apps.kruise.io/v1beta1\nKind:  StatefulSet\nSpec:\n  Replicas:  2\nStatus:\n  Replicas:  0',
     'StatefulSet.apps.kruise.io',
   ],
-  ['a row', 'NAME                       STATUS   AGE\njob.batch.volcano.sh/fit   Failed   5m', 'job.batch.volcano.sh'],
   [
     'a table that a command names',
     '$ kubectl get daemon\nNAME   DESIRED   CURRENT   READY   UP-TO-DATE   AVAILABLE   AGE\nfit    2         2         0       2            0           5m',
     'daemon',
   ],
-])('another group’s object in %s is not judged, and a gap says so', (_, text, kind) => {
-  const { world, report, unread } = explain(text);
+])('another group’s object in %s that follows no convention leaves a gap', (_, text, kind) => {
+  const { report, unread } = explain(text);
   const gap = `No rule judges ${kind} fit from this text`;
-  expect([world.observations.facts, report, unread]).toEqual([[], { findings: [], gaps: [gap] }, gap]);
+  expect([report, unread]).toEqual([{ findings: [], gaps: [gap] }, gap]);
 });
 
 test('the same fields fail a Job of Kubernetes’ own', () => {
@@ -55,13 +60,9 @@ test('the same fields fail a Job of Kubernetes’ own', () => {
 });
 
 test('columns that only resemble a ReplicaSet’s or a node’s are neither', () => {
-  for (const table of [
-    'NAME   DESIRED   CURRENT   UPDATED   READY   AGE\nfit    2         2         2         0       5m',
-    'NAME   STATE      ZONE   AGE\nfit    NotReady   a      5m',
-  ]) {
-    const { world, unread } = explain(table);
-    expect([world.observations.facts, unread]).toEqual([[], 'The table at line 1 is not understood']);
-  }
+  const { world, unread } = explain('NAME   DESIRED   CURRENT   UPDATED   READY   AGE\nfit    2         2         2         0       5m');
+  expect([world.observations.facts, unread]).toEqual([[], 'The table at line 1 is not understood']);
+  expect(explain('NAME   STATE      ZONE   AGE\nfit    NotReady   a      5m').outline).toEqual(['error object.unhealthy Object/fit']);
 });
 
 const VOLCANO = { apiVersion: 'batch.volcano.sh/v1alpha1', kind: 'Job', name: 'fit' };
@@ -79,7 +80,7 @@ const FAILED_POD = {
 test('an owner and an event’s object keep their group', () => {
   const subject = { kind: 'Job.batch.volcano.sh', namespace: 'ml', name: 'fit' };
   const event = { kind: 'Event', metadata: { name: 'e' }, involvedObject: { ...VOLCANO, namespace: 'ml' } };
-  expect(summarize(FAILED_POD)?.owner).toEqual(subject);
+  expect(summarize(FAILED_POD)?.owner).toEqual({ ...subject, group: 'batch.volcano.sh' });
   expect(summarize(event)).toMatchObject({ message: { subject } });
   expect(explain(stringify(event)).world.messages).toMatchObject([{ subject }]);
 });

@@ -1,6 +1,5 @@
 import { listGap } from '../../core/evidence/list';
-import { kindInfo } from '../../core/kinds/index';
-import { WORKLOAD_KINDS } from '../../core/model/facts';
+import { isWorkload, kindInfo } from '../../core/kinds/index';
 import type { Finding } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
 import type { Observations } from '../../core/model/observations';
@@ -98,7 +97,7 @@ function unreadNotices({ world }: Assessment, parentId: string): Row[] {
   const isDenied = missing.some(({ state }) => state === 'denied');
   const advice = [
     isDenied ? 'Ask for get, list and watch on them.' : 'Watchglass keeps trying by itself.',
-    WORKLOAD_KINDS.some((kind) => kinds.includes(kind)) ? 'Their pods are shown.' : 'A diagnosis may lack evidence.',
+    kinds.some(isWorkload) ? 'Their pods are shown.' : 'A diagnosis may lack evidence.',
   ];
   const row = notice(parentId, label, 'unknown', undefined, advice.join(' '), ...unread(world.observations));
   return [{ ...row, description: isDenied ? 'ask for access' : 'retrying' }];

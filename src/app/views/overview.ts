@@ -1,5 +1,5 @@
 import { listGap } from '../../core/evidence/list';
-import { WORKLOAD_KINDS } from '../../core/model/facts';
+import { isWorkload } from '../../core/kinds/index';
 import { isProblem } from '../../core/model/finding';
 import { HEALTHS, isUnhealthy } from '../../core/model/health';
 import { CLUSTER, refKey, type ObjectRef } from '../../core/model/ref';
@@ -51,7 +51,7 @@ export function summaryOf(assessment: Assessment): Summary {
   );
   const namespaceFaults = assessment.namespaceFaults();
   const unlisted = assessment.world.observations.coverage.filter(
-    ({ kind, state }) => state !== 'complete' && WORKLOAD_KINDS.some((each) => each === kind),
+    ({ kind, state }) => state !== 'complete' && isWorkload(kind),
   );
   const lines = [
     ...(streamFault ? [streamFault.summary] : []),

@@ -1,6 +1,8 @@
 import { chainsOf, isProblem, type Finding, type Report } from '../model/finding';
 import type { Fold, Mark } from '../model/marks';
 import { UNNAMED } from '../model/names';
+import { sameRef } from '../model/ref';
+import { Omissions } from '../parse/omissions';
 import { TextReader, type Reading } from '../parse/reader';
 import { adviceFor } from '../report/advice';
 import { marksOf } from '../report/marks';
@@ -45,6 +47,25 @@ export function explainReading({ observations, folds, gaps, place, ...rest }: Re
       evidence: finding.evidence.map((each) => ({ ...each, origin: each.origin && place(each.origin) })),
       alsoAt: finding.alsoAt?.map(place),
     }));
+  const unjudged = unjudgedIn(world, findings);
+  gaps.push(...unjudged);
   const advice = findings.some(isProblem) ? [] : adviceFor(world);
-  return { world, report: { findings, gaps }, marks: marksOf(world, findings), folds, advice, ...rest };
+  return {
+    world,
+    report: { findings, gaps },
+    marks: marksOf(world, findings),
+    folds,
+    advice,
+    ...rest,
+    unread: rest.unread ?? unjudged[0],
+  };
+}
+
+/** Objects that have a status which follows no convention. */
+function unjudgedIn(world: World, findings: readonly Finding[]): string[] {
+  const omissions = new Omissions();
+  for (const { ref, health } of world.others)
+    if (health?.state === 'unknown' && health.hasStatus && !findings.some(({ subject }) => sameRef(subject, ref)))
+      omissions.notJudged(ref);
+  return omissions.finish().gaps;
 }

@@ -65,6 +65,7 @@ function nearest(all: readonly Candidate[]): Candidate | undefined {
 
 function explains({ rule, finding: cause, affects }: Candidate, effect: Candidate): boolean {
   const isElsewhere = !sameRef(cause.subject, effect.finding.subject);
+  if (effect.rule.followsAnyFault) return isElsewhere || !rule.followsAnyFault;
   const takesDown = cause.cause === STALLED || rule.explains?.includes(STALLED);
   if (
     isElsewhere &&

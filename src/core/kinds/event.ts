@@ -1,5 +1,5 @@
 import type { CoreV1Event, EventsV1Event } from '@kubernetes/client-node';
-import type { EventFacts } from '../model/facts';
+import type { Message, EventFacts } from '../model/facts';
 import { fieldsOf, type Wire } from '../model/wire';
 import { numberOf, stringOf, timeOf } from '../util/json';
 import type { KindDefinition, KindOf } from './definition';
@@ -29,6 +29,10 @@ const RELEVANT_NORMAL_REASONS = new Set([
 
 export function isRelevantEvent(type: unknown, reason = ''): boolean {
   return type !== 'Normal' || RELEVANT_NORMAL_REASONS.has(reason);
+}
+
+export function isWarningEvent({ source, reason = '' }: Message): boolean {
+  return source === 'event' && !RELEVANT_NORMAL_REASONS.has(reason);
 }
 
 /** Takes both core and events.k8s.io events. */

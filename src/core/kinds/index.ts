@@ -82,6 +82,15 @@ export const ADD_ONS: readonly (readonly [KindInfo, ...KindInfo[]])[] = DEFINITI
 /** Every kind that may be requested from a cluster. */
 export const ALL_KINDS: readonly KindInfo[] = DEFINITIONS.filter(({ load }) => load !== 'text');
 
+export function isWorkload(kind: string): boolean {
+  return !!definitionOf(kind)?.rolloutState;
+}
+
+/** Pods, what makes them and what they run on. */
+export function runsPods(kind: string): boolean {
+  return isWorkload(kind) || ['Pod', 'ReplicaSet', 'ReplicationController', 'Node'].includes(kind);
+}
+
 export function isAddOn(kind: string): boolean {
   return definitionOf(kind)?.load === 'add-on';
 }

@@ -1,19 +1,26 @@
 import type { Facts } from '../model/facts';
+import { groupOf } from '../model/kinds';
 import type { ObjectRef } from '../model/ref';
 import { fieldsOf, itemsOf, type AnyObject } from '../model/wire';
 import { stringOf, stringsOf, timeOf, type JsonObject } from '../util/json';
+import { summarizeByConventions } from './generic';
 import { definitionOf, qualifiedKind } from './index';
 import { namedRef, type Identity } from './shared/metadata';
 
 /** Reduces an object to what rules and rows read. Undefined for one that nothing reads. */
 export function summarize(raw: JsonObject): Facts | undefined {
   const ref = refOf(raw);
-  return ref && definitionOf(ref.kind)?.summarize(raw, identityOf(raw, ref), kindOf);
+  return ref && (definitionOf(ref.kind)?.summarize ?? summarizeByConventions)(raw, identityOf(raw, ref), kindOf);
 }
 
 export function refOf(raw: AnyObject): ObjectRef | undefined {
   const metadata = fieldsOf(raw.metadata);
-  return namedRef(kindOf(raw), metadata.name, metadata.namespace);
+  return withGroup(namedRef(kindOf(raw), metadata.name, metadata.namespace), raw);
+}
+
+function withGroup(ref: ObjectRef | undefined, { apiVersion }: AnyObject): ObjectRef | undefined {
+  const group = ref && !definitionOf(ref.kind) && groupOf(stringOf(apiVersion) ?? '');
+  return group ? { ...ref, group } : ref;
 }
 
 /** Of an object, or of a reference to one. */
@@ -24,7 +31,7 @@ export function kindOf({ kind, apiVersion }: AnyObject): string | undefined {
 function identityOf(raw: AnyObject, ref: ObjectRef): Identity {
   const metadata = fieldsOf(raw.metadata);
   const controller = itemsOf(metadata.ownerReferences).find((owner) => owner.controller === true);
-  const owner = controller && namedRef(kindOf(controller), controller.name, ref.namespace);
+  const owner = controller && withGroup(namedRef(kindOf(controller), controller.name, ref.namespace), controller);
   return {
     ref,
     uid: stringOf(metadata.uid),

@@ -45,6 +45,7 @@ export const CAUSE_IDS = [
   'node.not-ready',
   'node.pressure',
   'node.runtime-down',
+  'object.unhealthy',
   'probe.liveness-kills',
   'probe.readiness-failing',
   'probe.wrong-port',

@@ -57,6 +57,8 @@ export interface ObjectFacts {
   uid?: string;
   owner?: ObjectRef;
   createdAt?: number;
+  /** When it was last written. Only while its controller has not seen that. */
+  changedAt?: number;
   /** The end of the grace period; absent unless the object is being deleted. */
   deletedAt?: number;
   /** Only while it is being deleted. */
@@ -187,24 +189,11 @@ export interface Condition {
   path: FieldPath;
 }
 
-export const WORKLOAD_KINDS = [
-  'Deployment',
-  'StatefulSet',
-  'DaemonSet',
-  'Job',
-  'CronJob',
-  'Rollout',
-  'DeploymentConfig',
-] as const;
-export type WorkloadKind = (typeof WORKLOAD_KINDS)[number];
-
 export interface WorkloadFacts extends ObjectFacts {
   type: 'workload';
-  kind: WorkloadKind;
+  kind: string;
   generation: number;
   observedGeneration: number;
-  /** When it was last written. Only while its controller has not seen that. */
-  changedAt?: number;
   /** Paused, or suspended. */
   paused: boolean;
   strategy?: string;
@@ -314,10 +303,31 @@ export interface ApiServiceFacts extends ObjectFacts {
   available?: Condition;
 }
 
-/** An object of a kind that is listed only when a rule asks, and so is kept whole. */
+/** `unknown`: its status says nothing that the conventions cover. `unobserved`: it is of an earlier spec. */
+export type Health = 'healthy' | 'failing' | 'progressing' | 'unobserved' | 'suspended' | 'unknown';
+
+/** What an object's own status says of it. */
+export interface ObjectHealth {
+  state: Health;
+  /** A manifest has none, nor have kinds that no controller acts on. */
+  hasStatus: boolean;
+  /** The deciding condition or field: `Ready is False (InstallFailed)`. */
+  statement?: string;
+  /** What the controller wrote with it, which may be empty. */
+  message?: Message;
+  /** When it finished, if it is a run. */
+  endedAt?: number;
+}
+
+/** An object of any other kind. */
 export interface OtherFacts<Whole = object> extends ObjectFacts {
   type: 'other';
+  /** The object itself, for the few kinds that are kept whole. */
   fields: Wire<Whole>;
+  /** Absent for a kind that only its own rules judge. */
+  health?: ObjectHealth;
+  /** The objects that it names or applies, whose faults can explain its own. */
+  uses?: readonly ObjectRef[];
 }
 
 export interface NamespaceFacts extends ObjectFacts {

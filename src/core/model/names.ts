@@ -4,6 +4,9 @@ import type { ObjectRef } from './ref';
 /** For an object whose name a text leaves out. No real name has brackets. */
 export const UNNAMED = '(unnamed)';
 
+/** For an object whose kind a text leaves out. */
+export const ANY_KIND = 'Object';
+
 /** Generated suffixes have no vowels, so that they spell no words. Hashes were all digits until 1.7. */
 const HASHED = /^(.+)-([bcdfghjklmnpqrstvwxz\d]{6,10})$/;
 const GENERATED = /^(.+)-[bcdfghjklmnpqrstvwxz\d]{5}$/;

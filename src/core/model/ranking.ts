@@ -12,6 +12,8 @@ export const TIERS = [
   'node-failure',
   'call-beside-crash',
   'workload',
+  /** An object says that it fails, and no rule knows why. */
+  'unhealthy-object',
   // These may be meant, or harm nothing yet.
   'paused',
   'terminating',

@@ -1,5 +1,7 @@
 export interface ObjectRef {
   kind: string;
+  /** Only for a kind that no file defines, where the input gives it. It is no part of the identity. */
+  group?: string;
   namespace?: string;
   name: string;
 }

@@ -1,6 +1,7 @@
 // A prompt line says whose output follows.
-import { kindSpelled } from '../kinds/index';
+import { definitionOf, kindSpelled } from '../kinds/index';
 import type { ObjectRef } from '../model/ref';
+import { capitalized } from '../util/format';
 
 const VERBS =
   'get|describe|logs?|events|rollout|exec|port-forward|attach|cp|top|apply|create|delete|edit|patch|run|wait|scale|version|cluster-info|api-resources|api-versions|auth|config|proxy|debug|drain|status|login|rsh|adm|set|expose|label|annotate';
@@ -68,6 +69,13 @@ export function requestOf(command: string): Request | undefined {
 export function kindNamed(spelling: string): string | undefined {
   // Until 1.16, kubectl printed workloads in this group.
   return kindSpelled(spelling.replace(/\.extensions$/, ''))?.kind;
+}
+
+/** A guess at the kind that `widgets.example.io` spells, for one that no file defines. */
+export function kindInSpelling(spelling: string): string {
+  const [name = ''] = spelling.split('.');
+  const kind = capitalized(name.replace(/ies$/, 'y').replace(/(?<=ss|x|ch)es$|(?<![sui])s$/, ''));
+  return definitionOf(kind) ? `${kind}${spelling.slice(name.length)}` : kind;
 }
 
 function customPathsOf(format: string): string[] | undefined {

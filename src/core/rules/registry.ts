@@ -5,6 +5,7 @@ import { CONTAINER_RULES } from './container/registry';
 import { IMAGE_RULES } from './image/registry';
 import { NETWORK_RULES } from './network/registry';
 import { NODE_RULES } from './node/registry';
+import { OBJECT_RULES } from './object/registry';
 import { PROBE_RULES } from './probe/registry';
 import { ROLLOUT_RULES } from './rollout/registry';
 import type { Rule } from './rule';
@@ -22,6 +23,7 @@ export const RULES: readonly Rule[] = [
   ...IMAGE_RULES,
   ...NETWORK_RULES,
   ...NODE_RULES,
+  ...OBJECT_RULES,
   ...PROBE_RULES,
   ...ROLLOUT_RULES,
   ...SCHEDULE_RULES,

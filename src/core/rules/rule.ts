@@ -12,6 +12,8 @@ export interface Rule {
   explains?: readonly CauseId[];
   /** It is an effect of whatever keeps the pods that it `reliesOn`, of other workloads, from serving. */
   followsOutage?: boolean;
+  /** It says only that something fails, so it is an effect of any error of its subject or of what that `reliesOn`. */
+  followsAnyFault?: boolean;
   /** Vaguer names for the same failure of the same container, which this one makes redundant. */
   replaces?: readonly CauseId[];
   /** Orders root causes that nothing links. */

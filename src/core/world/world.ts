@@ -53,6 +53,7 @@ export class World {
   readonly quotas: QuotaFacts[] = [];
   readonly services: ServiceFacts[] = [];
   readonly apiServices: ApiServiceFacts[] = [];
+  readonly others: OtherFacts[] = [];
   /** Statuses, events and loose text alike. */
   readonly messages: Message[];
 
@@ -205,6 +206,11 @@ export class World {
     return this.podsByRollout.get(rollout) ?? [];
   }
 
+  /** What it controls, pods aside. */
+  ownedBy(owner: ObjectRef): readonly Facts[] {
+    return this.byOwner.get(owner) ?? [];
+  }
+
   /** Newest first. */
   revisionsOf(deployment: ObjectRef): RevisionFacts[] {
     return this.owned(deployment, 'revision').sort(
@@ -281,7 +287,10 @@ export class World {
     if (facts.owner) appendAt(this.byOwner, facts.owner, facts);
     if (facts.type === 'workload') this.workloads.push(facts);
     if (facts.type === 'node') this.nodes.push(facts);
-    if (facts.type === 'other') append(this.othersByKind, facts.ref.kind, facts);
+    if (facts.type === 'other') {
+      this.others.push(facts);
+      append(this.othersByKind, facts.ref.kind, facts);
+    }
     if (facts.type === 'quota') this.quotas.push(facts);
     if (facts.type === 'service') this.services.push(facts);
     if (facts.type === 'api-service') this.apiServices.push(facts);

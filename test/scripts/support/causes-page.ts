@@ -16,19 +16,30 @@ only when nothing deeper is visible, and then says what to look at next.`;
 
 /** In the order in which a pod meets them. */
 const AREAS: Record<string, string> = {
+  apply: 'Applying manifests',
+  helm: 'Helm',
+  gitops: 'GitOps',
   rollout: 'Rollouts',
+  job: 'Jobs',
+  autoscale: 'Autoscaling',
   admission: 'Admission',
   schedule: 'Scheduling',
   volume: 'Volumes',
   image: 'Images',
   config: 'Configuration',
+  cert: 'Certificates',
+  cloud: 'Cloud identity',
   container: 'Containers',
   probe: 'Probes',
   service: 'Services',
+  route: 'Ingresses and routes',
+  mesh: 'Service meshes',
   network: 'The network',
   node: 'Nodes',
   api: 'The API server',
   stream: 'Watch streams',
+  object: 'Objects of any kind',
+  unknown: 'Unrecognised failures',
 };
 
 const areaOf = (cause: string) => cause.slice(0, cause.indexOf('.'));

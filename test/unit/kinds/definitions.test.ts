@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { DEFINITIONS, KINDS } from '../../../src/core/kinds/index';
-import { WORKLOAD_KINDS } from '../../../src/core/model/facts';
 
 test('the manifests of docs/rbac.md grant each kind what its loading needs, and no more', () => {
   const page = readFileSync(new URL('../../../docs/rbac.md', import.meta.url), 'utf8');
@@ -23,10 +22,6 @@ test('no two kinds share a spelling', () => {
     ...new Set([kind.toLowerCase(), plural, shortName]),
   ]);
   expect(spellings).toEqual([...new Set(spellings)]);
-});
-
-test('every workload kind has a rollout state', () => {
-  expect(DEFINITIONS.filter((each) => 'rolloutState' in each).map(({ kind }) => kind)).toEqual(WORKLOAD_KINDS);
 });
 
 test('events are listed last, after the objects whose secrets they may quote', () => {

@@ -128,7 +128,6 @@ describe('a text that was not read in full says so', () => {
     ['a page of a list in YAML', yaml(page({ continue: 'abc' })), /one page/],
     ['too few ready, with no command', 'NAME    READY   AGE\nqueue   0/3     9h', /not understood/],
     ['too few ready, in a script’s log', `${LOG}\nNAME    READY\nqueue   0/3`, /not understood/],
-    ['a condition that is false', 'NAME   ACCEPTED   AGE\nedge   False      9h', /not understood/],
     ['a count in chosen columns', 'NAME   WANTED   HAVE\nweb    3        1', /not understood/],
     ['an object of no kind', 'metadata:\n  name: web\nstatus:\n  replicas: 2', /shows no kind/],
     ['titles of no known wording', 'APP   HAVE\nweb   <none>', /not understood/],

@@ -10,7 +10,7 @@ import type {
   V1StatefulSetSpec,
   V1StatefulSetStatus,
 } from '@kubernetes/client-node';
-import type { Message, RevisionFacts, WorkloadFacts, WorkloadKind } from '../../model/facts';
+import type { Message, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import { fieldsOf, type AnyObject, type Wire } from '../../model/wire';
 import { numberOf, scalarOf, stringOf, timeOf } from '../../util/json';
 import type { RolloutState } from '../definition';
@@ -45,7 +45,7 @@ export const NO_PODS: Counts = { desired: 0, existing: 0, updated: 0, ready: 0, 
 export function summarizeWorkload(
   raw: Workload,
   identity: Identity,
-  kind: WorkloadKind,
+  kind: string,
   countsOf: (spec: Spec, status: Status) => Counts,
 ): WorkloadFacts {
   const spec = fieldsOf(raw.spec);

@@ -1,4 +1,5 @@
 // A paste leaves out names and namespaces in one place that it gives in another.
+import { definitionOf } from '../../kinds/index';
 import type { Section } from '../../model/facts';
 import { UNNAMED } from '../../model/names';
 import { refKey, type ObjectRef } from '../../model/ref';
@@ -59,23 +60,23 @@ export function nameContainers(objects: ReadonlyMap<string, MergedObject>, event
 }
 
 /**
- * A row of events and `Controlled By` give a kind without its group. Where the text shows only another group's
+ * A row of events and `Controlled By` give a kind without its group, and a table gives it in lower case. Where the text shows only another group's
  * object of that kind and name, they mean that one.
  */
 export function qualifyKinds(parsed: readonly ParsedObject[], events: readonly EventRow[]): void {
   const kinds = new Map<string, string>();
-  for (const { kind, name } of parsed.map(({ ref }) => ref)) {
-    const key = `${kind.split('.')[0]}/${name}`;
-    if (!kinds.has(key) || !kind.includes('.')) kinds.set(key, kind);
+  const keyOf = (kind: string, name: string): string => `${kind.split('.')[0]?.toLowerCase()}/${name}`;
+  for (const { ref } of parsed.filter(({ view, ref: { kind } }) => view !== 'row' || definitionOf(kind))) {
+    const key = keyOf(ref.kind, ref.name);
+    if (!kinds.has(key) || !ref.kind.includes('.')) kinds.set(key, ref.kind);
   }
+  const respelled = (ref: ObjectRef): ObjectRef => ({ ...ref, kind: kinds.get(keyOf(ref.kind, ref.name)) ?? ref.kind });
+  for (const part of parsed) if (part.view === 'row' && !definitionOf(part.ref.kind)) part.ref = respelled(part.ref);
   for (const event of events)
-    event.subject &&= {
-      ...event.subject,
-      kind: kinds.get(`${event.subject.kind}/${event.subject.name}`) ?? event.subject.kind,
-    };
+    if (event.subject && !event.subject.kind.includes('.')) event.subject = respelled(event.subject);
   for (const { raw } of parsed)
     for (const owner of objectsOf(objectOf(raw.metadata).ownerReferences)) {
-      const kind = owner.apiVersion ? undefined : kinds.get(`${String(owner.kind)}/${String(owner.name)}`);
+      const kind = owner.apiVersion ? undefined : kinds.get(keyOf(String(owner.kind), String(owner.name)));
       if (kind) owner.kind = kind;
     }
 }

@@ -1,6 +1,7 @@
 // Summaries of objects that a text shows only in part.
+import { isWorkload } from '../../kinds/index';
 import { summarize } from '../../kinds/summarize';
-import { WORKLOAD_KINDS, type ContainerFacts, type Facts, type PodFacts, type WorkloadFacts } from '../../model/facts';
+import type { ContainerFacts, Facts, PodFacts, WorkloadFacts } from '../../model/facts';
 import { hashInName, ownerByName } from '../../model/names';
 import { sameRef, type ObjectRef } from '../../model/ref';
 import { isObject, objectOf, objectsOf, type JsonObject } from '../../util/json';
@@ -61,8 +62,7 @@ function isReady(pod: PodFacts, { raw }: MergedObject): boolean | undefined {
 
 function completed({ ref: { kind, ...names }, raw, parsed }: MergedObject): JsonObject {
   const metadata = { ...objectOf(raw.metadata), ...names };
-  if (!isObject(raw.status) || (kind !== 'ReplicaSet' && !WORKLOAD_KINDS.some((each) => each === kind)))
-    return { ...raw, kind, metadata };
+  if (!isObject(raw.status) || (kind !== 'ReplicaSet' && !isWorkload(kind))) return { ...raw, kind, metadata };
   // What is not shown is taken to be in order, so that it raises no alarm.
   const { replicas } = raw.status;
   const assumed = { observedGeneration: objectOf(raw.metadata).generation ?? 1 };

@@ -10,6 +10,7 @@ import type { ShapeReader, Sink } from './parsed-object';
 
 import type { DescriptionShape } from '../../kinds/definition';
 import { definitionOf, DEFINITIONS } from '../../kinds/index';
+import { describedFields } from '../../kinds/text/generic';
 import { addressesOf, isoTime, items, labelsIn, NAME } from '../../kinds/text/values';
 
 const OPENING =
@@ -108,12 +109,10 @@ export class DescriptionReader implements ShapeReader {
       namespace: namespace && WHOLE_NAME.test(namespace) ? namespace : asked?.namespace,
       name: name ?? UNNAMED,
     };
-    const fields = definitionOf(kind)?.description?.fields(description);
-    if (!fields) {
-      if (description.entry('Status') && description.entry('API Version')) sink.notJudged(ref);
-      if (kind.includes('.')) sink.object({ ref, view: 'mention', raw: {}, places: description.places });
-      return { ref, isRead: false };
-    }
+    const fields = description.entry('API Version')
+      ? describedFields(description)
+      : definitionOf(kind)?.description?.fields(description);
+    if (!fields) return { ref, isRead: false };
     description.place([], description.entries[0]);
     const raw = { ...fields, metadata: { ...metadataOf(description), ...objectOf(fields.metadata) } };
     sink.object({ ref, view: 'description', raw, places: description.places });

@@ -1,16 +1,12 @@
 // What an object in YAML or JSON is, and whether all of it is there.
+import { definitionOf, runsPods } from '../../kinds/index';
 import { namedRef } from '../../kinds/shared/metadata';
 import { kindOf } from '../../kinds/summarize';
-import { WORKLOAD_KINDS } from '../../model/facts';
-import { UNNAMED } from '../../model/names';
+import { ANY_KIND, UNNAMED } from '../../model/names';
 import type { TextOrigin } from '../../model/origin';
 import type { ObjectRef } from '../../model/ref';
 import { isObject, numberOf, objectOf, objectsOf, stringOf, timeOf, type JsonObject } from '../../util/json';
-import { kindNamed } from '../command';
 import type { Sink } from './parsed-object';
-
-/** The server gives each of these a status as it creates them. */
-const WITH_STATUS = new Set<unknown>(['Pod', 'Node', 'ReplicaSet', ...WORKLOAD_KINDS]);
 
 /** The kind and version of a list's items, which the server leaves out of each. Undefined for a mixed `List`. */
 export function itemTypeOf({ kind, apiVersion }: JsonObject): JsonObject | undefined {
@@ -44,7 +40,7 @@ export function completed(root: JsonObject, type: JsonObject): JsonObject {
 
 /** YAML has no end mark, but what a server sent has a status, and a pod's phase comes late in it. */
 export function endsEarly(raw: JsonObject): boolean {
-  if (!objectOf(raw.metadata).uid || !WITH_STATUS.has(kindOf(raw))) return false;
+  if (!objectOf(raw.metadata).uid || !runsPods(kindOf(raw) ?? '')) return false;
   return raw.kind === 'Pod' ? !objectOf(raw.status).phase : !isObject(raw.status);
 }
 
@@ -58,16 +54,17 @@ export function notePage(sink: Sink, { metadata }: JsonObject, line: number): vo
 /** Hands an object to the sink. Undefined if it is none. */
 export function addObject(sink: Sink, raw: JsonObject, places: Map<string, TextOrigin>): ObjectRef | undefined {
   const { name, namespace } = objectOf(raw.metadata);
-  const kind = kindOf(raw);
+  const isFragment = !sink.section.isLog && Array.isArray(objectOf(raw.status).conditions);
+  const kind = kindOf(raw) ?? (isFragment ? ANY_KIND : undefined);
   if (kind === 'Event' && (raw.involvedObject || raw.regarding)) return addEvent(sink, raw, places);
   const asked = sink.request?.target?.kind === kind ? sink.request?.target?.name : undefined;
-  const fallback = asked ?? (kind === 'Pod' && isObject(raw.status) ? UNNAMED : undefined);
+  const fallback =
+    asked ?? ((kind === 'Pod' ? isObject(raw.status) : isFragment && !definitionOf(kind ?? '')) ? UNNAMED : undefined);
   const ref = namedRef(kind, name ?? fallback, namespace ?? sink.request?.namespace);
   if (kind === 'Status') return undefined;
   if (ref) sink.object({ ref, view: 'document', raw, places });
   if (!isObject(raw.status) || sink.section.isLog) return ref;
-  if (ref && !kindNamed(ref.kind)) sink.notJudged(ref);
-  else if (!ref && (kind || raw.metadata || raw.status.conditions))
+  if (!ref && (kind || raw.metadata || raw.status.conditions))
     sink.omit('unread', `The object at line ${places.get('')?.line} shows no ${kind ? 'name' : 'kind'}`);
   return ref;
 }

@@ -1,6 +1,7 @@
 // The forms in which kubectl has printed events. Each row is told by itself, since pastes lose their headers.
 import { AGE, NAME, secondsOf } from '../../kinds/text/values';
 import type { ObjectRef } from '../../model/ref';
+import { capitalized } from '../../util/format';
 import { kindNamed } from '../command';
 import type { EventRow } from './parsed-object';
 
@@ -57,6 +58,6 @@ export function eventIn(line: string, namespace: string | undefined): ParsedEven
 }
 
 function subjectOf(spelling = '', name: string | undefined, namespace: string | undefined): ObjectRef | undefined {
-  const kind = kindNamed(spelling) ?? spelling;
+  const kind = kindNamed(spelling) ?? capitalized(spelling);
   return name ? { kind, namespace, name } : undefined;
 }

@@ -14,7 +14,10 @@ import { cellsOf, customCellsOf, layoutOf, looksLikeRow, NO_HEADER, type Layout 
 
 import type { Cells, TableShape } from '../../kinds/definition';
 import { definitionOf, DEFINITIONS } from '../../kinds/index';
+import { rowFields } from '../../kinds/text/generic';
 import { AGE, NAME, secondsOf } from '../../kinds/text/values';
+import { ANY_KIND } from '../../model/names';
+import { kindInSpelling } from '../command';
 
 const ROW_NAME = new RegExp(String.raw`^(?:([a-z\d.-]+)/)?(${NAME})$`);
 const AGE_CELL = new RegExp(`^${AGE}$`);
@@ -182,12 +185,30 @@ export class TableReader implements ShapeReader {
     const mayBeKubectls = table.isInLog
       ? isKubectlRow(cells)
       : table.isNamed || sink.request?.verb === 'get' || cells.some(({ value }) => OF_KUBECTL.test(value));
+    const raw = name && isOfObjects && mayBeKubectls && !table.paths && this.conventionalRow(kind, cells);
+    if (raw) {
+      const column = (wanted: string): string | undefined => cells.find(({ title }) => title === wanted)?.value;
+      const ref = {
+        kind: kind ? (kindNamed(kind) ?? kindInSpelling(kind)) : ANY_KIND,
+        namespace: column('NAMESPACE'),
+        name,
+      };
+      return this.add(line, ref, raw, secondsOf(column('AGE')));
+    }
     if (kind && name) sink.notJudged({ kind, name });
     else if (mayBeKubectls && showsNothingAmiss(cells))
       sink.omit('remark', `${where} shows nothing amiss, but no rule judges it`);
     else if (mayBeKubectls) sink.omit(isOfObjects ? 'unread' : 'remark', `${where} is not understood`);
     sink.loose(line);
     return true;
+  }
+
+  /** Kubernetes' own kinds have columns that mean other things. */
+  private conventionalRow(kind: string | undefined, cells: readonly Cell[]): JsonObject | undefined {
+    const definition = definitionOf(kind ?? '');
+    if (definition && (definition.tables || !definition.group.includes('.') || definition.rolloutState))
+      return undefined;
+    return rowFields(Object.fromEntries(cells.map(({ title, value }) => [title, value])));
   }
 
   private addCells(line: Line, known: TableShape & { kind: string }, cells: Cells): boolean {

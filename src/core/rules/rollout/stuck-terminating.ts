@@ -23,7 +23,7 @@ const PERSISTENT_COUNT = 5;
 export const stuckTerminating: Rule = {
   cause: 'rollout.stuck-terminating',
   about: {
-    when: 'A pod is still there 30 s after its grace period, or a workload, Service or namespace 5 minutes after its deletion. Names the finalizer, or the node that does not confirm. An error where the controller waits for that pod, and otherwise a warning.',
+    when: 'A pod is still there 30 s after its grace period, or an object of any other kind 5 minutes after its deletion. Names the finalizer, or the node that does not confirm. An error where the controller waits for that pod, and otherwise a warning.',
     notFor: 'A pod within its grace period, however long that is.',
   },
   explains: ['rollout.stalled'],
@@ -36,9 +36,7 @@ export const stuckTerminating: Rule = {
     }
     for (const pods of alike.values()) yield* describePods(world, pods);
     for (const facts of world.observations.facts) {
-      const isHeld =
-        facts.type === 'namespace' ||
-        ((facts.type === 'workload' || facts.type === 'service') && facts.finalizers?.length);
+      const isHeld = facts.type === 'namespace' || (facts.type !== 'pod' && facts.finalizers?.length);
       if (isHeld && isOverdue(world, facts, OTHER_SECONDS)) yield describeObject(world, facts);
     }
     if (!world.isExcerpt) return;

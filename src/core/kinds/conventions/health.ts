@@ -1,0 +1,132 @@
+// Judges an object of any kind by the conventions that controllers follow.
+import type { Health, ObjectHealth } from '../../model/facts';
+import { numberOf, objectOf, scalarOf, timeOf, type JsonObject } from '../../util/json';
+import type { Identity } from '../shared/metadata';
+import { signalsOf, type ConditionSignal, type Signal, type Signals } from './signals';
+import { saysAbsence, saysFailure, saysProgress, saysSuccess, saysSuspension } from './words';
+
+const END_TIMES = ['completionTime', 'completionTimestamp', 'finishedAt', 'stoppedAt', 'endTime'];
+
+type Verdict = [state: Health, signal?: Signal];
+
+export function healthOf(raw: JsonObject, identity: Identity): ObjectHealth {
+  const status = objectOf(raw.status);
+  const signals = signalsOf(status);
+  const [state, signal] = suspension(raw, signals) ?? unobserved(raw, signals) ?? verdictOf(signals);
+  const endedAt = END_TIMES.map((key) => timeOf(status[key])).find(Boolean);
+  const hasStatus = Object.keys(status).length > 0;
+  if (!signal) return { state, hasStatus, endedAt };
+  const { name, value, reason, message, path, at } = signal;
+  const statement = `${name}${value && ` is ${value}`}${reason && message && reason !== message ? ` (${reason})` : ''}`;
+  return {
+    state,
+    hasStatus,
+    endedAt,
+    statement,
+    message: {
+      source: 'status',
+      subject: identity.ref,
+      subjectUid: identity.uid,
+      reason: reason || undefined,
+      text: message || reason,
+      firstAt: at,
+      origin: {
+        type: 'field',
+        object: identity.ref,
+        path: isCondition(signal) && message ? [...path, 'message'] : path,
+      },
+    },
+  };
+}
+
+/** Its controller leaves it alone, so its status may be of any age. */
+function suspension(raw: JsonObject, { conditions, states }: Signals): Verdict | undefined {
+  const spec = objectOf(raw.spec);
+  const key = ['suspend', 'suspended', 'paused', 'pause'].find((each) => spec[each] === true);
+  const signal = key
+    ? { name: `spec.${key}`, value: 'true', reason: '', message: '', path: ['spec', key] }
+    : (conditions.find(({ polarity, value }) => polarity === 'suspension' && value === 'True') ??
+      states.find(({ value, path }) => path.length === 2 && saysSuspension(value) && !saysFailure(value)));
+  return signal && ['suspended', signal];
+}
+
+/** The status is of an earlier spec. Some controllers record a generation only once it has succeeded. */
+function unobserved(raw: JsonObject, signals: Signals): Verdict | undefined {
+  const generation = numberOf(objectOf(raw.metadata).generation) ?? 0;
+  const seen = [
+    Number(scalarOf(objectOf(raw.status).observedGeneration)),
+    ...signals.conditions.map(({ observedGeneration }) => observedGeneration ?? NaN),
+  ].filter((each) => Math.abs(each) > 0 && each <= generation);
+  const latest = Math.max(...seen);
+  if (seen.length === 0 || latest === generation || verdictOf(signals)[0] === 'failing') return undefined;
+  const message = `Its controller has seen generation ${latest}, and not yet ${generation}`;
+  return [
+    'unobserved',
+    { name: 'Its status', value: 'out of date', reason: '', message, path: ['metadata', 'generation'] },
+  ];
+}
+
+function verdictOf(signals: Signals): Verdict {
+  const { conditions, states, errors } = signals;
+  const overall = conditions.filter(({ polarity }) => polarity === 'overall');
+  const unmet = overall.filter(({ value }) => value !== 'True');
+  const isWell = unmet.length === 0 && (overall.length > 0 || states.some(({ value }) => saysSuccess(value)));
+  const parts = isWell ? [] : conditions.filter(({ polarity, value }) => polarity === 'part' && value === 'False');
+  const failure = mostSpecific([
+    ...conditions.filter((each) => each.polarity === 'failure' && each.value === 'True' && stands(each, signals)),
+    ...[...unmet, ...parts].filter(isExplainedFailure),
+    ...states.filter(({ value }) => saysFailure(value)),
+    ...(isWell ? [] : errors),
+  ]);
+  if (failure) return ['failing', failure];
+
+  const paused = unmet.find(({ reason }) => saysSuspension(reason));
+  if (paused) return ['suspended', paused];
+  const progress = [
+    ...unmet.filter((each) => each.value === 'Unknown' || each.isInformative || isUnderWay(each)),
+    ...states.filter(({ value }) => saysProgress(value)),
+    // A Deployment's Progressing stays True once it is done.
+    ...(isWell ? [] : conditions.filter(({ polarity, value }) => polarity === 'progress' && value === 'True')),
+  ];
+  if (progress[0]) return ['progressing', mostSpecific([...unmet, ...progress])];
+  const absence = mostSpecific([
+    ...unmet,
+    ...states.filter(({ value }) => saysAbsence(value)),
+    ...parts.filter(({ reason }) => saysAbsence(reason)),
+  ]);
+  if (absence) return ['failing', absence];
+  const isDone = conditions.some(({ polarity, value }) => polarity === 'part' && value === 'True');
+  return [isWell || (isDone && parts.length === 0) ? 'healthy' : 'unknown'];
+}
+
+/** A failure condition may be left behind by a later success, or say only that a start is not finished. */
+function stands(failure: ConditionSignal, { conditions }: Signals): boolean {
+  if (!saysFailure(failure.name) && isUnderWay(failure) && !isExplainedFailure(failure)) return false;
+  if (/degraded/i.test(failure.name)) return !saysProgress(failure.reason) || isExplainedFailure(failure);
+  const successes = conditions.filter(({ name, polarity }) => polarity === 'overall' || saysSuccess(name));
+  const isLater = ({ value, at = 0 }: Signal): boolean => value === 'True' && at > (failure.at ?? Infinity);
+  return !(
+    successes.some(isLater) && successes.every(({ polarity, value }) => polarity !== 'overall' || value === 'True')
+  );
+}
+
+function isExplainedFailure({ value, reason, message, isInformative }: ConditionSignal): boolean {
+  return (
+    !isInformative && (saysFailure(reason) || (saysFailure(message) && (value !== 'Unknown' || !saysProgress(reason))))
+  );
+}
+
+function isUnderWay({ reason, message }: Signal): boolean {
+  return (
+    saysProgress(reason) || /^(?:waiting|[a-z]+ing\b.*\.\.\.$)|\bin progress\b|\bis being\b|\bnot yet\b/i.test(message)
+  );
+}
+
+/** The first whose message gives a reason, or else has a message at all. */
+function mostSpecific(signals: readonly Signal[]): Signal | undefined {
+  return signals.find(({ message }) => saysFailure(message)) ?? signals.find(({ message }) => message) ?? signals[0];
+}
+
+function isCondition(signal: Signal): boolean {
+  return 'polarity' in signal;
+}
