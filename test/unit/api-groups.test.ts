@@ -60,9 +60,13 @@ test('the same fields fail a Job of Kubernetes’ own', () => {
 });
 
 test('columns that only resemble a ReplicaSet’s or a node’s are neither', () => {
-  const { world, unread } = explain('NAME   DESIRED   CURRENT   UPDATED   READY   AGE\nfit    2         2         2         0       5m');
+  const { world, unread } = explain(
+    'NAME   DESIRED   CURRENT   UPDATED   READY   AGE\nfit    2         2         2         0       5m',
+  );
   expect([world.observations.facts, unread]).toEqual([[], 'The table at line 1 is not understood']);
-  expect(explain('NAME   STATE      ZONE   AGE\nfit    NotReady   a      5m').outline).toEqual(['error object.unhealthy Object/fit']);
+  expect(explain('NAME   STATE      ZONE   AGE\nfit    NotReady   a      5m').outline).toEqual([
+    'error object.unhealthy Object/fit',
+  ]);
 });
 
 const VOLCANO = { apiVersion: 'batch.volcano.sh/v1alpha1', kind: 'Job', name: 'fit' };

@@ -2,13 +2,11 @@
 import { isWarningEvent } from '../kinds/event';
 import type { Message, OtherFacts } from '../model/facts';
 import type { Evidence } from '../model/finding';
-import type { ObjectRef } from '../model/ref';
 import type { World } from '../world/world';
 import { quote } from './evidence';
 
 /** An event that recurs is written again at least every 5 min. */
 const RECENT_SECONDS = 360;
-const MAX_DEPTH = 4;
 
 /** Its deciding condition or field, with its message. */
 export function healthEvidence({ health }: OtherFacts): Evidence[] {
@@ -21,11 +19,4 @@ export function recentWarnings(world: World, messages: readonly Message[]): Mess
   return messages
     .filter((each) => isWarningEvent(each) && !(world.hasClock && (world.ageOf(each) ?? 0) > RECENT_SECONDS))
     .sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0));
-}
-
-/** What it names, applies or owns: a fault of any of them can explain its own. */
-export function dependenciesOf(world: World, facts: OtherFacts): ObjectRef[] {
-  const below = (owner: ObjectRef, depth: number): ObjectRef[] =>
-    depth > MAX_DEPTH ? [] : world.ownedBy(owner).flatMap(({ ref }) => [ref, ...below(ref, depth + 1)]);
-  return [...(facts.uses ?? []), ...below(facts.ref, 1)];
 }

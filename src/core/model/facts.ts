@@ -1,6 +1,6 @@
 // Summaries of Kubernetes objects. A paste shows only part of an object, so `undefined` always means
 // "not known" unless the field's comment says otherwise. Times are milliseconds since the epoch.
-import type { V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
+import type { V1LabelSelector, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
 import type { FieldPath, Origin } from './origin';
 import type { ObjectRef } from './ref';
 import type { Wire } from './wire';
@@ -328,6 +328,8 @@ export interface OtherFacts<Whole = object> extends ObjectFacts {
   health?: ObjectHealth;
   /** The objects that it names or applies, whose faults can explain its own. */
   uses?: readonly ObjectRef[];
+  /** The pods of its namespace that it is about. */
+  podSelector?: Wire<V1LabelSelector>;
 }
 
 export interface NamespaceFacts extends ObjectFacts {

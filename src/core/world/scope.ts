@@ -1,6 +1,7 @@
 import type { Finding } from '../model/finding';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../model/ref';
 import { workloadsBehind } from './behind';
+import { dependenciesOf } from './dependencies';
 import type { World } from './world';
 
 /** What a diagnosis is about. Empty for the whole cluster. */
@@ -28,6 +29,11 @@ export function concerns(world: World, { namespace, target }: Scope, object: Obj
     const pod = world.pod(object);
     return (pod ? [pod] : world.podsOf(rollout)).some(({ node }) => node === target.name);
   }
+  const leadsTo = (from: ObjectRef, to: ObjectRef): boolean =>
+    dependenciesOf(world, from).some((each) => sameRef(each, to));
+  if (world.object(target)?.type === 'other') return sameRef(rollout, target) || leadsTo(target, rollout);
+  // A route, an autoscaler or a budget that points at the target.
+  if (world.object(object)?.type === 'other' && leadsTo(object, world.rolloutOf(target))) return true;
   if (target.kind === 'Service') return workloadsBehind(world, target).has(refKey(rollout));
   if (object.kind === 'Service')
     return object.namespace === target.namespace && workloadsBehind(world, object).has(refKey(world.rolloutOf(target)));

@@ -20,12 +20,32 @@ const FAILING = ['error object.unhealthy Widget/w'];
 
 describe.each([
   ['Ready is false', conditions(is('Ready', 'False', 'NoSuchZone', 'zone b is unknown')), 'zone b is unknown'],
-  ['Degraded is true beside Available', conditions(is('Available', 'True'), is('Degraded', 'True', 'OneDown')), 'OneDown'],
-  ['Synced is false beside Ready', conditions(is('Ready', 'True'), is('Synced', 'False', 'ReconcileError', 'quota')), 'quota'],
-  ['a retry follows a failure', conditions(is('Reconciling', 'True'), is('Ready', 'False', 'BuildFailed', 'no path')), 'no path'],
-  ['a step says why', conditions(is('Ready', 'False', 'Creating'), is('DiskReady', 'False', 'Denied', 'access denied')), 'denied'],
+  [
+    'Degraded is true beside Available',
+    conditions(is('Available', 'True'), is('Degraded', 'True', 'OneDown')),
+    'OneDown',
+  ],
+  [
+    'Synced is false beside Ready',
+    conditions(is('Ready', 'True'), is('Synced', 'False', 'ReconcileError', 'quota')),
+    'quota',
+  ],
+  [
+    'a retry follows a failure',
+    conditions(is('Reconciling', 'True'), is('Ready', 'False', 'BuildFailed', 'no path')),
+    'no path',
+  ],
+  [
+    'a step says why',
+    conditions(is('Ready', 'False', 'Creating'), is('DiskReady', 'False', 'Denied', 'access denied')),
+    'denied',
+  ],
   ['a condition with no status', conditions(is('ComparisonError', undefined, undefined, 'bad path')), 'bad path'],
-  ['a nested condition', { parents: [conditions(is('Accepted', 'True'), is('ResolvedRefs', 'False', 'Gone', 'no b'))] }, 'no b'],
+  [
+    'a nested condition',
+    { parents: [conditions(is('Accepted', 'True'), is('ResolvedRefs', 'False', 'Gone', 'no b'))] },
+    'no b',
+  ],
   ['conditions in a map', { conditions: { Ready: { status: 'False', message: 'no licence' } } }, 'no licence'],
   ['the last of an appended list', conditions(is('Ready', 'True'), is('Ready', 'False', 'Off', 'no disk')), 'no disk'],
   ['a phase', { phase: 'Failed', message: 'step 2 exited' }, 'step 2 exited'],
@@ -43,13 +63,22 @@ describe.each([
 });
 
 describe.each([
-  ['ready', conditions(is('Ready', 'True'), is('Degraded', 'False'), is('Progressing', 'True', 'NewReplicaSetAvailable'))],
+  [
+    'ready',
+    conditions(is('Ready', 'True'), is('Degraded', 'False'), is('Progressing', 'True', 'NewReplicaSetAvailable')),
+  ],
   ['idle', conditions(is('Ready', 'True'), is('Active', 'False', 'ScalerNotActive'), is('Fallback', 'False'))],
   ['an optional part is off', conditions(is('Ready', 'True'), is('BackupReady', 'False', 'Disabled'))],
   ['a warning', conditions(is('Ready', 'True'), is('Warning', 'True', 'Deprecated', 'field a is invalid soon'))],
   ['a negated type', conditions(is('NoErrors', 'True'), is('Ready', 'True'))],
-  ['a failure that a success followed', conditions(is('Failed', 'True', 'A', 'a', at(90)), is('Ready', 'True', 'B', 'b', at(9)))],
-  ['past runs', { phase: 'Running', lastRun: { phase: 'Failed' }, history: [{ status: 'failed' }], runs: [{ phase: 'Failed' }] }],
+  [
+    'a failure that a success followed',
+    conditions(is('Failed', 'True', 'A', 'a', at(90)), is('Ready', 'True', 'B', 'b', at(9))),
+  ],
+  [
+    'past runs',
+    { phase: 'Running', lastRun: { phase: 'Failed' }, history: [{ status: 'failed' }], runs: [{ phase: 'Failed' }] },
+  ],
   ['an old error beside Ready', { ...conditions(is('Ready', 'True')), error: 'timed out' }],
   ['paused by its status', conditions(is('Paused', 'True'), is('Ready', 'False', 'Failed'))],
   ['stopped', { phase: 'Stopped', ready: false }],
@@ -71,7 +100,8 @@ describe.each([
 
 test('what is under way, or unseen, for too long is a warning', () => {
   const slow = widget(conditions(is('Ready', 'False', 'Creating', '', at(7200))));
-  const unseen = (seconds: number) => widget(conditions(is('Ready', 'True')), {}, { generation: 2, changedAt: k.ago(seconds) });
+  const unseen = (seconds: number) =>
+    widget(conditions(is('Ready', 'True')), {}, { generation: 2, changedAt: k.ago(seconds) });
   expect([slow, unseen(7200), unseen(5)].map((each) => k.diagnose([each]).outline)).toEqual([
     ['warning object.unhealthy Widget/w'],
     ['warning object.unhealthy Widget/w'],
@@ -88,7 +118,11 @@ test('a suspended object is no failure, and a run that failed days ago is histor
 test('a Warning that keeps repeating counts only while the status says nothing', () => {
   const outline = (status: object, count: number) =>
     k.diagnose([widget(status), { ...k.event(widget(status), 'SyncError', 'no token'), count }]).outline;
-  expect([outline({}, 9), outline({}, 1), outline({ phase: 'Ready' }, 9)]).toEqual([['warning object.unhealthy Widget/w'], [], []]);
+  expect([outline({}, 9), outline({}, 1), outline({ phase: 'Ready' }, 9)]).toEqual([
+    ['warning object.unhealthy Widget/w'],
+    [],
+    [],
+  ]);
 });
 
 test('a finalizer that outlasts the deletion', () => {
@@ -102,7 +136,7 @@ test('what it owns or names explains it', () => {
   expect(k.diagnose([widget(failed), child, widget(failed, {}, {}, 'store')]).outline).toEqual([
     'error object.unhealthy Widget/store',
     '→ error object.unhealthy Widget/child',
-    '→ error object.unhealthy Widget/w',
+    '→ → error object.unhealthy Widget/w',
   ]);
   const pod = k.pod('w-0', k.crashLooping(k.exited(137, { reason: 'OOMKilled' })), { meta: k.ownedBy('Widget', 'w') });
   expect(k.diagnose([widget(failed), pod]).outline).toEqual([
@@ -140,9 +174,26 @@ test('a description is read by its indentation, and merged with its row', () => 
 });
 
 test.each([
-  ['NAME   AGE   READY   STATUS\nedge   9m    False   no route to zone b\ncore   9m    True    Applied it', 'Object/edge'],
+  [
+    'NAME   AGE   READY   STATUS\nedge   9m    False   no route to zone b\ncore   9m    True    Applied it',
+    'Object/edge',
+  ],
   ['$ kubectl get policies.example.org\nNAME   PHASE    AGE\nedge   Failed   9m\ncore   Active   9m', 'Policy/edge'],
   ['status:\n  conditions:\n  - type: Ready\n    status: "False"\n    reason: NoZone', undefined],
 ])('a table or a fragment: %s', (text, subject) => {
   expect(explain(text).outline).toEqual([`error object.unhealthy${subject ? ` ${subject}` : ''}`]);
+});
+
+test('an object is in the scope of the workload that it points at, and that workload in its own', () => {
+  const scaler = widget({ phase: 'Failed' }, { targetRef: { kind: 'Deployment', name: 'api' } });
+  const other = widget({ phase: 'Failed' }, {}, {}, 'other');
+  const subjects = (objects: object[], kind: string, name: string) =>
+    k
+      .diagnose(objects)
+      .diagnosis.report({ target: { kind, namespace: k.NS, name } })
+      .findings.map(({ subject }) => subject?.name);
+  expect(subjects([...k.settled(), k.pod('a', k.running()), scaler, other], 'Deployment', 'api')).toEqual(['w']);
+  const dying = k.pod('a', k.crashLooping(k.exited(137, { reason: 'OOMKilled' })));
+  const ready = { ...scaler, status: { phase: 'Ready' } };
+  expect(subjects([...k.stuck(), dying, ready, other], 'Widget', 'w')).toEqual(['api', 'api']);
 });

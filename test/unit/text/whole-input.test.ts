@@ -102,7 +102,7 @@ describe('items take their kind from their list', () => {
 
   test('and its group', () => {
     const jobs = { ...sorted('JobList', [node]), apiVersion: 'batch.example.org/v1' };
-    expect(verdict(yaml(jobs)).unread).toBe('No rule judges Job.batch.example.org n1 from this text');
+    expect(verdict(yaml(jobs)).outline).toEqual(['info object.unhealthy Job.batch.example.org/n1']);
   });
 });
 

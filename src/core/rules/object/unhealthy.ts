@@ -1,5 +1,5 @@
 import { messageEvidence, quote } from '../../analysis/evidence';
-import { dependenciesOf, healthEvidence, recentWarnings } from '../../analysis/object-health';
+import { healthEvidence, recentWarnings } from '../../analysis/object-health';
 import { runsPods } from '../../kinds/index';
 import type { Detection } from '../../model/detection';
 import type { Message, ObjectHealth, OtherFacts } from '../../model/facts';
@@ -8,6 +8,7 @@ import { ANY_KIND, UNNAMED } from '../../model/names';
 import { refKey, slashName, type ObjectRef } from '../../model/ref';
 import { append } from '../../util/collections';
 import { clipped, duration } from '../../util/format';
+import { dependenciesOf } from '../../world/dependencies';
 import { isAbout, type World } from '../../world/world';
 import type { Rule } from '../rule';
 
@@ -51,7 +52,7 @@ function byStatus(world: World, facts: OtherFacts): Detection | undefined {
     isFallback: true,
     onlyAsEffect: state !== 'failing' && severity === 'info' && !world.isExcerpt,
     asEffect: state === 'failing' ? undefined : { severity: 'warning' },
-    reliesOn: dependenciesOf(world, facts),
+    reliesOn: dependenciesOf(world, ref),
     fixes: nextSteps(facts.ref, !!why),
   };
 }
