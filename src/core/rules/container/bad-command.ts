@@ -11,7 +11,7 @@ import {
   describeContainerError,
   failingContainerWords,
   type ContainerError,
-} from './container-errors';
+} from '../container-errors';
 
 const BY_RUNTIME = messagePattern([
   [

@@ -15,7 +15,7 @@ import {
   describeContainerError,
   failingContainerWords,
   type ContainerError,
-} from './container-errors';
+} from '../container-errors';
 import { databaseOf } from './database-server';
 
 interface Rejection {

@@ -14,7 +14,7 @@ import {
   describeContainerError,
   failingContainerWords,
   type ContainerError,
-} from './container-errors';
+} from '../container-errors';
 
 const DENIED = messagePattern([
   [

@@ -12,7 +12,7 @@ import {
   describeContainerError,
   failingContainerWords,
   type ContainerError,
-} from './container-errors';
+} from '../container-errors';
 
 const IN_USE = messagePattern(
   /address (?:already )?in use|EADDRINUSE|AddrInUse|port \d{2,5} (?:is|was) (?:already )?in use|Only one usage of each socket address/i,

@@ -9,7 +9,7 @@ import {
   describeContainerError,
   failingContainerWords,
   type ContainerError,
-} from './container-errors';
+} from '../container-errors';
 
 const REFUSED = messagePattern(
   /has runAsNonRoot and image (?:will run as root|has non-numeric user ?\(([^)]{1,64})\))|runAsUser breaks non-root policy/,

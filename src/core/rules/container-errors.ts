@@ -1,23 +1,23 @@
 // Finds a wording where it is why a container fails: in the runtime's refusal, or in the program's last words.
-import { lineOf } from '../../analysis/attribution';
-import { containerWords } from '../../analysis/container-words';
-import { latestMessages, mayBeWaiting } from '../../analysis/current';
-import { changeEvidence, fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
-import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../../analysis/failed-runs';
-import { FATAL_LINE, givesNoReason, isMild, linesBeforeExit } from '../../analysis/fatal-line';
-import { probedContainer } from '../../analysis/probes/failures';
-import { standingError, unreadyContainers } from '../../analysis/probes/unready';
-import { isProse } from '../../analysis/prose';
-import { stepThatBrought } from '../../analysis/rollouts/revisions';
-import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
-import { rollBack } from '../../fixes/common';
-import type { CauseId } from '../../model/cause';
-import type { Detection } from '../../model/detection';
-import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
-import type { Evidence, Fix } from '../../model/finding';
-import { unescaped } from '../../patterns/log-line';
-import type { MessagePattern } from '../../patterns/message-pattern';
-import type { World } from '../../world/world';
+import { lineOf } from '../analysis/attribution';
+import { containerWords } from '../analysis/container-words';
+import { latestMessages, mayBeWaiting } from '../analysis/current';
+import { changeEvidence, fieldEvidence, logEvidence, messageEvidence } from '../analysis/evidence';
+import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../analysis/failed-runs';
+import { FATAL_LINE, givesNoReason, isMild, linesBeforeExit } from '../analysis/fatal-line';
+import { probedContainer } from '../analysis/probes/failures';
+import { standingError, unreadyContainers } from '../analysis/probes/unready';
+import { isProse } from '../analysis/prose';
+import { stepThatBrought } from '../analysis/rollouts/revisions';
+import { isNamedIn, suspectOf } from '../analysis/rollouts/suspect-change';
+import { rollBack } from '../fixes/common';
+import type { CauseId } from '../model/cause';
+import type { Detection } from '../model/detection';
+import type { ContainerFacts, Message, PodFacts } from '../model/facts';
+import type { Evidence, Fix } from '../model/finding';
+import { unescaped } from '../patterns/log-line';
+import type { MessagePattern } from '../patterns/message-pattern';
+import type { World } from '../world/world';
 
 export const CONTAINER_EFFECTS: readonly CauseId[] = [
   'rollout.stalled',
