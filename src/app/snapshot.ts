@@ -13,11 +13,12 @@ import { deliveryOf, setOf } from '../core/analysis/streams/measure';
 import { Diagnosis } from '../core/engine/diagnose';
 import { topicKey } from '../core/evidence/sources';
 import { ADD_ONS } from '../core/kinds/index';
-import { summarize } from '../core/kinds/summarize';
+import { refOf, summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import { isProblem } from '../core/model/finding';
 import type { KindInfo } from '../core/model/kinds';
 import type { EvidenceRequest, EvidenceResult, RawEvidence } from '../core/model/observations';
+import { CLUSTER, refKey } from '../core/model/ref';
 import type { ProbeRecord, StreamRecord } from '../core/model/stream';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
@@ -268,7 +269,9 @@ class SnapshotReader {
   private keepEvidence(raw: RawEvidence): void {
     if (raw.type !== 'list') this.recording.answers.push(raw);
     else {
-      for (const object of raw.objects) this.keep(object);
+      // A list of the whole cluster repeats that of the namespace.
+      const known = new Set(this.facts.flatMap(({ ref }) => (ref.kind === raw.kind ? refKey(ref) : [])));
+      for (const object of raw.objects) if (!known.has(refKey(refOf(object) ?? CLUSTER))) this.keep(object);
       this.recording.coverage.push({ kind: raw.kind, namespace: raw.namespace, state: 'complete' });
     }
   }

@@ -90,6 +90,10 @@ async function member() {
     'resourcequotas',
     'services',
     'endpointslices',
+    'persistentvolumeclaims',
+    'ingresses',
+    'horizontalpodautoscalers',
+    'poddisruptionbudgets',
   ];
   const kubeconfig = await tokenKubeconfig(lab, {
     namespace,
@@ -177,7 +181,7 @@ test('the manifests of docs/rbac.md give every read that a diagnosis makes, but 
   };
 
   await lab.kubectl(['apply', '-f', '-'], { input: inNamespace });
-  const clusterWide = ALL_KINDS.filter(({ namespaced, kind }) => !namespaced || kind === 'Ingress');
+  const clusterWide = ALL_KINDS.filter(({ namespaced }) => !namespaced);
   await expect.poll(denied, soon).toEqual(clusterWide.map(({ kind }) => kind));
   expect(await deniedGaps()).toEqual([UNREAD[0], UNREAD[2], UNREAD[3]]);
 

@@ -2,6 +2,7 @@ import { listGap } from '../../core/evidence/list';
 import { isWorkload, kindInfo } from '../../core/kinds/index';
 import type { Finding } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
+import { pluralKind } from '../../core/model/kinds';
 import type { Observations } from '../../core/model/observations';
 import { oneLine } from '../../core/util/format';
 import type { NoticeAction, Row } from '../../protocol/tree';
@@ -90,10 +91,7 @@ function unreadNotices({ world }: Assessment, parentId: string): Row[] {
   if (missing.length === 0) return [];
   const kinds = [...new Set(missing.map(({ kind }) => kind))];
   const more = kinds.length > NAMED_KINDS ? ` and ${kinds.length - NAMED_KINDS} more` : '';
-  const label = `Cannot list ${kinds
-    .slice(0, NAMED_KINDS)
-    .map((kind) => `${kind}s`)
-    .join(', ')}${more}`;
+  const label = `Cannot list ${kinds.slice(0, NAMED_KINDS).map(pluralKind).join(', ')}${more}`;
   const isDenied = missing.some(({ state }) => state === 'denied');
   const advice = [
     isDenied ? 'Ask for get, list and watch on them.' : 'Watchglass keeps trying by itself.',

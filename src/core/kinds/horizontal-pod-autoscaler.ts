@@ -24,7 +24,7 @@ export const HORIZONTAL_POD_AUTOSCALERS: KindDefinition<AutoscalerFacts> = {
   plural: 'horizontalpodautoscalers',
   shortName: 'hpa',
   namespaced: true,
-  load: 'on-demand',
+  load: 'watched',
   isUnjudged: true,
   summarize(raw: Wire<V2HorizontalPodAutoscaler>, identity, kindOf) {
     const spec = fieldsOf(raw.spec);

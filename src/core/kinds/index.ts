@@ -26,7 +26,7 @@ import { SERVICES } from './service';
 import { STATEFUL_SETS } from './stateful-set';
 import { STORAGE_CLASSES } from './storage-class';
 
-/** Every kind. They are listed in this order, and events come last of those watched: see `Redactor`. */
+/** Every kind that has a file. */
 export const DEFINITIONS: readonly KindDefinition[] = [
   PODS,
   DEPLOYMENTS,
@@ -71,8 +71,11 @@ export function definitionOf(kind: string): KindDefinition | undefined {
   return BY_KIND.get(kind);
 }
 
-/** Every kind that is always listed and watched. */
-export const KINDS: readonly KindInfo[] = DEFINITIONS.filter(({ load }) => load === 'watched');
+/** Every kind that is always listed and watched. Events come last: see `Redactor`. */
+export const KINDS: readonly KindInfo[] = [
+  ...DEFINITIONS.filter((each) => each.load === 'watched' && each !== EVENTS),
+  EVENTS,
+];
 
 /** Workloads that only some clusters serve. Each is watched where it is served, with the kinds that follow it. */
 export const ADD_ONS: readonly (readonly [KindInfo, ...KindInfo[]])[] = DEFINITIONS.filter(

@@ -23,7 +23,7 @@ export const INGRESSES: KindDefinition<IngressFacts> = {
   plural: 'ingresses',
   shortName: 'ing',
   namespaced: true,
-  load: 'on-demand',
+  load: 'watched',
   summarize: keepWhole,
 };
 

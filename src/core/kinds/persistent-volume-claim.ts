@@ -14,7 +14,7 @@ export const PERSISTENT_VOLUME_CLAIMS: KindDefinition<ClaimFacts> = {
   plural: 'persistentvolumeclaims',
   shortName: 'pvc',
   namespaced: true,
-  load: 'on-demand',
+  load: 'watched',
   summarize: keepWhole,
   spacedTitles: ['ACCESS MODES'],
   tables: [{ columns: ['VOLUME', 'STORAGECLASS'], fields: rowsOf(claim) }],

@@ -21,7 +21,7 @@ export const POD_DISRUPTION_BUDGETS: KindDefinition<DisruptionBudgetFacts> = {
   plural: 'poddisruptionbudgets',
   shortName: 'pdb',
   namespaced: true,
-  load: 'on-demand',
+  load: 'watched',
   isUnjudged: true,
   summarize(raw: Wire<V1PodDisruptionBudget>, identity) {
     const spec = fieldsOf(raw.spec);

@@ -15,3 +15,10 @@ export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
+
+/** `Ingresses`, `NetworkPolicies`, `Endpoints`. */
+export function pluralKind(kind: string): string {
+  const [name = ''] = kind.split('.');
+  if (/[^su]s$/.test(name)) return name;
+  return /(?:s|x|ch|sh)$/.test(name) ? `${name}es` : `${name.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
+}

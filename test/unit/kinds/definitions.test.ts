@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { DEFINITIONS, KINDS } from '../../../src/core/kinds/index';
+import { DEFINITIONS } from '../../../src/core/kinds/index';
 
 test('the manifests of docs/rbac.md grant each kind what its loading needs, and no more', () => {
   const page = readFileSync(new URL('../../../docs/rbac.md', import.meta.url), 'utf8');
@@ -22,8 +22,4 @@ test('no two kinds share a spelling', () => {
     ...new Set([kind.toLowerCase(), plural, shortName]),
   ]);
   expect(spellings).toEqual([...new Set(spellings)]);
-});
-
-test('events are listed last, after the objects whose secrets they may quote', () => {
-  expect(KINDS.at(-1)?.kind).toBe('Event');
 });
