@@ -57,8 +57,9 @@ export async function startLab({ name, mode, persistent = false, signal }: Start
     // Recorded before they exist, so that a sweep finds them whenever this process dies.
     saveDescription(lab);
     for (const folder of [lab.tempDir, files.home, files.logs]) mkdirSync(folder, { mode: 0o700 });
-    lab.cgroups.forEach(createCgroup);
-    if (lab.commandsCgroup) createCgroup(lab.commandsCgroup);
+    // Tests poll while they wait for the cluster, so the cluster goes first.
+    for (const folder of lab.cgroups) createCgroup(folder, 4);
+    if (lab.commandsCgroup) createCgroup(lab.commandsCgroup, 2);
     child = spawnInit(lab, lock, persistent);
     ended = exitCode(child).catch(() => {});
     lab.pid = child.pid;

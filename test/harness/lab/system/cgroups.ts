@@ -23,8 +23,10 @@ export function ownHierarchies(): Hierarchy[] {
   });
 }
 
-export function createCgroup(folder: string): void {
+/** When the processor is short, the cgroup gets as much of it as `weight` busy threads beside it. */
+export function createCgroup(folder: string, weight: number): void {
   mkdirSync(folder);
+  if (existsSync(join(folder, 'cpu.shares'))) writeFileSync(join(folder, 'cpu.shares'), String(weight * 1024));
   // A new cpuset has no CPU and no memory node, and accepts no process until it has.
   for (const file of ['cpuset.cpus', 'cpuset.mems']) {
     if (existsSync(join(folder, file))) writeFileSync(join(folder, file), readFileSync(join(dirname(folder), file)));
