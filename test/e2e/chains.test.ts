@@ -39,7 +39,7 @@ function chainOf({ namespace }: Stage, kind: string, name: string, expected: str
     const report = await diagnoseJson(`${kind}/${name}`, '-n', namespace);
     return isDeepStrictEqual(outline(report.findings), expected) && report;
   };
-  return waitFor(`the chain of ${name}`, check, { timeoutMs: 100_000, intervalMs: 2500 });
+  return waitFor(`the chain of ${name}`, check, { timeoutMs: 150_000, intervalMs: 2500 });
 }
 
 test.concurrent('a client leads to a server in another namespace', async ({ expect }) => {

@@ -80,8 +80,9 @@ describe('a followed log that is cut or restarted', () => {
       const name = `counter-${by.slice(0, 1).toLowerCase()}`;
       const log = await show(context, stage, `Pod/${name}`, { route: await start() });
       await stage.apply(pod(name, { run: counting(by.includes('relay') ? 0.1 : 3) }));
-      const { said, markers } = await log.until((now) => has(now.markers, /cut ([3-9]|\d\d) times/));
-      expect(said().length).toBeGreaterThan(40);
+      const { said, markers } = await log.until(
+        (now) => has(now.markers, /cut ([3-9]|\d\d) times/) && now.said().length > 40,
+      );
       expect(said()).toEqual(numbers(said().length));
       expect(markers.filter((line) => /cut|missing/.test(line))).toHaveLength(1);
     },

@@ -35,8 +35,8 @@ test.for([
 ])('a node is named, and the command and the panel each fix it: $name', async (fault, context) => {
   const expected = { findings: stalling(`schedule.${fault.name}`, 'web'), says: [fault.says] };
   const broken = async (way: string) => {
-    const stage = await Stage.forTest(lab, `${fault.name}-by-${way}`, context.onTestFinished);
     await lab.kubectl(fault.spoil);
+    const stage = await Stage.forTest(lab, `${fault.name}-by-${way}`, context.onTestFinished);
     await stage.apply(deployment('web'));
     return stage;
   };

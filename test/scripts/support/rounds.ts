@@ -32,6 +32,7 @@ const ROUNDS: Record<string, Round[]> = {
       ['secrets', 'start-up', 'chains'],
     ],
   ],
+  soak: [[['scenarios']]],
   editor: [
     [
       ['timing', 'logs', 'login', 'rollout', 'host', 'access', 'contexts'],

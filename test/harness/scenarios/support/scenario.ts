@@ -41,7 +41,8 @@ export function awaitFindings(
 ): Promise<{ findings: any[]; gaps: string[] }> {
   const subjects = new Set(scenario.findings.map((line) => line.split('/').at(-1)));
   const check = async () => {
-    const report: any = reportJson((await diagnose({ namespace, save })).report);
+    const result = await diagnose({ namespace, save });
+    const report: any = reportJson(result.report, result.world.observations.probes);
     const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
     const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
     if (isDeepStrictEqual(outline(own), scenario.findings) && hasSaidAll) return JSON.parse(JSON.stringify(report));
