@@ -1,11 +1,11 @@
 // Writes dist/. With --dev, the bundles are left readable and have source maps.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Names stay, for stack traces. `keepNames` would pay for that each time that a closure is made.
 const finish = process.argv.includes('--dev') ? { sourcemap: true } : { minifySyntax: true, minifyWhitespace: true };
-const common = { bundle: true, outdir: 'dist', metafile: true, logLevel: 'warning', ...finish };
+const common = { bundle: true, outdir: 'dist', write: false, metafile: true, logLevel: 'warning', ...finish };
 const define = { WATCHGLASS_LITERALS: JSON.stringify(await literalsOfPatterns()) };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', define };
 
@@ -50,6 +50,13 @@ function noticeOf(folder) {
   return `== ${name} ${version} (${license})\n\n${text}`;
 }
 
+/** In one step, so that a program that starts during a build never reads half a file. */
+function replaceFile(path, contents) {
+  const partial = `${path}.${process.pid}`;
+  writeFileSync(partial, contents);
+  renameSync(partial, path);
+}
+
 const bundles = await Promise.all([
   build({
     ...node,
@@ -80,4 +87,6 @@ const bundles = await Promise.all([
     assetNames: '[name]',
   }),
 ]);
-writeFileSync('dist/third-party-notices.txt', noticesFor(bundles));
+mkdirSync('dist', { recursive: true });
+for (const { path, contents } of bundles.flatMap(({ outputFiles }) => outputFiles)) replaceFile(path, contents);
+replaceFile('dist/third-party-notices.txt', noticesFor(bundles));
