@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { issueKubeconfig, type UserOptions } from './credentials';
 import { network, readDescription, serverUrl, stateFiles, stateVariable } from './description';
+import { create, read } from './requests';
 import { run, type RunOptions, type RunResult } from './system/run';
 import { programPath } from './tools/install';
 import { kubernetes } from './tools/packages';
@@ -65,11 +66,20 @@ export function attachLab(): Lab {
         env: { ...process.env, KUBECONFIG: files.kubeconfig, GOGC: '800' },
       }),
 
-    async apply(...items) {
-      await apply(items);
+    async apply(...objects) {
+      const items = [...objects];
+      try {
+        // Scenarios on a node are applied as their users would.
+        if (!lab.hasNode) for (; items.length > 0; items.shift()) await create(lab, items[0]);
+      } catch {
+        // kubectl merges into what exists, and words a refusal.
+      }
+      if (items.length > 0) await apply(items);
     },
 
     async get(args) {
+      const found = await read(lab, args).catch(() => undefined);
+      if (found) return found;
       // Both `['pods']` and `['get', 'pods']` are natural to write.
       const { stdout } = await lab.kubectl(['get', ...args.slice(args[0] === 'get' ? 1 : 0), '-o', 'json']);
       return JSON.parse(stdout);
