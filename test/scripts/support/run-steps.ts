@@ -53,7 +53,8 @@ async function runStep({ name, kind, mode, needsEditor }: PlannedStep): Promise<
 async function runLane(lane: ProjectRun, mode: LabMode, env: NodeJS.ProcessEnv): Promise<Counts> {
   const lab = await startOwnLab({ name: `${lane.name}-${process.pid}`, mode });
   try {
-    const counts = await runProject(lane, (command) => runInLab(lab.description, command, env));
+    // Linux shares the processor out by session, so a lane that starts many programs does not starve the others.
+    const counts = await runProject(lane, (command) => runInLab(lab.description, ['setsid', ...command], env));
     if ((counts.failed > 0 || counts.failures?.length) && !interrupted.aborted)
       keepLogs(lane.name, lab.description.stateDir);
     return counts;

@@ -27,7 +27,7 @@ export function labObstacles(mode: LabMode): string[] {
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     return [`The lab needs Linux on x64, and this is ${process.platform} on ${process.arch}. Use a virtual machine.`];
   }
-  const needed = ['flock', 'unshare', 'nsenter', 'setpriv', ...(mode === 'full' ? ['mount', 'tar'] : [])];
+  const needed = ['flock', 'unshare', 'nsenter', 'setpriv', 'setsid', ...(mode === 'full' ? ['mount', 'tar'] : [])];
   const missing = needed.filter((name) => !findOnPath(name));
   const obstacles = [
     missing.length > 0 ? `Not on PATH: ${missing.join(', ')}. Install util-linux and tar.` : undefined,
