@@ -1,6 +1,7 @@
 import { ageToBeat, cutsIn, simultaneousCuts, timeoutIn, type Timeout } from '../../core/analysis/streams/cuts';
 import { dropIn, type Drop } from '../../core/analysis/streams/drops';
 import { setOf } from '../../core/analysis/streams/measure';
+import type { StreamRecord } from '../../core/model/stream';
 import type { Prober } from '../../stream-probe/prober';
 import { withBookmark } from './bookmark';
 
@@ -9,6 +10,7 @@ const STAGGER_MS = 2000;
 /** Shorter silences, as parts of the duration. A silent drop shows only as the first of them whose end is lost. */
 const LADDER = [1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4];
 const MAX_FINE_RUNGS = 16;
+const MAX_BUSY_ROUNDS = 3;
 const COMMONEST_TIMEOUT_SECONDS = 60;
 const LOOK_EVERY_MS = 100;
 
@@ -26,9 +28,16 @@ export async function testSurvival(prober: Prober, version: string): Promise<voi
   if (drop?.bracket) return narrowDown(prober, drop.bracket);
   // A restart's last streams are still closing, and a PING may be about to outlive a timeout.
   if (isExplained()) await prober.pause(600);
-  const timeout = timeoutIn(set);
-  if (timeout?.kind === 'undecided')
+  // A busy moment can leave a round undecided. Another is no use with a server that sends no bookmarks.
+  for (let round = 0; round < MAX_BUSY_ROUNDS && !prober.signal.aborted; round++) {
+    const timeout = timeoutIn(set);
+    if (timeout?.kind !== 'undecided' || (round > 0 && !set.streams.some(hasBookmark))) return;
     await until(prober, busyRound(prober, version, timeout), () => timeoutIn(set)?.kind !== 'undecided');
+  }
+}
+
+function hasBookmark({ marks }: StreamRecord): boolean {
+  return marks.some(({ type }) => type === 'bookmark');
 }
 
 function firstRound(prober: Prober, version: string): Promise<unknown> {
