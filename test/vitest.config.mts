@@ -52,7 +52,7 @@ export default defineConfig({
         test: { ...unit, name: 'unit', include: ['test/{unit,cases}/**/*.test.ts'], exclude: mocking, isolate: false },
       },
       { test: { ...unit, name: 'unit-isolated', include: mocking } },
-      clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes),
+      clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes, { isolate: false }),
       clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes, { isolate: false }),
       // VS Code drops a click or a key that meets a redraw.
       clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes, { retry: 1 }),

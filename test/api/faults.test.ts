@@ -9,7 +9,7 @@ let rigs: Rig[] = [];
 
 beforeAll(async () => {
   plane = await startControlPlane(attachLab(), { servers: 1 });
-  rigs = await Promise.all([0, 1, 2].map((index) => startRig(plane, `faults-${index}`, 2)));
+  rigs = await Promise.all([0, 1, 2, 3].map((index) => startRig(plane, `faults-${index}`, 2)));
 });
 afterAll(async () => {
   for (const rig of rigs) rig.stop();
@@ -38,8 +38,9 @@ test.concurrent('after a sleep the tree is stale, and catches up', () =>
   expectToSurvive(rigs[2], faults.sleepAndResume),
 );
 
-test('a server that answers 429 is named, and left alone for as long as it asks', () =>
-  expectToSurvive(rigs[0], faults.throttled));
+test.concurrent('a server that answers 429 is named, and left alone for as long as it asks', () =>
+  expectToSurvive(rigs[3], faults.throttled),
+);
 
 test('with etcd frozen the tree is stale, although the server answers', () =>
   expectToSurvive(rigs[1], faults.frozenEtcd));

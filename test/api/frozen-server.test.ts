@@ -1,13 +1,12 @@
 // Each case waits out one request's timeout, so they all run at once, each behind a proxy of its own.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test, type TestContext } from 'vitest';
-import { ApiClient } from '../../src/cluster/client';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { isProblem, type Finding } from '../../src/core/model/finding';
 import { diagnoseJson, watchglass } from '../harness/cli';
 import { startTap } from '../harness/faults/tap';
 import { configOf, scratchFolder } from '../harness/kubeconfigs';
 import { attachLab } from '../harness/lab/lab';
+import { send } from '../harness/lab/requests';
 import { accountOf, labCluster } from '../harness/logins';
 import { startControlPlane, type ControlPlane } from '../harness/lab/routes';
 
@@ -27,12 +26,7 @@ beforeAll(async () => {
   await plane.lab.kubectl(['create', 'deployment', 'idle', '-n', 'kube-public', '--image=app', '--replicas=0']);
   const observed = ['--subresource=status', '--type=merge', '-p', '{"status":{"observedGeneration":1}}'];
   await plane.lab.kubectl(['patch', 'deployment', 'idle', '-n', 'kube-public', ...observed]);
-  const client = new ApiClient(resolveEndpoint({ kubeconfig: kubeconfigFor(plane.lab.server) }));
-  const send = (method: string, path: string, body: object) =>
-    client.json(`/api/v1/namespaces/default/pods${path}`, {
-      write: { method, body: JSON.stringify(body) },
-      headers: { 'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json' },
-    });
+  const pods = '/api/v1/namespaces/default/pods';
   const crashed = {
     name: 'app',
     restartCount: 5,
@@ -41,10 +35,11 @@ beforeAll(async () => {
   };
   for (let index = 0; index < CRASHING; index++) {
     const name = `app-${index}`;
-    await send('POST', '', { metadata: { name }, spec: { containers: [{ name: 'app', image: name }] } });
-    await send('PATCH', `/${name}/status`, { status: { phase: 'Running', containerStatuses: [crashed] } });
+    await send(plane.lab, 'POST', pods, { metadata: { name }, spec: { containers: [{ name: 'app', image: name }] } });
+    await send(plane.lab, 'PATCH', `${pods}/${name}/status`, {
+      status: { phase: 'Running', containerStatuses: [crashed] },
+    });
   }
-  client.disconnect();
 });
 afterAll(() => plane?.stop());
 

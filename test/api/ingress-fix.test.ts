@@ -2,7 +2,6 @@
 // writes an Ingress's read timeout into nginx's configuration, and reloads.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, test, type TestContext } from 'vitest';
 import { probe } from '../../src/app/stream-probe/probe';
 import { watchglass } from '../harness/cli';
@@ -57,9 +56,8 @@ async function behindIngress(name: string, { onTestFinished }: TestContext) {
   const kubeconfig = await tokenKubeconfig(lab, { namespace: NS, routes: { [name]: url } });
   async function reconcile() {
     await render();
-    nginx.reload();
     // For a moment the old worker still takes connections, and then drops them, which a probe would rightly report.
-    await sleep(3000);
+    await nginx.reloadFully();
   }
   return { kubeconfig, reconcile };
 }

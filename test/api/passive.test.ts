@@ -4,6 +4,7 @@ import { Assessment } from '../../src/app/views/assessment';
 import { streamRows } from '../../src/app/views/streams';
 import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import { attachLab } from '../harness/lab/lab';
+import { send } from '../harness/lab/requests';
 import { deployment } from '../harness/manifests';
 import { probeStage } from '../harness/probing';
 import { soundNginx } from '../harness/routes';
@@ -46,7 +47,8 @@ test.concurrent('a watch that is busy and still cut shows a fixed lifetime', asy
   const { causes } = explore(await startLifetimeRelay(lab, 6));
   let changes = 0;
   const churn = async () => {
-    await lab.kubectl(['-n', 'passive', 'annotate', '--overwrite', 'pod', 'sample', `n=${changes++}`]);
+    const metadata = { annotations: { n: `${changes++}` } };
+    await send(lab, 'PATCH', '/api/v1/namespaces/passive/pods/sample', { metadata });
     return causes();
   };
   await expect.poll(churn, { ...soon, interval: 1000 }).toEqual(['stream.max-lifetime']);

@@ -12,6 +12,7 @@ import { diagnoseJson } from '../harness/cli';
 import { explore } from '../harness/explorer';
 import { startTap } from '../harness/faults/tap';
 import { attachLab } from '../harness/lab/lab';
+import { send } from '../harness/lab/requests';
 import { checkout } from '../harness/lab/system/paths';
 import { waitFor } from '../harness/lab/wait';
 import { deployment, IMAGE, pod, quota } from '../harness/manifests';
@@ -45,14 +46,9 @@ const clientOf = (kubeconfig: string) => {
 async function failingPod(stage: Stage, name: string, status: object, container?: object) {
   await stage.apply(pod(name, { container, pod: { schedulerName: 'none' } }));
   const containerStatuses = [{ name: 'app', image: IMAGE, imageID: '', ready: false, restartCount: 0, ...status }];
-  await stage.kubectl(
-    'patch',
-    'pod',
-    name,
-    '--subresource=status',
-    '-p',
-    JSON.stringify({ status: { phase: 'Running', containerStatuses } }),
-  );
+  await send(lab, 'PATCH', `/api/v1/namespaces/${namespace}/pods/${name}/status`, {
+    status: { phase: 'Running', containerStatuses },
+  });
 }
 
 beforeAll(async () => {

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { cleanBill } from '../../src/core/report/probe';
 import { watchglass } from '../harness/cli';
+import { startTap } from '../harness/faults/tap';
 import { attachLab } from '../harness/lab/lab';
 import { probeStage } from '../harness/probing';
 import { soundNginx, stallingNginx, UNBUFFERED, UPGRADE } from '../harness/routes';
@@ -26,7 +27,7 @@ afterAll(async () => {
   await lab.deleteNamespace('probe');
 });
 
-describe('a healthy route', () => {
+describe.concurrent('a healthy route', () => {
   test.concurrent.for<[string, () => any]>([
     ['direct', () => undefined],
     ['through nginx', () => soundNginx(lab)],
@@ -41,7 +42,7 @@ describe('a healthy route', () => {
   });
 });
 
-describe('a timeout is measured, and placed', () => {
+describe.concurrent('a timeout is measured, and placed', () => {
   test.concurrent.for<[string, () => any, string, RegExp]>([
     [
       'nginx',
@@ -72,7 +73,7 @@ describe('a timeout is measured, and placed', () => {
   });
 });
 
-describe('a passing fault', () => {
+describe.concurrent('a passing fault', () => {
   test.concurrent('a black hole', async ({ expect }) => {
     const route = await startDroppingRoute(lab, {});
     const { causes, first } = await stage.run(route, 60, () => route.dropAll());
@@ -90,6 +91,16 @@ describe('a passing fault', () => {
     expect((await stage.run(mended, DURATION, () => mended.reload())).causes).toEqual([]);
   });
 
+  test.concurrent('busy streams that decide nothing are tried again', async ({ expect, onTestFinished }) => {
+    let busy = 0;
+    const isBusy = (path: string) => path.includes('allowWatchBookmarks') && !path.includes('sendInitialEvents');
+    const tap = await startTap(lab, (path) => (isBusy(path) && busy++ < 4 ? new Promise(() => {}) : undefined));
+    onTestFinished(tap.stop);
+    const route = soundNginx(lab, { http2: false, upstream: tap.url, location: 'proxy_read_timeout 5s;' });
+    const { findings } = await stage.run(route, 15);
+    expect(findings.find(({ cause }) => cause === 'stream.idle-timeout')?.certainty).toBe('confirmed');
+  });
+
   test.concurrent('an idle timeout at the end of a slow link', async ({ expect }) => {
     const proxy = await haproxy('tcp', 'timeout server 6s');
     stage.kubeconfigFor(proxy);
@@ -99,7 +110,7 @@ describe('a passing fault', () => {
   });
 });
 
-describe('a faulty route gets no clean bill', () => {
+describe.concurrent('a faulty route gets no clean bill', () => {
   test.concurrent.for<[string, () => any, string[], RegExp]>([
     [
       'HTTP/2 fails outright',
@@ -140,7 +151,7 @@ describe('a faulty route gets no clean bill', () => {
   });
 });
 
-describe('the remedy, applied as it is given, makes the route healthy', () => {
+describe.concurrent('the remedy, applied as it is given, makes the route healthy', () => {
   const nginx = (location: string) => startNginx(lab, { location });
   test.concurrent.for<[string, string, string, (remedy: string) => any, number?]>([
     ['stream.buffered', 'stock', 'nginx', (remedy) => nginx(`${UPGRADE} ${remedy || 'proxy_http_version 1.1;'}`)],

@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { rolloutLine } from '../../src/core/analysis/rollouts/status-line';
 import { summarize } from '../../src/core/kinds/summarize';
 import type { WorkloadFacts } from '../../src/core/model/facts';
 import { attachLab } from '../harness/lab/lab';
 
 // A real controller overwrites any status that a test sets, and passes through most states too fast to catch.
-// So the real kubectl reads each state from a small server, which serves that one object.
+// So the real kubectl reads each state from a small server, which serves only these objects.
 const lab = attachLab();
 const count = fc.nat(2);
 const mostlyAll = fc.constantFrom(0, 2, 2, 2);
@@ -59,11 +59,12 @@ const KINDS = {
   }),
 };
 
-test.each([
+// kubectl limits itself to five requests a second, so the kinds wait side by side.
+test.concurrent.for([
   ['Deployment', 6],
   ['DaemonSet', 5],
   ['StatefulSet', 7],
-] as const)('the state of a %s is what kubectl rollout status says', async (kind, distinctStates) => {
+] as const)('the state of a %s is what kubectl rollout status says', async ([kind, distinctStates], { expect }) => {
   const plural = `${kind.toLowerCase()}s`;
   const objects = fc
     .sample(fc.tuple(KINDS[kind] as fc.Arbitrary<any>, generations), { seed: 11, numRuns: 60 })
@@ -96,21 +97,20 @@ test.each([
   await once(server, 'listening');
   const flags = ['--server', `http://127.0.0.1:${(server.address() as AddressInfo).port}`, '--watch=false'];
 
-  const seen = new Set<string | undefined>();
-  try {
-    for (const object of objects) {
-      const { stdout, stderr } = await lab.kubectl(
-        ['rollout', 'status', `${plural}/${object.metadata.name}`, ...flags],
-        { check: false },
-      );
-      const said = stderr.includes('only available for')
-        ? undefined
-        : (stdout || stderr).replace(/^error: /, '').trim();
-      expect({ object, line: rolloutLine(summarize(object) as WorkloadFacts) }).toEqual({ object, line: said });
-      seen.add(said?.replace(/\d+|revision \w/g, ''));
-    }
-  } finally {
-    server.close().closeAllConnections();
-  }
+  const names = objects.map(({ metadata }) => metadata.name);
+  const { stdout, stderr } = await lab
+    .kubectl(['rollout', 'status', plural, ...names, ...flags], { check: false })
+    .finally(() => server.close().closeAllConnections());
+  const ours = objects.map((object) => rolloutLine(summarize(object) as WorkloadFacts));
+  const isError = (line: string | undefined) => line === undefined || line.includes('exceeded');
+  // kubectl goes through the objects in order, and keeps its errors for the end.
+  const said = [stdout, stderr].map((text) =>
+    text
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => (line.includes('only available for') ? undefined : line.replace(/^error: /, ''))),
+  );
+  expect([ours.filter((line) => !isError(line)), ours.filter(isError)]).toEqual(said);
+  const seen = new Set(said.flat().map((line) => line?.replace(/\d+|revision \w/g, '')));
   expect(seen.size).toBe(distinctStates);
 });

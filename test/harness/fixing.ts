@@ -3,15 +3,21 @@ import type { ObjectRef } from '../../src/core/model/ref';
 import type { FixRequest, RepairView, UndoRecord } from '../../src/protocol/fix';
 import type { DiagnosisView } from '../../src/protocol/panel';
 import type { SourceSpec } from '../../src/protocol/worker';
+import { send } from './lab/requests';
 import { waitFor } from './lab/wait';
 import type { Stage } from './scenarios/support/stage';
 
 /** A revision is rolled back to only if it has served. With no node, this reports its pod ready as a kubelet would. */
 export async function awaitServing(stage: Stage): Promise<void> {
   const { metadata } = await waitFor('a pod', async () => (await stage.get('pods')).items[0]);
-  const ready = JSON.stringify({ status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] } });
-  if (!stage.lab.hasNode) await stage.kubectl('patch', 'pod', metadata.name, '--subresource=status', '-p', ready);
-  await stage.kubectl('wait', '--for=condition=Available', 'deployments', '--all', '--timeout=100s');
+  const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
+  const path = `/api/v1/namespaces/${stage.namespace}/pods/${metadata.name}/status`;
+  if (!stage.lab.hasNode) await send(stage.lab, 'PATCH', path, { status });
+  const isAvailable = ({ status: { conditions = [] } }: any) =>
+    conditions.some((each: any) => each.type === 'Available' && each.status === 'True');
+  await waitFor('it to serve', async () => (await stage.get('deployments')).items.every(isAvailable), {
+    timeoutMs: 100_000,
+  });
 }
 
 /** The panel of one object, driven as the editor drives it. Pass the test's own `onTestFinished`. */

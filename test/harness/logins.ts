@@ -6,6 +6,7 @@ import { resolveEndpoint } from '../../src/cluster/kubeconfig';
 import type { Protocol } from '../../src/core/model/stream';
 import type { Lab } from './lab/lab';
 import { authorityPath } from './lab/routes/certificate';
+import { tokenOf } from './lab/routes/token';
 import { messageOf, run } from './lab/system/run';
 import { programPath } from './lab/tools/install';
 import { kubernetes } from './lab/tools/packages';
@@ -37,7 +38,7 @@ export async function certificateOf(lab: Lab, name: string, groups: string[] = [
 /** Makes the ServiceAccount, which has no rights. Deleting it revokes the token. */
 export async function accountOf(lab: Lab, namespace: string, name: string) {
   await lab.apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, namespace } });
-  const token = (await lab.kubectl(['create', 'token', name, '-n', namespace])).stdout.trim();
+  const token = await tokenOf(lab, namespace, name);
   return { token, name: `system:serviceaccount:${namespace}:${name}` };
 }
 

@@ -14,6 +14,14 @@ export async function probeStage(lab: Lab, namespace: string, resources = ['pods
   const direct = await tokenKubeconfig(lab, { namespace, routes: { direct: lab.server }, resources, verbs });
   const routes: Route[] = [];
   let files = 0;
+  let lastTurn = Promise.resolve();
+
+  /** Probes that connect all at once hold each other up. Gives a function that lets the next one begin. */
+  function takeTurn(): Promise<() => void> {
+    return new Promise((begin) => {
+      lastTurn = lastTurn.then(() => new Promise((end) => begin(end)));
+    });
+  }
 
   /** Its current context, `proxied`, takes that route. `direct` takes none. */
   function kubeconfigFor(route: Route): string {
@@ -31,15 +39,18 @@ export async function probeStage(lab: Lab, namespace: string, resources = ['pods
     const route = await starting;
     const kubeconfig = route ? kubeconfigFor(route) : direct;
     let pending = meanwhile;
+    const endTurn = await takeTurn();
     const diagnosis = await probe({ kubeconfig, durationSeconds }, new AbortController().signal, ({ world }) => {
       const { streams } = world.observations.probes[0];
+      if (streams.some(({ test }) => test === 'silent') && streams.every((each) => each.sentMs ?? each.ending))
+        endTurn();
       const isStaggered = streams.some(
         ({ test, startedAt }) => test === 'silent' && startedAt > streams[0].startedAt + 1500,
       );
       if (!isStaggered || Date.now() - streams[0].startedAt < 4500) return;
       void pending?.();
       pending = undefined;
-    });
+    }).finally(endTurn);
     const { findings, gaps } = diagnosis.report({});
     return {
       diagnosis,

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDroppingRoute, startHaproxy, startLifetimeRelay, startNginx } from './lab/routes';
 import type { Lab } from './lab/lab';
+import { send } from './lab/requests';
 import { deployment } from './manifests';
 import { soundNginx, stallingNginx } from './routes';
 
@@ -21,17 +22,7 @@ export async function waitingRollout(lab: Lab, namespace: string, name: string) 
   const annotations = { 'deployment.kubernetes.io/revision': '3' };
   await lab.apply({ ...deployment(name), metadata: { name, namespace, annotations } });
   const setStatus = (status: object) =>
-    lab.kubectl([
-      '-n',
-      namespace,
-      'patch',
-      'deploy',
-      name,
-      '--subresource=status',
-      '--type=merge',
-      '-p',
-      JSON.stringify({ status }),
-    ]);
+    send(lab, 'PATCH', `/apis/apps/v1/namespaces/${namespace}/deployments/${name}/status`, { status });
   await setStatus({ observedGeneration: 1, replicas: 1, updatedReplicas: 1 });
   return { setStatus, finish: () => setStatus({ readyReplicas: 1, availableReplicas: 1 }) };
 }

@@ -11,18 +11,26 @@ type Round = Lane[];
 /** Most of a test's time is waiting, so lanes are filled to about equal times. Files go by their base names. */
 const ROUNDS: Record<string, Round[]> = {
   api: [
-    // These measure timeouts to the second, so only files that leave the processor idle run beside them.
     [
-      ['ingress-fix', 'explain-streams', 'probe-old-server'],
-      ['passive', 'watch-loop', 'sharing'],
+      ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state'],
+      ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing'],
+      ['ingress-fix', 'permissions', 'sharing', 'rollout-status', 'namespaces', 'fixes-unconfirmed'],
+      // Only this lane keeps a core busy.
+      [
+        'cli',
+        'explain',
+        'explain-api',
+        'login',
+        'login-plugin',
+        'login-routes',
+        'packages',
+        'fixes',
+        'fixes-argo',
+        'fixes-undo',
+        'fixes-dry-run',
+        'evidence-links',
+      ],
     ],
-    [
-      ['faults', 'fixes', 'fixes-argo', 'fixes-undo', 'fixes-dry-run', 'evidence-links'],
-      ['frozen-server', 'rollout-status', 'fixes-unconfirmed', 'permissions', 'namespaces'],
-    ],
-    // These start many processes, which would hold up the controllers of other lanes and their own.
-    [['cli', 'explain', 'explain-api', 'login', 'login-plugin', 'login-routes', 'rollout-state', 'many-failing']],
-    // Left out: packages, which rebuilds dist/, and probe and probe-servers, which give no verdict if they are held up.
   ],
   e2e: [
     [

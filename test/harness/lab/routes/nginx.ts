@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Lab } from '../lab';
@@ -23,6 +23,8 @@ export interface NginxOptions {
 
 export interface NginxRoute extends Route {
   reload(): void;
+  /** Reloads, and waits until only new workers take connections. */
+  reloadFully(): Promise<void>;
 }
 
 /** nginx, terminating TLS. What is not set here keeps nginx's default, since those defaults are the usual fault. */
@@ -59,6 +61,26 @@ export function startNginx(lab: Lab, options: NginxOptions = {}): Promise<NginxR
     const nginx = space.start(programPath(routeTools, 'nginx'), args, 'SIGTERM');
     // The file is written once signals are handled: a reload before that would end nginx.
     await nginx.until(async () => existsSync(join(space.folder, 'nginx.pid')) && isListening(port));
-    return { url: loopbackUrl(port), stop: space.stop, reload: () => nginx.signal('SIGHUP') };
+    const reload = () => nginx.signal('SIGHUP');
+    async function reloadFully() {
+      const workers = () => acceptingWorkers(readFileSync(join(space.folder, 'nginx.pid'), 'utf8').trim());
+      const old = workers();
+      reload();
+      await nginx.until(async () => !workers().some((pid) => old.includes(pid)));
+    }
+    return { url: loopbackUrl(port), stop: space.stop, reload, reloadFully };
+  });
+}
+
+/** A worker that has been told to quit says so in its title. */
+function acceptingWorkers(master: string): string[] {
+  return readdirSync('/proc').filter((pid) => {
+    try {
+      const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+      return read('status').includes(`\nPPid:\t${master}\n`) && !read('cmdline').includes('shutting down');
+    } catch {
+      // It is no process, or has ended.
+      return false;
+    }
   });
 }

@@ -3,6 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import type { Lab } from '../lab';
+import { send } from '../requests';
 import { waitFor } from '../wait';
 import { authorityPath } from './certificate';
 
@@ -20,7 +21,7 @@ export async function tokenKubeconfig(lab: Lab, options: TokenOptions): Promise<
   const { namespace, routes } = options;
   const user = `token-${randomUUID().slice(0, 8)}`;
   await createAccount(lab, user, options);
-  const token = (await lab.kubectl(['create', 'token', user, '-n', namespace, '--duration=24h'])).stdout.trim();
+  const token = await tokenOf(lab, namespace, user);
   const authority = await readFile(authorityPath(lab), 'base64');
   const names = Object.keys(routes);
   const config = {
@@ -37,6 +38,12 @@ export async function tokenKubeconfig(lab: Lab, options: TokenOptions): Promise<
   const path = join(lab.stateDir, `${user}.kubeconfig`);
   await writeFile(path, stringify(config, { lineWidth: 0 }), { mode: 0o600 });
   return path;
+}
+
+/** A new token of a ServiceAccount, for a day. */
+export async function tokenOf(lab: Lab, namespace: string, name: string): Promise<string> {
+  const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${name}/token`;
+  return (await send(lab, 'POST', path, { spec: { expirationSeconds: 86_400 } })).status.token;
 }
 
 async function createAccount(lab: Lab, name: string, options: TokenOptions): Promise<void> {
@@ -56,8 +63,10 @@ async function createAccount(lab: Lab, name: string, options: TokenOptions): Pro
   );
   // The authorizer learns of the binding through a watch of its own, a moment later.
   const [resource = '', subresource = ''] = resources[0]?.split('/') ?? [];
-  const question = [verbs[0] ?? '', resource, `--subresource=${subresource}`, '-n', namespace];
-  await waitFor(`the rights of ${name}`, () =>
-    lab.kubectl(['auth', 'can-i', ...question, `--as=system:serviceaccount:${namespace}:${name}`]),
-  );
+  const spec = {
+    user: `system:serviceaccount:${namespace}:${name}`,
+    resourceAttributes: { namespace, verb: verbs[0], resource, subresource },
+  };
+  const review = () => send(lab, 'POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', { spec });
+  await waitFor(`the permissions of ${name}`, async () => (await review()).status.allowed, { intervalMs: 50 });
 }
