@@ -15,6 +15,9 @@ export const etcdByProbe = streamRule({ cause: 'api.etcd-unhealthy', tier: 'api-
     .find(Boolean);
   // Without the server's own word, it takes one more list, sent after asking for that.
   if (!readiness && stalled.length < 3) return undefined;
+  // A server that does not even say whether it is ready has frozen as a whole.
+  const asked = probe?.checks.filter(({ name }) => name === 'readyz') ?? [];
+  if (asked.length > 0 && asked.every(({ status }) => !status)) return undefined;
   const seen = (text: string): Evidence => ({ text: quote(text), origin: { type: 'request', url: route.server } });
   return {
     severity: 'error',
