@@ -108,10 +108,15 @@ describe.concurrent('a fix', () => {
     ['replaced', (stage: Stage) => stage.kubectl('delete', 'deploy/web').then(() => stage.apply(pausedWeb()))],
   ] as const)('is planned again if the object was %s', async ([how, meddle], context) => {
     const { expect } = context;
-    const { stage, open, isPaused } = await paused(how);
+    const { stage, open, isPaused, web } = await paused(how);
     const panel = await open(context);
     const first = await panel.preview(RESUME);
     await meddle(stage);
+    await waitFor('the controller to catch up', async () => {
+      const { metadata, status } = await web();
+      return status.observedGeneration === metadata.generation;
+    });
+    await panel.offered(RESUME);
     const second = await panel.apply();
     expect(second).toMatchObject({ state: 'ready', notice: expect.stringContaining(`was ${how} since the preview`) });
     await panel.explorer.applyFix(first.id, []);

@@ -1,6 +1,6 @@
 // Each case waits out one request's timeout, so they all run at once, each behind a proxy of its own.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, test, type TestContext } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi, type TestContext } from 'vitest';
 import { isProblem, type Finding } from '../../src/core/model/finding';
 import { diagnoseJson, watchglass } from '../harness/cli';
 import { startTap } from '../harness/faults/tap';
@@ -9,10 +9,15 @@ import { attachLab } from '../harness/lab/lab';
 import { send } from '../harness/lab/requests';
 import { accountOf, labCluster } from '../harness/logins';
 import { startControlPlane, type ControlPlane } from '../harness/lab/routes';
+import { turns } from '../harness/turns';
+
+// A test's time includes the wait for its turn to connect.
+vi.setConfig({ testTimeout: 300_000 });
 
 const CRASHING = 60;
 const NEVER = new Promise(() => {});
 const { write } = scratchFolder();
+const takeTurn = turns();
 let plane: ControlPlane;
 let token: string;
 
@@ -43,9 +48,23 @@ beforeAll(async () => {
 });
 afterAll(() => plane?.stop());
 
-async function diagnoseBehind(context: TestContext, holdBack: Parameters<typeof startTap>[1], ...args: string[]) {
-  const tap = await startTap(plane.lab, holdBack);
+type HoldBack = (path: string) => Promise<unknown> | undefined;
+
+async function tapFor(context: TestContext, holdBack: HoldBack) {
+  const endTurn = await takeTurn();
+  context.onTestFinished(endTurn);
+  const tap = await startTap(plane.lab, (path) => {
+    const held = holdBack(path);
+    // Events are listed last.
+    if (held || path.includes('/events?')) endTurn();
+    return held;
+  });
   context.onTestFinished(tap.stop);
+  return tap;
+}
+
+async function diagnoseBehind(context: TestContext, holdBack: HoldBack, ...args: string[]) {
+  const tap = await tapFor(context, holdBack);
   const { code, findings, gaps } = await diagnoseJson('--kubeconfig', kubeconfigFor(tap.url), ...args);
   const problems = (findings as Finding[]).filter(isProblem);
   const causes = [...new Set(problems.map(({ cause }) => cause))];
@@ -113,9 +132,9 @@ test.concurrent('a slow server is read to the end, also past logs that hang', as
   expect(gaps.filter((gap: string) => gap.includes('no answer'))).toHaveLength(6);
 });
 
-test.concurrent('a probe of a server that freezes blames no idle timeout', async (context) => {
-  const tap = await startTap(plane.lab, freezingAt(/watch=/));
-  context.onTestFinished(tap.stop);
+test.concurrent('a probe of a server that freezes blames no idle timeout, and not etcd', async (context) => {
+  // A probe sends its first watches and the lists that test etcd together.
+  const tap = await tapFor(context, freezingAt(/watch=|limit=1/));
   const { code, stdout } = await watchglass([
     'probe',
     '--duration=5s',

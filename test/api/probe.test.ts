@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, test } from 'vitest';
+import { afterAll, beforeAll, describe, test, vi } from 'vitest';
 import { cleanBill } from '../../src/core/report/probe';
 import { watchglass } from '../harness/cli';
 import { startTap } from '../harness/faults/tap';
@@ -10,6 +10,9 @@ import { attachLab } from '../harness/lab/lab';
 import { probeStage } from '../harness/probing';
 import { soundNginx, stallingNginx, UNBUFFERED, UPGRADE } from '../harness/routes';
 import { startDroppingRoute, startHaproxy, startLifetimeRelay, startNginx, startSlowLink } from '../harness/lab/routes';
+
+// A test's time includes the wait for its turn to connect.
+vi.setConfig({ testTimeout: 300_000 });
 
 const lab = attachLab();
 const DURATION = 9;

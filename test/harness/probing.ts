@@ -5,6 +5,7 @@ import { probe } from '../../src/app/stream-probe/probe';
 import { tokenKubeconfig, type Route } from './lab/routes';
 import type { Lab } from './lab/lab';
 import { pod } from './manifests';
+import { turns } from './turns';
 
 /** A namespace with one pod, and a user who may only list and watch pods there. */
 export async function probeStage(lab: Lab, namespace: string, resources = ['pods'], verbs = ['list', 'watch']) {
@@ -14,14 +15,7 @@ export async function probeStage(lab: Lab, namespace: string, resources = ['pods
   const direct = await tokenKubeconfig(lab, { namespace, routes: { direct: lab.server }, resources, verbs });
   const routes: Route[] = [];
   let files = 0;
-  let lastTurn = Promise.resolve();
-
-  /** Probes that connect all at once hold each other up. Gives a function that lets the next one begin. */
-  function takeTurn(): Promise<() => void> {
-    return new Promise((begin) => {
-      lastTurn = lastTurn.then(() => new Promise((end) => begin(end)));
-    });
-  }
+  const takeTurn = turns();
 
   /** Its current context, `proxied`, takes that route. `direct` takes none. */
   function kubeconfigFor(route: Route): string {

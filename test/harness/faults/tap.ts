@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { createServer, request as forward } from 'node:https';
+import { Agent, createServer, request as forward } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { createSecureContext } from 'node:tls';
 import type { Lab } from '../lab/lab';
 import { authorityPath, writeProxyCertificate } from '../lab/routes/certificate';
 import { loopbackUrl } from '../lab/routes/route';
@@ -23,7 +24,7 @@ type Harm = 'dropped' | 'halved';
 /** A proxy in front of the lab's API server that notes each request, and can hold it back or harm the watches. Tokens cross it. */
 export async function startTap(lab: Lab, holdBack?: (path: string) => Promise<unknown> | undefined) {
   const pem = readFileSync(await writeProxyCertificate(lab, mkdtempSync(join(lab.stateDir, 'tap-'))));
-  const ca = readFileSync(authorityPath(lab));
+  const agent = new Agent({ secureContext: createSecureContext({ ca: readFileSync(authorityPath(lab)) }) });
   const requests: Tapped[] = [];
   const watches = new Map<ServerResponse, Harm | undefined>();
   const counts = { halved: 0 };
@@ -36,7 +37,7 @@ export async function startTap(lab: Lab, holdBack?: (path: string) => Promise<un
     if (tapped.path.includes('allowWatchBookmarks')) watches.set(response, undefined);
     const fail = () => watches.get(response) === 'dropped' || response.destroy();
     const { method, headers } = request;
-    const upstream = forward(lab.server, { path: tapped.path, method, headers, ca, agent: false }, (reply) => {
+    const upstream = forward(lab.server, { path: tapped.path, method, headers, agent }, (reply) => {
       Object.assign(tapped, { status: reply.statusCode, retryAfter: reply.headers['retry-after'] });
       response.writeHead(reply.statusCode!, { ...reply.headers, connection: headers.connection }).flushHeaders();
       reply.on('error', fail).on('end', () => watches.get(response) || response.end());

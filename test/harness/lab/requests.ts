@@ -60,11 +60,11 @@ export async function read(lab: Server, args: string[]): Promise<any> {
   for (const apiVersion of type ? ['v1', 'apps/v1'] : []) {
     const resource = await resourceOf(lab, apiVersion, type, namespace);
     if (!resource) continue;
-    const shown = ({ metadata: { managedFields: _, ...metadata }, ...rest }: any) => ({
+    const shown = (object: any) => ({
       apiVersion,
       kind: resource.kind,
-      metadata,
-      ...rest,
+      ...object,
+      metadata: { ...object.metadata, managedFields: undefined },
     });
     if (name) return shown(await send(lab, 'GET', `${resource.path}/${name}`));
     return { apiVersion: 'v1', kind: 'List', items: (await send(lab, 'GET', resource.path)).items.map(shown) };

@@ -57,7 +57,11 @@ function createWorkspace(lab: Lab, name: string): Workspace {
 
 function startServer(program: string, args: string[], stopSignal: NodeJS.Signals, logPath: string): ServerProcess {
   const log = openSync(logPath, 'a');
-  const child = spawn('setpriv', ['--pdeathsig', stopSignal, program, ...args], { stdio: ['ignore', log, log] });
+  const child = spawn('setpriv', ['--pdeathsig', stopSignal, program, ...args], {
+    stdio: ['ignore', log, log],
+    // An API server would spend much of its start on collecting garbage.
+    env: { ...process.env, GOGC: '400' },
+  });
   closeSync(log);
   let ending: string | undefined;
   const ended = exitCode(child).then(
