@@ -1,5 +1,6 @@
 import { ApiClient } from '../cluster/client';
 import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../cluster/kubeconfig';
+import { LoginHost } from '../cluster/login/host';
 import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { readRecording, writeRecording } from '../cluster/recording-file';
 import type { Recording } from '../cluster/recording-format';
@@ -41,10 +42,14 @@ export interface DiagnoseListener {
 }
 
 /** One diagnosis, of a cluster or of a recording. */
-export async function diagnose(request: DiagnoseRequest, listener: DiagnoseListener = {}): Promise<DiagnoseResult> {
+export async function diagnose(
+  request: DiagnoseRequest,
+  listener: DiagnoseListener = {},
+  logins = new LoginHost(),
+): Promise<DiagnoseResult> {
   const { diagnosis, recording, scope, presence } = request.recording
     ? await fromRecording(request.recording, request)
-    : await fromCluster(request, listener);
+    : await fromCluster(request, listener, logins);
   const report = diagnosis.report(scope);
   // A cluster that could not be read is the finding, and cannot be asked what exists.
   if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope, presence);
@@ -56,10 +61,14 @@ export async function diagnose(request: DiagnoseRequest, listener: DiagnoseListe
 /** `presence` is of the scope's namespace, where the lists left it in doubt. */
 type Scoped = Snapshot & { scope: Scope; presence?: NamespacePresence };
 
-async function fromCluster(request: DiagnoseRequest, { onContext, onProgress }: DiagnoseListener): Promise<Scoped> {
+async function fromCluster(
+  request: DiagnoseRequest,
+  { onContext, onProgress }: DiagnoseListener,
+  logins: LoginHost,
+): Promise<Scoped> {
   let endpoint: ResolvedContext;
   try {
-    endpoint = resolveEndpoint(request);
+    endpoint = resolveEndpoint(request, logins);
   } catch (error) {
     if (!(error instanceof NoClusterError)) throw error;
     return replay({ ...emptyRecording({}), clientErrors: [{ url: '', text: error.message }] }, {});

@@ -1,4 +1,5 @@
 import { listContexts } from '../cluster/kubeconfig';
+import { LoginHost } from '../cluster/login/host';
 import type { Resources } from '../core/model/facts';
 import { isOfStreams, isProblem } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
@@ -73,16 +74,7 @@ export class Explorer implements WorkerCalls {
     keep: (id, record) => this.emit({ type: 'undo', id, record }),
   });
   private spec?: SourceSpec;
-  private readonly followed = new FollowedContext({
-    onLogin: (endpoint) => this.assessment?.source.useLogin?.(endpoint),
-    onMove: (text) => {
-      this.target = undefined;
-      this.desk.onSource(undefined);
-      this.emit({ type: 'kubeconfig', text, hasMoved: true });
-    },
-    onTrouble: (text) => this.emit({ type: 'kubeconfig', text, hasMoved: false }),
-    reopen: () => void (this.spec && this.open(this.spec)),
-  });
+  private readonly followed: FollowedContext;
   private readonly pacer = new Pacer({
     source: () => this.assessment?.source,
     assess: (source) => this.reassess(source),
@@ -91,7 +83,21 @@ export class Explorer implements WorkerCalls {
     isCalm: () => this.assessment?.isCalm() ?? true,
   });
 
-  constructor(private readonly emit: (event: WorkerEvent) => void) {}
+  constructor(
+    private readonly emit: (event: WorkerEvent) => void,
+    private readonly logins = new LoginHost(),
+  ) {
+    this.followed = new FollowedContext(logins, {
+      onLogin: (endpoint) => this.assessment?.source.useLogin?.(endpoint),
+      onMove: (text) => {
+        this.target = undefined;
+        this.desk.onSource(undefined);
+        this.emit({ type: 'kubeconfig', text, hasMoved: true });
+      },
+      onTrouble: (text) => this.emit({ type: 'kubeconfig', text, hasMoved: false }),
+      reopen: () => void (this.spec && this.open(this.spec)),
+    });
+  }
 
   async open(spec: SourceSpec): Promise<void> {
     const turn = ++this.opens;
@@ -163,7 +169,7 @@ export class Explorer implements WorkerCalls {
   }
 
   contexts(kubeconfig: string | undefined): ContextChoice[] {
-    return listContexts(kubeconfig);
+    return listContexts(kubeconfig, this.logins);
   }
 
   async document(origin: Origin): Promise<DocumentView> {

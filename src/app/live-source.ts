@@ -3,7 +3,6 @@ import { ApiClient } from '../cluster/client';
 import { collectionName, resourcePath } from '../cluster/collection';
 import { EvidenceFetcher } from '../cluster/evidence-fetcher';
 import type { ResolvedContext } from '../cluster/kubeconfig';
-import { issuer } from '../cluster/login/credential-cache';
 import { requestLog } from '../cluster/logs/log-request';
 import { pace } from '../cluster/pacing';
 import type { Recording } from '../cluster/recording-format';
@@ -78,7 +77,7 @@ export class LiveSource implements Source {
         this.watches.discoverAddOns();
       },
     });
-    issuer.on('wait', onChange).on('done', onChange);
+    endpoint.host.issuer.on('wait', onChange).on('done', onChange);
     this.watches.reset(namespaces);
     this.watches.discoverAddOns();
     this.connection.start(this.closed.signal, () => this.homeNamespace);
@@ -187,7 +186,7 @@ export class LiveSource implements Source {
 
   close(): void {
     this.closed.abort();
-    issuer.off('wait', this.onChange).off('done', this.onChange);
+    this.client.endpoint.host.issuer.off('wait', this.onChange).off('done', this.onChange);
     this.watches.stop();
     this.client.disconnect();
   }

@@ -1,6 +1,7 @@
 import { ApiClient } from '../cluster/client';
 import type { RequestError } from '../cluster/errors';
 import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../cluster/kubeconfig';
+import type { LoginHost } from '../cluster/login/host';
 import { followObject, type ObjectUpdate } from '../cluster/object-follower';
 import { rolloutState } from '../core/analysis/rollouts/state';
 import { rolloutLine } from '../core/analysis/rollouts/status-line';
@@ -32,13 +33,17 @@ export interface StatusResult {
 }
 
 /** Waits for a rollout as `kubectl rollout status` does, and gives `onLine` each new line that it would print. */
-export async function rolloutStatus(request: StatusRequest, onLine: (line: string) => void): Promise<StatusResult> {
+export async function rolloutStatus(
+  request: StatusRequest,
+  onLine: (line: string) => void,
+  logins: LoginHost,
+): Promise<StatusResult> {
   const { target, timeoutMs } = request;
   const kind = kindInfo(target.kind);
   if (!kind) throw new Error(`Unknown kind ${target.kind}`);
   let client: ApiClient;
   try {
-    client = new ApiClient(resolveEndpoint(request));
+    client = new ApiClient(resolveEndpoint(request, logins));
   } catch (error) {
     if (!(error instanceof NoClusterError)) throw error;
     return { error: error.message, isWorthDiagnosing: true, wasWatchLate: false };

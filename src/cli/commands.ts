@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { diagnose, type DiagnoseRequest, type DiagnoseResult } from '../app/diagnose';
-import { logInOnTerminal } from '../app/login/terminal';
+import { terminalLogins } from '../app/login/terminal';
 import { rolloutStatus, type StatusRequest } from '../app/rollout-status';
 import { probe, type ProbeRequest } from '../app/stream-probe/probe';
 import { isProblem } from '../core/model/finding';
@@ -20,8 +20,6 @@ import { styleFor } from './style';
 
 /** A pipeline that has timed out must not wait much longer for the reason. */
 const DIAGNOSIS_WITHIN_MS = 6000;
-
-logInOnTerminal();
 
 async function giveUp(): Promise<never> {
   await sleep(DIAGNOSIS_WITHIN_MS, undefined, { ref: false });
@@ -47,7 +45,9 @@ function announce(context: string): void {
 }
 
 export async function runDiagnose(request: DiagnoseRequest, format: Format): Promise<number> {
-  const result = await withProgress(({ show }) => diagnose(request, { onContext: announce, onProgress: show }));
+  const result = await withProgress(({ show }) =>
+    diagnose(request, { onContext: announce, onProgress: show }, terminalLogins()),
+  );
   const code = print(result, format, { currency: request.recording ? 'recorded' : 'current' });
   if (code !== EXIT.clear || !result.timedOut) return code;
   console.error(`watchglass: the diagnosis is incomplete. ${oneLine(result.timedOut)}`);
@@ -63,17 +63,22 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
   );
   const printed = new Set<string>();
   const diagnosis = await withProgress(({ show, say }) =>
-    probe(request, interrupt.signal, ({ findings, world }) => {
-      // A timeout may yet turn out to be a lifetime.
-      const final = findings.filter((finding) => isProblem(finding) && finding.certainty !== 'possible');
-      for (const { id, cause, route, brief } of final) {
-        if (printed.has(id)) continue;
-        printed.add(id);
-        say(`${process.uptime().toFixed(1)} s: ${route ? `${route}: ` : ''}${brief} [${cause}]`);
-      }
-      // Until the server has answered, a login may be asking questions.
-      if (world.observations.probes.some(({ route }) => route)) show(`${Math.floor(process.uptime())} s`);
-    }),
+    probe(
+      request,
+      interrupt.signal,
+      ({ findings, world }) => {
+        // A timeout may yet turn out to be a lifetime.
+        const final = findings.filter((finding) => isProblem(finding) && finding.certainty !== 'possible');
+        for (const { id, cause, route, brief } of final) {
+          if (printed.has(id)) continue;
+          printed.add(id);
+          say(`${process.uptime().toFixed(1)} s: ${route ? `${route}: ` : ''}${brief} [${cause}]`);
+        }
+        // Until the server has answered, a login may be asking questions.
+        if (world.observations.probes.some(({ route }) => route)) show(`${Math.floor(process.uptime())} s`);
+      },
+      terminalLogins(),
+    ),
   );
   const { world, findings } = diagnosis;
   const code = print({ world, scope: {}, report: diagnosis.report({}) }, format);
@@ -86,15 +91,18 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
 /** As with kubectl, progress goes to stdout and the error to stderr. In the other formats, stdout holds only the report. */
 export async function runStatus(request: StatusRequest, format: Format): Promise<number> {
   let lastLine = '';
-  const { error, isWorthDiagnosing, wasWatchLate, context, namespace } = await rolloutStatus(request, (line) =>
-    (format === 'text' ? printLine : console.error)(oneLine((lastLine = line))),
+  const logins = terminalLogins();
+  const { error, isWorthDiagnosing, wasWatchLate, context, namespace } = await rolloutStatus(
+    request,
+    (line) => (format === 'text' ? printLine : console.error)(oneLine((lastLine = line))),
+    logins,
   );
   if (wasWatchLate)
     console.error('watchglass: the watch held changes back, so they were polled for. Try watchglass probe.');
   if (error) console.error(`error: ${oneLine(error)}`);
   // The rollout's outcome stands, whatever becomes of the diagnosis.
   const result = isWorthDiagnosing
-    ? await Promise.race([diagnose(request), giveUp()]).catch((failure: unknown) =>
+    ? await Promise.race([diagnose(request, {}, logins), giveUp()]).catch((failure: unknown) =>
         console.error(oneLine(messageOf(failure))),
       )
     : undefined;

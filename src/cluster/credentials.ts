@@ -1,9 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { LoginWait } from '../core/model/login';
 import type { ResolvedContext } from './kubeconfig';
-import { issuer } from './login/credential-cache';
 import type { Issued, Refusal } from './login/credential-spec';
-import { readMaterial } from './login/files';
 import { secureContextOf, Transport, type KeyPair } from './login/transport';
 import { accountIn, basicAuthorization } from './login/urls';
 import type { User } from './login/user';
@@ -35,8 +33,8 @@ export class Credentials {
 
   /** The plugin that requests are waiting for, if it is taking its time. */
   get wait(): LoginWait | undefined {
-    const { order } = this.endpoint.user;
-    return order && issuer.waitOf(order);
+    const { user, host } = this.endpoint;
+    return user.order && host.issuer.waitOf(user.order);
   }
 
   /** Another login for the same cluster. What is open stays open. */
@@ -46,13 +44,13 @@ export class Credentials {
   }
 
   async get(signal?: AbortSignal, refusal?: Refusal): Promise<Login> {
-    const { user, cluster } = this.endpoint;
+    const { user, cluster, host } = this.endpoint;
     const stored = this.read(user);
-    const issued = user.order && (await unlessAborted(issuer.issue(user.order, refusal), signal));
+    const issued = user.order && (await unlessAborted(host.issuer.issue(user.order, refusal), signal));
     const { cert, key } = issued?.cert ? issued : (stored.keyPair ?? {});
     const last = this.transport;
     const isCurrent = last?.cluster === cluster && last.keyPair?.cert === cert && last.keyPair?.key === key;
-    const transport = isCurrent ? last : new Transport(cluster, cert && key ? { cert, key } : undefined);
+    const transport = isCurrent ? last : new Transport(cluster, host.files, cert && key ? { cert, key } : undefined);
     this.transport = transport;
     const token = issued?.token ?? stored.token;
     if (token && /[^\t -~]/.test(token))
@@ -79,11 +77,15 @@ export class Credentials {
     if (this.stored && performance.now() - this.storedAt < FILES_REUSED_MS) return this.stored;
     this.storedAt = performance.now();
     try {
+      const { files } = this.endpoint.host;
       const { certificate, tokenFile, token } = user;
-      const keyPair = certificate && { cert: readMaterial(certificate.cert), key: readMaterial(certificate.key) };
+      const keyPair = certificate && {
+        cert: files.readMaterial(certificate.cert),
+        key: files.readMaterial(certificate.key),
+      };
       if (keyPair && JSON.stringify(keyPair) !== JSON.stringify(this.stored?.keyPair)) secureContextOf(keyPair);
       this.stored ??= token ? { token, keyPair } : undefined;
-      const fromFile = tokenFile && readMaterial({ file: tokenFile }).trim();
+      const fromFile = tokenFile && files.readMaterial({ file: tokenFile }).trim();
       if (fromFile === '') throw new Error(`the token file ${tokenFile} is empty`);
       return (this.stored = { keyPair, token: fromFile ?? token });
     } catch (error) {

@@ -4,6 +4,7 @@ import { InputError } from '../core/model/input-error';
 import { clusterOf, type Cluster } from './login/cluster';
 import { readConfig, type Config, type Entry } from './login/config-file';
 import { variable } from './login/environment';
+import { LoginHost } from './login/host';
 import { absolutePath, isUntrusted, TRUST_ADVICE } from './login/host-environment';
 import { inClusterConfig } from './login/in-cluster';
 import { kubeFolder } from './login/kube-folder';
@@ -36,10 +37,11 @@ export interface ResolvedContext {
   leadingFile?: string;
   cluster: Cluster;
   user: User;
+  host: LoginHost;
 }
 
-export function listContexts(kubeconfig: string | undefined): ContextInfo[] {
-  const { contexts, clusters, currentContext } = loadMerged(kubeconfig);
+export function listContexts(kubeconfig: string | undefined, host: LoginHost): ContextInfo[] {
+  const { contexts, clusters, currentContext } = loadMerged(kubeconfig, host);
   return contexts
     .filter((context) => context.name && named(contexts, context.name) === context)
     .map(({ name, fields }) => ({
@@ -50,8 +52,8 @@ export function listContexts(kubeconfig: string | undefined): ContextInfo[] {
     }));
 }
 
-export function resolveEndpoint(choice: ClusterChoice): ResolvedContext {
-  const { contexts, clusters, users, currentContext, file } = loadMerged(choice.kubeconfig);
+export function resolveEndpoint(choice: ClusterChoice, host = new LoginHost()): ResolvedContext {
+  const { contexts, clusters, users, currentContext, file } = loadMerged(choice.kubeconfig, host);
   const name = choice.context ?? currentContext;
   if (!name) throw new NoClusterError('The kubeconfig has no current context');
   const context = named(contexts, name);
@@ -62,33 +64,36 @@ export function resolveEndpoint(choice: ClusterChoice): ResolvedContext {
   const { fields, fault } = context;
   const written = named(clusters, fields.cluster);
   if (!written) throw fault(`context "${name}" names cluster "${fields.cluster ?? ''}", which is not there`, 'cluster');
-  const cluster = clusterOf(written);
+  const cluster = clusterOf(written, host);
   return {
     context: name,
-    namespace: fields.namespace || inClusterConfig()?.contexts[0]?.fields.namespace || 'default',
+    namespace: fields.namespace || inClusterConfig(host.files)?.contexts[0]?.fields.namespace || 'default',
     server: cluster.server,
-    kubeconfig: choice.kubeconfig && absolutePath(choice.kubeconfig),
+    kubeconfig: choice.kubeconfig && absolutePath(choice.kubeconfig, host),
     leadingFile: file,
     cluster,
-    user: userOf(named(users, fields.user), cluster, written.fields),
+    user: userOf(named(users, fields.user), cluster, written.fields, host.files),
+    host,
   };
 }
 
 /** The files that are read, in order, whether or not they exist. */
-export function kubeconfigFiles(explicit: string | undefined): string[] {
+export function kubeconfigFiles(explicit: string | undefined, host: LoginHost): string[] {
   const listed = explicit ? [explicit] : (variable('KUBECONFIG')?.split(delimiter).filter(Boolean) ?? []);
-  return listed.length > 0 ? [...new Set(listed.map(absolutePath))] : [join(kubeFolder(), 'config')];
+  return listed.length > 0
+    ? [...new Set(listed.map((path) => absolutePath(path, host)))]
+    : [join(kubeFolder(), 'config')];
 }
 
 /** By kubectl's rules: absent files are skipped, and with no context to use, a pod's own account is next. */
-function loadMerged(explicit: string | undefined): Config {
-  const candidates = kubeconfigFiles(explicit);
+function loadMerged(explicit: string | undefined, host: LoginHost): Config {
+  const candidates = kubeconfigFiles(explicit, host);
   const files = candidates.filter((file) => existsSync(file));
   if (explicit && files.length === 0) throw new InputError(`Cannot read kubeconfig ${explicit}: no such file`);
-  const untrusted = files.find(isUntrusted);
+  const untrusted = files.find((file) => isUntrusted(file, host));
   if (untrusted) throw new InputError(`Kubeconfig ${untrusted} can run programs, and ${TRUST_ADVICE}`);
-  const configs = files.map(readConfig);
-  const pod = configs.some(({ currentContext }) => currentContext) ? undefined : inClusterConfig();
+  const configs = files.map((file) => readConfig(file, host.files));
+  const pod = configs.some(({ currentContext }) => currentContext) ? undefined : inClusterConfig(host.files);
   if (pod) configs.push(pod);
   if (configs.length === 0) throw new NoClusterError(`No kubeconfig found at ${candidates.join(' or ')}`);
   const leading = configs.find(({ currentContext }) => currentContext);

@@ -7,5 +7,5 @@ import type { LoginSetup } from '../protocol/login';
 import type { WorkerCalls } from '../protocol/worker';
 import { post, serve } from './serve';
 
-borrowLogins((workerData as { login: LoginSetup<MessagePort> }).login);
-serve<WorkerCalls>(new Explorer(post));
+const logins = borrowLogins((workerData as { login: LoginSetup<MessagePort> }).login);
+serve<WorkerCalls>(new Explorer(post, logins));

@@ -6,11 +6,11 @@ import type { LoginSetup } from '../protocol/login';
 import type { ProbeSpec } from '../protocol/prober';
 
 const { login, ...spec } = workerData as ProbeSpec & { login: LoginSetup<MessagePort> };
-borrowLogins(login);
+const logins = borrowLogins(login);
 const cancelled = new AbortController();
 parentPort?.once('message', () => cancelled.abort());
 // A failure is left unhandled, and so reaches the host as the thread's error.
-void probeForEditor(spec, cancelled.signal, (event) => parentPort?.postMessage(event)).then(() => {
+void probeForEditor(spec, logins, cancelled.signal, (event) => parentPort?.postMessage(event)).then(() => {
   login.port.close();
   parentPort?.unref();
 });

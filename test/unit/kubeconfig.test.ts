@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test, vi, type TestContext } from 'vitest'
 import { stringify } from 'yaml';
 import { FollowedContext } from '../../src/app/login/followed-context';
 import { listContexts, resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { hostEnvironment } from '../../src/cluster/login/host-environment';
+import { LoginHost } from '../../src/cluster/login/host';
 import { proxyFor } from '../../src/cluster/login/proxy-choice';
 import { configOf, scratchFolder } from '../harness/kubeconfigs';
 import { messageOf } from '../harness/lab/system/run';
@@ -29,9 +29,11 @@ users:
     token: hunter2
 `;
 
+const logins = new LoginHost();
+
 function errorOf(kubeconfig: string | undefined): string {
   try {
-    return `no error in ${resolveEndpoint({ kubeconfig }).context}`;
+    return `no error in ${resolveEndpoint({ kubeconfig }, logins).context}`;
   } catch (error) {
     return messageOf(error);
   }
@@ -39,7 +41,7 @@ function errorOf(kubeconfig: string | undefined): string {
 
 afterEach(() => {
   vi.unstubAllEnvs();
-  hostEnvironment.editor = undefined;
+  logins.editor = undefined;
 });
 
 describe('a broken kubeconfig gets its file and line, and is never quoted', () => {
@@ -108,7 +110,7 @@ test('a fault in one context leaves the others usable, and a list of contexts ha
   );
   vi.stubEnv('KUBECONFIG', [write(SOUND), write({ contexts, clusters, users })].join(delimiter));
   expect(errorOf(undefined)).toBe('no error in lab');
-  expect(listContexts(undefined)).toEqual([
+  expect(listContexts(undefined, logins)).toEqual([
     { name: 'lab', namespace: 'default', server, current: true },
     { name: 'b', namespace: 'default', server, current: false },
   ]);
@@ -117,13 +119,13 @@ test('a fault in one context leaves the others usable, and a list of contexts ha
 test('a kubeconfig in a workspace is read only once that is trusted', () => {
   const file = write(SOUND, 'workspace/kube/config');
   const outside = write(SOUND, 'workspace-2/config');
-  hostEnvironment.editor = { ...EDITOR, folders: [join(folder, 'workspace')], isTrusted: false };
+  logins.editor = { ...EDITOR, folders: [join(folder, 'workspace')], isTrusted: false };
   expect([file, 'kube/config', outside].map(errorOf)).toEqual([
     expect.stringContaining('this workspace is not trusted'),
     expect.stringContaining('this workspace is not trusted'),
     'no error in lab',
   ]);
-  hostEnvironment.editor = { ...hostEnvironment.editor, isTrusted: true };
+  logins.editor = { ...logins.editor, isTrusted: true };
   expect([file, 'kube/config'].map(errorOf)).toEqual(['no error in lab', 'no error in lab']);
 });
 
@@ -181,7 +183,7 @@ describe.concurrent('a kubeconfig that changes', () => {
         heard.push('unopened');
       }
     };
-    const followed: FollowedContext = new FollowedContext({
+    const followed: FollowedContext = new FollowedContext(logins, {
       onLogin: ({ user }) => heard.push(`login ${user.token}`),
       onMove: (why) => heard.push(why),
       onTrouble: (why) => heard.push(why),

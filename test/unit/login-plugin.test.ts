@@ -7,7 +7,7 @@ import { kubeconfigFiles } from '../../src/cluster/kubeconfig';
 import { CredentialCache, type IssuerTuning } from '../../src/cluster/login/credential-cache';
 import type { PluginSpec } from '../../src/cluster/login/credential-spec';
 import { environmentWith } from '../../src/cluster/login/environment';
-import { hostEnvironment } from '../../src/cluster/login/host-environment';
+import { LoginHost } from '../../src/cluster/login/host';
 import { fileNamesOf, findProgram } from '../../src/cluster/login/program';
 import { proxyFor } from '../../src/cluster/login/proxy-choice';
 import type { LoginWait } from '../../src/core/model/login';
@@ -21,8 +21,9 @@ const EDITOR = { noProxy: [], folders: [], isTrusted: true };
 const PRINT_TOKEN = `echo '${execCredential({ token: 'hunter2' })}'`;
 const UNTIL_RELEASED = 'for i in $(seq 400); do [ -e "$0.go" ] && break; sleep 0.05; done';
 
-const issuerWith = (tuning: Partial<IssuerTuning> = {}) =>
-  new CredentialCache({ timeoutMs: 30_000, noticeAfterMs: 0, pauseMs: [10_000, 40_000], ...tuning });
+const TUNING: IssuerTuning = { timeoutMs: 30_000, noticeAfterMs: 0, pauseMs: [10_000, 40_000] };
+const issuerWith = (tuning: Partial<IssuerTuning> = {}, host = new LoginHost()) =>
+  new CredentialCache(host, { ...TUNING, ...tuning });
 
 /** A shell script that notes each of its runs by its process id. */
 function plugin(script: string, changes: Partial<PluginSpec> = {}, name?: string) {
@@ -47,7 +48,6 @@ afterEach(() => {
   vi.useRealTimers();
   vi.unstubAllEnvs();
   vi.restoreAllMocks();
-  Object.assign(hostEnvironment, { editor: undefined, hasTerminal: undefined });
 });
 
 test('on Windows a program is looked for with each extension, and never without one', () => {
@@ -68,8 +68,8 @@ describe.skipIf(process.platform === 'win32')('in a worker on Windows', () => {
   test('variables are found in any case', () => {
     const file = write('', 'sdk/az.cmd');
     onWindows({ Path: join(folder, 'sdk'), PathExt: '.CMD', KubeConfig: file, Https_Proxy: '127.0.0.1:3128' });
-    expect(findProgram('az', [])).toBe(file);
-    expect(kubeconfigFiles(undefined)).toEqual([file]);
+    expect(findProgram('az', [], new LoginHost())).toBe(file);
+    expect(kubeconfigFiles(undefined, new LoginHost())).toEqual([file]);
     expect(proxyFor(new URL('https://api.example'))?.url.port).toBe('3128');
   });
 
@@ -96,7 +96,7 @@ describe.skipIf(process.platform === 'win32')('in a worker on Windows', () => {
       if (states[at] !== 'absent') write('', join(drive, name, states[at] === 'config' ? '.kube/config' : 'other'));
     const root = join(folder, drive);
     onWindows({ HOME: `${root}/HOME`, HomeDrive: root, HomePath: '/HOMEPATH', UserProfile: `${root}/USERPROFILE` });
-    expect(kubeconfigFiles(undefined)).toEqual([join(root, chosen, '.kube/config')]);
+    expect(kubeconfigFiles(undefined, new LoginHost())).toEqual([join(root, chosen, '.kube/config')]);
   });
 });
 
@@ -253,11 +253,10 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
   test('has no secret repeated from its stderr, to the terminal or in a prompt or an error', async () => {
     const printed: unknown[] = [];
     vi.spyOn(process.stderr, 'write').mockImplementation((text) => printed.push(text) > 0);
-    hostEnvironment.hasTerminal = true;
     const script = `echo "refused $2 and $AWS_SECRET_ACCESS_KEY for $PROFILE; password=hunter4" >&2; ${UNTIL_RELEASED}; exit 1`;
     const env = { AWS_SECRET_ACCESS_KEY: 'hunter3', PROFILE: 'production' };
     const { order, release } = plugin(script, { args: ['--client-secret', 'hunter2'], env, interactiveMode: 'Never' });
-    const issuer = issuerWith();
+    const issuer = issuerWith({}, new LoginHost({ hasTerminal: true }));
     const failure = failureOf(order, issuer);
     const masked = 'refused [redacted] and [redacted] for production; password=[redacted]';
     await expect.poll(() => issuer.waitOf(order)?.prompt, soon).toBe(masked);
@@ -293,8 +292,9 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     vi.stubEnv('PATH', [join(workspace, 'bin'), process.env.PATH].join(delimiter));
     const orders = [order, { ...order, program: 'wg-login' }, { ...order, program: 'sh', args: [order.program] }];
     const failures = (isTrusted: boolean) => {
-      hostEnvironment.editor = { ...EDITOR, folders: [workspace], isTrusted };
-      return Promise.all(orders.map((each) => failureOf(each)));
+      const host = new LoginHost();
+      host.editor = { ...EDITOR, folders: [workspace], isTrusted };
+      return Promise.all(orders.map((each) => failureOf(each, issuerWith({}, host))));
     };
     expect([await failures(false), runs()]).toEqual([orders.map(() => expect.stringContaining('not trusted')), 0]);
     expect([await failures(true), runs()]).toEqual([['', '', ''], 3]);
@@ -307,13 +307,12 @@ describe.skipIf(process.platform === 'win32')('threads', () => {
     const host = new MessageChannel();
     const events: LoginEvent[] = [];
     const lines: { close(): void }[] = [];
-    lendLogins({ editor: EDITOR, port: host.port2 }, issuerWith());
+    lendLogins({ editor: EDITOR, port: host.port2 }, new LoginHost({ tuning: TUNING }));
     host.port1.on('message', (event) => events.push(event));
     onTestFinished(() => host.port1.close());
     function borrower(isServed = () => true) {
       const { port1, port2 } = new MessageChannel();
-      const issuer = issuerWith();
-      borrowLogins({ editor: EDITOR, port: port2 }, issuer);
+      const { issuer } = borrowLogins({ editor: EDITOR, port: port2 });
       port1.on('message', (borrowing) => {
         lines.push(borrowing.port);
         if (isServed()) host.port1.postMessage(borrowing, [borrowing.port]);

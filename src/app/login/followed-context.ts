@@ -1,8 +1,7 @@
 import { kubeconfigFiles, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../../cluster/kubeconfig';
 import { followFiles } from '../../cluster/login/changes';
 import { isSameCluster } from '../../cluster/login/cluster';
-import { issuer } from '../../cluster/login/credential-cache';
-import { hostEnvironment } from '../../cluster/login/host-environment';
+import type { LoginHost } from '../../cluster/login/host';
 import { isAnonymous } from '../../cluster/login/user';
 import { messageOf } from '../../core/model/input-error';
 
@@ -24,7 +23,10 @@ export class FollowedContext {
   /** The login, or the error, that was last acted on. */
   private known = '';
 
-  constructor(private readonly ports: FollowerPorts) {}
+  constructor(
+    private readonly host: LoginHost,
+    private readonly ports: FollowerPorts,
+  ) {}
 
   /** Throws if the context cannot be used, and then waits for a kubeconfig in which it can. */
   resolve({ kubeconfig, context }: ClusterChoice): ResolvedContext {
@@ -34,10 +36,13 @@ export class FollowedContext {
     this.stop();
     this.last = before;
     this.following = new AbortController();
-    const files = (): string[] => [...kubeconfigFiles(kubeconfig), this.last?.endpoint.cluster.authorityFile ?? ''];
-    void followFiles(files, this.following.signal, () => this.onChange(choice));
+    const files = (): string[] => [
+      ...kubeconfigFiles(kubeconfig, this.host),
+      this.last?.endpoint.cluster.authorityFile ?? '',
+    ];
+    void followFiles(this.host, files, this.following.signal, () => this.onChange(choice));
     try {
-      const endpoint = resolveEndpoint(choice);
+      const endpoint = resolveEndpoint(choice, this.host);
       const move = before && moveBetween(before.endpoint, endpoint);
       if (move) this.ports.onMove(move);
       this.adopt(choice, endpoint);
@@ -58,15 +63,16 @@ export class FollowedContext {
     this.last = { choice, endpoint };
     this.isOpen = true;
     this.known = loginOf(endpoint);
-    if (endpoint.user.order) issuer.forgetFailures(endpoint.user.order);
+    if (endpoint.user.order) this.host.issuer.forgetFailures(endpoint.user.order);
   }
 
   private onChange(choice: ClusterChoice): void {
     const open = this.isOpen ? this.last?.endpoint : undefined;
     let next: ResolvedContext;
     try {
-      next = resolveEndpoint(choice);
-      if (open && !isSuccessor(open, next)) requireWhole(open, resolveEndpoint({ ...choice, context: open.context }));
+      next = resolveEndpoint(choice, this.host);
+      if (open && !isSuccessor(open, next))
+        requireWhole(open, resolveEndpoint({ ...choice, context: open.context }, this.host));
     } catch (error) {
       const why = messageOf(error);
       if (why === this.known) return;
@@ -81,8 +87,8 @@ export class FollowedContext {
   }
 }
 
-function loginOf({ cluster, user, namespace }: ResolvedContext): string {
-  return JSON.stringify([cluster, user, namespace, hostEnvironment.editor?.isTrusted]);
+function loginOf({ cluster, user, namespace, host }: ResolvedContext): string {
+  return JSON.stringify([cluster, user, namespace, host.editor?.isTrusted]);
 }
 
 /** A list of files whose first is half written offers the next one's current context, which nobody chose. */

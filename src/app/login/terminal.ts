@@ -1,6 +1,6 @@
-import { hostEnvironment } from '../../cluster/login/host-environment';
+import { LoginHost } from '../../cluster/login/host';
 
 /** Lets credential plugins talk to the user, as they do under kubectl. */
-export function logInOnTerminal(): void {
-  hostEnvironment.hasTerminal = true;
+export function terminalLogins(): LoginHost {
+  return new LoginHost({ hasTerminal: true });
 }

@@ -1,12 +1,7 @@
 // Only the login worker runs plugins. Each context and probe asks it, so that the user is not made to log in twice.
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
-import {
-  issuer,
-  type CredentialCache,
-  type CredentialRequest,
-  type Lender,
-} from '../../cluster/login/credential-cache';
-import { hostEnvironment } from '../../cluster/login/host-environment';
+import type { CredentialCache, CredentialRequest, Lender } from '../../cluster/login/credential-cache';
+import { LoginHost } from '../../cluster/login/host';
 import type { LoginWait } from '../../core/model/login';
 import { answer, PendingCalls, type Reply } from '../../protocol/calls';
 import type { Borrowing, LoginCommand, LoginEvent, LoginSetup, SettingsChange } from '../../protocol/login';
@@ -15,12 +10,13 @@ type Question = CredentialRequest & { id: number };
 /** Any number of these come before the reply. */
 type Waiting = { type: 'wait'; id: number; wait: LoginWait };
 
-export function lendLogins({ editor, port }: LoginSetup<MessagePort>, own = issuer): void {
+export function lendLogins({ editor, port }: LoginSetup<MessagePort>, host = new LoginHost()): void {
+  const own = host.issuer;
   const tell = (event: LoginEvent): void => port.postMessage(event);
-  hostEnvironment.editor = editor;
+  host.editor = editor;
   own.on('wait', (wait) => tell({ type: 'wait', wait })).on('done', (id) => tell({ type: 'done', id }));
   port.on('message', (command: LoginCommand<MessagePort>) => {
-    if (command.type === 'settings') hostEnvironment.editor = command.editor;
+    if (command.type === 'settings') host.editor = command.editor;
     else if (command.type === 'cancel') own.cancel(command.id);
     else command.port.on('message', (question: Question) => void lend(own, command.port, question));
   });
@@ -40,10 +36,12 @@ async function lend(own: CredentialCache, port: MessagePort, { id, order, refusa
 }
 
 /** The thread stays alive until the port is closed. */
-export function borrowLogins({ editor, port: host }: LoginSetup<MessagePort>, own = issuer): void {
-  hostEnvironment.editor = editor;
-  host.on('message', (change: SettingsChange) => (hostEnvironment.editor = change.editor));
-  own.lender = lenderBehind(host);
+export function borrowLogins({ editor, port }: LoginSetup<MessagePort>): LoginHost {
+  const host = new LoginHost();
+  host.editor = editor;
+  port.on('message', (change: SettingsChange) => (host.editor = change.editor));
+  host.issuer.lender = lenderBehind(port);
+  return host;
 }
 
 /** The line is opened at the first need, since most kubeconfigs have no plugin, and again if the login worker dies. */

@@ -1,3 +1,4 @@
+import type { LoginHost } from '../../cluster/login/host';
 import type { Diagnosis } from '../../core/engine/diagnose';
 import { reportMarkdown } from '../../core/report/markdown';
 import type { ProbeSpec, ProberEvent } from '../../protocol/prober';
@@ -7,6 +8,7 @@ import { probe } from './probe';
 /** Runs a probe for the editor, and draws it as it goes. */
 export async function probeForEditor(
   spec: ProbeSpec,
+  logins: LoginHost,
   signal: AbortSignal,
   emit: (event: ProberEvent) => void,
 ): Promise<void> {
@@ -20,5 +22,5 @@ export async function probeForEditor(
       probes: hasEnded ? probes : undefined,
     });
   };
-  draw(await probe(spec, signal, draw), true);
+  draw(await probe(spec, signal, draw, logins), true);
 }

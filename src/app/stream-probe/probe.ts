@@ -1,6 +1,7 @@
 import { ApiClient } from '../../cluster/client';
 import { EvidenceFetcher } from '../../cluster/evidence-fetcher';
 import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../cluster/kubeconfig';
+import { LoginHost } from '../../cluster/login/host';
 import { writeRecording } from '../../cluster/recording-file';
 import type { Recording } from '../../cluster/recording-format';
 import { Diagnosis } from '../../core/engine/diagnose';
@@ -27,11 +28,12 @@ export async function probe(
   request: ProbeRequest,
   signal: AbortSignal,
   onProgress: (soFar: Diagnosis) => void,
+  logins = new LoginHost(),
 ): Promise<Diagnosis> {
   let clients: ApiClient[];
   try {
     const contexts = [request.context, ...(request.compare === undefined ? [] : [request.compare])];
-    clients = contexts.map((context) => new ApiClient(resolveEndpoint({ ...request, context })));
+    clients = contexts.map((context) => new ApiClient(resolveEndpoint({ ...request, context }, logins)));
   } catch (error) {
     if (!(error instanceof NoClusterError)) throw error;
     return diagnosisOf({ ...emptyRecording({}), clientErrors: [{ url: '', text: error.message }] });

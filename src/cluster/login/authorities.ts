@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import tls from 'node:tls';
 import { variable } from './environment';
-import { readLoginFile } from './files';
+import type { LoginFiles } from './files';
 
 const LINUX_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',
@@ -12,17 +12,17 @@ const LINUX_BUNDLES = [
 ];
 
 /** kubectl trusts the system's authorities, where a company's own is installed. Node trusts only its built-in ones. */
-export function systemAuthorities(): string[] {
+export function systemAuthorities(files: LoginFiles): string[] {
   // Since Node 22.15. It is the only way into the stores of macOS and Windows.
   const { getCACertificates } = tls as { getCACertificates?: (store: string) => string[] };
-  const files = [
+  const paths = [
     variable('SSL_CERT_FILE') || LINUX_BUNDLES.find((file) => existsSync(file)),
     variable('NODE_EXTRA_CA_CERTS'),
     ...(variable('SSL_CERT_DIR') ?? '').split(delimiter).flatMap(filesIn),
   ];
-  const read = files.flatMap((file) => {
+  const read = paths.flatMap((file) => {
     try {
-      return file ? readLoginFile(file) : [];
+      return file ? files.read(file) : [];
     } catch {
       return [];
     }

@@ -1,7 +1,8 @@
 import { messageOf } from '../../core/model/input-error';
 import type { Entry } from './config-file';
 import type { ClusterFields } from './config-schema';
-import { readMaterial, type Material } from './files';
+import type { LoginFiles, Material } from './files';
+import type { HostEnvironment } from './host-environment';
 import { proxyAt, proxyFor, PROXY_SCHEMES, type Proxy } from './proxy-choice';
 import { basePath, parseUrl } from './urls';
 
@@ -17,17 +18,17 @@ export interface Cluster {
   proxy?: Proxy;
 }
 
-export function clusterOf(entry: Entry<ClusterFields>): Cluster {
+export function clusterOf(entry: Entry<ClusterFields>, { editor, files }: HostEnvironment): Cluster {
   const { name, fields, fault } = entry;
   const isInsecure = fields['insecure-skip-tls-verify'] ?? false;
-  const material = materialOf(entry, 'certificate-authority');
+  const material = materialOf(entry, 'certificate-authority', files);
   if (!fields.server) throw fault(`cluster "${name}" has no server`);
   const scheme = fields.server.includes('://') ? '' : 'http://';
   const server = parseUrl(scheme + fields.server);
   if (server?.protocol !== 'https:' && server?.protocol !== 'http:')
     throw fault(`the server of cluster "${name}" is not an http or https URL`, 'server');
 
-  const authority = material && server.protocol === 'https:' ? readMaterial(material) : undefined;
+  const authority = material && server.protocol === 'https:' ? files.readMaterial(material) : undefined;
   if (authority !== undefined && isInsecure)
     throw fault('insecure-skip-tls-verify cannot go with a certificate authority', 'insecure-skip-tls-verify');
   if (authority !== undefined && !authority.includes('-----BEGIN CERTIFICATE-----')) {
@@ -36,7 +37,7 @@ export function clusterOf(entry: Entry<ClusterFields>): Cluster {
   }
 
   const proxyUrl = fields['proxy-url'];
-  const proxy = proxyUrl ? proxyAt(proxyUrl, 'proxy-url') : proxyFor(server);
+  const proxy = proxyUrl ? proxyAt(proxyUrl, 'proxy-url') : proxyFor(server, process.env, editor);
   if (proxyUrl && !proxy) throw fault(`proxy-url must be ${PROXY_SCHEMES}`, 'proxy-url');
   const authorityFile = material && 'file' in material ? material.file : undefined;
   const serverName = fields['tls-server-name'] || undefined;
@@ -47,13 +48,14 @@ export function clusterOf(entry: Entry<ClusterFields>): Cluster {
 export function materialOf<Field extends string>(
   { fields, pathOf, fault }: Entry<Partial<Record<NoInfer<Field | `${Field}-data`>, string | null>>>,
   field: Field,
+  files: LoginFiles,
 ): Material | undefined {
   const [path, text] = [fields[field], fields[`${field}-data`]];
   if (path && text) throw fault(`${field} and ${field}-data are both given`, field);
   if (!path) return text ? { text } : undefined;
   const material = { file: pathOf(path) };
   try {
-    readMaterial(material);
+    files.readMaterial(material);
   } catch (error) {
     throw fault(`${field}: ${messageOf(error)}`, field);
   }

@@ -13,7 +13,7 @@ import {
 } from 'yaml';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { configSchema, type ClusterFields, type ContextFields, type UserFields } from './config-schema';
-import { readLoginFile } from './files';
+import type { LoginFiles } from './files';
 
 type Path = readonly unknown[];
 
@@ -46,7 +46,7 @@ const SYNTAX_FAULTS: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'a value that starts with ! needs quotes',
 };
 
-export function readConfig(file: string): Config {
+export function readConfig(file: string, files: LoginFiles): Config {
   const lineCounter = new LineCounter();
   const faultAt = (offset: number | undefined, why: string): InputError => {
     const line = offset === undefined ? '' : `, line ${lineCounter.linePos(offset).line}`;
@@ -54,7 +54,7 @@ export function readConfig(file: string): Config {
   };
   let source: string;
   try {
-    source = readLoginFile(file);
+    source = files.read(file);
   } catch (error) {
     throw faultAt(undefined, messageOf(error));
   }

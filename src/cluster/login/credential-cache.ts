@@ -4,7 +4,7 @@ import { messageOf } from '../../core/model/input-error';
 import type { LoginWait } from '../../core/model/login';
 import { backoffMs } from '../../core/util/backoff';
 import type { Credential, CredentialSpec, Issued, Refusal } from './credential-spec';
-import { hostEnvironment } from './host-environment';
+import type { HostEnvironment } from './host-environment';
 import { runPlugin } from './plugin';
 import { providerCredential } from './provider';
 
@@ -52,7 +52,10 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
   private readonly aborts = new Map<number, AbortController>();
   private runs = 0;
 
-  constructor(private readonly tuning = TUNING) {
+  constructor(
+    private readonly host: HostEnvironment,
+    private readonly tuning = TUNING,
+  ) {
     super();
     this.setMaxListeners(0);
   }
@@ -138,7 +141,7 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
       abort.signal.throwIfAborted();
       limit = setTimeout(() => abort.abort(new Error(`it did not finish within ${timeoutMs / 1000} s`)), timeoutMs);
       if (order.type === 'provider') return providerCredential(order);
-      return runPlugin(order, abort.signal, (news) => {
+      return runPlugin(order, this.host, abort.signal, (news) => {
         Object.assign(wait, news);
         if (slot.wait?.id === wait.id) announce();
       });
@@ -162,11 +165,9 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
 
   /** Runs of one program would fight over its callback port and its cache, and any two over the terminal. */
   private inTurn({ program }: CredentialSpec, start: () => Promise<Credential>): Promise<Credential> {
-    const queue = hostEnvironment.hasTerminal ? '' : program;
+    const queue = this.host.hasTerminal ? '' : program;
     const turn = (this.queues.get(queue) ?? Promise.resolve()).then(start, start);
     this.queues.set(queue, turn);
     return turn;
   }
 }
-
-export const issuer = new CredentialCache();

@@ -10,14 +10,28 @@ const REASONS: Record<string, string> = {
   EISDIR: 'it is a folder',
 };
 
-/** A pipe, such as `<(vault read …)`, gives its text only once. */
-const piped = new Map<string, string>();
+/** A certificate, a key or a token: in the kubeconfig itself, or in a file that may be replaced at any time. */
+export type Material = { text: string } | { file: string };
 
-/** A kubeconfig, or a file that one names. */
-export function readLoginFile(path: string): string {
-  const text = piped.get(path) ?? readToEnd(path);
-  if (statSync(path, { throwIfNoEntry: false })?.isFIFO()) piped.set(path, text);
-  return text;
+/** Reads kubeconfigs, and the files that they name. */
+export class LoginFiles {
+  /** A pipe, such as `<(vault read …)`, gives its text only once. */
+  private readonly piped = new Map<string, string>();
+
+  read(path: string): string {
+    const text = this.piped.get(path) ?? readToEnd(path);
+    if (statSync(path, { throwIfNoEntry: false })?.isFIFO()) this.piped.set(path, text);
+    return text;
+  }
+
+  readMaterial(material: Material): string {
+    if ('text' in material) return material.text;
+    try {
+      return this.read(material.file);
+    } catch (error) {
+      throw new Error(`cannot read ${material.file}: ${messageOf(error)}`);
+    }
+  }
 }
 
 function readToEnd(path: string): string {
@@ -38,16 +52,4 @@ function readToEnd(path: string): string {
     if (descriptor !== undefined) closeSync(descriptor);
   }
   throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MiB`);
-}
-
-/** A certificate, a key or a token: in the kubeconfig itself, or in a file that may be replaced at any time. */
-export type Material = { text: string } | { file: string };
-
-export function readMaterial(material: Material): string {
-  if ('text' in material) return material.text;
-  try {
-    return readLoginFile(material.file);
-  } catch (error) {
-    throw new Error(`cannot read ${material.file}: ${messageOf(error)}`);
-  }
 }

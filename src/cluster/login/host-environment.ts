@@ -2,26 +2,26 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { EditorSettings } from '../../core/model/login';
+import type { LoginFiles } from './files';
 
-/** Where this thread runs. It is the same for every context. */
-export const hostEnvironment: {
+/** Where a thread runs. It is the same for every context. */
+export interface HostEnvironment {
   editor?: EditorSettings;
   /** Plugins may print to it and, if it is one, read from it. */
-  hasTerminal?: boolean;
-} = {};
+  readonly hasTerminal?: boolean;
+  readonly files: LoginFiles;
+}
 
 export const TRUST_ADVICE = 'this workspace is not trusted. Trust it, or use one from elsewhere';
 
 /** The extension host's own folder is wherever the editor happened to be started. */
-export function absolutePath(path: string): string {
-  const { editor } = hostEnvironment;
+export function absolutePath(path: string, { editor }: HostEnvironment): string {
   if (!editor) return resolve(path);
   return resolve(editor.folders[0] ?? homedir(), path.replace(/^~(?=[/\\])/, homedir));
 }
 
 /** Whether an untrusted workspace decides what is at this absolute path. One that holds the home folder does not count. */
-export function isUntrusted(path: string): boolean {
-  const { editor } = hostEnvironment;
+export function isUntrusted(path: string, { editor }: HostEnvironment): boolean {
   if (!editor || editor.isTrusted) return false;
   const holds = (folder: string, inner: string): boolean =>
     isInside(folder, inner) || isInside(realPath(folder), realPath(inner));

@@ -4,19 +4,18 @@ import { parseAllDocuments } from 'yaml';
 import { messageOf } from '../../core/model/input-error';
 import { listOf, objectOf, stringOf, type JsonObject } from '../../core/util/json';
 import { variable } from './environment';
-import { readLoginFile } from './files';
-import { absolutePath } from './host-environment';
+import { absolutePath, type HostEnvironment } from './host-environment';
 import { kubeFolder } from './kube-folder';
 import { locateProgram } from './program';
 
 /** Throws unless the credential plugin policy in kubectl's kuberc lets this plugin run. */
-export function requireAllowed(program: string): void {
-  const kuberc = kubercFile();
+export function requireAllowed(program: string, host: HostEnvironment): void {
+  const kuberc = kubercFile(host);
   if (!kuberc) return;
   try {
-    const preference = readPreference(kuberc);
+    const preference = readPreference(host.files.read(kuberc));
     const allowlist = preference && allowlistOf(preference);
-    if (allowlist && !allowlist.some((entry) => isSameProgram(entry, program)))
+    if (allowlist && !allowlist.some((entry) => isSameProgram(entry, program, host)))
       throw new Error('it is not in credentialPluginAllowlist');
   } catch (error) {
     throw new Error(`it was not run, because of kuberc ${kuberc}: ${messageOf(error)}`);
@@ -24,17 +23,16 @@ export function requireAllowed(program: string): void {
 }
 
 /** A file that KUBERC names must exist, and the default one need not. */
-function kubercFile(): string | undefined {
+function kubercFile(host: HostEnvironment): string | undefined {
   const named = variable('KUBERC');
   if (named === 'off' || variable('KUBECTL_KUBERC')?.toLowerCase() === 'false') return undefined;
-  if (named) return absolutePath(named);
+  if (named) return absolutePath(named, host);
   const file = join(kubeFolder(), 'kuberc');
   return existsSync(file) ? file : undefined;
 }
 
 /** The first document that sets a policy. A slip in a file that has one must not lift it. */
-function readPreference(file: string): JsonObject | undefined {
-  const text = readLoginFile(file);
+function readPreference(text: string): JsonObject | undefined {
   if (!/^[^#\n]*credentialPlugin/m.test(text)) return undefined;
   const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: 'silent' });
   if (documents.some(({ errors }) => errors.length > 0)) throw new Error('it is not valid YAML');
@@ -66,8 +64,8 @@ function commandOf(entry: unknown): string {
 }
 
 /** As written, or as found on PATH. Links are not followed, and a namesake in another folder does not match. */
-function isSameProgram(entry: string, program: string): boolean {
+function isSameProgram(entry: string, program: string, host: HostEnvironment): boolean {
   if (entry === program) return true;
-  const file = locateProgram(program);
-  return !!file && basename(entry) === basename(file) && locateProgram(entry) === file;
+  const file = locateProgram(program, host);
+  return !!file && basename(entry) === basename(file) && locateProgram(entry, host) === file;
 }

@@ -8,7 +8,7 @@ import type { LoginWait } from '../../core/model/login';
 import { isObject, objectOf, stringOf, timeOf } from '../../core/util/json';
 import type { Credential, PluginSpec } from './credential-spec';
 import { environmentWith } from './environment';
-import { hostEnvironment } from './host-environment';
+import type { HostEnvironment } from './host-environment';
 import { requireAllowed } from './kuberc';
 import { findProgram, trustedPath } from './program';
 import { Prompt } from './prompt';
@@ -22,29 +22,30 @@ const KILL_AFTER_MS = 2000;
 /** Runs an exec plugin once. */
 export async function runPlugin(
   order: PluginSpec,
+  host: HostEnvironment,
   signal: AbortSignal,
   onNews: (news: Partial<LoginWait>) => void,
 ): Promise<Credential> {
   const { program, args, apiVersion, interactiveMode, installHint, cluster } = order;
   if (!VERSIONS.includes(apiVersion)) throw new Error(`invalid apiVersion ${apiVersion}; v1 and v1beta1 are supported`);
-  requireAllowed(program);
-  const interactive = interactiveMode !== 'Never' && !!hostEnvironment.hasTerminal && isatty(0);
+  requireAllowed(program, host);
+  const interactive = interactiveMode !== 'Never' && !!host.hasTerminal && isatty(0);
   if (interactiveMode === 'Always' && !interactive)
     throw new Error('it needs a terminal (interactiveMode: Always), and there is none');
-  const file = findProgram(program, args);
+  const file = findProgram(program, args, host);
   if (!file) throw new Error(`it is not installed, or not on PATH${installHint ? `. ${installHint.trim()}` : ''}`);
 
   const info = { kind: 'ExecCredential', apiVersion, spec: { cluster, interactive } };
-  const path = hostEnvironment.editor?.isTrusted === false ? { PATH: trustedPath() } : {};
+  const path = host.editor?.isTrusted === false ? { PATH: trustedPath(host) } : {};
   const child = spawn(file, args, {
     env: environmentWith(path, order.env, { KUBERNETES_EXEC_INFO: JSON.stringify(info) }),
     // Many programs load code or settings from their folder, so that is never a workspace.
-    cwd: hostEnvironment.editor ? homedir() : undefined,
+    cwd: host.editor ? homedir() : undefined,
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', interactive ? 'inherit' : 'pipe'],
     windowsHide: !interactive,
   });
   onNews({ pid: child.pid });
-  const prompt = new Prompt(order, (text) => onNews({ prompt: text }));
+  const prompt = new Prompt(order, host, (text) => onNews({ prompt: text }));
   return credentialIn(await outputOf(child, signal, prompt), apiVersion);
 }
 

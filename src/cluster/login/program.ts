@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, extname, isAbsolute, join } from 'node:path';
 import { variable } from './environment';
-import { isUntrusted, TRUST_ADVICE } from './host-environment';
+import { isUntrusted, TRUST_ADVICE, type HostEnvironment } from './host-environment';
 
 /** PATH without its relative folders, which would let the current folder choose the program. */
 function searchedFolders(): string[] {
@@ -12,9 +12,9 @@ function searchedFolders(): string[] {
 }
 
 /** The PATH for a plugin, which may itself be a script that looks for its interpreter there. */
-export function trustedPath(): string {
+export function trustedPath(host: HostEnvironment): string {
   return searchedFolders()
-    .filter((folder) => !isUntrusted(folder))
+    .filter((folder) => !isUntrusted(folder, host))
     .join(delimiter);
 }
 
@@ -26,23 +26,23 @@ export function fileNamesOf(program: string, platform = process.platform, pathEx
 }
 
 /** The file that a name on PATH, or an absolute path, stands for. */
-export function locateProgram(program: string): string | undefined {
+export function locateProgram(program: string, host: HostEnvironment): string | undefined {
   const names = fileNamesOf(program);
   const found = isAbsolute(program)
     ? names.filter(isFile)
     : searchedFolders()
         .flatMap((folder) => names.map((name) => join(folder, name)))
         .filter((path) => isFile(path) && isExecutable(path));
-  return found.find((path) => !isUntrusted(path)) ?? found[0];
+  return found.find((path) => !isUntrusted(path, host)) ?? found[0];
 }
 
 /** The file to run. Undefined if there is none. */
-export function findProgram(program: string, args: readonly string[]): string | undefined {
-  const file = locateProgram(program);
+export function findProgram(program: string, args: readonly string[], host: HostEnvironment): string | undefined {
+  const file = locateProgram(program, host);
   if (!file) return undefined;
   // An interpreter's script is among its arguments.
   const paths = [file, ...args.map((arg) => arg.replace(/^-[\w-]+=/, ''))].filter((path) => isAbsolute(path));
-  const untrusted = paths.find(isUntrusted);
+  const untrusted = paths.find((path) => isUntrusted(path, host));
   if (untrusted) throw new Error(`it was not run, because it uses ${untrusted} and ${TRUST_ADVICE}`);
   return file;
 }

@@ -6,7 +6,7 @@ import { MASK } from '../../core/redact/known';
 import { isSecretSetting } from '../../core/redact/names';
 import { maskShapes } from '../../core/redact/shapes';
 import type { PluginSpec } from './credential-spec';
-import { hostEnvironment } from './host-environment';
+import type { HostEnvironment } from './host-environment';
 
 const SHOWN_CHARACTERS = 800;
 /** Far more is kept than is shown, so that a secret is whole when it is masked. */
@@ -24,6 +24,7 @@ export class Prompt {
 
   constructor(
     order: PluginSpec,
+    private readonly host: HostEnvironment,
     private readonly onChange: (text: string) => void,
   ) {
     this.secrets = secretsGiven(order);
@@ -39,7 +40,7 @@ export class Prompt {
   flush(): string {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (hostEnvironment.hasTerminal && this.unshown) process.stderr.write(this.masked(this.unshown));
+    if (this.host.hasTerminal && this.unshown) process.stderr.write(this.masked(this.unshown));
     this.unshown = '';
     return this.masked(this.said).replace(/\s+/g, ' ').trim().slice(-SHOWN_CHARACTERS);
   }

@@ -1,8 +1,8 @@
 import { BlockList, isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { InputError } from '../../core/model/input-error';
+import type { EditorSettings } from '../../core/model/login';
 import { variable } from './environment';
-import { hostEnvironment } from './host-environment';
 import { addressOf, parseUrl } from './urls';
 
 export interface Proxy {
@@ -20,7 +20,7 @@ export function proxyAt(address: string, source: string): Proxy | undefined {
 }
 
 /** VS Code's setting, or else the environment's proxy, by the rules of Go and so of kubectl. */
-export function proxyFor(target: URL, env = process.env, editor = hostEnvironment.editor): Proxy | undefined {
+export function proxyFor(target: URL, env = process.env, editor?: EditorSettings): Proxy | undefined {
   const read = (name: string): string => variable(name, env) || variable(name.toLowerCase(), env) || '';
   const name = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
   const [source, address] = editor?.proxy ? ['http.proxy', editor.proxy] : [name, read(name)];

@@ -6,6 +6,7 @@ import { messageOf } from '../../core/model/input-error';
 import { codedError, firstFailure, type Phase } from '../request';
 import { systemAuthorities } from './authorities';
 import type { Cluster } from './cluster';
+import type { LoginFiles } from './files';
 import { isForwarded, openTunnel } from './tunnel';
 import { addressOf } from './urls';
 
@@ -31,11 +32,12 @@ export class Transport {
 
   constructor(
     readonly cluster: Cluster,
+    files: LoginFiles,
     readonly keyPair?: KeyPair,
   ) {
     const { server, proxy, authority, isInsecure } = cluster;
     if (server.protocol !== 'https:' && proxy?.url.protocol !== 'https:') return;
-    this.secureContext = secureContextOf(keyPair, authority ?? (isInsecure ? undefined : systemAuthorities()));
+    this.secureContext = secureContextOf(keyPair, authority ?? (isInsecure ? undefined : systemAuthorities(files)));
   }
 
   /** Ready for a request. No TLS session is resumed, so each connection shows the server's certificate. */

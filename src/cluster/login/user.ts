@@ -3,7 +3,7 @@ import { materialOf, type Cluster } from './cluster';
 import type { Entry } from './config-file';
 import type { ClusterFields, UserFields } from './config-schema';
 import type { CredentialSpec } from './credential-spec';
-import { readMaterial, type Material } from './files';
+import type { LoginFiles, Material } from './files';
 
 const CLUSTER_CONFIG = 'client.authentication.k8s.io/exec';
 const MODES = ['Never', 'IfAvailable', 'Always'] as const;
@@ -20,7 +20,12 @@ export interface User {
   impersonation: Record<string, string[]>;
 }
 
-export function userOf(entry: Entry<UserFields> | undefined, cluster: Cluster, written: ClusterFields): User {
+export function userOf(
+  entry: Entry<UserFields> | undefined,
+  cluster: Cluster,
+  written: ClusterFields,
+  files: LoginFiles,
+): User {
   if (!entry) return { impersonation: {} };
   const impersonation = impersonationOf(entry);
   // As with kubectl, no credential is ever sent in the clear.
@@ -29,11 +34,11 @@ export function userOf(entry: Entry<UserFields> | undefined, cluster: Cluster, w
   const { fields, fault } = entry;
   const { username, password, exec, 'auth-provider': provider } = fields;
   const token = fields.token?.trim() || undefined;
-  const tokenFile = tokenFileOf(entry);
+  const tokenFile = tokenFileOf(entry, files);
   const account: User['account'] = username || password ? [username ?? '', password ?? ''] : undefined;
   if (account && (token || tokenFile)) throw fault('a user has a token or a password, not both', 'username');
   if (exec && provider) throw fault('a user has exec or auth-provider, not both', 'exec');
-  const [cert, key] = [materialOf(entry, 'client-certificate'), materialOf(entry, 'client-key')];
+  const [cert, key] = [materialOf(entry, 'client-certificate', files), materialOf(entry, 'client-key', files)];
   if (cert && !key) throw fault('a client certificate needs client-key or client-key-data');
   const certificate = cert && key && { cert, key };
 
@@ -47,11 +52,11 @@ export function isAnonymous({ certificate, token, tokenFile, account, order }: U
   return !(certificate ?? token ?? tokenFile ?? account ?? order);
 }
 
-function tokenFileOf({ fields, pathOf, fault }: Entry<UserFields>): string | undefined {
+function tokenFileOf({ fields, pathOf, fault }: Entry<UserFields>, files: LoginFiles): string | undefined {
   if (!fields.tokenFile) return undefined;
   const file = pathOf(fields.tokenFile);
   try {
-    if (!fields.token) readMaterial({ file });
+    if (!fields.token) files.readMaterial({ file });
   } catch (error) {
     throw fault(`tokenFile: ${messageOf(error)}`, 'tokenFile');
   }
