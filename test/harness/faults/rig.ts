@@ -93,10 +93,10 @@ export async function startRig(
       };
       await vi.waitFor(async () => expect(await tree.look()).toMatchObject(expected), patiently);
     },
-    /** Every watch has been open for long enough to be trusted. */
+    /** Every watch has been open for long enough to be trusted, but for the brief ones that follow slow headers. */
     async settled() {
       const isYoung = ({ path, at }: { path: string; at: number }) =>
-        path.includes('allowWatchBookmarks') && Date.now() - at < 2000;
+        path.includes('allowWatchBookmarks') && !path.endsWith('timeoutSeconds=3') && Date.now() - at < 2000;
       await vi.waitFor(() => expect(tap.requests.filter(isYoung)).toEqual([]), patiently);
     },
     stop() {
