@@ -4,7 +4,6 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Explorer } from '../../src/app/explorer';
 import { readRecording } from '../../src/cluster/recording-file';
 import { CLUSTER } from '../../src/core/model/ref';
-import type { ProbeRecord, Route, StreamRecord } from '../../src/core/model/stream';
 import { STREAMS_ID } from '../../src/protocol/tree';
 import { watchglass } from '../harness/cli';
 import { explore } from '../harness/explorer';
@@ -124,42 +123,9 @@ test.each(['read ', 'writing'])('a save that is cancelled at "%s" leaves the old
   expect([readdirSync(own), readFileSync(file, 'utf8')]).toEqual([['kept.json'], 'older']);
 });
 
-/** Of another server, where quiet watches are cut after 4 s. */
-function probeWithCuts(): ProbeRecord {
-  const startedAt = Date.now() - 10_000;
-  const streams = [0, 2000].map((afterMs): StreamRecord => ({
-    id: `silent-${afterMs}`,
-    name: 'pods in sharing',
-    test: 'silent',
-    protocol: 'http/1.1',
-    startedAt: startedAt + afterMs,
-    timeoutSeconds: 10,
-    sentMs: 0,
-    headersMs: 5,
-    marks: [],
-    events: 0,
-    ending: { how: 'cut', atMs: 4005 },
-  }));
-  const route: Route = {
-    server: 'https://127.0.0.1:1',
-    roundTripMs: 5,
-    protocols: ['http/1.1'],
-    headers: { server: 'nginx' },
-  };
-  return {
-    context: 'proxied',
-    namespace: 'sharing',
-    startedAt,
-    durationSeconds: 9,
-    state: 'finished',
-    route,
-    checks: [],
-    streams,
-  };
-}
-
 test('a probe counts among the observations and is saved, until another replaces it or it is old', async () => {
-  const record = probeWithCuts();
+  const route = await soundNginx(lab, { location: 'proxy_read_timeout 4s;' });
+  const { record } = await probing.run(route, 9);
   const sound = probing.kubeconfigFor(await soundNginx(lab));
   const { explorer } = await explore({ type: 'cluster', kubeconfig: sound, namespaces: ['sharing'] });
   const report = () => explorer.markdown({ type: 'streams' });
