@@ -1,5 +1,5 @@
-import { isDenied } from '../cluster/errors';
 import { DENIED_RETRY_MS, type EvidenceFetcher } from '../cluster/evidence-fetcher';
+import { isDenied } from '../cluster/http/errors';
 import { sourceOf, topicKey } from '../core/evidence/sources';
 import type { EvidenceRequest, EvidenceResult, Unanswered } from '../core/model/observations';
 import { backoffMs } from '../core/util/backoff';

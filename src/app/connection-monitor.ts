@@ -1,10 +1,10 @@
-import type { ApiClient } from '../cluster/client';
 import { coverageOf, drawsRows, isFatal } from '../cluster/collection';
-import type { RequestError } from '../cluster/errors';
-import { isStorageSilent, runHeartbeat, type Beat } from '../cluster/heartbeat';
-import { pace } from '../cluster/pacing';
-import { WatchChecker } from '../cluster/watch-checker';
-import { isOfPods, type WatchLoop } from '../cluster/watch-loop';
+import type { ApiClient } from '../cluster/http/client';
+import type { RequestError } from '../cluster/http/errors';
+import { isStorageSilent, runHeartbeat, type Beat } from '../cluster/watch/heartbeat';
+import { pace } from '../cluster/watch/pacing';
+import { WatchChecker } from '../cluster/watch/watch-checker';
+import { isOfPods, type WatchLoop } from '../cluster/watch/watch-loop';
 import type { Coverage } from '../core/model/observations';
 import type { ConnectionState } from './source';
 import { isSettled, type WatchSet } from './watch-set';

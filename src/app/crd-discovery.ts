@@ -1,5 +1,5 @@
-import type { ApiClient } from '../cluster/client';
 import { isServed } from '../cluster/discovery';
+import type { ApiClient } from '../cluster/http/client';
 import { ADD_ONS } from '../core/kinds/index';
 import type { KindInfo } from '../core/model/kinds';
 

@@ -1,10 +1,10 @@
-import { ApiClient } from '../cluster/client';
-import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../cluster/kubeconfig';
-import { LoginHost } from '../cluster/login/host';
+import { LoginHost } from '../cluster/auth/host';
+import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../cluster/auth/kubeconfig';
+import { ApiClient } from '../cluster/http/client';
+import { isSilence } from '../cluster/http/request';
 import { fetchNamespacePresence } from '../cluster/namespace-presence';
-import { readRecording, writeRecording } from '../cluster/recording-file';
-import type { Recording } from '../cluster/recording-format';
-import { isSilence } from '../cluster/request';
+import { readRecording, writeRecording } from '../cluster/recording/recording-file';
+import type { Recording } from '../cluster/recording/recording-format';
 import { Diagnosis } from '../core/engine/diagnose';
 import { listGap } from '../core/evidence/list';
 import { isAddOn } from '../core/kinds/index';

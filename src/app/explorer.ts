@@ -1,5 +1,5 @@
-import { listContexts } from '../cluster/kubeconfig';
-import { LoginHost } from '../cluster/login/host';
+import { LoginHost } from '../cluster/auth/host';
+import { listContexts } from '../cluster/auth/kubeconfig';
 import type { Resources } from '../core/model/facts';
 import { isOfStreams, isProblem } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';

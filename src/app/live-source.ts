@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { ApiClient } from '../cluster/client';
+import type { ResolvedContext } from '../cluster/auth/kubeconfig';
 import { collectionName, resourcePath } from '../cluster/collection';
 import { EvidenceFetcher } from '../cluster/evidence-fetcher';
-import type { ResolvedContext } from '../cluster/kubeconfig';
+import { ApiClient } from '../cluster/http/client';
 import { requestLog } from '../cluster/logs/log-request';
-import { pace } from '../cluster/pacing';
-import type { Recording } from '../cluster/recording-format';
-import { isOfPods } from '../cluster/watch-loop';
+import type { Recording } from '../cluster/recording/recording-format';
+import { pace } from '../cluster/watch/pacing';
+import { isOfPods } from '../cluster/watch/watch-loop';
 import { Writer } from '../cluster/writer';
 import { kindInfo } from '../core/kinds/index';
 import { summarize } from '../core/kinds/summarize';

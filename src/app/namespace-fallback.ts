@@ -1,5 +1,5 @@
-import type { ApiClient } from '../cluster/client';
 import { collectionPath } from '../cluster/collection';
+import type { ApiClient } from '../cluster/http/client';
 import { PODS } from '../core/kinds/pod';
 
 /** Soon, because an API server that has just started denies everyone. */

@@ -1,5 +1,5 @@
-import { readRecording } from '../cluster/recording-file';
-import type { Recording } from '../cluster/recording-format';
+import { readRecording } from '../cluster/recording/recording-file';
+import type { Recording } from '../cluster/recording/recording-format';
 import { refOf } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import { fullName, sameRef } from '../core/model/ref';

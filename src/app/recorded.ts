@@ -1,5 +1,5 @@
-import { clientMessage } from '../cluster/errors';
-import type { Recording } from '../cluster/recording-format';
+import { clientMessage } from '../cluster/http/errors';
+import type { Recording } from '../cluster/recording/recording-format';
 import { sourceOf, summarizeEvidence } from '../core/evidence/sources';
 import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';

@@ -1,8 +1,8 @@
-import { ApiClient } from '../cluster/client';
-import type { RequestError } from '../cluster/errors';
-import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../cluster/kubeconfig';
-import type { LoginHost } from '../cluster/login/host';
-import { followObject, type ObjectUpdate } from '../cluster/object-follower';
+import type { LoginHost } from '../cluster/auth/host';
+import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../cluster/auth/kubeconfig';
+import { ApiClient } from '../cluster/http/client';
+import type { RequestError } from '../cluster/http/errors';
+import { followObject, type ObjectUpdate } from '../cluster/watch/object-follower';
 import { rolloutState } from '../core/analysis/rollouts/state';
 import { rolloutLine } from '../core/analysis/rollouts/status-line';
 import { kindInfo } from '../core/kinds/index';

@@ -1,6 +1,6 @@
-import type { ResolvedContext } from '../cluster/kubeconfig';
+import type { ResolvedContext } from '../cluster/auth/kubeconfig';
 import type { LogRequest } from '../cluster/logs/log-request';
-import type { Recording } from '../cluster/recording-format';
+import type { Recording } from '../cluster/recording/recording-format';
 import type { Writer } from '../cluster/writer';
 import type { LogLine } from '../core/logs/cursor';
 import type { PodFacts } from '../core/model/facts';

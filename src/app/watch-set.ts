@@ -1,7 +1,7 @@
-import type { ApiClient } from '../cluster/client';
 import { collectionsFor } from '../cluster/collection';
-import { FactStore } from '../cluster/store';
-import { WatchLoop } from '../cluster/watch-loop';
+import type { ApiClient } from '../cluster/http/client';
+import { FactStore } from '../cluster/watch/store';
+import { WatchLoop } from '../cluster/watch/watch-loop';
 import { isAddOn, KINDS } from '../core/kinds/index';
 import type { KindInfo } from '../core/model/kinds';
 import type { Redactor } from '../core/redact/redactor';

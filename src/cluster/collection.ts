@@ -3,7 +3,7 @@ import { PODS } from '../core/kinds/pod';
 import type { KindInfo } from '../core/model/kinds';
 import type { Coverage } from '../core/model/observations';
 import type { ObjectRef } from '../core/model/ref';
-import { isDenied, type RequestError } from './errors';
+import { isDenied, type RequestError } from './http/errors';
 
 /** The objects of one kind, in one namespace or in all. */
 export interface Collection {

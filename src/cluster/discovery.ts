@@ -1,8 +1,8 @@
 import type { KindInfo } from '../core/model/kinds';
 import { objectsOf } from '../core/util/json';
-import type { ApiClient } from './client';
 import { apiVersionOf } from './collection';
-import { RequestError } from './errors';
+import type { ApiClient } from './http/client';
+import { RequestError } from './http/errors';
 
 /**
  * Undefined if the server does not say. A list cannot tell, because permissions are checked first: it is forbidden even

@@ -4,11 +4,11 @@ import { sourceOf } from '../core/evidence/sources';
 import { messageOf } from '../core/model/input-error';
 import type { EvidenceRequest, RawEvidence } from '../core/model/observations';
 import type { JsonObject } from '../core/util/json';
-import type { ApiClient } from './client';
 import { resourcePath, withQuery } from './collection';
-import { isDenied } from './errors';
+import type { ApiClient } from './http/client';
+import { isDenied } from './http/errors';
+import type { RequestSettings } from './http/request';
 import { listPages } from './list';
-import type { RequestSettings } from './request';
 
 const MAX_LISTED = 5000;
 export const DENIED_RETRY_MS = 300_000;

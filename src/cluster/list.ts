@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../core/util/json';
-import type { ApiClient } from './client';
 import { apiVersionOf, collectionPath, type Collection } from './collection';
-import { overLimit, RequestError } from './errors';
+import type { ApiClient } from './http/client';
+import { overLimit, RequestError } from './http/errors';
 
 /** Half of kubectl’s: the collector copies a parsed page while it is worked on, which costs more than the requests. */
 const PAGE_SIZE = 250;

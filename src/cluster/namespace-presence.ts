@@ -1,8 +1,8 @@
 import { PODS } from '../core/kinds/pod';
 import type { NamespacePresence } from '../core/world/namespaces';
-import type { ApiClient } from './client';
 import { collectionPath, resourcePath } from './collection';
-import { RequestError } from './errors';
+import type { ApiClient } from './http/client';
+import { RequestError } from './http/errors';
 
 /** For a user who may list the pods of a namespace, and may not list namespaces. */
 export async function fetchNamespacePresence(client: ApiClient, name: string): Promise<NamespacePresence> {

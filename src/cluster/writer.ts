@@ -4,9 +4,9 @@ import { InputError } from '../core/model/input-error';
 import type { KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
 import { objectOf, type JsonObject } from '../core/util/json';
-import type { ApiClient } from './client';
 import { resourcePath, withQuery } from './collection';
-import { RequestError } from './errors';
+import type { ApiClient } from './http/client';
+import { RequestError } from './http/errors';
 
 const PATCH_TYPES = {
   strategic: 'application/strategic-merge-patch+json',

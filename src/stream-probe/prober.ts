@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import type { ApiClient } from '../cluster/client';
 import { collectionPath, type Collection, type Query } from '../cluster/collection';
-import { RequestError } from '../cluster/errors';
+import type { ApiClient } from '../cluster/http/client';
+import { RequestError } from '../cluster/http/errors';
+import type { RequestSettings } from '../cluster/http/request';
 import { pause } from '../cluster/pause';
-import type { RequestSettings } from '../cluster/request';
-import { openWatch } from '../cluster/watch-stream';
+import { openWatch } from '../cluster/watch/watch-stream';
 import { endTime } from '../core/analysis/streams/measure';
 import { PODS } from '../core/kinds/pod';
 import type { Check, ProbeRecord, Protocol, StreamRecord, StreamTest } from '../core/model/stream';

@@ -1,8 +1,8 @@
 import { TLSSocket } from 'node:tls';
-import type { ApiClient } from '../cluster/client';
-import { RequestError } from '../cluster/errors';
-import { basePath } from '../cluster/login/urls';
-import type { Phase, Reply } from '../cluster/request';
+import type { ApiClient } from '../cluster/http/client';
+import { RequestError } from '../cluster/http/errors';
+import type { Phase, Reply } from '../cluster/http/request';
+import { basePath } from '../cluster/http/urls';
 import type { Route } from '../core/model/stream';
 import { objectOf, stringOf } from '../core/util/json';
 

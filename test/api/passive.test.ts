@@ -2,13 +2,13 @@ import { afterAll, beforeAll, test } from 'vitest';
 import { LiveSource } from '../../src/app/live-source';
 import { Assessment } from '../../src/app/views/assessment';
 import { streamRows } from '../../src/app/views/streams';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
 import { attachLab } from '../harness/lab/lab';
 import { send } from '../harness/lab/requests';
+import { startLifetimeRelay, startNginx, type Route } from '../harness/lab/routes';
 import { deployment } from '../harness/manifests';
 import { probeStage } from '../harness/probing';
 import { soundNginx } from '../harness/routes';
-import { startLifetimeRelay, startNginx, type Route } from '../harness/lab/routes';
 
 const lab = attachLab();
 const soon = { timeout: 60_000, interval: 250 };

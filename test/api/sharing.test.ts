@@ -2,19 +2,19 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } fro
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Explorer } from '../../src/app/explorer';
-import { readRecording } from '../../src/cluster/recording-file';
+import { readRecording } from '../../src/cluster/recording/recording-file';
 import { CLUSTER } from '../../src/core/model/ref';
 import { STREAMS_ID } from '../../src/protocol/tree';
 import { watchglass } from '../harness/cli';
 import { explore } from '../harness/explorer';
 import { attachLab } from '../harness/lab/lab';
+import { startLifetimeRelay } from '../harness/lab/routes';
 import { waitFor } from '../harness/lab/wait';
 import { deployment } from '../harness/manifests';
 import { assertInert } from '../harness/markdown';
 import { probeStage } from '../harness/probing';
 import { soundNginx } from '../harness/routes';
 import { Stage } from '../harness/scenarios/support/stage';
-import { startLifetimeRelay } from '../harness/lab/routes';
 
 const lab = attachLab();
 const soon = { timeout: 60_000, interval: 200 };

@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { ApiClient } from '../../src/cluster/client';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { FactStore } from '../../src/cluster/store';
-import { WatchLoop, type WatchTuning } from '../../src/cluster/watch-loop';
+import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
+import { ApiClient } from '../../src/cluster/http/client';
+import { FactStore } from '../../src/cluster/watch/store';
+import { WatchLoop, type WatchTuning } from '../../src/cluster/watch/watch-loop';
 import { kindInfo } from '../../src/core/kinds/index';
 import { Redactor } from '../../src/core/redact/redactor';
 import { attachLab } from '../harness/lab/lab';

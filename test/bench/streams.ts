@@ -1,15 +1,15 @@
 // `npm run bench`: how soon a pipeline learns that a rollout is done, beside kubectl; and how soon a probe is sure.
 import { LiveSource } from '../../src/app/live-source';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
 import { watchglass } from '../harness/cli';
 import { attachLab, type Lab } from '../harness/lab/lab';
+import { startControlPlane, startDroppingRoute, startNginx } from '../harness/lab/routes';
 import { programPath } from '../harness/lab/tools/install';
 import { kubernetes } from '../harness/lab/tools/packages';
 import { waitFor } from '../harness/lab/wait';
 import { probeStage } from '../harness/probing';
 import { soundNginx, stallingNginx } from '../harness/routes';
 import { FAULTY_ROUTES, waitingRollout, whileWaiting } from '../harness/waiting-rollout';
-import { startControlPlane, startDroppingRoute, startNginx } from '../harness/lab/routes';
 import { runToEnd } from '../scripts/support/shutdown';
 
 const NS = 'bench';

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { LiveSource } from '../../src/app/live-source';
 import { Assessment } from '../../src/app/views/assessment';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
 import { rolloutLine } from '../../src/core/analysis/rollouts/status-line';
 import { isProblem } from '../../src/core/model/finding';
 import { outline } from '../harness/cli';

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { emptyRecording } from '../../src/app/snapshot';
-import { writeRecording } from '../../src/cluster/recording-file';
+import { writeRecording } from '../../src/cluster/recording/recording-file';
 import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
+import * as routes from '../harness/lab/routes';
 import { probeStage } from '../harness/probing';
 import { soundNginx, stallingNginx, UPGRADE } from '../harness/routes';
-import * as routes from '../harness/lab/routes';
 
 const lab = attachLab();
 const soon = { timeout: 60_000, interval: 200 };

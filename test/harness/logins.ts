@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { parse } from 'yaml';
-import { ApiClient } from '../../src/cluster/client';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
+import { ApiClient } from '../../src/cluster/http/client';
 import type { Protocol } from '../../src/core/model/stream';
 import type { Lab } from './lab/lab';
 import { authorityPath } from './lab/routes/certificate';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LiveSource } from '../../src/app/live-source';
 import { Assessment } from '../../src/app/views/assessment';
-import { resolveEndpoint } from '../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
 import { attachLab } from '../harness/lab/lab';
 import { probeStage } from '../harness/probing';
 import { soundNginx } from '../harness/routes';

@@ -3,9 +3,9 @@ import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, test, vi, type TestContext } from 'vitest';
 import { stringify } from 'yaml';
 import { FollowedContext } from '../../src/app/login/followed-context';
-import { listContexts, resolveEndpoint } from '../../src/cluster/kubeconfig';
-import { LoginHost } from '../../src/cluster/login/host';
-import { proxyFor } from '../../src/cluster/login/proxy-choice';
+import { LoginHost } from '../../src/cluster/auth/host';
+import { listContexts, resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
+import { proxyFor } from '../../src/cluster/http/proxy-choice';
 import { configOf, scratchFolder } from '../harness/kubeconfigs';
 import { messageOf } from '../harness/lab/system/run';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LineSplitter } from '../../src/cluster/lines';
+import { LineSplitter } from '../../src/cluster/http/lines';
 
 test('chunking changes nothing, even inside a character, and half a line is never handed out', () => {
   const bytes = Buffer.from('{"a":"é☸"}\n{"b":2}\n\n{"half":');

@@ -8,7 +8,7 @@ import { recordedLog } from '../../src/app/logs/recorded-log';
 import { Transcript } from '../../src/app/logs/transcript';
 import type { LogAccess, Source } from '../../src/app/source';
 import { Assessment } from '../../src/app/views/assessment';
-import { RequestError } from '../../src/cluster/errors';
+import { RequestError } from '../../src/cluster/http/errors';
 import { LogSplitter } from '../../src/cluster/logs/log-request';
 import { LogBuffer } from '../../src/core/logs/buffer';
 import { LogCursor, parseLogLine } from '../../src/core/logs/cursor';

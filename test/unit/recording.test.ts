@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { diagnose } from '../../src/app/diagnose';
-import { readRecording } from '../../src/cluster/recording-file';
+import { readRecording } from '../../src/cluster/recording/recording-file';
 import { outline } from '../harness/cli';
 import { scenarios } from '../harness/scenarios/all';
 import { PASSWORD } from '../harness/scenarios/crash';

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { listContexts } from '../../src/cluster/kubeconfig';
+import { listContexts } from '../../src/cluster/auth/kubeconfig';
 import { Redactor } from '../../src/core/redact/redactor';
 import { explain } from '../harness/rules/text';
 

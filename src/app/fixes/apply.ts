@@ -1,6 +1,6 @@
 // Carries out what was previewed, and nothing else.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RequestError } from '../../cluster/errors';
+import { RequestError } from '../../cluster/http/errors';
 import type { Writer } from '../../cluster/writer';
 import { authored, reversePatch } from '../../core/fixes/difference';
 import type { Action } from '../../core/model/action';

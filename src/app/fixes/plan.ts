@@ -1,5 +1,5 @@
 // Works out what a fix would do, and changes nothing.
-import { isDenied, RequestError } from '../../cluster/errors';
+import { isDenied, RequestError } from '../../cluster/http/errors';
 import type { Writer } from '../../cluster/writer';
 import { authored, failedTest } from '../../core/fixes/difference';
 import { writeOf, type Write } from '../../core/fixes/writes';

@@ -1,8 +1,13 @@
-import { kubeconfigFiles, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../../cluster/kubeconfig';
-import { followFiles } from '../../cluster/login/changes';
-import { isSameCluster } from '../../cluster/login/cluster';
-import type { LoginHost } from '../../cluster/login/host';
-import { isAnonymous } from '../../cluster/login/user';
+import { followFiles } from '../../cluster/auth/changes';
+import { isSameCluster } from '../../cluster/auth/cluster';
+import type { LoginHost } from '../../cluster/auth/host';
+import {
+  kubeconfigFiles,
+  resolveEndpoint,
+  type ClusterChoice,
+  type ResolvedContext,
+} from '../../cluster/auth/kubeconfig';
+import { isAnonymous } from '../../cluster/auth/user';
 import { messageOf } from '../../core/model/input-error';
 
 export interface FollowerPorts {

@@ -1,4 +1,4 @@
-import { LoginHost } from '../../cluster/login/host';
+import { LoginHost } from '../../cluster/auth/host';
 
 /** Lets credential plugins talk to the user, as they do under kubectl. */
 export function terminalLogins(): LoginHost {

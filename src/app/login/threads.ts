@@ -1,7 +1,7 @@
 // Only the login worker runs plugins. Each context and probe asks it, so that the user is not made to log in twice.
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
-import type { CredentialCache, CredentialRequest, Lender } from '../../cluster/login/credential-cache';
-import { LoginHost } from '../../cluster/login/host';
+import type { CredentialCache, CredentialRequest, Lender } from '../../cluster/auth/credential-cache';
+import { LoginHost } from '../../cluster/auth/host';
 import type { LoginWait } from '../../core/model/login';
 import { answer, PendingCalls, type Reply } from '../../protocol/calls';
 import type { Borrowing, LoginCommand, LoginEvent, LoginSetup, SettingsChange } from '../../protocol/login';

@@ -1,5 +1,5 @@
-import type { ApiClient } from '../../cluster/client';
-import type { Recording } from '../../cluster/recording-format';
+import type { ApiClient } from '../../cluster/http/client';
+import type { Recording } from '../../cluster/recording/recording-format';
 import type { Observations } from '../../core/model/observations';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import type { StreamRecord } from '../../core/model/stream';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { writeRecording } from '../../cluster/recording-file';
+import { writeRecording } from '../../cluster/recording/recording-file';
 import { topicKey } from '../../core/evidence/sources';
 import { InputError } from '../../core/model/input-error';
 import type { ObjectRef } from '../../core/model/ref';

@@ -1,4 +1,4 @@
-import type { ApiClient } from '../../cluster/client';
+import type { ApiClient } from '../../cluster/http/client';
 import type { ProbeRecord } from '../../core/model/stream';
 import { startProbe } from './run';
 

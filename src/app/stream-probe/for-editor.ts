@@ -1,7 +1,7 @@
-import type { LoginHost } from '../../cluster/login/host';
+import type { LoginHost } from '../../cluster/auth/host';
 import type { Diagnosis } from '../../core/engine/diagnose';
 import { reportMarkdown } from '../../core/report/markdown';
-import type { ProbeSpec, ProberEvent } from '../../protocol/prober';
+import type { ProberEvent, ProbeSpec } from '../../protocol/prober';
 import { timingView } from '../views/timing';
 import { probe } from './probe';
 

@@ -1,4 +1,4 @@
-import type { ResolvedContext } from '../../cluster/kubeconfig';
+import type { ResolvedContext } from '../../cluster/auth/kubeconfig';
 import type { ProbeRecord } from '../../core/model/stream';
 
 /** A probe is forgotten in time, since the proxy may have been fixed. */

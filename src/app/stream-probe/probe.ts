@@ -1,9 +1,9 @@
-import { ApiClient } from '../../cluster/client';
+import { LoginHost } from '../../cluster/auth/host';
+import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../cluster/auth/kubeconfig';
 import { EvidenceFetcher } from '../../cluster/evidence-fetcher';
-import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../cluster/kubeconfig';
-import { LoginHost } from '../../cluster/login/host';
-import { writeRecording } from '../../cluster/recording-file';
-import type { Recording } from '../../cluster/recording-format';
+import { ApiClient } from '../../cluster/http/client';
+import { writeRecording } from '../../cluster/recording/recording-file';
+import type { Recording } from '../../cluster/recording/recording-format';
 import { Diagnosis } from '../../core/engine/diagnose';
 import { topicKey } from '../../core/evidence/sources';
 import { InputError } from '../../core/model/input-error';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ApiClient } from '../../cluster/client';
-import { RequestError } from '../../cluster/errors';
+import type { ApiClient } from '../../cluster/http/client';
+import { RequestError } from '../../cluster/http/errors';
 import type { ProbeRecord } from '../../core/model/stream';
 import { Prober } from '../../stream-probe/prober';
 import { testDelivery } from './delivery';

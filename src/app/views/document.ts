@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from 'yaml';
-import { RequestError } from '../../cluster/errors';
+import { RequestError } from '../../cluster/http/errors';
 import { InputError } from '../../core/model/input-error';
 import type { FieldPath, Origin } from '../../core/model/origin';
 import { fullName } from '../../core/model/ref';

@@ -1,4 +1,4 @@
-import { NoClusterError } from '../../cluster/kubeconfig';
+import { NoClusterError } from '../../cluster/auth/kubeconfig';
 import { messageOf } from '../../core/model/input-error';
 import { ROOT_ID, type Row, type Summary } from '../../protocol/tree';
 import { notice } from './notices';

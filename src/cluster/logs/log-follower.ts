@@ -3,9 +3,9 @@ import { LogCursor, type LogLine } from '../../core/logs/cursor';
 import { endedRuns, lastRun, progressOf, replyOfRun } from '../../core/logs/runs';
 import type { ContainerFacts, Termination } from '../../core/model/facts';
 import { backoffMs } from '../../core/util/backoff';
-import { isDenied, RequestError } from '../errors';
+import { isDenied, RequestError } from '../http/errors';
+import { NO_ANSWER } from '../http/request';
 import { jittered } from '../pause';
-import { NO_ANSWER } from '../request';
 import { NODE_COMPLAINT, type LogRequest } from './log-request';
 
 export const POLL_MS = 2000;

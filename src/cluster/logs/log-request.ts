@@ -1,9 +1,9 @@
 import { parseLogLine, type LogLine } from '../../core/logs/cursor';
 import type { ObjectRef } from '../../core/model/ref';
-import type { ApiClient } from '../client';
 import { logPath } from '../collection';
-import { RequestError } from '../errors';
-import { silenceError } from '../request';
+import type { ApiClient } from '../http/client';
+import { RequestError } from '../http/errors';
+import { silenceError } from '../http/request';
 
 const MAX_LINE_BYTES = 16 * 2 ** 10;
 const NEWLINE = 0x0a;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
-import { ApiClient } from '../../../src/cluster/client';
-import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../../src/cluster/auth/kubeconfig';
+import { ApiClient } from '../../../src/cluster/http/client';
 import { patiently, type Rig } from './rig';
 
 // Each does harm, changes the cluster behind the tree's back, checks what the tree says, and undoes the harm.

@@ -1,6 +1,6 @@
 import { expect, vi } from 'vitest';
-import { ApiClient } from '../../../src/cluster/client';
-import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../../src/cluster/auth/kubeconfig';
+import { ApiClient } from '../../../src/cluster/http/client';
 import type { ControlPlane } from '../lab/routes';
 import { deployment, pod } from '../manifests';
 import { tokenFileAccount } from './account';

@@ -1,6 +1,6 @@
 // The part of `npm run record-demo` that runs in the lab's network.
 import { join } from 'node:path';
-import { readRecording, writeRecording } from '../../../src/cluster/recording-file';
+import { readRecording, writeRecording } from '../../../src/cluster/recording/recording-file';
 import { diagnoseJson, outline } from '../../harness/cli';
 import { attachLab } from '../../harness/lab/lab';
 import { checkout } from '../../harness/lab/system/paths';

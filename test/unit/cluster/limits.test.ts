@@ -2,10 +2,10 @@ import type { RequestListener, ServerResponse } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../../src/app/diagnose';
-import { ApiClient } from '../../../src/cluster/client';
-import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../../src/cluster/auth/kubeconfig';
+import { ApiClient } from '../../../src/cluster/http/client';
 import { listPages } from '../../../src/cluster/list';
-import { openWatch } from '../../../src/cluster/watch-stream';
+import { openWatch } from '../../../src/cluster/watch/watch-stream';
 import { PODS } from '../../../src/core/kinds/pod';
 import { startFakeServer } from '../../harness/fake-server';
 

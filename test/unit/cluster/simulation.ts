@@ -1,7 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { onTestFinished, vi } from 'vitest';
-import type { Reply, RequestSettings } from '../../../src/cluster/request';
-import { silenceError } from '../../../src/cluster/request';
+import { silenceError, type Reply, type RequestSettings } from '../../../src/cluster/http/request';
 
 // Runs the real client on a made-up network and clock, so that minutes of waiting take milliseconds and repeat exactly.
 // A test file mocks src/cluster/http1 with `network`, and node:timers/promises with `timers`.

@@ -1,13 +1,13 @@
 import { expect, test, vi } from 'vitest';
-import { ApiClient } from '../../../src/cluster/client';
-import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../../src/cluster/auth/kubeconfig';
+import { ApiClient } from '../../../src/cluster/http/client';
+import { retryAfterMs } from '../../../src/cluster/http/throttle';
 import { listPages } from '../../../src/cluster/list';
-import { retryAfterMs } from '../../../src/cluster/throttle';
 import { PODS } from '../../../src/core/kinds/pod';
 import { kubeconfigFor } from '../../harness/fake-server';
 import { pass, simulate, type Exchange } from './simulation';
 
-vi.mock('../../../src/cluster/http1', async () => (await import('./simulation')).network);
+vi.mock('../../../src/cluster/http/http1', async () => (await import('./simulation')).network);
 vi.mock('node:timers/promises', async () => (await import('./simulation')).timers);
 
 function connect(server: (exchange: Exchange, count: number) => void) {

@@ -4,12 +4,12 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { LiveSource } from '../../../src/app/live-source';
 import { Assessment } from '../../../src/app/views/assessment';
 import { accessNotices } from '../../../src/app/views/notices';
-import { resolveEndpoint } from '../../../src/cluster/kubeconfig';
+import { resolveEndpoint } from '../../../src/cluster/auth/kubeconfig';
 import { kubeconfigFor } from '../../harness/fake-server';
 import { ModelServer, RETRY_AFTER_SECONDS, type Outage, type Plural } from './model-server';
 import { pass, simulate, type Exchange } from './simulation';
 
-vi.mock('../../../src/cluster/http1', async () => (await import('./simulation')).network);
+vi.mock('../../../src/cluster/http/http1', async () => (await import('./simulation')).network);
 vi.mock('node:timers/promises', async () => (await import('./simulation')).timers);
 
 const KINDS = { pods: 'Pod', deployments: 'Deployment' };

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { StreamEnding, StreamMark, StreamRecord, StreamTest } from '../core/model/stream';
-import { numberOf, objectOf, parseObject, stringOf, type JsonObject } from '../core/util/json';
-import type { ApiClient } from './client';
-import { collectionName, collectionPath, type Collection, type Query } from './collection';
-import { RequestError } from './errors';
-import { PING_UNANSWERED } from './http2';
-import { LineSplitter } from './lines';
-import type { RequestSettings } from './request';
-import { retryAfterMs } from './throttle';
+import type { StreamEnding, StreamMark, StreamRecord, StreamTest } from '../../core/model/stream';
+import { numberOf, objectOf, parseObject, stringOf, type JsonObject } from '../../core/util/json';
+import { collectionName, collectionPath, type Collection, type Query } from '../collection';
+import type { ApiClient } from '../http/client';
+import { RequestError } from '../http/errors';
+import { PING_UNANSWERED } from '../http/http2';
+import { LineSplitter } from '../http/lines';
+import type { RequestSettings } from '../http/request';
+import { retryAfterMs } from '../http/throttle';
 
 const KEPT_MARKS = 50;
 /** If we were paused, the end may be waiting to be read. */

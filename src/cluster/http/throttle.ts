@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs } from '../core/util/backoff';
+import { backoffMs } from '../../core/util/backoff';
 import { RequestError } from './errors';
 import { Gate } from './gate';
 

@@ -1,8 +1,8 @@
-import { PODS } from '../core/kinds/pod';
-import type { ApiClient } from './client';
-import { collectionPath } from './collection';
-import { RequestError } from './errors';
-import { pause } from './pause';
+import { PODS } from '../../core/kinds/pod';
+import { collectionPath } from '../collection';
+import type { ApiClient } from '../http/client';
+import { RequestError } from '../http/errors';
+import { pause } from '../pause';
 
 const INTERVAL_MS = 4000;
 const ANSWER_WITHIN_MS = 8000;

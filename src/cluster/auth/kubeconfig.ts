@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { InputError } from '../core/model/input-error';
-import { clusterOf, type Cluster } from './login/cluster';
-import { readConfig, type Config, type Entry } from './login/config-file';
-import { variable } from './login/environment';
-import { LoginHost } from './login/host';
-import { absolutePath, isUntrusted, TRUST_ADVICE } from './login/host-environment';
-import { inClusterConfig } from './login/in-cluster';
-import { kubeFolder } from './login/kube-folder';
-import { userOf, type User } from './login/user';
+import { InputError } from '../../core/model/input-error';
+import { clusterOf, type Cluster } from './cluster';
+import { readConfig, type Config, type Entry } from './config-file';
+import { variable } from './environment';
+import { LoginHost } from './host';
+import { absolutePath, isUntrusted, TRUST_ADVICE } from './host-environment';
+import { inClusterConfig } from './in-cluster';
+import { kubeFolder } from './kube-folder';
+import { userOf, type User } from './user';
 
 /** No kubeconfig says which cluster to read. That is a finding, not a usage error. */
 export class NoClusterError extends Error {}

@@ -1,16 +1,16 @@
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
-import { parseObject, type JsonObject } from '../core/util/json';
+import { parseObject, type JsonObject } from '../../core/util/json';
+import { Credentials, type Login } from '../auth/credentials';
+import type { ResolvedContext } from '../auth/kubeconfig';
 import { BodyReader, readErrorBody } from './body';
-import { Credentials, type Login } from './credentials';
+import { Connections } from './connections';
 import { RequestError } from './errors';
 import { requestOverHttp1 } from './http1';
 import { getOverHttp2 } from './http2';
-import type { ResolvedContext } from './kubeconfig';
-import { Connections } from './login/connections';
-import { basePath } from './login/urls';
 import type { Phase, Reply, RequestSettings } from './request';
 import { retryAfterMs, Throttle } from './throttle';
+import { basePath } from './urls';
 
 const HEADERS = { accept: 'application/json', 'accept-encoding': 'gzip', 'user-agent': 'watchglass' };
 /** Each chunk is a trip to the thread pool and back. */

@@ -1,7 +1,7 @@
 import http from 'node:http';
 import type { Socket } from 'node:net';
 import { messageOf } from '../../core/model/input-error';
-import type { Cluster } from './cluster';
+import type { Cluster } from '../auth/cluster';
 import { accountIn, addressOf, basicAuthorization } from './urls';
 
 /** Plain HTTP is handed to an HTTP proxy request by request: most allow a tunnel only to a TLS port. */

@@ -1,11 +1,11 @@
-import type { StreamEnding, StreamRecord } from '../core/model/stream';
-import { backoffMs } from '../core/util/backoff';
-import { objectOf, stringOf, type JsonObject } from '../core/util/json';
-import type { ApiClient } from './client';
-import { collectionPath, type Collection } from './collection';
-import { isDenied, isExpired, isOverLimit, isVersionTooNew, RequestError } from './errors';
-import { listPages } from './list';
-import { jittered, pause } from './pause';
+import type { StreamEnding, StreamRecord } from '../../core/model/stream';
+import { backoffMs } from '../../core/util/backoff';
+import { objectOf, stringOf, type JsonObject } from '../../core/util/json';
+import { collectionPath, type Collection } from '../collection';
+import type { ApiClient } from '../http/client';
+import { isDenied, isExpired, isOverLimit, isVersionTooNew, RequestError } from '../http/errors';
+import { listPages } from '../list';
+import { jittered, pause } from '../pause';
 import { hasEventsAfter } from './watch-events';
 import { openWatch, type WatchEvent } from './watch-stream';
 

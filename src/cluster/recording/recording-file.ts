@@ -3,9 +3,9 @@ import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import * as v from 'valibot';
-import { InputError, messageOf } from '../core/model/input-error';
-import { decodeText } from '../core/util/encoding';
-import { numberOf, objectOf, parseObject } from '../core/util/json';
+import { InputError, messageOf } from '../../core/model/input-error';
+import { decodeText } from '../../core/util/encoding';
+import { numberOf, objectOf, parseObject } from '../../core/util/json';
 import { FORMAT, recordingSchema, VERSION, type Recording } from './recording-format';
 
 /** Just under the longest string that V8 can hold. */

@@ -1,5 +1,5 @@
-import { isAddOn } from '../core/kinds/index';
-import { drawsRows } from './collection';
+import { isAddOn } from '../../core/kinds/index';
+import { drawsRows } from '../collection';
 import { isOfPods, type WatchLoop } from './watch-loop';
 
 /** A route may drop the watches and spare the heartbeat, as a NAT does that forgets quiet connections. */

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
-import type { Protocol } from '../core/model/stream';
+import type { Protocol } from '../../core/model/stream';
 
 export type Phase = 'dns' | 'connect' | 'tls' | 'sent';
 

@@ -1,9 +1,9 @@
 // Format 1. A recording holds Kubernetes objects and not our summaries of them, so that later rules can read more
 // from an old file. Fields may be added as optional; any other change needs a new version and a migration.
 import * as v from 'valibot';
-import { objectSchema, refSchema } from '../core/evidence/source';
-import { evidenceSchema } from '../core/evidence/sources';
-import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../core/model/stream';
+import { objectSchema, refSchema } from '../../core/evidence/source';
+import { evidenceSchema } from '../../core/evidence/sources';
+import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../../core/model/stream';
 
 export const FORMAT = 'watchglass-recording';
 export const VERSION = 1;

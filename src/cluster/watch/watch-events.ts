@@ -1,7 +1,7 @@
-import { objectOf, parseObject } from '../core/util/json';
-import type { ApiClient } from './client';
-import { collectionPath, type Collection } from './collection';
-import { isExpired, RequestError } from './errors';
+import { objectOf, parseObject } from '../../core/util/json';
+import { collectionPath, type Collection } from '../collection';
+import type { ApiClient } from '../http/client';
+import { isExpired, RequestError } from '../http/errors';
 
 const ANSWER_WITHIN_MS = 3000;
 

@@ -3,10 +3,10 @@ import https from 'node:https';
 import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
 import { messageOf } from '../../core/model/input-error';
-import { codedError, firstFailure, type Phase } from '../request';
+import type { Cluster } from '../auth/cluster';
+import type { LoginFiles } from '../auth/files';
 import { systemAuthorities } from './authorities';
-import type { Cluster } from './cluster';
-import type { LoginFiles } from './files';
+import { codedError, firstFailure, type Phase } from './request';
 import { isForwarded, openTunnel } from './tunnel';
 import { addressOf } from './urls';
 

@@ -2,7 +2,7 @@ import { BlockList, isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { InputError } from '../../core/model/input-error';
 import type { EditorSettings } from '../../core/model/login';
-import { variable } from './environment';
+import { variable } from '../auth/environment';
 import { addressOf, parseUrl } from './urls';
 
 export interface Proxy {

@@ -1,10 +1,10 @@
 import { messageOf } from '../../core/model/input-error';
+import { PROXY_SCHEMES, proxyAt, proxyFor, type Proxy } from '../http/proxy-choice';
+import { basePath, parseUrl } from '../http/urls';
 import type { Entry } from './config-file';
 import type { ClusterFields } from './config-schema';
 import type { LoginFiles, Material } from './files';
 import type { HostEnvironment } from './host-environment';
-import { proxyAt, proxyFor, PROXY_SCHEMES, type Proxy } from './proxy-choice';
-import { basePath, parseUrl } from './urls';
 
 /** The way to an API server, and how it is recognized. */
 export interface Cluster {

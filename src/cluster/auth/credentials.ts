@@ -1,10 +1,10 @@
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { LoginWait } from '../core/model/login';
+import type { LoginWait } from '../../core/model/login';
+import { secureContextOf, Transport, type KeyPair } from '../http/transport';
+import { accountIn, basicAuthorization } from '../http/urls';
+import type { Issued, Refusal } from './credential-spec';
 import type { ResolvedContext } from './kubeconfig';
-import type { Issued, Refusal } from './login/credential-spec';
-import { secureContextOf, Transport, type KeyPair } from './login/transport';
-import { accountIn, basicAuthorization } from './login/urls';
-import type { User } from './login/user';
+import type { User } from './user';
 
 /** Token and certificate files rotate, so they are read again after this long, and after a 401. */
 const FILES_REUSED_MS = 10_000;

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import tls from 'node:tls';
-import { variable } from './environment';
-import type { LoginFiles } from './files';
+import { variable } from '../auth/environment';
+import type { LoginFiles } from '../auth/files';
 
 const LINUX_BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',

@@ -1,9 +1,9 @@
-import { refOf, summarize } from '../core/kinds/summarize';
-import type { Facts } from '../core/model/facts';
-import { refKey } from '../core/model/ref';
-import type { Redactor } from '../core/redact/redactor';
-import type { JsonObject } from '../core/util/json';
-import { sharing } from '../core/util/structural-sharing';
+import { refOf, summarize } from '../../core/kinds/summarize';
+import type { Facts } from '../../core/model/facts';
+import { refKey } from '../../core/model/ref';
+import type { Redactor } from '../../core/redact/redactor';
+import type { JsonObject } from '../../core/util/json';
+import { sharing } from '../../core/util/structural-sharing';
 import type { WatchSink } from './watch-loop';
 
 /** The summaries of one collection's objects. */

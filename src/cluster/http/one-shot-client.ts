@@ -1,6 +1,6 @@
+import { checkContact, isAnswer } from '../watch/heartbeat';
 import { ANSWER_WITHIN_MS, ApiClient } from './client';
 import { isOverLimit, RequestError } from './errors';
-import { checkContact, isAnswer } from './heartbeat';
 import { NO_ANSWER, type Reply, type RequestSettings } from './request';
 
 /** The least that a check is given. One timeout, this and the heartbeat's second opinions stay well under 30 s. */

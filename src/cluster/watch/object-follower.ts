@@ -1,8 +1,8 @@
-import { objectOf, stringOf, type JsonObject } from '../core/util/json';
-import type { ApiClient } from './client';
-import type { Collection } from './collection';
-import { RequestError } from './errors';
-import { listPages } from './list';
+import { objectOf, stringOf, type JsonObject } from '../../core/util/json';
+import type { Collection } from '../collection';
+import type { ApiClient } from '../http/client';
+import { RequestError } from '../http/errors';
+import { listPages } from '../list';
 import { WatchLoop } from './watch-loop';
 
 /** A quiet watch and a held one look the same, so the object is polled after this long without news. */

@@ -1,7 +1,7 @@
-import type { Message } from '../core/model/facts';
-import { messageOf } from '../core/model/input-error';
-import { maskShapes } from '../core/redact/shapes';
-import { objectOf, stringOf } from '../core/util/json';
+import type { Message } from '../../core/model/facts';
+import { messageOf } from '../../core/model/input-error';
+import { maskShapes } from '../../core/redact/shapes';
+import { objectOf, stringOf } from '../../core/util/json';
 import { firstFailure, NO_ANSWER } from './request';
 
 const OVER_LIMIT = 'ERR_OVER_LIMIT';

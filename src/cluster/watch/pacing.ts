@@ -1,5 +1,5 @@
-import { deliveryOf } from '../core/analysis/streams/measure';
-import type { StreamRecord } from '../core/model/stream';
+import { deliveryOf } from '../../core/analysis/streams/measure';
+import type { StreamRecord } from '../../core/model/stream';
 import type { WatchLoop } from './watch-loop';
 
 /** Short watches cannot show that a route has stopped holding events, so long ones are tried again after this. */

@@ -1,10 +1,10 @@
 import http from 'node:http';
 import https from 'node:https';
-import { objectOf } from '../core/util/json';
-import type { DiallingOptions, Transport } from './login/transport';
-import { isForwarded, proxyHeaders } from './login/tunnel';
-import { addressOf } from './login/urls';
+import { objectOf } from '../../core/util/json';
 import { silenceError, type Reply, type RequestSettings } from './request';
+import type { DiallingOptions, Transport } from './transport';
+import { isForwarded, proxyHeaders } from './tunnel';
+import { addressOf } from './urls';
 
 export interface Outgoing {
   transport: Transport;
