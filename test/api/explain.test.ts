@@ -9,7 +9,7 @@ import { expect, test } from 'vitest';
 import { outline, watchglass } from '../harness/cli';
 import { checkout } from '../harness/lab/system/paths';
 import { run } from '../harness/lab/system/run';
-import { TABLE_AND_LOG } from '../unit/text/pastes';
+import { TABLE_AND_LOG } from '../harness/pastes';
 
 const folder = mkdtempSync(join(tmpdir(), 'explain-'));
 function saved(name: string, content: string | Buffer) {

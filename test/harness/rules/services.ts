@@ -34,3 +34,11 @@ export const hearing = (objects: object[], ...lines: string[]) =>
   k.diagnose(objects, { answers: [k.logOf('a', ...lines)] });
 
 export const thrice = (line: string) => [line, line, line];
+
+export const REFUSED = 'error: dial tcp 10.96.5.5:5432: connect: connection refused';
+
+export const commandOf = ({ first }: any) =>
+  first.fixes
+    .find(({ command }: any) => command)
+    .command.slice(5)
+    .join(' ');

@@ -1,0 +1,29 @@
+import { describe, expect, test } from 'vitest';
+import { explain, testPastes } from '../../harness/rules/text';
+
+describe('the network', () => {
+  const backend = (name: string) => `  /   ${name}:80 (<error: endpoints "${name}" not found>)`;
+
+  testPastes([
+    [backend('till'), ['warning service.missing']],
+    [backend('default-http-backend'), []],
+  ]);
+});
+
+describe('a proxy in front of a Service', () => {
+  const traefik = (words: string) => `level=error ${words} serviceName=till namespace=shop providerName=kubernetes`;
+
+  testPastes([
+    [traefik('msg="Cannot create service: service not found"'), ['warning service.missing']],
+    [traefik('msg="Cannot create service: subset not found"'), ['warning service.no-endpoints Service/till']],
+    ['ERR error="kubernetes service not found: shop/till"', ['warning service.missing']],
+    ['ERR service not found: shop/till', []],
+  ]);
+
+  test.each([
+    traefik('msg="Cannot create service: service not found"'),
+    'ERR error="kubernetes service not found: shop/till"',
+  ])('names the Service: %s', (hit) => {
+    expect(explain(hit).findings[0].summary).toMatch(/Service "?till\b/);
+  });
+});

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { parseInvocation } from '../../../src/cli/arguments';
+
+const parse = (line: string) => parseInvocation(line.split(' ').filter(Boolean));
+
+test.each([
+  ['deploy/web', 'Deployment'],
+  ['Deployments.apps/web', 'Deployment'],
+  ['deployment.v1.apps web', 'Deployment'],
+  ['sts/web', 'StatefulSet'],
+  ['cj/web', 'CronJob'],
+  ['po/web', 'Pod'],
+])('%s is spelled as kubectl takes it', (target, kind) => {
+  expect(parse(`diagnose ${target} -n=shop`)).toMatchObject({
+    request: { target: { kind, name: 'web' }, namespace: 'shop' },
+  });
+});
+
+test.each([
+  ['', 'No command given'],
+  ['diagnoze', 'Unknown command "diagnoze"'],
+  ['diagnose web', 'Expected one KIND/NAME'],
+  ['diagnose secret/web', 'Cannot diagnose kind "secret"'],
+  ['diagnose -A -n shop', 'not both'],
+  ['explain --json --markdown', 'Give --json or --markdown, not both'],
+  ['diagnose deploy/web -A', 'needs its namespace'],
+  ['diagnose -n ../x', 'not a namespace name'],
+  ['diagnose --context=', '--context needs a value'],
+  ['diagnose --duration 5s', 'diagnose does not take --duration'],
+  ['probe --duration 20', 'takes a time such as 90s'],
+  ['probe --duration 2h', 'from 3s to 60m'],
+  ['rollout undo deploy/web', 'Unknown command "rollout undo"'],
+  ['rollout status job/x', 'Cannot wait for kind "job"'],
+  ['rollout status deploy/web --watch=no', 'takes true or false'],
+  ['diagnose --wat', "Unknown option '--wat'"],
+])('"%s" is refused: %s', (line, message) => {
+  expect(() => parse(line)).toThrow(message);
+});
+
+test('rollout status takes kubectl’s flags', () => {
+  expect(parse('rollout status deploy web -w --timeout=1m30s --revision 2')).toMatchObject({
+    request: { watch: true, timeoutMs: 90_000, revision: 2 },
+  });
+  expect(parse('rollout status deploy/web -w=false')).toMatchObject({ request: { watch: false, timeoutMs: 0 } });
+});
