@@ -48,7 +48,7 @@ test.for([
 });
 
 test('a volume that is still reserved for a deleted claim is named, and freed', async (context) => {
-  afterwards(context, ['delete', 'pv', 'released', '--wait=false']);
+  afterwards(context, ['delete', 'pv', 'released']);
   await lab.apply({
     apiVersion: 'v1',
     kind: 'PersistentVolume',

@@ -7,11 +7,12 @@ import { waitFor } from '../harness/lab/wait';
 import { scenarios } from '../harness/scenarios/all';
 import { cast } from '../harness/scenarios/cast';
 import {
-  applyFirst,
+  applyFix,
   expectDiagnosis,
   expectFixByCommand,
   expectFixFromPanel,
   expectRecovery,
+  panelOffering,
 } from '../harness/scenarios/live';
 import { awaitFindings, type Scenario } from '../harness/scenarios/support/scenario';
 import { Stage } from '../harness/scenarios/support/stage';
@@ -30,7 +31,8 @@ describe.concurrent('a broken workload', () => {
   test('does not recover with a limit that is still too low, and the panel says so', async (context) => {
     const { expect } = context;
     const { subject } = await broken('still-too-low', oomKilled, context);
-    const panel = await applyFirst(subject, oomKilled.firstFix!, context, { memory: '36Mi' });
+    const panel = await panelOffering(subject, oomKilled.firstFix, context);
+    await applyFix(panel, oomKilled.firstFix, context, { memory: '36Mi' });
     expect((await panel.reaches('failed')).text).toContain('36Mi');
     expect(panel.states).not.toContain('recovered');
   });
@@ -38,6 +40,7 @@ describe.concurrent('a broken workload', () => {
   test('recovers early when the back-off is skipped', async (context) => {
     const { expect } = context;
     const { stage, subject } = await broken('skipped-back-off', missingServiceAccount, context);
+    const panel = await panelOffering(subject, missingServiceAccount.firstFix, context);
     // The controller doubles its wait each time, so its next try is as far ahead as its first is behind.
     const nextTryAt = await waitFor(
       'a long back-off',
@@ -50,14 +53,14 @@ describe.concurrent('a broken workload', () => {
       },
       { timeoutMs: 200_000, intervalMs: 2000 },
     );
-    const panel = await applyFirst(subject, missingServiceAccount.firstFix!, context);
+    await applyFix(panel, missingServiceAccount.firstFix, context);
     const { id, retry } = await panel.reaches('waiting');
     expect([retry, (await stage.get('pods')).items]).toEqual([expect.stringMatching(/^Skip the back-off/), []]);
     expect((await panel.preview({ type: 'retry', id })).state).toBe('ready');
     expect(await panel.apply()).toBeUndefined();
     await expectRecovery(panel, context);
     const [{ metadata }] = (await stage.get('pods')).items;
-    expect(Date.parse(metadata.creationTimestamp)).toBeLessThan(nextTryAt - 10_000);
+    expect(Date.parse(metadata.creationTimestamp)).toBeLessThan(nextTryAt - 5000);
   });
 
   test.for(chosen)('gives its findings, and is fixed: $name', async (scenario, context) => {

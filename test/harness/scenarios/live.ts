@@ -62,31 +62,33 @@ export async function expectFixByCommand(stage: Stage, findings: any[], context:
 
 /** Applies each root's first fix. */
 export async function expectFixFromPanel(stage: Stage, findings: any[], title: RegExp, context: TestContext) {
-  const fix = async ({ subject }: any) => expectRecovery(await applyFirst(subject, title, context), context);
+  const fix = async ({ subject }: any) => {
+    const panel = await panelOffering(subject, title, context);
+    await applyFix(panel, title, context);
+    await expectRecovery(panel, context);
+  };
   await Promise.all(rootsOf(findings).map(fix));
   await expectHealth(stage, context);
 }
 
-/** Previews the first fix, and says yes. */
-export async function applyFirst(
-  target: ObjectRef,
-  title: RegExp,
-  context: TestContext,
-  amounts?: Record<string, string>,
-) {
-  const panel = await openPanel(target, context.onTestFinished);
-  // Out of contact, a panel rightly refuses to change anything.
-  await panel.until(
-    `${title} as the first fix`,
-    ({ freshness, fixes: [first] }) => freshness.state === 'live' && first?.canApply && title.test(first.title),
-  );
-  const offered = await panel.preview(title);
-  const preview = amounts ? await panel.edit(amounts) : offered;
-  context.expect(preview.state === 'ready' ? await panel.apply() : preview).toBeUndefined();
+type Panel = Awaited<ReturnType<typeof openPanel>>;
+
+export async function panelOffering(target: ObjectRef, title: RegExp, { onTestFinished }: TestContext): Promise<Panel> {
+  const panel = await openPanel(target, onTestFinished);
+  await panel.until(`${title} as the first fix`, ({ fixes: [first] }) => first?.canApply && title.test(first.title));
   return panel;
 }
 
-export async function expectRecovery(panel: Awaited<ReturnType<typeof openPanel>>, { expect }: TestContext) {
+/** Previews the fix, and says yes. */
+export async function applyFix(panel: Panel, title: RegExp, { expect }: TestContext, amounts?: Record<string, string>) {
+  // Out of contact, a panel rightly refuses to change anything.
+  await panel.until('contact', ({ freshness }) => freshness.state === 'live');
+  const offered = await panel.preview(title);
+  const preview = amounts ? await panel.edit(amounts) : offered;
+  expect(preview.state === 'ready' ? await panel.apply() : preview).toBeUndefined();
+}
+
+export async function expectRecovery(panel: Panel, { expect }: TestContext) {
   await panel.reaches('recovered');
   expect(panel.states, panel.logged.join('\n')).not.toContain('failed');
   expect(panel.view().health).toBe('healthy');
