@@ -3,7 +3,7 @@ import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedConte
 import { ApiClient } from '../cluster/http/client';
 import { isSilence } from '../cluster/http/request';
 import { fetchNamespacePresence } from '../cluster/namespace-presence';
-import { readRecording, writeRecording } from '../cluster/recording/recording-file';
+import { writeRecording } from '../cluster/recording/recording-file';
 import type { Recording } from '../cluster/recording/recording-format';
 import { Diagnosis } from '../core/engine/diagnose';
 import { listGap } from '../core/evidence/list';
@@ -15,7 +15,8 @@ import { objectOf } from '../core/util/json';
 import { namespacePresence, type NamespacePresence } from '../core/world/namespaces';
 import type { Scope } from '../core/world/scope';
 import { World } from '../core/world/world';
-import { observationsOf, redactRecording } from './recorded';
+import { loadRecording } from './dump/read';
+import { observationsOf } from './recorded';
 import { emptyRecording, takeSnapshot, type Snapshot } from './snapshot';
 
 export interface DiagnoseRequest extends ClusterChoice {
@@ -91,7 +92,7 @@ async function fromCluster(
 }
 
 async function fromRecording(file: string, request: DiagnoseRequest): Promise<Scoped> {
-  const recording = redactRecording(await readRecording(file));
+  const recording = await loadRecording(file);
   const held = recording.scope.namespace;
   if (held && request.namespace && request.namespace !== held) {
     throw new InputError(`Recording ${file} holds only namespace ${held}`);

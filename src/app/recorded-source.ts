@@ -1,13 +1,13 @@
-import { readRecording } from '../cluster/recording/recording-file';
 import type { Recording } from '../cluster/recording/recording-format';
 import { refOf } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import { fullName, sameRef } from '../core/model/ref';
-import { observationsOf, redactRecording } from './recorded';
+import { loadRecording } from './dump/read';
+import { observationsOf } from './recorded';
 import type { Source } from './source';
 
 export async function openRecording(file: string, label: string): Promise<Source> {
-  return recordedSource(redactRecording(await readRecording(file)), label);
+  return recordedSource(await loadRecording(file), label);
 }
 
 export function recordedSource(recording: Recording, label: string): Source {

@@ -25,6 +25,7 @@ export function redactRecording(recording: Recording): Recording {
     }),
     coverage: recording.coverage.map(why),
     unanswered: recording.unanswered.map(why),
+    unread: recording.unread?.map((gap) => redactor.text(gap)),
     clientErrors: recording.clientErrors.map(({ url, text }) => ({
       url: redactor.text(url),
       text: redactor.text(text),
@@ -51,6 +52,7 @@ export function observationsOf(recording: Recording, facts?: readonly Facts[]): 
     coverage: recording.coverage,
     answers: recording.answers.map(summarizeEvidence),
     unanswered: recording.unanswered,
+    unread: recording.unread,
     streams: recording.streams,
     probes: recording.probes,
   };

@@ -3,7 +3,7 @@ import { isProblem } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import { reportJson } from '../core/report/json';
 import { reportMarkdown } from '../core/report/markdown';
-import { explanationText } from '../core/report/text';
+import { explanationText, reportText } from '../core/report/text';
 import { inertJson } from '../core/util/format';
 import { EXIT } from './exit';
 import type { Format } from './format';
@@ -21,7 +21,8 @@ export async function runExplain(files: readonly string[], format: Format): Prom
   if (unreadable && !hasProblem) throw new InputError(unreadable);
   if (format === 'json') printLine(inertJson({ ...reportJson(report), advice }));
   else if (format === 'markdown') printLine(reportMarkdown(world, {}, report, { advice }));
-  else printLine(explanationText(world, report, advice, styleFor(process.stdout)));
+  else if (world.isExcerpt) printLine(explanationText(world, report, advice, styleFor(process.stdout)));
+  else printLine(reportText(world, {}, report, styleFor(process.stdout)));
   if (hasProblem) return EXIT.findings;
   if (unread) throw new InputError(`No verdict. ${unread}`);
   return EXIT.clear;

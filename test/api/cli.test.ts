@@ -66,7 +66,7 @@ test('a healthy target beside a broken one exits 0', async () => {
   expect([code, stdout]).toEqual([
     0,
     expect.stringMatching(
-      /^deployment "idle" successfully rolled out\n\nINFO .* scaled to 0[^]*\n\nNo problem found in Deployment cli\/idle.\n$/,
+      /^deployment "idle" successfully rolled out\n\nINFO .* scaled to 0[^]*\n\nNo problem found in Deployment cli\/idle.\nChecked: .*\nNot checked: .*\n$/,
     ),
   ]);
 });

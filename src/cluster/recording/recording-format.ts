@@ -88,6 +88,8 @@ export const recordingSchema = v.object({
   objects: v.array(objectSchema),
   answers: v.array(evidenceSchema),
   unanswered: v.array(v.object({ topic: v.string(), why: v.string() })),
+  /** Gaps that belong to no list and no request. */
+  unread: v.optional(v.array(v.string())),
   clientErrors: v.array(v.object({ url: v.string(), text: v.string() })),
   streams: v.array(stream),
   probes: v.optional(v.array(probe), []),

@@ -15,6 +15,11 @@ export function gapsOf(world: World, scope: Scope, topics: ReadonlySet<string>):
   // What a probe left untested takes nothing from a diagnosis of workloads.
   const probes = scope.target || coverage.length > 0 ? [] : world.observations.probes.flatMap(probeGaps);
   return [
-    ...new Set([...lists, ...probes, ...unanswered.filter(({ topic }) => topics.has(topic)).map(({ why }) => why)]),
+    ...new Set([
+      ...lists,
+      ...probes,
+      ...(world.observations.unread ?? []),
+      ...unanswered.filter(({ topic }) => topics.has(topic)).map(({ why }) => why),
+    ]),
   ];
 }

@@ -46,6 +46,8 @@ export interface Observations {
   coverage: readonly Coverage[];
   answers: readonly EvidenceResult[];
   unanswered: readonly Unanswered[];
+  /** Gaps that belong to no list and no request. */
+  unread?: readonly string[];
   /** The explorer's own watches. */
   streams: readonly StreamRecord[];
   probes: readonly ProbeRecord[];

@@ -15,6 +15,8 @@ const ECHOED = /^\s*curl (?:-k )?-v -X[A-Z]| cpu [\d:.]{1,12} total$/;
 const INVOCATION = new RegExp(String.raw`(?:^| )${KUBECTL} +([^|;&<>#]*)([|]?)`);
 const TAKES_VALUE =
   /^(?:-[nclovsL]|--(?:namespace|container|selector|output|context|kubeconfig|config|tail|since|since-time|sort-by|field-selector|server|token|user|cluster|as|request-timeout|timeout|for|v))$/;
+/** In `cluster-info dump`, before each container's log. */
+export const DUMP_LOG_START = /^==== START logs for container (\S+) of pod ([^/\s]+)\/(\S+) ====/;
 const MAX_COMMAND_LENGTH = 4000;
 
 /** What a kubectl or oc command asked for. */
@@ -40,6 +42,12 @@ export function commandIn(text: string, lastPrompt = ''): string | undefined {
   const prompt =
     PROMPTED.exec(text)?.[0] ?? (lastPrompt.trim() && text.startsWith(lastPrompt) ? lastPrompt : undefined);
   return prompt === undefined ? undefined : text.slice(prompt.length, prompt.length + MAX_COMMAND_LENGTH);
+}
+
+/** The command that would print the log which follows this line of a dump. */
+export function dumpedLogIn(text: string): string | undefined {
+  const [start, container, namespace, pod] = DUMP_LOG_START.exec(text) ?? [];
+  return start && `kubectl logs -n ${namespace} ${pod} -c ${container}`;
 }
 
 export function requestOf(command: string): Request | undefined {

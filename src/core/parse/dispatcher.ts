@@ -1,5 +1,5 @@
 import { detached } from '../patterns/message-keeper';
-import { commandIn } from './command';
+import { commandIn, dumpedLogIn } from './command';
 import type { FoldFinder } from './folds';
 import type { Gatherer } from './gatherer';
 import type { Line, Stage } from './lines/line';
@@ -10,7 +10,7 @@ import { noteRolloutLine } from './shapes/rollout-lines';
 import { TableReader } from './shapes/tables';
 
 /** What ends a command's output without starting another's: a Markdown fence, or Ansible's next task. */
-const BOUNDARY = /^\s*(?:```|~~~|(?:TASK|PLAY|RUNNING HANDLER) \[|<\/(?:details|pre)>)/;
+const BOUNDARY = /^\s*(?:```|~~~|(?:TASK|PLAY|RUNNING HANDLER) \[|<\/(?:details|pre)>|==== END logs )/;
 /** Our own notes in a followed log. */
 const MARKER = '── ';
 
@@ -56,11 +56,11 @@ export class Dispatcher implements Stage {
   private startsSection(line: Line): boolean {
     const { gatherer } = this;
     const isBoundary = BOUNDARY.test(line.text);
-    const command = isBoundary ? undefined : commandIn(line.text, this.prompt);
+    const command = isBoundary ? undefined : (commandIn(line.text, this.prompt) ?? dumpedLogIn(line.text));
     if (!isBoundary && command === undefined) return false;
     this.flush();
     this.folds.close();
-    if (command) this.prompt = detached(line.text.slice(0, line.text.indexOf(command)));
+    if (command && line.text.includes(command)) this.prompt = detached(line.text.slice(0, line.text.indexOf(command)));
     // People fence a command, and then its output.
     if (command !== undefined || gatherer.section.lines > 0) gatherer.startSection(command, line);
     return true;

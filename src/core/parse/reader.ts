@@ -37,6 +37,12 @@ export class TextReader {
     this.splitter.push(chunk);
   }
 
+  /** The file that was started is no text. */
+  skipFile(why: string): void {
+    this.isBlank = false;
+    this.gatherer.omit('unread', why);
+  }
+
   finish(): Reading {
     this.isBlank ??= true;
     this.endFile();

@@ -8,6 +8,7 @@ import type { World } from '../world/world';
 import { changesBlock, fixBlock, list, othersBlock, ownWords, section, whyBlock } from './markdown-blocks';
 import { withoutFolders } from './markdown-paths';
 import { code, fenced, prose } from './markdown-text';
+import { checkedLines } from './checked';
 import { cleanBill, routeSteps } from './probe';
 
 /** How far a report can be trusted to be so at the time that it gives. */
@@ -55,6 +56,7 @@ export function reportMarkdown(world: World, scope: Scope, report: Report, optio
     root && fixBlock(root),
     othersBlock(faults.filter((each) => each !== chain)),
     isOnlyProbes && routesBlock(world, findings),
+    !root && !isOnlyProbes && coverage.length > 0 && prose(checkedLines(world).join(' '), 600),
     advice.length > 0 && `**The output of these would help**\n\n${fenced(advice.slice(0, 5))}`,
     section(
       isOnlyProbes ? 'Not tested' : 'Not read',

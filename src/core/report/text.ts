@@ -10,6 +10,8 @@ import type { ProbeRecord } from '../model/stream';
 import { counted, oneLine } from '../util/format';
 import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
+import { checkedLines } from './checked';
+import { foldChains } from './folding';
 import { cleanBill, routeSteps } from './probe';
 
 export type Tone = Severity | 'strong' | 'faint' | 'command';
@@ -33,13 +35,14 @@ export function reportText(world: World, scope: Scope, { findings, gaps }: Repor
   const blocks = [
     ...(isOnlyProbes ? probes.map((probe) => routeLines(probe, findings)) : []),
     ...(status ? [[status]] : []),
-    ...chainsOf(findings).map((chain) => chainLines(world, chain, style.shell, workload)),
+    ...findingBlocks(world, findings, style.shell, workload),
     ...(isOnlyProbes || findings.some((finding) => isProblem(finding) && !isOfStreams(finding))
       ? []
       : [
           [
             allClear(world, scope, gaps.length > 0) +
               (findings.some(isProblem) ? ' Only the view of it through watches is at fault.' : ''),
+            ...checkedLines(world),
           ],
         ]),
     ...(gaps.length > 0 ? [[isOnlyProbes ? 'Not tested:' : 'Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
@@ -55,12 +58,13 @@ export function explanationText(
   style = PLAIN,
 ): string {
   const blocks = [
-    ...chainsOf(findings).map((chain) => chainLines(world, chain, style.shell)),
+    ...findingBlocks(world, findings, style.shell),
     ...(advice.length > 0
       ? [
           [
             `${gaps.length > 0 ? 'What could be read of this' : 'This'} text shows no known fault. The output of these would help:`,
             ...advice.map((line) => `  ${line}`),
+            ...checkedLines(world),
           ],
         ]
       : []),
@@ -81,6 +85,24 @@ function routeLines(probe: ProbeRecord, findings: readonly Finding[]): string[] 
   const bill = cleanBill(probe, findings);
   const steps = routeSteps(probe).map(([label, text]) => `  ${label.padEnd(12)}${text}`);
   return [`Route of ${probe.context}${probe.route ? '' : ': not reached'}`, ...steps, ...(bill ? [`  ${bill}`] : [])];
+}
+
+function findingBlocks(world: World, findings: readonly Finding[], shell: Shell, target?: WorkloadFacts): Line[][] {
+  const chains = chainsOf(findings);
+  const causes = foldChains(chains);
+  if (!causes) return chains.map((chain) => chainLines(world, chain, shell, target));
+  const under = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [title, ...lines.map((line) => `      ${line}`)] : [];
+  return [
+    [
+      [{ text: `${chains.length} root causes. Those that are alike are folded; --json lists each.`, tone: 'strong' }],
+      ...causes.map(({ total }) => total),
+    ],
+    ...causes.flatMap(({ shown, rest }) => [
+      ...shown.map(({ chain, alike }) => [...chainLines(world, chain, shell, target), ...under('  Alike:', alike)]),
+      ...(rest.length > 0 ? [under(`More of ${shown[0]?.chain[0]?.cause}:`, rest)] : []),
+    ]),
+  ];
 }
 
 function chainLines(world: World, chain: readonly Finding[], shell: Shell, target?: WorkloadFacts): Line[] {

@@ -50,9 +50,14 @@ export function register(sessions: Sessions, context: vscode.ExtensionContext): 
     ),
     command('openDemo', openDemo),
     command('openRecording', async (given?: unknown) => {
-      const filters = { 'Watchglass recording': ['json', 'gz'] };
+      const filters = { 'Recording or dump': ['json', 'gz', 'tgz', 'tar', 'zip'] };
       const file = given instanceof vscode.Uri ? given : await askForFileToOpen({ filters });
       if (file) await openRecording(file.fsPath, basename(file.fsPath));
+    }),
+    // Only on macOS can one dialog take a file or a folder.
+    command('openDumpFolder', async () => {
+      const folder = await askForFileToOpen({ canSelectFiles: false, canSelectFolders: true });
+      if (folder) await openRecording(folder.fsPath, basename(folder.fsPath));
     }),
     command('_showLogin', () => LoginLink.showWaits()),
     ...keepWhenClauses(sessions),
