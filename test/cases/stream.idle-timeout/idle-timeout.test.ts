@@ -218,9 +218,9 @@ describe('an idle timeout behind an Ingress', () => {
     expect(behind(objects).first.fixes[0].command?.slice(3).join(' ')).toBe(command);
   });
 
-  test('Ingresses are read only where nginx answers', () => {
+  test('IngressClasses are read only where nginx answers', () => {
     const asked = (server: string) => behind([], cuts, server).diagnosis.needs({ namespace: 'shop' });
-    expect([asked('nginx').length, asked('envoy').length]).toEqual([2, 0]);
+    expect([asked('nginx'), asked('envoy')]).toEqual([[{ type: 'list', kind: 'IngressClass' }], []]);
   });
 
   test.each<[string, StreamRecord[], string]>([

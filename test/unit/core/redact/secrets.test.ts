@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { LoginHost } from '../../../../src/cluster/auth/host';
 import { listContexts } from '../../../../src/cluster/auth/kubeconfig';
 import { Redactor } from '../../../../src/core/redact/redactor';
 import { explain } from '../../../harness/rules/text';
@@ -208,7 +209,9 @@ test.each(['*hidden', '!hidden', '!!hidden', '"hidden', '!a!hidden'])(
     const folder = mkdtempSync(join(tmpdir(), 'watchglass-test-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     writeFileSync(join(folder, 'config'), `users:\n- name: me\n  user:\n    token: ${token}\n`);
-    expect(() => listContexts(join(folder, 'config'))).toThrow(/^Cannot read kubeconfig (?!.*hidden)/s);
+    expect(() => listContexts(join(folder, 'config'), new LoginHost())).toThrow(
+      /^Cannot read kubeconfig (?!.*hidden)/s,
+    );
   },
 );
 
