@@ -10,10 +10,12 @@ import { DEPLOYMENTS } from './deployment';
 import { DEPLOYMENT_CONFIGS, REPLICATION_CONTROLLERS } from './deployment-config';
 import { ENDPOINT_SLICES, ENDPOINTS } from './endpoints';
 import { EVENTS } from './event';
+import { GATEWAYS, GRPC_ROUTES, HTTP_ROUTES, OPENSHIFT_ROUTES } from './gateway-api';
 import { HORIZONTAL_POD_AUTOSCALERS } from './horizontal-pod-autoscaler';
+import { INGRESS_CLASSES, INGRESSES } from './ingress';
 import { JOBS } from './job';
 import { NAMESPACES } from './namespace';
-import { INGRESS_CLASSES, INGRESSES, NETWORK_POLICIES } from './networking-group';
+import { NETWORK_POLICIES } from './network-policy';
 import { NODES } from './node';
 import { PERSISTENT_VOLUMES } from './persistent-volume';
 import { PERSISTENT_VOLUME_CLAIMS } from './persistent-volume-claim';
@@ -56,6 +58,10 @@ export const DEFINITIONS: readonly KindDefinition[] = [
   NETWORK_POLICIES,
   INGRESSES,
   INGRESS_CLASSES,
+  HTTP_ROUTES,
+  GRPC_ROUTES,
+  GATEWAYS,
+  OPENSHIFT_ROUTES,
   CONTROLLER_REVISIONS,
   ROLES,
   ROLE_BINDINGS,

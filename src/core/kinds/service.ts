@@ -7,6 +7,8 @@ import { managerOf } from './shared/managers';
 import type { Identity } from './shared/metadata';
 import { ipOrNothing, items, labelsIn, portOf } from './text/values';
 
+const NO_ADDRESS = { loadBalancer: {} };
+
 export const SERVICES: KindDefinition = {
   kind: 'Service',
   group: '',
@@ -20,9 +22,11 @@ export const SERVICES: KindDefinition = {
     {
       columns: ['CLUSTER-IP', 'PORT(S)'],
       bareRow:
-        /^(?:(?<NAMESPACE>[a-z\d-]+)\s+)?(?<NAME>[a-z\d/-]+)\s+(?<TYPE>ClusterIP|NodePort|LoadBalancer)\s+(?<CLUSTER_IP>[\d.]+|None)\s+\S+\s+(?<PORTS>\d\S*)/,
+        /^(?:(?<NAMESPACE>[a-z\d-]+)\s+)?(?<NAME>[a-z\d/-]+)\s+(?<TYPE>ClusterIP|NodePort|LoadBalancer)\s+(?<CLUSTER_IP>[\d.]+|None)\s+(?<EXTERNAL_IP>\S+)\s+(?<PORTS>\d\S*)/,
       fields: (cells) => ({
+        status: (cells['EXTERNAL-IP'] ?? cells.EXTERNAL_IP) === '<pending>' ? NO_ADDRESS : undefined,
         spec: {
+          type: cells.TYPE,
           clusterIP: ipOrNothing(cells['CLUSTER-IP'] ?? cells.CLUSTER_IP),
           externalName: cells.TYPE === 'ExternalName' ? cells['EXTERNAL-IP'] : undefined,
           selector: selectorOf(cells),
@@ -37,7 +41,14 @@ export const SERVICES: KindDefinition = {
   description: {
     tells: /^(?:TargetPort|Session Affinity)$/,
     fields: (description) => ({
+      // The address would stand between these two.
+      status:
+        description.entry('IP') && description.entry('Port') && !description.entry('LoadBalancer Ingress')
+          ? NO_ADDRESS
+          : undefined,
       spec: {
+        type: description.value('Type', ['status', 'loadBalancer']),
+        externalIPs: items(description.value('External IPs')),
         clusterIP: ipOrNothing(description.value('IP')),
         externalName: description.value('External Name'),
         selector: description.entry('Selector') && labelsIn(items(description.value('Selector', ['spec', 'selector']))),
@@ -81,7 +92,17 @@ function summarizeService(raw: Wire<V1Service>, identity: Identity): ServiceFact
     })),
     selector: scalarsOf(spec.selector),
     externalName: stringOf(spec.externalName),
+    awaitsAddress: (spec.type === 'LoadBalancer' && hasNoAddress(raw)) || undefined,
   };
+}
+
+/** A manifest has no status. */
+function hasNoAddress({ spec, status }: Wire<V1Service>): boolean {
+  const { loadBalancer } = fieldsOf(status);
+  return (
+    !!loadBalancer &&
+    itemsOf(fieldsOf(loadBalancer).ingress).length + stringsOf(fieldsOf(spec).externalIPs).length === 0
+  );
 }
 
 function selectorOf({ SELECTOR }: Cells): Record<string, string> | undefined {

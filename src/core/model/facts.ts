@@ -282,6 +282,8 @@ export interface ServiceFacts extends ObjectFacts {
   /** Empty where its endpoints are kept by hand. */
   selector?: Labels;
   externalName?: string;
+  /** It is of type LoadBalancer, and has no external address. */
+  awaitsAddress?: boolean;
 }
 
 export interface Endpoint {

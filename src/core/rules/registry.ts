@@ -3,11 +3,13 @@ import { API_RULES } from './api/registry';
 import { CONFIG_RULES } from './config/registry';
 import { CONTAINER_RULES } from './container/registry';
 import { IMAGE_RULES } from './image/registry';
+import { MESH_RULES } from './mesh/registry';
 import { NETWORK_RULES } from './network/registry';
 import { NODE_RULES } from './node/registry';
 import { OBJECT_RULES } from './object/registry';
 import { PROBE_RULES } from './probe/registry';
 import { ROLLOUT_RULES } from './rollout/registry';
+import { ROUTE_RULES } from './route/registry';
 import type { Rule } from './rule';
 import { SCHEDULE_RULES } from './schedule/registry';
 import { SERVICE_RULES } from './service/registry';
@@ -21,11 +23,13 @@ export const RULES: readonly Rule[] = [
   ...CONFIG_RULES,
   ...CONTAINER_RULES,
   ...IMAGE_RULES,
+  ...MESH_RULES,
   ...NETWORK_RULES,
   ...NODE_RULES,
   ...OBJECT_RULES,
   ...PROBE_RULES,
   ...ROLLOUT_RULES,
+  ...ROUTE_RULES,
   ...SCHEDULE_RULES,
   ...SERVICE_RULES,
   ...STREAM_RULES,

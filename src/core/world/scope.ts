@@ -65,6 +65,12 @@ function isInScope(world: World, { subject, pods, route, evidence }: Finding, sc
     evidence.some(({ origin }) => origin?.type === 'field' && sameRef(world.rolloutOf(origin.object), ref));
   if (target && (subject.kind === 'Service' || target.kind === 'Service') && cites(world.rolloutOf(target)))
     return true;
+  // Nor has a route more to join it to the Service that it nearly names.
+  const citesService = evidence.some(
+    ({ origin }) =>
+      origin?.type === 'field' && origin.object.kind === 'Service' && concerns(world, scope, origin.object),
+  );
+  if (citesService && world.object(subject)?.type === 'other') return true;
   if (target?.kind === 'Pod' && subject.kind !== 'Service')
     return sameRef(subject, target) || pods.some((pod) => sameRef(pod, target));
   return concerns(world, scope, subject);

@@ -34,16 +34,6 @@ describe('a workload that does not serve', () => {
     expect(outlines).toEqual([[], [], STALLED, STALLED]);
   });
 
-  test('names the readiness gate that it waits for', () => {
-    const gated = (seconds: number) =>
-      k.diagnose([
-        ...k.stuck(),
-        unready(seconds, { ready: true, spec: { readinessGates: [{ conditionType: 'lb/up' }] } }),
-      ]);
-    expect([gated(60).outline, gated(200).outline]).toEqual([[], STALLED]);
-    expect(gated(200).evidence?.[0]).toContain('readiness gate lb/up');
-  });
-
   test('is not excused by having no pods, or only new ones', () => {
     const conditions = [{ type: 'Available', status: 'False', lastTransitionTime: k.ago(900) }];
     const rollout = [k.deployment({ conditions }), k.replicaSet(2, 0)];
@@ -88,7 +78,7 @@ describe('a workload that does not serve', () => {
       explain('NAME READY UP-TO-DATE AVAILABLE AGE', `till 0/2   2          0         ${age}`).outline;
     expect([deployments('20s'), deployments('9m')]).toEqual([[], ['warning rollout.stalled Deployment/till']]);
     const pods = (gates: string) => explain(`till-0  1/1  Running  0  9m  10.1.0.4  w1  <none>  ${gates}`).outline;
-    expect([pods('1/1'), pods('<none>'), pods('0/1')]).toEqual([[], [], ['error rollout.stalled Pod/till-0']]);
+    expect([pods('1/1'), pods('<none>'), pods('0/1')]).toEqual([[], [], ['error probe.readiness-gate Pod/till-0']]);
   });
 });
 

@@ -22,7 +22,7 @@ describe('a proxy in front of a Service', () => {
     ['ERR error="no servers found for shop/till"', ['warning service.no-endpoints Service/till']],
     ['ERR error="no servers found for till"', []],
     [envoy('503 UH no_healthy_upstream', 'till.shop.svc.cluster.local'), ['warning service.no-endpoints Service/till']],
-    [envoy('503 UH no_healthy_upstream', 'pay.example.com'), []],
+    [envoy('503 UH no_healthy_upstream', 'pay.example.com'), ['error route.upstream-error']],
   ]);
 
   test.each([

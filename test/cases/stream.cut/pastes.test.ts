@@ -5,11 +5,6 @@ describe('a stream', () => {
   testPastes([
     ['unable to decode an event from the watch stream: got short buffer with n=0', ['warning stream.cut']],
     ['unable to decode the picture: got short buffer with n=0', []],
-    [
-      'E0301 10:00:00.000000 7 portforward.go:1] error creating error stream for port 80 -> 80: Timeout occurred',
-      ['warning stream.cut'],
-    ],
-    ['Handling connection for 80', []],
     ['F0301 10:00:00.000000 7 helpers.go:9] error: unexpected EOF', ['error stream.cut']],
     ['tar: error: unexpected EOF', []],
   ]);

@@ -61,6 +61,11 @@ export function deadEnd(port: ServicePort, pod: PodFacts): DeadEnd | undefined {
   return { port, flaw: 'number', instead, isEvident: isAccountedFor && isBorneOut };
 }
 
+/** A container declares it, or has it in a probe, its command or a variable. */
+export function showsPort({ containers }: PodFacts, port: number): boolean {
+  return containers.some((each) => each.ports.some((declared) => declared.port === port) || mentions(each, port));
+}
+
 /** `describe` prints them only since kubectl 1.34. */
 export function showsPortNames({ isPartial, containers }: PodFacts): boolean {
   return !isPartial || containers.some(({ ports }) => ports.some(({ name }) => name));

@@ -49,7 +49,7 @@ const OF_LONG_CONNECTION = /GOAWAY|receive pong|keep-alive timed out/;
 /** Whoever brings one stack trace, and nothing else, suspects the cluster. */
 const SCRAP_LINES = 60;
 /** The pod refused the forwarded port, and kubectl gave the session up. */
-const FORWARD_FAILED = messagePattern(/an error occurred forwarding/);
+export const FORWARD_FAILED = messagePattern(/an error occurred forwarding/);
 export const CALLS_CLUSTER = messagePattern(/UPGRADE FAILED|INSTALLATION FAILED/);
 
 export function clientDisconnects(world: World, traces: Traces): Disconnect[] {

@@ -1,5 +1,4 @@
 import type { Message, PodFacts, WorkloadFacts } from '../../model/facts';
-import { listed } from '../../util/format';
 import type { World } from '../../world/world';
 import { isMakingRoom, stillCannotCreate } from '../current';
 import { isSettingUp, scaleUpFor } from '../new-nodes';
@@ -8,9 +7,6 @@ import { isSettingUp, scaleUpFor } from '../new-nodes';
 const PATIENCE_SECONDS = 30;
 /** A Deployment's default deadline, for the kinds that have none. */
 const DEFAULT_DEADLINE_SECONDS = 600;
-/** A load balancer's health checks take a minute or two to open a gate. */
-const GATE_SECONDS = 180;
-export const GATES_NOT_READY = 'ReadinessGatesNotReady';
 const HARD_WAIT = /Err|BackOff|Invalid/;
 const SET_UP_FAILURE = /^Failed(?:Mount|AttachVolume|CreatePodSandBox)$/;
 
@@ -24,7 +20,7 @@ export function podBlocker(world: World, pod: PodFacts): Message | undefined {
     const pullError = newest(world.messagesAbout(pod).filter(({ text }) => text.startsWith('Failed to pull')));
     return (waiting.reason === 'ImagePullBackOff' && pullError) || waiting;
   }
-  if (pod.phase !== 'Pending') return unmetGate(world, pod);
+  if (pod.phase !== 'Pending') return undefined;
   if ((world.secondsSince(pod.createdAt) ?? Infinity) < PATIENCE_SECONDS) return undefined;
   if (pod.node) {
     const failures = world.messagesAbout(pod).filter(({ reason = '' }) => SET_UP_FAILURE.test(reason));
@@ -35,18 +31,6 @@ export function podBlocker(world: World, pod: PodFacts): Message | undefined {
     ? undefined
     : (pod.statusMessages.find(({ reason }) => reason === 'Unschedulable') ??
         newest(world.messagesAbout(pod).filter(({ reason }) => reason === 'FailedScheduling')));
-}
-
-function unmetGate(world: World, pod: PodFacts): Message | undefined {
-  const { ref, unmetGates, containers, conditions, createdAt } = pod;
-  if (pod.ready || unmetGates.length === 0 || containers.some(({ role, ready }) => role !== 'init' && !ready))
-    return undefined;
-  const firstAt = conditions.ContainersReady?.updatedAt ?? createdAt;
-  if ((world.secondsSince(firstAt) ?? Infinity) < GATE_SECONDS) return undefined;
-  const gate = `its readiness gate ${listed(unmetGates)}`.trim();
-  const text = `The containers of ${ref.name} are ready, but ${gate} is not True`;
-  const origin = { type: 'field', object: ref, path: ['spec', 'readinessGates'] } as const;
-  return { source: 'status', subject: ref, reason: GATES_NOT_READY, text, origin, firstAt };
 }
 
 function isHardWait(reason = ''): boolean {

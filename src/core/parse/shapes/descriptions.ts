@@ -97,7 +97,7 @@ export class DescriptionReader implements ShapeReader {
       asked?.kind && asked.target?.name === description.value('Name') ? { kind: asked.kind } : DESCRIBED.find(isShown);
     // Any kind that kubectl has no printer for is shown with its kind.
     const kind = description.entry('API Version') ? printedKind(description) : (shown?.kind ?? asked?.kind);
-    const head = description.until(/^(?:Labels|Annotations|Spec|Volumes|Containers)$/);
+    const head = description.until(/^(?:Annotations|Spec|Volumes|Containers)$/);
     const written = head.entries[0]?.key === 'Name' ? head.value('Name') : undefined;
     const name = [written, asked?.kind === kind ? asked?.target?.name : undefined].find(
       (each) => each && WHOLE_NAME.test(each),

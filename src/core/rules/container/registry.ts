@@ -3,6 +3,7 @@ import { badCommand } from './bad-command';
 import { crash } from './crash';
 import { dependencyRejected } from './dependency-rejected';
 import { dependencyUnreachable } from './dependency-unreachable';
+import { listensOnLoopback } from './listens-on-loopback';
 import { oomKilled } from './oom-killed';
 import { permissionDenied } from './permission-denied';
 import { portInUse } from './port-in-use';
@@ -17,4 +18,5 @@ export const CONTAINER_RULES: readonly Rule[] = [
   portInUse,
   dependencyRejected,
   dependencyUnreachable,
+  listensOnLoopback,
 ];

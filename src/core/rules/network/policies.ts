@@ -5,7 +5,7 @@ import type {
   V1NetworkPolicyPeer,
   V1NetworkPolicyPort,
 } from '@kubernetes/client-node';
-import { NETWORK_POLICIES, type NetworkPolicyFacts } from '../../kinds/networking-group';
+import { NETWORK_POLICIES, type NetworkPolicyFacts } from '../../kinds/network-policy';
 import type { PodFacts } from '../../model/facts';
 import { matchesSelector } from '../../model/label-selector';
 import { fieldsOf, itemsOf, type Wire } from '../../model/wire';

@@ -19,7 +19,7 @@ interface Demand {
 export const scaledToZero: Rule = {
   cause: 'rollout.scaled-to-zero',
   about: {
-    when: 'A Deployment or StatefulSet wants no pods. It is `info`, unless it leaves a Service empty that a failed call, a webhook or an APIService needs.',
+    when: 'A Deployment or StatefulSet wants no pods. It is `info`, unless it leaves a Service empty that a failed call, a route, a webhook or an APIService needs.',
   },
   explains: ['rollout.stalled', 'service.no-endpoints', 'container.dependency-unreachable'],
   *detect(world) {

@@ -1,6 +1,6 @@
 import { isCurrentPod, isSettledJob } from '../../analysis/current';
 import { fieldEvidence, messageEvidence, quote } from '../../analysis/evidence';
-import { awaitedDepartures, creationBlocker, GATES_NOT_READY, podBlocker } from '../../analysis/rollouts/blockers';
+import { awaitedDepartures, creationBlocker, podBlocker } from '../../analysis/rollouts/blockers';
 import { fullImpact } from '../../analysis/rollouts/impact';
 import { currentPods, suspectStep } from '../../analysis/rollouts/revisions';
 import { isUnfinished, rolloutState } from '../../analysis/rollouts/state';
@@ -22,7 +22,7 @@ const PODS_ARE_GONE = 'Its pods are gone, and their logs with them. With restart
 export const stalled: Rule = {
   cause: 'rollout.stalled',
   about: {
-    when: 'An unfinished rollout has another cause; or Kubernetes says what blocks it, such as a scheduler’s reason that no rule knows or a readiness gate that is unmet for 3 minutes; or it is past its deadline (10 minutes for kinds that have none); or no pod has been ready for 4 minutes, and a minute more than its probes allow for a start; or a lone pod or a CronJob’s last run failed with no container to show for it; or a text shows only that a pull or a container’s set-up fails, that a pod has waited for 10 minutes, or that Helm or another tool gave up waiting.',
+    when: 'An unfinished rollout has another cause; or Kubernetes says what blocks it, such as a scheduler’s reason that no rule knows; or it is past its deadline (10 minutes for kinds that have none); or no pod has been ready for 4 minutes, and a minute more than its probes allow for a start; or a lone pod or a CronJob’s last run failed with no container to show for it; or a text shows only that a pull or a container’s set-up fails, that a pod has waited for 10 minutes, or that Helm or another tool gave up waiting.',
     notFor:
       'A start within the time that its probes declare, a rolling update or a scale-down. A pod that is unready only because a container with its own `restartPolicy` has finished is `info`.',
     isSymptom: true,
@@ -114,7 +114,7 @@ function describeLonePod(world: World, pod: PodFacts, { brief, evidence, since, 
     severity: 'error',
     certainty: 'confirmed',
     brief,
-    summary: `Pod ${pod.ref.name} ${pod.phase === 'Failed' ? `has failed: ${pod.reason}` : pod.phase === 'Running' && pod.unmetGates.length > 0 ? 'is not ready' : 'cannot start'}.`,
+    summary: `Pod ${pod.ref.name} ${pod.phase === 'Failed' ? `has failed: ${pod.reason}` : 'cannot start'}.`,
     evidence: [evidence],
     toSettle: toSettle ?? 'No rule names the cause. Read the pod’s events.',
     since,
@@ -125,10 +125,6 @@ function describeLonePod(world: World, pod: PodFacts, { brief, evidence, since, 
 function proofOf(blocker: Message | undefined): Proof | undefined {
   if (!blocker) return undefined;
   const evidence = messageEvidence(blocker);
-  if (blocker.reason === GATES_NOT_READY) {
-    const toSettle = 'Read the log of the controller that should set the gate’s condition, such as a load balancer’s.';
-    return { brief: 'stuck: a readiness gate is not met', evidence, since: blocker.firstAt, toSettle };
-  }
   const unknown = reasonsIn(blocker.text).find(({ words }) => words)?.words;
   const said = unknown ?? blocker.text.replace(/^.*?(?:is forbidden|nodes are available): /, '');
   return {

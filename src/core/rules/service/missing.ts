@@ -10,7 +10,6 @@ import {
   type Setting,
 } from '../../analysis/calls/settings';
 import { TELEMETRY } from '../../analysis/calls/wordings';
-import { messageEvidence } from '../../analysis/evidence';
 import type { Detection } from '../../model/detection';
 import type { PodFacts, ServiceFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
@@ -19,7 +18,6 @@ import { nearestName } from '../../util/nearest-name';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { correct } from './correct-setting';
-import { NO_SUCH_BACKEND, proxyErrors } from './proxy-errors';
 
 /** Short names are all alike, and a replica is often optional. */
 const NO_SLIP = /^.{1,4}$|-(?:replicas?|ro|read|slave)$/;
@@ -29,13 +27,10 @@ const ROLE =
 /** An address that a pod has served this long without is one that it can do without. */
 const SERVED_SECONDS = 3600;
 
-/** kubectl prints a default backend that few clusters have, and load balancers' actions pose as Services. */
-const NO_REAL_BACKEND = /default-http-backend|use-annotation/;
-
 export const missing: Rule = {
   cause: 'service.missing',
   about: {
-    when: 'A container fails to reach a name that no Service has. With no log, an address in env counts if a Service nearly has that name and port, if a workload of that name has no Service, or if the last rollout changed it from one that exists. In a text, also an Ingress’s backend that is not found.',
+    when: 'A container fails to reach a name that no Service has. With no log, an address in env counts if a Service nearly has that name and port, if a workload of that name has no Service, or if the last rollout changed it from one that exists.',
     notFor:
       'Names outside the cluster, or an optional dependency that was never deployed, such as `redis-cache` beside `redis` in a ready pod.',
   },
@@ -59,20 +54,8 @@ export const missing: Rule = {
       )
         yield describe(world, service, address.port, setting);
     }
-    if (world.isExcerpt) yield* missingBackends(world);
   },
 };
-
-function missingBackends(world: World): Detection[] {
-  return proxyErrors(world, NO_SUCH_BACKEND).flatMap(({ message, service }) => {
-    if (NO_REAL_BACKEND.test(message.text) || world.service(service)) return [];
-    return {
-      ...describe(world, service, undefined),
-      summary: `An Ingress names the Service "${service.name}", which does not exist.`,
-      evidence: [messageEvidence(message)],
-    };
-  });
-}
 
 function matters(world: World, { isFatal, persists, setting, pod, address }: Call, service: ObjectRef): boolean {
   if (isFatal || (setting && isSlip(world, setting, service))) return true;

@@ -3,6 +3,8 @@ import { failedCalls, isOrdinaryWait } from '../../analysis/calls/failed-calls';
 import { isRelayed } from '../../analysis/calls/relayed';
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { emptyBackends } from '../../analysis/proxy-errors';
+import { routeEvidence } from '../../analysis/routes';
 import type { Detection } from '../../model/detection';
 import type { Evidence } from '../../model/finding';
 import { refKey, slashName, type ObjectRef } from '../../model/ref';
@@ -10,16 +12,18 @@ import { counted } from '../../util/format';
 import { backendsOf, podsBehind, workloadsSelected } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { EMPTY_BACKEND, proxyErrors } from './proxy-errors';
 import { CALLS_FAIL } from './uses';
 
 /** Endpoints objects that only hold a leader's lock. */
 const LOCKS = /^kube-(?:scheduler|controller-manager)$|provisioner|^\w+\.\w/;
 
+/** One `kubectl apply` may create a Service before its workload. */
+const APPLY_SECONDS = 10;
+
 export const noEndpoints: Rule = {
   cause: 'service.no-endpoints',
   about: {
-    when: 'A Service that something fails to call has no ready pod. The finding follows it to the workloads that it selects. In a text, also a proxy’s complaint or an empty Endpoints row.',
+    when: 'A Service that something fails to call, or that a route points at, has no ready pod. The finding follows it to the workloads that it selects. In a text, also a proxy’s complaint or an empty Endpoints row.',
     notFor: 'A Service that nobody is seen to call, whose pods are starting or failing.',
     isSymptom: true,
   },
@@ -43,12 +47,21 @@ export const noEndpoints: Rule = {
         tier: isFatal ? 'workload' : 'secondary',
       };
     }
+    for (const service of world.services) {
+      const { ref, createdAt } = service;
+      const [routed] = routeEvidence(world, ref);
+      if (!routed || seen.has(refKey(ref)) || !isDown(world, service)) continue;
+      seen.add(refKey(ref));
+      const isNew = world.hasClock && (world.secondsSince(createdAt) ?? Infinity) < APPLY_SECONDS;
+      // Pods that are only starting are no fault, and workloads that fail have findings of their own.
+      yield { ...describe(world, ref, routed), onlyAsEffect: isNew || backendsOf(world, ref).length > 1 };
+    }
     if (world.isExcerpt) yield* reportedEmpty(world).filter(({ subject }) => !subject || !seen.has(refKey(subject)));
   },
 };
 
 function reportedEmpty(world: World): Detection[] {
-  const failureMessages = proxyErrors(world, EMPTY_BACKEND).flatMap(({ message, service }) => {
+  const failureMessages = emptyBackends(world).flatMap(({ message, service }) => {
     const listed = world.service(service);
     if (isRelayed(message.text) || (listed && isUp(world, listed))) return [];
     return describe(world, service, messageEvidence(message));

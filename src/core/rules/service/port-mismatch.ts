@@ -1,35 +1,30 @@
-import { activeMatches } from '../../analysis/active-matches';
 import { isNamedAfter, isServing, lacks } from '../../analysis/calls/backends';
 import { failedCalls, type Call } from '../../analysis/calls/failed-calls';
 import { deadEnd, isSidePort, showsPortNames, type DeadEnd } from '../../analysis/calls/served-ports';
 import { allSettings, changeOf, serviceOf, settingEvidence, type Setting } from '../../analysis/calls/settings';
-import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { fieldEvidence } from '../../analysis/evidence';
 import { oneOfEachRevision } from '../../analysis/rollouts/revisions';
+import { routeEvidence } from '../../analysis/routes';
 import { patched } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
-import type { Message, PodFacts, ServiceFacts } from '../../model/facts';
+import type { PodFacts, ServiceFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { refKey, sameRef, slashName } from '../../model/ref';
-import { messagePattern } from '../../patterns/message-pattern';
 import { listed } from '../../util/format';
 import { hasWord } from '../../util/words';
 import { podsBehind, podsSelected } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { correct } from './correct-setting';
-import { CALLS_FAIL, isMissed } from './uses';
+import { CALLS_FAIL, isInUse } from './uses';
 
 const OPENS_PORT = /listen|serving|(?:started|running|starting) .{0,40}(?:on|at|port)\b/i;
-/** AWS's, Google's and Traefik's ingress controllers. */
-const NO_SUCH_PORT = messagePattern(
-  /[Uu]nable to find (?:port [\w-]{1,15}|[\w-]{1,15} port) on service |could not find port "\S{1,80}" in service |(?:Cannot create service: |(?:error|msg)(?:="|":"))service port not found/,
-);
 const FAILS = /fail|error|cannot|refused/i;
 
 export const portMismatch: Rule = {
   cause: 'service.port-mismatch',
   about: {
-    when: 'A Service’s `targetPort` or protocol is not one that its ready pods serve, or a client is given a port that the Service lacks, as is an Ingress whose controller says so in a text. The finding is about the workload behind the Service, or the client if its address is what is wrong.',
+    when: 'A Service’s `targetPort` or protocol is not one that its ready pods serve, or a client is given a port that the Service lacks. The finding is about the workload behind the Service, or the client if its address is what is wrong.',
     notFor:
       'A port that a container serves without declaring it, a spare, metrics or management port that nothing calls, a headless Service, or a named port that `describe` shows with endpoints or does not print.',
   },
@@ -49,23 +44,8 @@ export const portMismatch: Rule = {
       if (lacks(service, setting.address.port) && !called.has(refKey(service.ref)))
         yield describeLack(world, service, setting.address.port ?? 0, setting.pod, setting);
     }
-    if (world.isExcerpt) yield* activeMatches(world, NO_SUCH_PORT).map(({ message }) => describeIngress(message));
   },
 };
-
-function describeIngress(message: Message): Detection {
-  return {
-    subject: null,
-    output: message.section,
-    severity: 'error',
-    certainty: 'confirmed',
-    tier: 'secondary',
-    brief: 'an Ingress names a port that its Service lacks',
-    summary: 'An Ingress or a route names a port that its Service does not have.',
-    evidence: [messageEvidence(message)],
-    fixes: [{ title: 'Give the backend the Service’s port or its name, and not its targetPort' }],
-  };
-}
 
 function deadEnds(world: World, service: ServiceFacts): Detection[] {
   // One pod clears nearly every Service, which spares a look at all of their endpoints.
@@ -96,7 +76,9 @@ function deadEnds(world: World, service: ServiceFacts): Detection[] {
       end.flaw !== 'number' ||
       isNamedAfter(service.ref, world.rolloutOf(pod.ref)) ||
       !world.services.some((other) => other !== service && podsBehind(world, other.ref).includes(pod));
-    const isProven = call || (isAllDead && !isSide && end.isEvident && (isMissed(world, service.ref) || isMain()));
+    const isRouted = end.isEvident && routeEvidence(world, service.ref, end.port).length > 0;
+    const isProven =
+      call || isRouted || (isAllDead && !isSide && end.isEvident && (isInUse(world, service.ref) || isMain()));
     return isProven ? describeDeadEnd(world, service, pod, end, call) : [];
   });
 }
@@ -127,7 +109,7 @@ function describeDeadEnd(world: World, service: ServiceFacts, pod: PodFacts, end
     evidence: [
       fieldEvidence(service, ['spec', 'ports', index], `Service ${name}: port ${port.port} → ${target}`),
       ...(instead ? [fieldEvidence(pod, instead.path, `Pod ${pod.ref.name} serves ${served}`)] : []),
-      ...(call?.evidence ?? []),
+      ...(call?.evidence ?? routeEvidence(world, service.ref, port)),
     ],
     toSettle: isSure ? undefined : `From another pod, connect to ${name}:${port.port}.`,
     affects: [service.ref],

@@ -13,7 +13,8 @@ import { nearestName } from '../../util/nearest-name';
 import { podsBehind, workloadsSelected } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { CALLS_FAIL, isMissed } from './uses';
+import { labelText, lastingLabels, ownLabels, PER_POD_LABEL } from './labels';
+import { CALLS_FAIL, isInUse } from './uses';
 
 /** A term of the selector that a pod fails, and the pod's label that it may have meant. */
 interface Miss {
@@ -31,10 +32,8 @@ interface NearMiss {
   isSure: boolean;
 }
 
-const PER_POD_LABEL = /hash$|pod-name$|pod-index$|generation$/;
 /** Each member of a StatefulSet has its own data. */
 const MEMBER_LABEL = /pod-name$|pod-index$/;
-const RELEASE_LABEL = /chart$|version$|managed-by$/;
 const ROLE_LABEL = /role|master|leader|primary|active|colou?r|slot|track/;
 
 export const selectorMismatch: Rule = {
@@ -80,7 +79,7 @@ function nearMiss(world: World, service: ServiceFacts, pod: PodFacts): NearMiss 
   const isPartial = misses.length < terms.length;
   const hasPort = hasTargetPort(service, pod);
   if (!isNamesake && !isSlip && !isPartial && !hasPort) return undefined;
-  const isCalled = isMissed(world, service.ref);
+  const isCalled = isInUse(world, service.ref);
   if (!isCalled && misses.some(isChoice)) return undefined;
   // A workload that has its own Service is not what this one lacks.
   const isTaken = (): boolean =>
@@ -112,7 +111,7 @@ function isAlike(a: string, b: string): boolean {
 function describe(world: World, service: ServiceFacts, near: NearMiss): Detection {
   const { pod, owner, misses, isSure } = near;
   const { name } = service.ref;
-  const wanted = text(misses.map(({ key, value }) => [key, value]));
+  const wanted = labelText(misses.map(({ key, value }) => [key, value]));
   const found = misses.flatMap(({ instead }) => (instead ? [instead] : []));
   const member = misses.find(({ key }) => MEMBER_LABEL.test(key));
   const advice = member ? `Bring pod ${member.value} back, or call another Service` : `Label the pods ${wanted}`;
@@ -122,17 +121,17 @@ function describe(world: World, service: ServiceFacts, near: NearMiss): Detectio
     severity: isSure || misses.every(({ isSlip }) => isSlip) ? 'error' : 'warning',
     certainty: isSure && world.endpointsOf(service.ref) ? 'confirmed' : 'likely',
     brief: `Service ${name} misses its pods`,
-    summary: `Service ${name} selects no pod: it asks for ${wanted}, and the pods of ${slashName(owner)} have ${found.length > 0 ? text(found) : 'no such label'}.`,
+    summary: `Service ${name} selects no pod: it asks for ${wanted}, and the pods of ${slashName(owner)} have ${found.length > 0 ? labelText(found) : 'no such label'}.`,
     evidence: [
       fieldEvidence(
         service,
         ['spec', 'selector'],
-        `Service ${name} selects ${text(Object.entries(service.selector ?? {}))}`,
+        `Service ${name} selects ${labelText(Object.entries(service.selector ?? {}))}`,
       ),
       fieldEvidence(
         pod,
         ['metadata', 'labels'],
-        `Pod ${pod.ref.name} has ${text(ownLabels(pod)) || 'no labels of its own'}`,
+        `Pod ${pod.ref.name} has ${labelText(ownLabels(pod)) || 'no labels of its own'}`,
       ),
     ],
     affects: [service.ref],
@@ -141,8 +140,7 @@ function describe(world: World, service: ServiceFacts, near: NearMiss): Detectio
 }
 
 function reselect(world: World, service: ServiceFacts, { pod, owner, misses }: NearMiss): Fix | undefined {
-  // Labels that change with each release or revision would empty the Service again.
-  const lasting = ownLabels(pod).filter(([key]) => !RELEASE_LABEL.test(key));
+  const lasting = lastingLabels(pod);
   const found = misses.flatMap(({ instead }) => (instead && !PER_POD_LABEL.test(instead[0]) ? [instead] : []));
   const kept = Object.entries(service.selector ?? {}).filter(([key]) => !misses.some((each) => each.key === key));
   const othersWith = (labels: [string, string][]): PodFacts[] => {
@@ -162,7 +160,7 @@ function reselect(world: World, service: ServiceFacts, { pod, owner, misses }: N
   const others = new Set(othersWith(added).map(({ ref }) => slashName(world.rolloutOf(ref))));
   const selector = { ...Object.fromEntries(misses.map(({ key }) => [key, null])), ...Object.fromEntries(added) };
   return {
-    title: `Select ${text([...new Map([...kept, ...added])])}`,
+    title: `Select ${labelText([...new Map([...kept, ...added])])}`,
     detail: others.size > 0 ? `That also selects the pods of ${listed([...others].slice(0, 3))}.` : undefined,
     actions: patched(service.ref, { spec: { selector } }, 'merge'),
   };
@@ -174,12 +172,4 @@ function hasTargetPort(service: ServiceFacts, { containers }: PodFacts): boolean
       service.ports.some(({ targetPort = '' }) => targetPort === name || targetPort === `${port}`),
     ),
   );
-}
-
-function ownLabels({ labels = {} }: PodFacts): [string, string][] {
-  return Object.entries(labels).filter(([key]) => !PER_POD_LABEL.test(key));
-}
-
-function text(labels: [string, string][]): string {
-  return labels.map((label) => label.join('=')).join(',');
 }

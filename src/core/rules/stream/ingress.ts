@@ -1,13 +1,13 @@
 // The Ingress of this cluster through which a route reaches the API server.
 import { lookUp } from '../../analysis/look-up';
 import { frontOf } from '../../analysis/streams/front';
-import { INGRESS_CLASSES, INGRESSES, type IngressClassFacts, type IngressFacts } from '../../kinds/networking-group';
+import { annotationsOf, INGRESS_CLASSES, INGRESSES, type IngressFacts } from '../../kinds/ingress';
 import type { RequestEvidence } from '../../model/detection';
 import type { Fix } from '../../model/finding';
 import { CLUSTER } from '../../model/ref';
 import type { Route } from '../../model/stream';
 import { fieldsOf, itemsOf } from '../../model/wire';
-import { stringOf, type JsonObject } from '../../util/json';
+import { stringOf } from '../../util/json';
 import type { World } from '../../world/world';
 
 interface Controller {
@@ -38,7 +38,7 @@ export function raiseIngressTimeouts(
   const controller = ingress && controllerOf(world, ingress);
   if (!ingress || !controller) return [];
   const { prefix, hour } = controller;
-  const present = annotationsOf(ingress);
+  const present = annotationsOf(ingress.fields);
   const setting = (key: string): number => secondsIn(present[prefix + key]);
   // nginx reads no annotation for TLS that it only passes on, and a longer timeout is not the one that cuts.
   if (present[`${prefix}ssl-passthrough`] === 'true' || setting('proxy-read-timeout') > (cutMs / 1000) * 1.2 + 1)
@@ -82,20 +82,18 @@ function serving(world: World, host: string, path: string): IngressFacts | undef
 
 /** By its class, or else by the annotations that it already has. */
 function controllerOf(world: World, ingress: IngressFacts): Controller | undefined {
-  const annotations = annotationsOf(ingress);
+  const annotations = annotationsOf(ingress.fields);
   const named = fieldsOf(ingress.fields.spec).ingressClassName ?? annotations['kubernetes.io/ingress.class'];
   const ofClass = world
     .summaries(INGRESS_CLASSES)
     .find((each) =>
-      named ? each.ref.name === named : annotationsOf(each)['ingressclass.kubernetes.io/is-default-class'] === 'true',
+      named
+        ? each.ref.name === named
+        : annotationsOf(each.fields)['ingressclass.kubernetes.io/is-default-class'] === 'true',
     );
   if (ofClass) return CONTROLLERS.find(({ name }) => name === fieldsOf(ofClass.fields.spec).controller);
   const used = CONTROLLERS.filter(({ prefix }) => Object.keys(annotations).some((key) => key.startsWith(prefix)));
   return used.length === 1 ? used[0] : undefined;
-}
-
-function annotationsOf({ fields }: IngressFacts | IngressClassFacts): JsonObject {
-  return fieldsOf(fieldsOf(fields.metadata).annotations);
 }
 
 /** 0 if it is not set. */

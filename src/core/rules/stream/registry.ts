@@ -9,6 +9,7 @@ import { goaway } from './goaway';
 import { http2Stall } from './http2-stall';
 import { idleTimeout } from './idle-timeout';
 import { maxLifetime } from './max-lifetime';
+import { portForwardLost } from './port-forward-lost';
 import { silentDrop } from './silent-drop';
 import { upgradeRefused } from './upgrade-refused';
 import { versionSkew } from './version-skew';
@@ -27,4 +28,5 @@ export const STREAM_RULES: readonly Rule[] = [
   silentDrop,
   upgradeRefused,
   versionSkew,
+  portForwardLost,
 ];

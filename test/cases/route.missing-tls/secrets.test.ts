@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { BACKEND, gateway, httpRoute, ingress, refused } from '../../harness/rules/routes';
+import { explain } from '../../harness/rules/text';
+import * as k from '../../harness/rules/world';
+
+const secured = (annotations = {}, secretName = 'shop-tls') =>
+  ingress('db', undefined, { spec: { tls: [{ secretName }] }, meta: { annotations } });
+const among = (names: string[], ...objects: object[]) =>
+  k.diagnose([...BACKEND, ...objects], { answers: [{ type: 'secret-names', namespace: k.NS, names }] });
+
+test('an Ingress’s Secret is missing, and another has nearly its name', () => {
+  const { outline, first } = among(['shop-tsl', 'my-shop-tls'], secured());
+  expect([outline, first?.fixes[0]?.title]).toEqual([
+    ['error route.missing-tls Ingress/web'],
+    'Use the Secret my-shop-tls',
+  ]);
+});
+
+test.each([
+  ['it exists', among(['shop-tls'], secured()).outline, []],
+  ['none is named', among([], secured({}, '')).outline, []],
+  ['the names are not known', k.diagnose([...BACKEND, secured()]).outline, []],
+  ['the load balancer has it', among([], secured({ 'alb.ingress.kubernetes.io/certificate-arn': 'a' })).outline, []],
+  [
+    'it is being issued',
+    among([], secured({ 'cert-manager.io/issuer': 'a' })).outline,
+    ['info route.missing-tls Ingress/web'],
+  ],
+])('no fault if %s', (_, outline, expected) => {
+  expect(outline).toEqual(expected);
+});
+
+test('a listener with no certificate explains the routes that it refuses', () => {
+  const conditions = [refused('Programmed', 'Invalid'), refused('ResolvedRefs', 'InvalidCertificateRef')];
+  const route = httpRoute({}, refused('Accepted', 'NoReadyListeners'));
+  expect(among([], gateway({ listeners: [{ conditions }] }), route).outline).toEqual([
+    'error route.missing-tls Gateway/edge',
+    '→ error route.not-accepted HTTPRoute/web',
+  ]);
+});
+
+test('a controller’s line names the Secret, unless the entry names none', () => {
+  const line = (name: string) => `ERR Error configuring TLS error="secret shop/${name} does not exist" ingress=web`;
+  const { outline, findings } = explain(line('shop-tls'));
+  expect([outline, findings[0]?.brief]).toEqual([['error route.missing-tls'], 'no TLS Secret shop-tls']);
+  expect(explain(line('')).outline).toEqual([]);
+});
