@@ -105,7 +105,7 @@ export class ConnectionMonitor {
   private reconnect(): void {
     for (const loop of this.watches.loops) if (!loop.isRefused) loop.reconnect();
     this.client.disconnect();
-    this.watches.forgetFailedDiscoveries();
+    this.watches.custom.forgetFailures();
   }
 
   /** The view is as old as the oldest of the watches that rows are drawn from. */

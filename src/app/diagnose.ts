@@ -1,26 +1,32 @@
 import { LoginHost } from '../cluster/auth/host';
 import { NoClusterError, resolveEndpoint, type ClusterChoice, type ResolvedContext } from '../cluster/auth/kubeconfig';
+import { Discovery } from '../cluster/discovery';
 import { ApiClient } from '../cluster/http/client';
+import { RequestError } from '../cluster/http/errors';
 import { isSilence } from '../cluster/http/request';
 import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { writeRecording } from '../cluster/recording/recording-file';
 import type { Recording } from '../cluster/recording/recording-format';
 import { Diagnosis } from '../core/engine/diagnose';
 import { listGap } from '../core/evidence/list';
-import { isAddOn } from '../core/kinds/index';
+import { runsPods } from '../core/kinds/index';
+import { isCustomKind } from '../core/kinds/served';
+import { refOf } from '../core/kinds/summarize';
 import type { Report } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
+import type { KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
-import { objectOf } from '../core/util/json';
 import { namespacePresence, type NamespacePresence } from '../core/world/namespaces';
 import type { Scope } from '../core/world/scope';
 import { World } from '../core/world/world';
 import { loadRecording } from './dump/read';
 import { observationsOf } from './recorded';
 import { emptyRecording, takeSnapshot, type Snapshot } from './snapshot';
+import { isNoNamesake, kindInCluster, kindInRecording, refTo } from './target';
 
 export interface DiagnoseRequest extends ClusterChoice {
-  target?: Omit<ObjectRef, 'namespace'>;
+  /** Its kind is in any of kubectl's spellings. */
+  target?: Pick<ObjectRef, 'kind' | 'name'>;
   namespace?: string;
   allNamespaces?: boolean;
   /** Read this file and no cluster. */
@@ -55,7 +61,9 @@ export async function diagnose(
   // A cluster that could not be read is the finding, and cannot be asked what exists.
   if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope, presence);
   if (request.save) await writeRecording(request.save, { ...recording, scope });
-  const timedOut = recording.coverage.find(({ why }) => why && isSilence(why));
+  const timedOut = recording.coverage.find(
+    ({ kind, why }) => why && isSilence(why) && (!isCustomKind(kind) || kind === scope.target?.kind),
+  );
   return { world: diagnosis.world, scope, report, timedOut: timedOut && listGap(timedOut) };
 }
 
@@ -74,12 +82,21 @@ async function fromCluster(
     if (!(error instanceof NoClusterError)) throw error;
     return replay({ ...emptyRecording({}), clientErrors: [{ url: '', text: error.message }] }, {});
   }
-  const isEverywhere = request.allNamespaces || request.target?.kind === 'Node';
-  const scope = scopeIn(request.namespace ?? (isEverywhere ? undefined : endpoint.namespace), request);
   onContext?.(endpoint.context);
   const client = new ApiClient(endpoint);
   try {
-    const snapshot = await takeSnapshot(client, scope, { isForSaving: request.save !== undefined, onProgress });
+    const discovery = request.target && new Discovery(client);
+    const kind = request.target && discovery && (await kindInCluster(request.target.kind, client, discovery));
+    if (kind instanceof RequestError)
+      return replay({ ...emptyRecording({}), clientErrors: [{ url: kind.url, text: kind.asMessage().text }] }, {});
+    const isEverywhere = request.allNamespaces || kind?.namespaced === false;
+    const scope = scopeIn(request.namespace ?? (isEverywhere ? undefined : endpoint.namespace), request, kind);
+    const snapshot = await takeSnapshot(client, scope, {
+      isForSaving: request.save !== undefined,
+      targetKind: kind,
+      discovery: kind && isCustomKind(kind.kind) ? discovery : undefined,
+      onProgress,
+    });
     const { namespace } = scope;
     const isInDoubt =
       namespace &&
@@ -98,25 +115,28 @@ async function fromRecording(file: string, request: DiagnoseRequest): Promise<Sc
     throw new InputError(`Recording ${file} holds only namespace ${held}`);
   }
   const isAsSaved = !request.target && !request.namespace && !request.allNamespaces;
-  const namespace = request.namespace ?? held ?? onlyNamespaceOf(request.target, recording);
-  return replay(recording, isAsSaved ? recording.scope : scopeIn(namespace, request));
+  if (isAsSaved) return replay(recording, recording.scope);
+  const { target } = request;
+  const kind = target && kindInRecording(target.kind, recording);
+  const ref = target && kind && refTo(kind, target.name, undefined);
+  const objects = recording.objects.filter((object) => isNoNamesake(ref, refOf(object)));
+  const namespace = request.namespace ?? held ?? (ref && kind.namespaced ? onlyNamespaceOf(ref, objects) : undefined);
+  return replay({ ...recording, objects }, scopeIn(namespace, request, kind));
 }
 
 function replay(recording: Recording, scope: Scope): Scoped {
   return { diagnosis: new Diagnosis(new World(observationsOf(recording))), recording, scope };
 }
 
-function scopeIn(namespace: string | undefined, { target }: DiagnoseRequest): Scope {
-  if (target?.kind === 'Node') return { namespace, target };
-  return { namespace, target: target && { kind: target.kind, namespace, name: target.name } };
+function scopeIn(namespace: string | undefined, { target }: DiagnoseRequest, kind: KindInfo | undefined): Scope {
+  if (kind?.namespaced && !namespace) throw new InputError('A name needs its namespace: give -n in place of -A');
+  return { namespace, target: target && kind && refTo(kind, target.name, namespace) };
 }
 
-function onlyNamespaceOf(target: ObjectRef | undefined, { objects }: Recording): string | undefined {
-  if (!target || target.kind === 'Node') return undefined;
-  const { kind, name } = target;
+function onlyNamespaceOf({ kind, name }: ObjectRef, objects: Recording['objects']): string {
   const namespaces = objects
-    .filter((object) => object.kind === kind && objectOf(object.metadata).name === name)
-    .map(({ metadata }) => String(objectOf(metadata).namespace));
+    .map(refOf)
+    .flatMap((ref) => (ref?.kind === kind && ref.name === name ? (ref.namespace ?? []) : []));
   const [only, another] = namespaces;
   if (only === undefined) throw new InputError(`The recording has no ${kind} "${name}"`);
   if (another !== undefined)
@@ -136,11 +156,11 @@ function requireScope(world: World, { namespace, target }: Scope, fetched?: Name
     const why = world.covers('Node') ? 'There is no' : 'Nodes could not be listed, and no pod is on';
     throw new InputError(`${why} Node "${target.name}"`);
   }
-  if (isAddOn(target.kind) && !world.watches(target.kind, namespace))
-    throw new InputError(`The cluster does not serve ${target.kind}s`);
+  const named = `${target.kind} "${target.name}"${target.namespace ? ` in namespace ${namespace}` : ''}`;
+  if (world.covers(target.kind, target.namespace)) throw new InputError(`There is no ${named}`);
   throw new InputError(
-    world.covers(target.kind, namespace)
-      ? `There is no ${target.kind} "${target.name}" in namespace ${namespace}`
-      : `Found no pods of ${target.kind} "${target.name}" in namespace ${namespace}, and its kind could not be listed`,
+    runsPods(target.kind)
+      ? `Found no pods of ${named}, and its kind could not be listed`
+      : `Could not read ${named}: its kind could not be listed`,
   );
 }

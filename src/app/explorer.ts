@@ -6,6 +6,7 @@ import { InputError } from '../core/model/input-error';
 import type { Origin } from '../core/model/origin';
 import { CLUSTER, sameRef, type ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
+import { scopeOf } from '../core/world/scope';
 import type { FixRequest, FixView, UndoRecord } from '../protocol/fix';
 import type { LogTarget } from '../protocol/logs';
 import type { ReportSubject, Saved, SaveRequest } from '../protocol/share';
@@ -45,6 +46,9 @@ import { streamRows } from './views/streams';
 import { timingView } from './views/timing';
 import { TreeView } from './views/tree';
 import { unopenedView, type UnopenedView } from './views/unopened';
+
+/** How old the list of an unwatched custom kind may be, while a namespace or the cluster is being diagnosed. */
+const SURVEY_MS = { onOpen: 10_000, whileOpen: 120_000 };
 
 /** What the editor looks at: one source, and the views of it that are on screen. */
 export class Explorer implements WorkerCalls {
@@ -140,6 +144,7 @@ export class Explorer implements WorkerCalls {
     this.target = target;
     this.publisher.forgetView('diagnosis');
     if (target?.namespace) this.assessment?.source.checkDelivery(target.namespace);
+    this.survey(SURVEY_MS.onOpen);
     this.publish();
   }
 
@@ -293,6 +298,7 @@ export class Explorer implements WorkerCalls {
     if (target) {
       const view = { ...diagnosisView(assessment, target), ...this.desk.view(assessment, target) };
       this.publisher.sendView({ type: 'diagnosis', view });
+      this.survey(SURVEY_MS.whileOpen);
     }
     const { diagnosis, source } = assessment;
     if (this.streams) {
@@ -303,6 +309,10 @@ export class Explorer implements WorkerCalls {
     }
     if (assessment.contact.state === 'live')
       source.want([...(target ? assessment.needs(target) : []), ...assessment.needs(CLUSTER)]);
+  }
+
+  private survey(maxAgeMs: number): void {
+    if (this.target && !scopeOf(this.target).target) this.assessment?.source.surveyCustomKinds?.(maxAgeMs);
   }
 
   private rowsOf(parentId: string): Row[] {

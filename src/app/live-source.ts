@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { ResolvedContext } from '../cluster/auth/kubeconfig';
 import { collectionName, resourcePath } from '../cluster/collection';
+import { Discovery } from '../cluster/discovery';
 import { EvidenceFetcher } from '../cluster/evidence-fetcher';
 import { ApiClient } from '../cluster/http/client';
 import { requestLog } from '../cluster/logs/log-request';
@@ -8,7 +9,6 @@ import type { Recording } from '../cluster/recording/recording-format';
 import { pace } from '../cluster/watch/pacing';
 import { isOfPods } from '../cluster/watch/watch-loop';
 import { Writer } from '../cluster/writer';
-import { kindInfo } from '../core/kinds/index';
 import { summarize } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import type { LoginWait } from '../core/model/login';
@@ -43,6 +43,7 @@ export class LiveSource implements Source {
   };
 
   private readonly client: ApiClient;
+  private readonly discovery: Discovery;
   private readonly redactor = new Redactor();
   private readonly secondPass = new SecondPass(this.redactor);
   private readonly answers: AnswerCache;
@@ -63,23 +64,28 @@ export class LiveSource implements Source {
     this.label = endpoint.context;
     this.homeNamespace = endpoint.namespace;
     this.client = new ApiClient(endpoint);
+    this.discovery = new Discovery(this.client);
     this.writer = new Writer(this.client);
     setMaxListeners(0, this.closed.signal);
-    this.answers = new AnswerCache(new EvidenceFetcher(this.client, this.redactor), this.closed.signal, () =>
-      this.onLookUp(),
+    this.answers = new AnswerCache(
+      new EvidenceFetcher(this.client, this.redactor, this.discovery),
+      this.closed.signal,
+      () => this.onLookUp(),
     );
-    this.watches = new WatchSet(this.client, this.redactor, () => this.onLoopChange());
+    this.watches = new WatchSet(this.client, this.redactor, this.discovery, this.closed.signal, () =>
+      this.onLoopChange(),
+    );
     this.deliveryCheck = new DeliveryCheck(this.client, this.closed.signal, () => this.onLookUp());
     this.connection = new ConnectionMonitor(this.client, this.watches, {
       onChange,
       onAnswer: () => {
         void this.widen();
-        this.watches.discoverAddOns();
+        void this.watches.custom.update();
       },
     });
     endpoint.host.issuer.on('wait', onChange).on('done', onChange);
     this.watches.reset(namespaces);
-    this.watches.discoverAddOns();
+    void this.watches.custom.update();
     this.connection.start(this.closed.signal, () => this.homeNamespace);
   }
 
@@ -101,7 +107,7 @@ export class LiveSource implements Source {
     this.narrowing?.askSoon();
     if (this.narrowing && !this.namespaces.includes(this.homeNamespace)) this.watches.reset([this.homeNamespace]);
     for (const loop of this.watches.loops) if (loop.error || loop.confirmedAt === undefined) loop.reconnect();
-    this.watches.forgetFailedDiscoveries();
+    this.watches.custom.forgetFailures();
     this.forgetAnswers();
   }
 
@@ -120,12 +126,13 @@ export class LiveSource implements Source {
       this.connection.heartbeatError?.message,
       this.loginWait(),
       this.lookUps,
+      this.watches.custom.revision,
       watches,
     ]);
   }
 
   observations(): Observations {
-    const { loops } = this.watches;
+    const { loops, custom } = this.watches;
     const contact = this.contact();
     const isLost = contact.state === 'lost';
     // Errors are from before the login that is under way.
@@ -137,12 +144,12 @@ export class LiveSource implements Source {
       clockSkewMs: this.client.now() - Date.now(),
       context: this.label,
       kubeconfig: this.client.endpoint.kubeconfig,
-      // What may no longer be read can no longer be vouched for.
-      facts: this.watches.all.flatMap(({ loop, store }) => (loop.isRefused ? [] : [...store.values()])),
+      facts: this.watches.facts(),
       messages: errors.map((error) => error.asMessage()),
-      coverage: this.connection.coverage(isLost),
+      coverage: [...this.connection.coverage(isLost), ...custom.coverage()],
       answers: this.answers.answers(),
       unanswered: this.answers.unanswered(),
+      unread: errors.length > 0 ? [] : custom.gaps(),
       probes: this.probes.current(this.client.endpoint, this.deliveryCheck.current()),
       streams: loops.flatMap(({ streams }) => streams),
     });
@@ -150,6 +157,10 @@ export class LiveSource implements Source {
 
   want(needs: readonly EvidenceRequest[]): void {
     if (this.contact().state === 'live') this.answers.want(needs);
+  }
+
+  surveyCustomKinds(maxAgeMs: number): void {
+    if (this.contact().state === 'live') this.watches.custom.surveyIfOlder(maxAgeMs);
   }
 
   forgetAnswers(): void {
@@ -172,9 +183,12 @@ export class LiveSource implements Source {
   }
 
   async object(ref: ObjectRef): Promise<JsonObject> {
-    const kind = kindInfo(ref.kind);
+    const kinds = await this.discovery.named(ref.kind);
+    const kind = kinds.find(({ group }) => group === ref.group) ?? kinds[0];
     if (!kind) throw new InputError(`Watchglass does not read ${ref.kind} objects`);
-    return this.redactor.object(await this.client.json(resourcePath(kind, ref.namespace, ref.name)));
+    return this.redactor.object(
+      await this.client.json(resourcePath(kind, kind.namespaced ? ref.namespace : undefined, ref.name)),
+    );
   }
 
   record(order: RecordOrder): Promise<Recording> {
@@ -198,7 +212,7 @@ export class LiveSource implements Source {
 
   private onLoopChange(): void {
     if (this.closed.signal.aborted) return;
-    this.watches.followAddOns();
+    this.watches.followCustomKinds();
     const pods = this.watches.loops.find(isOfPods);
     // Most users may read only their own namespace.
     if (this.namespaces.length === 0 && pods?.isRefused) this.narrow();

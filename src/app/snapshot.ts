@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { collectionsFor, coverageOf, isFatal, type Collection } from '../cluster/collection';
-import { isServed } from '../cluster/discovery';
+import { Discovery } from '../cluster/discovery';
 import { EvidenceFetcher } from '../cluster/evidence-fetcher';
 import type { ApiClient } from '../cluster/http/client';
 import { RequestError } from '../cluster/http/errors';
@@ -11,12 +11,14 @@ import { listPages } from '../cluster/list';
 import { FORMAT, VERSION, type Recording } from '../cluster/recording/recording-format';
 import { deliveryOf, setOf } from '../core/analysis/streams/measure';
 import { Diagnosis } from '../core/engine/diagnose';
+import { undiscovered, unreadKinds } from '../core/evidence/list';
 import { topicKey } from '../core/evidence/sources';
-import { ADD_ONS } from '../core/kinds/index';
+import { SECRETS } from '../core/kinds/core-group';
+import { ADD_ONS, KINDS } from '../core/kinds/index';
 import { refOf, summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import { isProblem } from '../core/model/finding';
-import type { KindInfo } from '../core/model/kinds';
+import type { KindInfo, ServedKind } from '../core/model/kinds';
 import type { EvidenceRequest, EvidenceResult, RawEvidence } from '../core/model/observations';
 import { CLUSTER, refKey } from '../core/model/ref';
 import type { ProbeRecord, StreamRecord } from '../core/model/stream';
@@ -30,11 +32,15 @@ import { World } from '../core/world/world';
 import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 import { afterSecondPass, observationsOf } from './recorded';
 import { startProbe, type ProbeRun } from './stream-probe/run';
+import { kindsToSurvey, servedAddOns, survey } from './survey';
+import { isNoNamesake } from './target';
 
 /** An answer can raise a further need: each namespace that a chain enters takes about three rounds. */
 const MAX_ROUNDS = 12;
 /** A request that takes longer lets the next one start, so that a dead node's logs do not hold up the others. */
 const SLOW_NEED_MS = 2000;
+/** For one object, besides the kinds that its faults point at. */
+const MAX_KINDS_FOR_TARGET = 40;
 const NOT_ANSWERED = 'Some logs and details were not read, because requests for them got no answer';
 
 export interface Snapshot {
@@ -49,6 +55,10 @@ export interface SnapshotOptions {
   /** What to read for a scope that names no namespace. All, by default. */
   namespaces?: readonly string[];
   redactor?: Redactor;
+  /** One that has already been asked. */
+  discovery?: Discovery;
+  /** The target's, which may be one that is otherwise not listed. */
+  targetKind?: KindInfo;
   /** Already measured. */
   probes?: readonly ProbeRecord[];
   /** Read earlier, to stand in for those that the node no longer has. */
@@ -95,11 +105,15 @@ class SnapshotReader {
   readonly client: OneShotClient;
   private readonly redactor: Redactor;
   private readonly secondPass: SecondPass;
+  private readonly discovery: Discovery;
   private readonly fetcher: EvidenceFetcher;
   private readonly namespaces: readonly string[];
   private readonly facts: Facts[] = [];
   private readonly asked = new Set<string>();
   private readonly recording: Recording;
+  /** Custom kinds that were over the budget. A rule may yet ask for one. */
+  private unread: KindInfo[] = [];
+  private discoveryFailure?: RequestError;
   private repliesToNeeds = 0;
   private targetRefusal?: Recording['clientErrors'][number];
 
@@ -113,7 +127,8 @@ class SnapshotReader {
     this.secondPass = new SecondPass(this.redactor);
     this.namespaces = scope.namespace ? [scope.namespace] : (options.namespaces ?? []);
     this.client = new OneShotClient(client, this.namespaces[0] ?? client.endpoint.namespace);
-    this.fetcher = new EvidenceFetcher(this.client, this.redactor);
+    this.discovery = options.discovery ?? new Discovery(this.client);
+    this.fetcher = new EvidenceFetcher(this.client, this.redactor, this.discovery);
     if (this.namespaces.length > 1) this.recording.namespaces = [...this.namespaces];
     this.recording.probes.push(...(options.probes ?? []));
   }
@@ -125,18 +140,20 @@ class SnapshotReader {
     );
     const check = this.checkDelivery();
     const isEvents = ({ kind }: Collection): boolean => kind.kind === 'Event';
-    await Promise.all([
+    const [served] = await Promise.all([
+      this.listOtherKinds(),
       ...collections.filter((each) => !isEvents(each)).map((each) => this.list(each)),
-      ...ADD_ONS.map((kinds) => this.listIfServed(kinds)),
     ]);
     // The redactor has seen the specs by now. A server that answered nothing is not worth another wait.
     if (this.recording.coverage.some(({ state }) => state !== 'failed')) {
       await Promise.all(collections.filter(isEvents).map((each) => this.list(each)));
     }
+    if (served instanceof RequestError && this.recording.clientErrors.length === 0) this.discoveryFailure = served;
     if (check) await this.keepProbe(check);
     this.recording.savedAt = new Date(this.client.now()).toISOString();
     this.recording.coverage.sort((a, b) => a.kind.localeCompare(b.kind));
 
+    if (this.options.targetKind === SECRETS) await this.answerRound([{ type: 'list', kind: SECRETS.kind, namespace }]);
     let diagnosis = await this.answer(this.scope);
     // Whoever opens it sees the target's neighbours too. The target has had the first call on the budget.
     if (this.options.isForSaving && this.scope.target) diagnosis = await this.answer({ namespace });
@@ -146,6 +163,9 @@ class SnapshotReader {
       diagnosis = this.diagnose();
     }
     diagnosis = this.vouchedFor(diagnosis);
+    const held = new Set(this.recording.objects.map((object) => refOf(object)?.kind));
+    if (Array.isArray(served))
+      this.recording.kinds = served.filter(({ kind }) => held.has(kind) && !KINDS.some((each) => each.kind === kind));
     return { diagnosis, recording: afterSecondPass(this.recording, this.facts, this.secondPass) };
   }
 
@@ -182,8 +202,15 @@ class SnapshotReader {
 
   private diagnose(): Diagnosis {
     const { kubeconfig } = this.client.endpoint;
+    this.recording.unread = this.customGaps();
     const observations = this.secondPass.observations(observationsOf(this.recording, this.facts));
     return new Diagnosis(new World({ ...observations, kubeconfig }));
+  }
+
+  private customGaps(): string[] {
+    if (this.discoveryFailure) return [undiscovered(this.discoveryFailure.message)];
+    const listed = new Set(this.recording.coverage.map(({ kind }) => kind));
+    return unreadKinds(this.unread.filter(({ kind }) => !listed.has(kind) || this.namespaces.length > 1));
   }
 
   /** Healthy pods do not make a healthy rollout, so a target that we may not read cannot pass. */
@@ -193,11 +220,30 @@ class SnapshotReader {
     return this.diagnose();
   }
 
-  private async listIfServed(kinds: readonly [KindInfo, ...KindInfo[]]): Promise<void> {
+  /** Those that are not in every cluster, and the target's. */
+  private async listOtherKinds(): Promise<ServedKind[] | RequestError> {
     const { target } = this.scope;
-    // Where the server will not say, the list of a target's kind tells why.
-    if (!((await isServed(this.client, kinds[0])) ?? target?.kind === kinds[0].kind)) return;
-    await Promise.all(collectionsFor(this.namespaces, kinds).map((each) => this.list(each)));
+    const { targetKind, isForSaving, signal } = this.options;
+    const answer = await this.discovery.kinds();
+    const served = answer instanceof RequestError ? [] : answer.filter((kind) => isNoNamesake(target, kind));
+    const kinds = servedAddOns(served);
+    // Where the server will not say what it serves, the list of the target's kind tells why.
+    if (answer instanceof RequestError) kinds.push(...(ADD_ONS.find(([{ kind }]) => kind === target?.kind) ?? []));
+    if (targetKind && targetKind !== SECRETS && ![...KINDS, ...kinds].some(({ kind }) => kind === targetKind.kind))
+      kinds.push(targetKind);
+    const others = kindsToSurvey(served).filter(
+      ({ kind, namespaced }) => kind !== targetKind?.kind && (namespaced || this.namespaces.length === 0),
+    );
+    const overBudget = target && !isForSaving ? others.splice(MAX_KINDS_FOR_TARGET) : [];
+    const keepAll = (objects: JsonObject[]): void =>
+      objects.forEach((each) => this.keep(this.redactor.firstPass(each)));
+    const [{ coverage, unread }] = await Promise.all([
+      survey(this.client, collectionsFor(this.namespaces, others), keepAll, signal),
+      ...collectionsFor(this.namespaces, kinds).map((each) => this.list(each)),
+    ]);
+    this.recording.coverage.push(...coverage);
+    this.unread = [...overBudget, ...unread];
+    return answer;
   }
 
   private async list(collection: Collection): Promise<void> {

@@ -71,6 +71,8 @@ export interface Source {
   observations(): Observations;
   /** Answers turn up in later observations. The most pressing need comes first. */
   want(needs: readonly EvidenceRequest[]): void;
+  /** Lists the custom kinds that are not watched, unless that was done within the time. */
+  surveyCustomKinds?(maxAgeMs: number): void;
   /** After a write: what was looked up is asked for again. */
   forgetAnswers?(): void;
   watchStates(): WatchState[];

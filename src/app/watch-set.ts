@@ -1,11 +1,13 @@
 import { collectionsFor } from '../cluster/collection';
+import type { Discovery } from '../cluster/discovery';
 import type { ApiClient } from '../cluster/http/client';
 import { FactStore } from '../cluster/watch/store';
 import { WatchLoop } from '../cluster/watch/watch-loop';
-import { isAddOn, KINDS } from '../core/kinds/index';
+import { KINDS } from '../core/kinds/index';
+import type { Facts } from '../core/model/facts';
 import type { KindInfo } from '../core/model/kinds';
 import type { Redactor } from '../core/redact/redactor';
-import { CrdDiscovery } from './crd-discovery';
+import { CustomKinds } from './custom-kinds';
 
 interface Watch {
   loop: WatchLoop;
@@ -20,14 +22,16 @@ export class WatchSet {
   namespaces: readonly string[] = [];
   /** An add-on that turns up later does not send the view back to loading. */
   hasLoaded = false;
-  private readonly addOns: CrdDiscovery;
+  readonly custom: CustomKinds;
 
   constructor(
     private readonly client: ApiClient,
     private readonly redactor: Redactor,
+    discovery: Discovery,
+    signal: AbortSignal,
     private readonly onChange: () => void,
   ) {
-    this.addOns = new CrdDiscovery(client, onChange);
+    this.custom = new CustomKinds(client, discovery, this, signal, onChange);
   }
 
   get loops(): WatchLoop[] {
@@ -39,7 +43,8 @@ export class WatchSet {
     this.hasLoaded = false;
     this.stop();
     this.namespaces = namespaces;
-    this.all = this.watchesOf([...KINDS, ...this.addOns.kinds()]);
+    this.custom.forgetFailures();
+    this.all = this.watchesOf([...KINDS, ...this.custom.toWatch]);
     this.startDue();
   }
 
@@ -50,7 +55,7 @@ export class WatchSet {
   /** Events wait for the specs, whose secrets the redactor must know before it meets them in a message. */
   startDue(): void {
     const isEvents = (watch: Watch): boolean => kindOf(watch).kind === 'Event';
-    const hasSpecs = this.addOns.isSettled && this.all.every((each) => isEvents(each) || isSettled(each.loop));
+    const hasSpecs = this.custom.isSettled && this.all.every((each) => isEvents(each) || isSettled(each.loop));
     for (const watch of this.all) {
       if (watch.started || (isEvents(watch) && !hasSpecs)) continue;
       watch.started = true;
@@ -59,27 +64,23 @@ export class WatchSet {
   }
 
   noteIfLoaded(): void {
-    this.hasLoaded ||= this.loops.every(isSettled);
+    if (this.hasLoaded || !this.loops.every(isSettled)) return;
+    this.hasLoaded = true;
+    void this.custom.update();
   }
 
-  discoverAddOns(): void {
-    void this.addOns.discover((kind) =>
-      this.all.some(({ store }) => [...store.values()].some(({ owner }) => owner?.kind === kind)),
-    );
+  /** What may no longer be read can no longer be vouched for. */
+  facts(): Facts[] {
+    return this.all.flatMap(({ loop, store }) => (loop.isRefused ? [] : [...store.values()]));
   }
 
-  forgetFailedDiscoveries(): void {
-    this.addOns.forgetFailures();
-  }
-
-  /** Watches the add-ons that are served, and no others. */
-  followAddOns(): void {
-    for (const watch of this.all) {
-      if (watch.loop.error?.status === 404 && isAddOn(kindOf(watch).kind)) this.addOns.withdraw(kindOf(watch).kind);
-    }
-    const served = this.addOns.kinds();
-    const gone = this.all.filter((watch) => isAddOn(kindOf(watch).kind) && !served.includes(kindOf(watch)));
-    const added = served.filter((kind) => !this.all.some((watch) => kindOf(watch) === kind));
+  /** Watches the custom kinds that are chosen, and no others. */
+  followCustomKinds(): void {
+    const optional = this.all.filter((watch) => !KINDS.includes(kindOf(watch)));
+    for (const watch of optional) if (watch.loop.error?.status === 404) this.custom.withdraw(kindOf(watch));
+    const chosen = this.custom.toWatch;
+    const gone = optional.filter((watch) => !chosen.includes(kindOf(watch)));
+    const added = chosen.filter((kind) => !optional.some((watch) => kindOf(watch) === kind));
     if (gone.length + added.length === 0) return;
     this.all = [...this.all.filter((watch) => !gone.includes(watch)), ...this.watchesOf(added)];
     for (const { loop } of gone) loop.stop();

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import type { DiagnoseRequest } from '../app/diagnose';
 import type { StatusRequest } from '../app/rollout-status';
 import type { ProbeRequest } from '../app/stream-probe/probe';
-import { DEFINITIONS } from '../core/kinds/index';
+import { kindSpelled } from '../core/kinds/index';
 import { InputError, messageOf } from '../core/model/input-error';
 import { PROBE_SECONDS } from '../core/model/stream';
 import type { Format } from './format';
@@ -38,7 +38,7 @@ const OWN_FLAGS: Record<Command, string[]> = {
   'rollout status': ['timeout', 'watch', 'revision'],
 };
 
-const DIAGNOSED_KINDS = DEFINITIONS.flatMap(({ kind, isTarget }) => (isTarget ? kind : []));
+const AWAITED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 export type Invocation =
   | { command: 'help'; topic?: Command }
@@ -99,15 +99,15 @@ function diagnoseRequest(
   { recording, save, namespace, 'all-namespaces': allNamespaces }: Values,
   operands: string[],
 ): DiagnoseRequest {
-  const target = operands.length > 0 ? parseTarget(operands, 'diagnose', DIAGNOSED_KINDS) : undefined;
+  const target = operands.length > 0 ? parseTarget(operands) : undefined;
+  const kind = target && kindSpelled(target.kind);
   if (allNamespaces && namespace) throw new InputError('Give -n or -A, not both');
-  if (target?.kind === 'Namespace') {
+  if (target && kind?.kind === 'Namespace') {
     if (allNamespaces || (namespace && parseNamespace(namespace) !== target.name))
       throw new InputError(`namespace/${target.name} names the namespace: leave out ${allNamespaces ? '-A' : '-n'}`);
     return { namespace: parseNamespace(target.name), recording, save };
   }
-  if (allNamespaces && target && target.kind !== 'Node')
-    throw new InputError('A name needs its namespace: give -n in place of -A');
+  if (allNamespaces && kind?.namespaced) throw new InputError('A name needs its namespace: give -n in place of -A');
   return { target, allNamespaces, recording, save };
 }
 
@@ -121,11 +121,14 @@ function probeRequest({ duration, compare, save }: Values, operands: string[]): 
 }
 
 function statusRequest({ timeout = '0', watch = 'true', revision = '0' }: Values, operands: string[]): StatusRequest {
-  const target = parseTarget(operands, 'wait for', ['Deployment', 'StatefulSet', 'DaemonSet']);
+  const { kind: spelling, name } = parseTarget(operands);
+  const kind = kindSpelled(spelling)?.kind;
+  if (!kind || !AWAITED_KINDS.includes(kind))
+    throw new InputError(`Cannot wait for kind "${spelling}"; it takes ${AWAITED_KINDS.join(', ').toLowerCase()}`);
   if (!/^(?:true|false|1|0)$/i.test(watch)) throw new InputError(`--watch takes true or false, not "${watch}"`);
   if (!/^\d+$/.test(revision)) throw new InputError(`--revision takes a number, not "${revision}"`);
   return {
-    target,
+    target: { kind, name },
     timeoutMs: parseDuration('timeout', timeout),
     watch: /true|1/i.test(watch),
     revision: Number(revision),

@@ -22,7 +22,7 @@ const FORMATS = [
 /** `@` stands for the program. */
 const HELP: Record<Command, Help> = {
   diagnose: {
-    purpose: 'Name the root cause for a rollout, pod, Service, node or namespace',
+    purpose: 'Name the root cause for a rollout, a namespace, or an object of any kind',
     operands: '[KIND/NAME]',
     options: [
       ...IN_CLUSTER,

@@ -1,4 +1,3 @@
-import { kindSpelled } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
 import { isNamespaceName, type ObjectRef } from '../core/model/ref';
 
@@ -26,17 +25,10 @@ export function parseNamespace(text: string | undefined): string | undefined {
   throw new InputError(`"${namespace}" is not a namespace name`);
 }
 
-/** `deploy/web`, or `deploy web`. */
-export function parseTarget(
-  operands: readonly string[],
-  verb: string,
-  kinds: readonly string[],
-): Omit<ObjectRef, 'namespace'> {
-  const [spelling = '', name, ...extra] = operands.join('/').split('/');
-  if (!name || extra.length > 0)
+/** `deploy/web`, or `deploy web`. The kind is as it was spelled. */
+export function parseTarget(operands: readonly string[]): Pick<ObjectRef, 'kind' | 'name'> {
+  const [kind, name, ...extra] = operands.join('/').split('/');
+  if (!kind || !name || extra.length > 0)
     throw new InputError(`Expected one KIND/NAME, such as deploy/web, not "${operands.join(' ')}"`);
-  const kind = kindSpelled(spelling)?.kind;
-  if (!kind || !kinds.includes(kind))
-    throw new InputError(`Cannot ${verb} kind "${spelling}"; it takes ${kinds.join(', ').toLowerCase()}`);
   return { kind, name };
 }

@@ -10,6 +10,8 @@ export interface Collection {
   kind: KindInfo;
   namespace?: string;
   fieldSelector?: string;
+  /** The server's cache may answer as it stands, and need not first catch up with etcd. */
+  isFromCache?: boolean;
 }
 
 /** All that a diagnosis of these namespaces reads; of the whole cluster, if none is given. */

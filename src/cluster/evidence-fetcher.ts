@@ -5,6 +5,7 @@ import { messageOf } from '../core/model/input-error';
 import type { EvidenceRequest, RawEvidence } from '../core/model/observations';
 import type { JsonObject } from '../core/util/json';
 import { resourcePath, withQuery } from './collection';
+import { Discovery } from './discovery';
 import type { ApiClient } from './http/client';
 import { isDenied } from './http/errors';
 import type { RequestSettings } from './http/request';
@@ -23,6 +24,7 @@ export class EvidenceFetcher {
   constructor(
     private readonly client: ApiClient,
     private readonly masker: Masker,
+    private readonly discovery = new Discovery(client),
   ) {}
 
   async fetch(request: EvidenceRequest, signal?: AbortSignal): Promise<Fetched> {
@@ -31,7 +33,7 @@ export class EvidenceFetcher {
     let denial = this.denials.get(permission);
     if (!denial || performance.now() >= denial.until) {
       try {
-        return { raw: await source.fetch(request, readerOf(this.client, signal), this.masker) };
+        return { raw: await source.fetch(request, readerOf(this.client, this.discovery, signal), this.masker) };
       } catch (error) {
         if (!isDenied(error)) return { gap: source.gap(request, messageOf(error)), error };
         denial = { until: performance.now() + DENIED_RETRY_MS, error };
@@ -46,7 +48,7 @@ export class EvidenceFetcher {
   }
 }
 
-function readerOf(client: ApiClient, signal?: AbortSignal): ApiReader {
+function readerOf(client: ApiClient, discovery: Discovery, signal?: AbortSignal): ApiReader {
   const settingsOf = ({ accept }: ApiGet): RequestSettings => (accept ? { signal, headers: { accept } } : { signal });
   return {
     text: (get) => client.text(pathOf(get), settingsOf(get)),
@@ -59,6 +61,7 @@ function readerOf(client: ApiClient, signal?: AbortSignal): ApiReader {
       }
       return kept;
     },
+    kindsNamed: (kind) => discovery.named(kind),
     sleep,
   };
 }

@@ -24,10 +24,12 @@ export async function* listPages(
 ): AsyncGenerator<Page> {
   const { kind } = collection;
   const url = client.urlOf(collectionPath(collection, {}));
+  // With version 0 the server would ignore the limit.
+  const start = collection.isFromCache ? { resourceVersion: 1, resourceVersionMatch: 'NotOlderThan' } : {};
   const reading = new AbortController();
   const cancel = (): void => reading.abort();
   const ask = (token?: string): Promise<JsonObject> => {
-    const path = collectionPath(collection, { limit: PAGE_SIZE, continue: token });
+    const path = collectionPath(collection, { limit: PAGE_SIZE, ...(token ? { continue: token } : start) });
     const reply = client.json(path, { signal: reading.signal });
     // It may fail before it is awaited, or after the caller has left.
     reply.catch(() => {});

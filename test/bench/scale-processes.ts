@@ -5,9 +5,11 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Lab } from '../harness/lab/lab';
+import { checkout } from '../harness/lab/system/paths';
 import { shellQuote } from '../harness/lab/system/run';
 import { programPath } from '../harness/lab/tools/install';
-import { k9s } from '../harness/lab/tools/packages';
+import { k9s, kubernetes } from '../harness/lab/tools/packages';
 import { waitFor } from '../harness/lab/wait';
 
 const K9S_IDLE_MS = 20_000;
@@ -37,6 +39,28 @@ export async function measureProcess(program: string, args: string[], kubeconfig
   await once(child, 'close');
   clearInterval(sampler);
   return { seconds: (performance.now() - start) / 1000, mebibytes, output };
+}
+
+/** `diagnose -A` and `kubectl get pods -A`, in turn. */
+export async function commandLines({ kubeconfig }: Lab, pods: number, runs: number) {
+  const ours = [];
+  const theirs = [];
+  for (let run = 0; run < runs; run++) {
+    theirs.push(await measureProcess(programPath(kubernetes, 'kubectl'), ['get', 'pods', '-A'], kubeconfig));
+    ours.push(await measureProcess(process.execPath, [join(checkout, 'dist/cli.js'), 'diagnose', '-A'], kubeconfig));
+  }
+  if (
+    !ours.every(({ output }) => output.includes(`${pods} pods`)) ||
+    !theirs.every(({ output }) => output.split('\n').length > pods)
+  )
+    throw new Error(`Not every pod was read: ${ours[0].output}`);
+  const figures = (all: typeof ours) => ({
+    seconds: median(all.map(({ seconds }) => seconds)),
+    mebibytes: median(all.map(({ mebibytes }) => mebibytes)),
+  });
+  const table = { watchglass: figures(ours), kubectl: figures(theirs) };
+  console.table(table);
+  return table;
 }
 
 /** In a terminal that util-linux's `script` lends it, until it shows its first pod. */

@@ -1,17 +1,13 @@
 // `npm run bench -- scale`: 10,000 and 50,000 pods on a real API server, beside kubectl and k9s.
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { openEditor } from '../harness/editor/editor';
 import { runHostTests } from '../harness/editor/host';
 import { packagedVsix } from '../harness/editor/vsix';
-import { attachLab, type Lab } from '../harness/lab/lab';
-import { checkout } from '../harness/lab/system/paths';
-import { programPath } from '../harness/lab/tools/install';
-import { kubernetes } from '../harness/lab/tools/packages';
+import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
 import { startLargeCluster, type LargeCluster, type Shape } from '../harness/large-cluster';
 import { runToEnd } from '../scripts/support/shutdown';
-import { measureK9s, measureProcess, median } from './scale-processes';
+import { commandLines, measureK9s, median } from './scale-processes';
 import { measureSidebar, startChurn } from './scale-sidebar';
 
 const RUNS = 5;
@@ -28,27 +24,6 @@ async function on<T>(shape: Shape, measure: (cluster: LargeCluster) => Promise<T
   console.log(`\n${shape.pods + (shape.failing ?? 0)} pods`);
   const plane = await startLargeCluster(attachLab(), shape);
   return measure(plane).finally(() => plane.stop());
-}
-
-async function commandLines({ kubeconfig }: Lab, pods: number, runs: number) {
-  const ours = [];
-  const theirs = [];
-  for (let run = 0; run < runs; run++) {
-    theirs.push(await measureProcess(programPath(kubernetes, 'kubectl'), ['get', 'pods', '-A'], kubeconfig));
-    ours.push(await measureProcess(process.execPath, [join(checkout, 'dist/cli.js'), 'diagnose', '-A'], kubeconfig));
-  }
-  if (
-    !ours.every(({ output }) => output.includes(`${pods} pods`)) ||
-    !theirs.every(({ output }) => output.split('\n').length > pods)
-  )
-    throw new Error(`Not every pod was read: ${ours[0].output}`);
-  const figures = (all: typeof ours) => ({
-    seconds: median(all.map(({ seconds }) => seconds)),
-    mebibytes: median(all.map(({ mebibytes }) => mebibytes)),
-  });
-  const table = { watchglass: figures(ours), kubectl: figures(theirs) };
-  console.table(table);
-  return table;
 }
 
 /** VS Code's own figure: loading the code, and running `activate`. The peer is built in, and starts on the same event. */

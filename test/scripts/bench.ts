@@ -12,6 +12,7 @@ const benchmarks: Record<string, () => Promise<number>> = {
     prepareEditor()
       .then(() => install([k9s]))
       .then(() => runInNewLab('control-plane', 'test/bench/scale.ts')),
+  kinds: () => runInNewLab('control-plane', 'test/bench/kinds.ts'),
   text: benchText,
   editor: () => prepareEditor().then(() => runInNewLab('control-plane', 'test/bench/editor.ts')),
   logs: () => prepareEditor().then(() => runInNewLab('full', 'test/bench/logs.ts')),

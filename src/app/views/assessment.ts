@@ -133,10 +133,12 @@ export class Assessment {
     const workload = this.world.workload(ref);
     const findings = this.bySubject.get(refKey(ref)) ?? [];
     if (!workload) {
-      // An owner that we do not watch, or may not: all that we know of it is its pods.
+      // Of an owner that we do not watch, or may not, all that we know is its pods.
       const pods = this.world.podsOf(ref);
       const impact = pods.length > 0 ? `${pods.filter(({ ready }) => ready).length}/${pods.length} pods ready` : '';
-      const standing = this.standing(findings, 'unknown', '', impact);
+      const facts = this.world.object(ref);
+      const isWell = facts?.type === 'other' && facts.health?.state === 'healthy' && pods.every(({ ready }) => ready);
+      const standing = this.standing(findings, isWell ? 'healthy' : 'unknown', '', impact);
       // A Service is often named like its workload, and an operator's kind like nothing else here.
       const isPlain = pods.length > 0 && kindInfo(ref.kind) && ref.kind !== 'ReplicationController';
       return isPlain ? standing : { ...standing, words: [standing.words, ref.kind].filter(Boolean).join(' · ') };

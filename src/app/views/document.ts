@@ -1,11 +1,14 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from 'yaml';
 import { RequestError } from '../../cluster/http/errors';
+import { isCustomKind } from '../../core/kinds/served';
 import { InputError } from '../../core/model/input-error';
 import type { FieldPath, Origin } from '../../core/model/origin';
 import { fullName } from '../../core/model/ref';
 import { oneLine } from '../../core/util/format';
 import type { DocumentView } from '../../protocol/worker';
 import type { Assessment } from './assessment';
+
+const TRIMMED = '# Settings that may hold passwords are left out. kubectl get -o yaml shows them.\n';
 
 /** The text behind a piece of evidence, and its line there. */
 export async function documentOf({ source, world }: Assessment, origin: Origin): Promise<DocumentView> {
@@ -16,7 +19,8 @@ export async function documentOf({ source, world }: Assessment, origin: Origin):
         ? new InputError(`${fullName(origin.object)} no longer exists, so there is no YAML to show.`)
         : error;
     });
-    const text = stringify(object, { lineWidth: 0, aliasDuplicateObjects: false });
+    const note = isCustomKind(origin.object.kind) ? TRIMMED : '';
+    const text = note + stringify(object, { lineWidth: 0, aliasDuplicateObjects: false });
     return { text, line: lineOf(text, origin.path) };
   }
   const lines = origin.type === 'log' ? world.log(origin.pod, origin.container) : undefined;

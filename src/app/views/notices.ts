@@ -1,5 +1,6 @@
-import { listGap } from '../../core/evidence/list';
+import { listGaps } from '../../core/evidence/list';
 import { isWorkload, kindInfo } from '../../core/kinds/index';
+import { isCustomKind } from '../../core/kinds/served';
 import type { Finding } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
 import { pluralKind } from '../../core/model/kinds';
@@ -83,10 +84,10 @@ export function unreadHover({ source, world }: Assessment): Row['hover'] {
   return lines.length > 0 ? { title: oneLine(source.label), lines } : undefined;
 }
 
-/** Few users may list nodes or namespaces, so those get no row. What is missing from a namespace does. */
+/** Few users may list nodes, namespaces or every custom kind, so those get no row. What is missing from a namespace does. */
 function unreadNotices({ world }: Assessment, parentId: string): Row[] {
   const missing = world.observations.coverage.filter(
-    ({ kind, state }) => state !== 'complete' && kindInfo(kind)?.namespaced,
+    ({ kind, state }) => state !== 'complete' && kindInfo(kind)?.namespaced && !isCustomKind(kind),
   );
   if (missing.length === 0) return [];
   const kinds = [...new Set(missing.map(({ kind }) => kind))];
@@ -101,9 +102,9 @@ function unreadNotices({ world }: Assessment, parentId: string): Row[] {
   return [{ ...row, description: isDenied ? 'ask for access' : 'retrying' }];
 }
 
-function unread({ coverage, unanswered }: Observations): string[] {
-  const lists = coverage.filter(({ state }) => state !== 'complete').map(listGap);
-  return [...new Set([...lists, ...unanswered.map(({ why }) => why)])].slice(0, LISTED_GAPS).map(oneLine);
+function unread({ coverage, unanswered, unread: others = [] }: Observations): string[] {
+  const lists = listGaps(coverage);
+  return [...new Set([...lists, ...others, ...unanswered.map(({ why }) => why)])].slice(0, LISTED_GAPS).map(oneLine);
 }
 
 function faultNotice(parentId: string, { cause, brief, summary, evidence, fixes }: Finding, isLive: boolean): Row {

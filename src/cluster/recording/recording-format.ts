@@ -1,7 +1,7 @@
 // Format 1. A recording holds Kubernetes objects and not our summaries of them, so that later rules can read more
 // from an old file. Fields may be added as optional; any other change needs a new version and a migration.
 import * as v from 'valibot';
-import { objectSchema, refSchema } from '../../core/evidence/source';
+import { objectSchema, refSchema, stringsSchema } from '../../core/evidence/source';
 import { evidenceSchema } from '../../core/evidence/sources';
 import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../../core/model/stream';
 
@@ -66,6 +66,15 @@ const probe = v.object({
   streams: v.array(stream),
 });
 
+const servedKind = v.object({
+  kind: v.string(),
+  group: v.string(),
+  plural: v.string(),
+  namespaced: v.boolean(),
+  aliases: stringsSchema,
+  versions: stringsSchema,
+});
+
 export const recordingSchema = v.object({
   format: v.literal(FORMAT),
   version: v.literal(VERSION),
@@ -85,6 +94,8 @@ export const recordingSchema = v.object({
       why: v.optional(v.string()),
     }),
   ),
+  /** What discovery said of the custom kinds that have objects here. */
+  kinds: v.optional(v.array(servedKind)),
   objects: v.array(objectSchema),
   answers: v.array(evidenceSchema),
   unanswered: v.array(v.object({ topic: v.string(), why: v.string() })),

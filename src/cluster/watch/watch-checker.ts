@@ -1,4 +1,4 @@
-import { isAddOn } from '../../core/kinds/index';
+import { isWorkload } from '../../core/kinds/index';
 import { drawsRows } from '../collection';
 import { isOfPods, type WatchLoop } from './watch-loop';
 
@@ -12,7 +12,7 @@ export class WatchChecker {
     this.isBusy = true;
     const inTurn = loops
       .filter(
-        ({ collection: { kind }, checkedAt }) => (drawsRows(kind) || isAddOn(kind.kind)) && checkedAt !== undefined,
+        ({ collection: { kind }, checkedAt }) => (drawsRows(kind) || isWorkload(kind.kind)) && checkedAt !== undefined,
       )
       .sort((a, b) => (a.checkedAt ?? 0) - (b.checkedAt ?? 0));
     const due = [inTurn.find(isOfPods), inTurn.find((loop) => !isOfPods(loop))].flatMap((loop) => loop ?? []);

@@ -1,4 +1,5 @@
 import { lookUp } from '../analysis/look-up';
+import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
 import { topicKey } from '../evidence/sources';
 import type { RequestEvidence } from '../model/detection';
@@ -56,6 +57,10 @@ export class Diagnosis {
     for (const { need } of asked) {
       const key = need.type === 'log' ? this.alikeKey(need.pod, need.container) : topicKey(need);
       if (!chosen.has(key)) chosen.set(key, need);
+    }
+    const subjects = findingsInScope(this.world, this.findings, scope).map(({ subject }) => subject);
+    for (const about of [scope.target, ...subjects]) {
+      if (about) lookUpRelated(this.world, (need) => chosen.set(topicKey(need), need), about);
     }
     return [...chosen.values()];
   }

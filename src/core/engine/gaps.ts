@@ -1,4 +1,4 @@
-import { listGap } from '../evidence/list';
+import { listGaps } from '../evidence/list';
 import { probeGaps } from '../report/probe';
 import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
@@ -7,11 +7,12 @@ import type { World } from '../world/world';
 export function gapsOf(world: World, scope: Scope, topics: ReadonlySet<string>): string[] {
   const namespace = scope.target?.namespace ?? scope.namespace;
   const { coverage, unanswered } = world.observations;
-  const lists = coverage
-    // No rule reads the list of namespaces.
-    .filter((entry) => entry.state !== 'complete' && entry.kind !== 'Namespace')
-    .filter((entry) => !namespace || !entry.namespace || entry.namespace === namespace)
-    .map(listGap);
+  const lists = listGaps(
+    coverage
+      // No rule reads the list of namespaces.
+      .filter((entry) => entry.kind !== 'Namespace')
+      .filter((entry) => !namespace || !entry.namespace || entry.namespace === namespace),
+  );
   // What a probe left untested takes nothing from a diagnosis of workloads.
   const probes = scope.target || coverage.length > 0 ? [] : world.observations.probes.flatMap(probeGaps);
   return [

@@ -48,6 +48,8 @@ export interface ApiReader {
     collection: { kind: KindInfo; namespace?: string; fieldSelector?: string },
     keep: (object: JsonObject) => JsonObject,
   ): Promise<JsonObject[]>;
+  /** Several where groups share the name, and none if the cluster does not serve it. */
+  kindsNamed(kind: string): Promise<KindInfo[]>;
   sleep(ms: number): Promise<void>;
 }
 
@@ -57,5 +59,10 @@ export interface Masker {
 }
 
 export const objectSchema = v.custom<JsonObject>(isObject, 'Expected an object');
-export const refSchema = v.object({ kind: v.string(), namespace: v.optional(v.string()), name: v.string() });
+export const refSchema = v.object({
+  kind: v.string(),
+  group: v.optional(v.string()),
+  namespace: v.optional(v.string()),
+  name: v.string(),
+});
 export const stringsSchema = v.pipe(v.array(v.string()), v.readonly());

@@ -12,7 +12,6 @@ export const ARGO_ROLLOUTS: KindDefinition = {
   shortName: 'ro',
   namespaced: true,
   load: 'add-on',
-  isTarget: true,
   summarize: (raw: Workload, identity) =>
     asArgoRollout(summarizeWorkload(raw, identity, 'Rollout', replicaCounts), fieldsOf(raw.status)),
   rolloutState: argoState,

@@ -9,7 +9,6 @@ export const CRON_JOBS: KindDefinition = {
   shortName: 'cj',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: (raw: Workload, identity) =>
     summarizeWorkload(raw, identity, 'CronJob', (_, { active }) => ({ ...NO_PODS, existing: listOf(active).length })),
   rolloutState: ({ existing }) => ({ type: existing > 0 ? 'running' : 'scheduled' }),

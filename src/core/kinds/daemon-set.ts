@@ -13,7 +13,6 @@ export const DAEMON_SETS: KindDefinition = {
   shortName: 'ds',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: (raw: Workload, identity) => summarizeWorkload(raw, identity, 'DaemonSet', nodeCounts),
   rolloutState: daemonSetState,
   spacedTitles: ['NODE SELECTOR'],

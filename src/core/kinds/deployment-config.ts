@@ -9,7 +9,6 @@ export const DEPLOYMENT_CONFIGS: KindDefinition = {
   shortName: 'dc',
   namespaced: true,
   load: 'add-on',
-  isTarget: true,
   summarize: (raw: Workload, identity) => summarizeWorkload(raw, identity, 'DeploymentConfig', replicaCounts),
   rolloutState: deploymentState,
 };

@@ -9,7 +9,6 @@ export const DEPLOYMENTS: KindDefinition = {
   shortName: 'deploy',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: (raw: Workload, identity) => summarizeWorkload(raw, identity, 'Deployment', replicaCounts),
   rolloutState: deploymentState,
   tables: [

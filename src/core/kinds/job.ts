@@ -12,7 +12,6 @@ export const JOBS: KindDefinition = {
   plural: 'jobs',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: (raw: Workload, identity) => summarizeWorkload(raw, identity, 'Job', jobCounts),
   rolloutState: jobState,
   tables: [

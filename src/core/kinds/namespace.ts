@@ -9,7 +9,6 @@ export const NAMESPACES: KindDefinition = {
   shortName: 'ns',
   namespaced: false,
   load: 'watched',
-  isTarget: true,
   summarize(raw: AnyObject, identity) {
     const statusMessages = Object.values(conditionsOf(raw)).flatMap((each) =>
       each?.holds ? conditionMessage(identity, each) : [],

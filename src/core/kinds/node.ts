@@ -13,7 +13,6 @@ export const NODES: KindDefinition = {
   shortName: 'no',
   namespaced: false,
   load: 'watched',
-  isTarget: true,
   summarize: summarizeNode,
   tables: [
     {

@@ -32,7 +32,6 @@ export const PODS: KindDefinition = {
   shortName: 'po',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: (raw: Wire<V1Pod>, identity) =>
     summarizePod(raw, { ...identity, owner: identity.owner ?? deployedBy(raw, identity.ref) }),
   description: {

@@ -9,7 +9,6 @@ export const REPLICA_SETS: KindDefinition = {
   shortName: 'rs',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: summarizeRevision,
   tables: [
     {

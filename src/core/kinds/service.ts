@@ -16,7 +16,6 @@ export const SERVICES: KindDefinition = {
   shortName: 'svc',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: summarizeService,
   tables: [
     {

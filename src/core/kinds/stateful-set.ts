@@ -10,7 +10,6 @@ export const STATEFUL_SETS: KindDefinition = {
   shortName: 'sts',
   namespaced: true,
   load: 'watched',
-  isTarget: true,
   summarize: (raw: Workload, identity) => summarizeWorkload(raw, identity, 'StatefulSet', replicaCounts),
   rolloutState: statefulSetState,
   tables: [

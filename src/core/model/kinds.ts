@@ -9,6 +9,14 @@ export interface KindInfo {
   namespaced: boolean;
 }
 
+/** As discovery gives it. `kind` has its group if it only shares its name with a kind that has a file. */
+export interface ServedKind extends KindInfo {
+  /** Its singular and its short names. */
+  aliases: readonly string[];
+  versions: readonly string[];
+  isWatchable?: boolean;
+}
+
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 /** Empty for the core group. */

@@ -30,9 +30,9 @@ export function isNamespaceName(text: string): boolean {
 /** The whole cluster, as the target of a diagnosis. */
 export const CLUSTER: ObjectRef = { kind: 'Cluster', name: 'cluster' };
 
-/** Some operators have a namespaced kind of that name. */
-export function isCluster({ kind, namespace }: ObjectRef): boolean {
-  return kind === CLUSTER.kind && !namespace;
+/** Some operators have a kind of that name. */
+export function isCluster({ kind, group, namespace }: ObjectRef): boolean {
+  return kind === CLUSTER.kind && !namespace && !group;
 }
 
 /** `Deployment shop/web`. */

@@ -2,6 +2,7 @@ import { distilManagedFields } from '../kinds/shared/metadata';
 import { TERMINAL_CODES } from '../util/format';
 import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../util/json';
 import { withoutCopies } from './copies';
+import { trimCustomResource } from './custom-resources';
 import { isValueOf, splitFlag } from './flags';
 import { maskKeyLines } from './keys';
 import { KnownSecrets, MASK } from './known';
@@ -51,17 +52,17 @@ export class Redactor {
   /** The object that is being read. */
   private current: JsonObject = {};
 
-  /** Changes the object in place. */
+  /** For an object from a cluster. Changes it in place. */
   object(raw: JsonObject): JsonObject {
     return this.copies(this.firstPass(raw));
   }
 
   /** Likewise, for one that goes through `SecondPass` before it is shown. It leaves the copies of secrets to that. */
   firstPass(raw: JsonObject): JsonObject {
-    return this.rest(this.spec(raw));
+    return this.rest(trimCustomResource(this.spec(raw)));
   }
 
-  /** Likewise, for objects in no known order. */
+  /** For the objects of a text or a file, in no known order. They keep their specs. */
   objects(raws: readonly JsonObject[]): JsonObject[] {
     return raws
       .map((raw) => this.spec(raw))

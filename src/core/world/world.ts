@@ -59,6 +59,7 @@ export class World {
 
   private readonly byRef = new RefMap<Facts>();
   private readonly othersByKind = new Map<string, OtherFacts[]>();
+  private readonly coverageByKind = new Map<string, Coverage[]>();
   private readonly byOwner = new RefMap<Facts[]>();
   private readonly podsByRollout = new RefMap<PodFacts[]>();
   private readonly podsByNode = new Map<string, PodFacts[]>();
@@ -77,6 +78,7 @@ export class World {
       ...observations.answers.flatMap((answer) => (answer.type === 'log' ? logMessages(answer) : [])),
     ];
     this.answers = new Map(observations.answers.map((answer) => [topicKey(answer), answer]));
+    for (const entry of observations.coverage) append(this.coverageByKind, entry.kind, entry);
     for (const facts of observations.facts) this.index(facts);
     for (const answer of observations.answers) {
       if (answer.type === 'log') this.logged.set(answer.pod, true);
@@ -261,9 +263,7 @@ export class World {
   }
 
   private coverageOf(kind: string, namespace: string | undefined): Coverage[] {
-    return this.observations.coverage.filter(
-      (entry) => entry.kind === kind && (!entry.namespace || entry.namespace === namespace),
-    );
+    return (this.coverageByKind.get(kind) ?? []).filter((entry) => !entry.namespace || entry.namespace === namespace);
   }
 
   private logAnswer(pod: ObjectRef, container: string): Extract<EvidenceResult, { type: 'log' }> | undefined {

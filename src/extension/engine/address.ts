@@ -59,6 +59,8 @@ export async function pickSession(
 function objectIn(argument: CommandArgument): ObjectRef | undefined {
   if (typeof argument !== 'object' || argument === null) return undefined;
   if ('row' in argument) return argument.row.object;
-  const { kind, namespace, name } = argument;
-  return typeof kind === 'string' && typeof name === 'string' ? { kind, namespace, name } : undefined;
+  const { kind, group, namespace, name } = argument;
+  return typeof kind === 'string' && typeof name === 'string'
+    ? { kind, ...(group && { group }), namespace, name }
+    : undefined;
 }

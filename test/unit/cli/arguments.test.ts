@@ -8,10 +8,8 @@ test.each([
   ['Deployments.apps/web', 'Deployment'],
   ['deployment.v1.apps web', 'Deployment'],
   ['sts/web', 'StatefulSet'],
-  ['cj/web', 'CronJob'],
-  ['po/web', 'Pod'],
 ])('%s is spelled as kubectl takes it', (target, kind) => {
-  expect(parse(`diagnose ${target} -n=shop`)).toMatchObject({
+  expect(parse(`rollout status ${target} -n=shop`)).toMatchObject({
     request: { target: { kind, name: 'web' }, namespace: 'shop' },
   });
 });
@@ -20,7 +18,6 @@ test.each([
   ['', 'No command given'],
   ['diagnoze', 'Unknown command "diagnoze"'],
   ['diagnose web', 'Expected one KIND/NAME'],
-  ['diagnose secret/web', 'Cannot diagnose kind "secret"'],
   ['diagnose -A -n shop', 'not both'],
   ['explain --json --markdown', 'Give --json or --markdown, not both'],
   ['diagnose deploy/web -A', 'needs its namespace'],
