@@ -57,7 +57,7 @@ test('says what would help, with exit code 0, and contacts no address in the tex
 test.each<[string, () => string, RegExp]>([
   ['a missing file', () => join(folder, 'absent'), /Cannot read .*absent: no such file/],
   ['an empty file', () => saved('empty', ''), /The text is empty/],
-  ['a directory', () => folder, /Cannot read .*directory/],
+  ['an empty folder', () => mkdtempSync(join(folder, 'empty-')), /The text is empty/],
   ['a program', () => saved('program', readFileSync(process.execPath).subarray(0, 100_000)), /is binary data/],
   ['a recording', () => join(checkout, 'media/demo.json.gz'), /is a recording. .* diagnose --recording/],
   ['a damaged archive', () => saved('cut.gz', gzipSync(TABLE_AND_LOG).subarray(0, 60)), /Cannot read .*not whole gzip/],
