@@ -48,6 +48,13 @@ describe.each([
   ],
   ['conditions in a map', { conditions: { Ready: { status: 'False', message: 'no licence' } } }, 'no licence'],
   ['the last of an appended list', conditions(is('Ready', 'True'), is('Ready', 'False', 'Off', 'no disk')), 'no disk'],
+  [
+    'a part fails beside Ready',
+    conditions(is('Ready', 'True'), is('LogArchiving', 'False', 'ArchivingFailing')),
+    'Archiving',
+  ],
+  ['a status that is a word', conditions(is('Available', 'Degraded', 'SomePodsDown', 'shard 0 has no pod')), 'shard 0'],
+  ['a terminal condition', conditions(is('ACK.Terminal', 'True', undefined, 'no such subnet')), 'no such subnet'],
   ['a phase', { phase: 'Failed', message: 'step 2 exited' }, 'step 2 exited'],
   ['a state in capitals', { state: 'CREATE_FAILED' }, 'CREATE_FAILED'],
   ['a nested state', { health: { status: 'Degraded' }, sync: { status: 'Synced' } }, 'Degraded'],
@@ -81,6 +88,11 @@ describe.each([
   ],
   ['an old error beside Ready', { ...conditions(is('Ready', 'True')), error: 'timed out' }],
   ['paused by its status', conditions(is('Paused', 'True'), is('Ready', 'False', 'Failed'))],
+  ['a finished run', { phase: 'Succeeded', ...conditions(is('Ready', 'False', 'Completed')) }],
+  [
+    'a good type with a bad word',
+    conditions(is('ConflictsResolved', 'True'), is('UpgradeAvailable', 'False', 'NotFound')),
+  ],
   ['stopped', { phase: 'Stopped', ready: false }],
 ])('healthy: %s', (_, status) => {
   test('live', () => expect(k.diagnose([widget(status)]).outline).toEqual([]));
@@ -109,8 +121,17 @@ test('what is under way, or unseen, for too long is a warning', () => {
   ]);
 });
 
+test('a bare "not ready" is a failure once it has lasted', () => {
+  const outline = (seconds: number) =>
+    k.diagnose([widget(conditions(is('Ready', 'False', 'NotReady', '', at(seconds))))]).outline;
+  expect([outline(20), outline(400)]).toEqual([['info object.unhealthy Widget/w'], FAILING]);
+});
+
 test('a suspended object is no failure, and a run that failed days ago is history', () => {
   expect(k.diagnose([widget({ phase: 'Failed' }, { suspend: true })]).outline).toEqual([]);
+  expect(
+    k.diagnose([widget({ phase: 'Failed' }, {}, { annotations: { 'example.org/paused': 'true' } })]).outline,
+  ).toEqual([]);
   const old = widget({ phase: 'Failed', finishedAt: k.ago(200_000) });
   expect(k.diagnose([old]).outline).toEqual(['info object.unhealthy Widget/w']);
 });

@@ -6,6 +6,15 @@ import { signalsOf, type ConditionSignal, type Signal, type Signals } from './si
 import { saysAbsence, saysFailure, saysProgress, saysSuccess, saysSuspension } from './words';
 
 const END_TIMES = ['completionTime', 'completionTimestamp', 'finishedAt', 'stoppedAt', 'endTime'];
+const SUSPENDING_FIELDS = {
+  suspend: true,
+  suspended: true,
+  pause: true,
+  paused: true,
+  running: false,
+  runStrategy: 'Halted',
+};
+const SUSPENDING_ANNOTATION = /\/(?:paused|pause-reconciliation|hibernation)$/;
 
 type Verdict = [state: Health, signal?: Signal];
 
@@ -42,12 +51,13 @@ export function healthOf(raw: JsonObject, identity: Identity): ObjectHealth {
 /** Its controller leaves it alone, so its status may be of any age. */
 function suspension(raw: JsonObject, { conditions, states }: Signals): Verdict | undefined {
   const spec = objectOf(raw.spec);
-  const key = ['suspend', 'suspended', 'paused', 'pause'].find((each) => spec[each] === true);
-  const signal = key
-    ? { name: `spec.${key}`, value: 'true', reason: '', message: '', path: ['spec', key] }
-    : (conditions.find(({ polarity, value }) => polarity === 'suspension' && value === 'True') ??
-      states.find(({ value, path }) => path.length === 2 && saysSuspension(value) && !saysFailure(value)));
-  return signal && ['suspended', signal];
+  const annotations = Object.entries(objectOf(objectOf(raw.metadata).annotations));
+  const isSuspended =
+    Object.entries(SUSPENDING_FIELDS).some(([key, value]) => spec[key] === value) ||
+    annotations.some(([key, value]) => SUSPENDING_ANNOTATION.test(key) && /^(?:true|on|)$/i.test(String(value))) ||
+    conditions.some(({ polarity, value }) => polarity === 'suspension' && value === 'True') ||
+    states.some(({ value, path }) => path.length === 2 && saysSuspension(value) && !saysFailure(value));
+  return isSuspended ? ['suspended'] : undefined;
 }
 
 /** The status is of an earlier spec. Some controllers record a generation only once it has succeeded. */
@@ -69,12 +79,17 @@ function unobserved(raw: JsonObject, signals: Signals): Verdict | undefined {
 function verdictOf(signals: Signals): Verdict {
   const { conditions, states, errors } = signals;
   const overall = conditions.filter(({ polarity }) => polarity === 'overall');
-  const unmet = overall.filter(({ value }) => value !== 'True');
+  // A run that has finished is no longer ready.
+  const unmet = overall.filter(
+    ({ value, reason }) => value !== 'True' && !/^(?:Pod|Job)?(?:Completed|Succeeded)$/.test(reason),
+  );
   const isWell = unmet.length === 0 && (overall.length > 0 || states.some(({ value }) => saysSuccess(value)));
-  const parts = isWell ? [] : conditions.filter(({ polarity, value }) => polarity === 'part' && value === 'False');
+  const parts = conditions.filter(
+    ({ polarity, value, reason }) => polarity === 'part' && value === 'False' && (!isWell || saysFailure(reason)),
+  );
   const failure = mostSpecific([
     ...conditions.filter((each) => each.polarity === 'failure' && each.value === 'True' && stands(each, signals)),
-    ...[...unmet, ...parts].filter(isExplainedFailure),
+    ...[...unmet, ...parts.filter((each) => stands(each, signals))].filter(isExplainedFailure),
     ...states.filter(({ value }) => saysFailure(value)),
     ...(isWell ? [] : errors),
   ]);

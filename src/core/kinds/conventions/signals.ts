@@ -1,12 +1,12 @@
 // Collects what a status of any shape says of its object.
 import type { FieldPath } from '../../model/origin';
 import { isObject, numberOf, objectOf, stringOf, timeOf, type JsonObject } from '../../util/json';
-import { polarityOf, wordsOf, type Polarity } from './words';
+import { polarityOf, saysFailure, wordsOf, type Polarity } from './words';
 
 /** Deep enough for a route's `status.parents[].conditions[]`. */
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 200;
-const STATE_KEY = /(?:^| )(?:phase|state|status|health|result)$/;
+const STATE_KEY = /(?:^| )(?:phase|state|status|health|result|compliant)$/;
 const ERROR_KEY = /(?:^| )(?:errors?|(?:error|failure) (?:message|reason))$/;
 /** What is kept there is over, or is a copy of a spec. */
 const HISTORY_KEY =
@@ -102,7 +102,7 @@ function conditionOf(raw: JsonObject, path: FieldPath): ConditionSignal {
   const status = typeof raw.status === 'boolean' ? `${raw.status}` : (stringOf(raw.status) ?? 'true');
   return {
     name,
-    value: /^true$/i.test(status) ? 'True' : /^false$/i.test(status) ? 'False' : 'Unknown',
+    value: /^true$/i.test(status) ? 'True' : /^false$/i.test(status) || saysFailure(status) ? 'False' : 'Unknown',
     reason: stringOf(raw.reason) ?? '',
     message: stringOf(raw.message) ?? '',
     path,

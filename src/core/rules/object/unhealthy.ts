@@ -1,5 +1,6 @@
 import { messageEvidence, quote } from '../../analysis/evidence';
 import { healthEvidence, recentWarnings } from '../../analysis/object-health';
+import { saysFailure } from '../../kinds/conventions/words';
 import { runsPods } from '../../kinds/index';
 import type { Detection } from '../../model/detection';
 import type { Message, ObjectHealth, OtherFacts } from '../../model/facts';
@@ -14,8 +15,8 @@ import type { Rule } from '../rule';
 
 /** Long enough for a cloud to create a database. */
 const PROGRESS_SECONDS = 1800;
-/** A controller's first try often comes before what it needs exists. */
-const FIRST_TRY_SECONDS = 30;
+/** An object that says no more than "not ready" may be starting. */
+const START_SECONDS = 120;
 /** A run that failed longer ago than this is history. */
 const HISTORY_SECONDS = 86_400;
 const REPEATS = 3;
@@ -23,7 +24,7 @@ const REPEATS = 3;
 export const unhealthy: Rule = {
   cause: 'object.unhealthy',
   about: {
-    when: 'An object of any kind says so itself, and no other rule names the cause: a condition of either polarity at any depth, a phase or a state, an error field, or a Warning event that keeps repeating. It is quoted. Work that is under way, or a spec that its controller has not seen, is `info`, and a warning after 30 minutes. A run that failed over a day ago is `info`',
+    when: 'An object of any kind says so itself, and no other rule names the cause: a condition of either polarity at any depth, a phase or a state, an error field, or a Warning event that keeps repeating. It is quoted. A bare “not ready” in its first 2 minutes is `info`. Work that is under way, or a spec that its controller has not seen, is a warning after 30 minutes, and `info` in a text. A run that failed over a day ago is `info`',
     notFor: 'An object that is suspended or being deleted',
     isSymptom: true,
   },
@@ -60,8 +61,11 @@ function byStatus(world: World, facts: OtherFacts): Detection | undefined {
 function severityOf(world: World, facts: OtherFacts, health: ObjectHealth, warning?: Message): Detection['severity'] {
   const age = (time: number | undefined): number | undefined => (world.hasClock ? world.secondsSince(time) : undefined);
   if ((age(health.endedAt) ?? 0) > HISTORY_SECONDS) return 'info';
-  if (health.state === 'failing')
-    return health.message?.text || (age(facts.createdAt) ?? Infinity) > FIRST_TRY_SECONDS ? 'error' : 'info';
+  if (health.state === 'failing') {
+    const { text = '', firstAt = facts.createdAt } = health.message ?? {};
+    const isBare = !saysFailure(`${health.statement} ${text}`) && /^$|not ?ready|unavailable/i.test(text);
+    return isBare && (age(firstAt) ?? Infinity) < START_SECONDS ? 'info' : 'error';
+  }
   const isOverdue = (age(health.message?.firstAt ?? facts.changedAt) ?? 0) > PROGRESS_SECONDS;
   return isOverdue || (warning?.count ?? 0) >= REPEATS ? 'warning' : 'info';
 }
