@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { keyboardOf } from '../harness/editor/keyboard';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
@@ -12,7 +12,6 @@ import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
 const lab = attachLab();
-const soon = { timeout: 40_000, interval: 200 };
 const MARKUP = '<img src=x onerror=alert(1)> [click](command:workbench.action.quit) $(zap)';
 let stage: Stage;
 let editor: Editor;

@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
@@ -10,7 +10,6 @@ import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
 const lab = attachLab();
-const soon = { timeout: 45_000, interval: 200 };
 const NAMES = ['east', 'west'] as const;
 const sites = {} as Record<(typeof NAMES)[number], { stage: Stage; relay: Awaited<ReturnType<typeof startRelay>> }>;
 let editor: Editor;
@@ -20,7 +19,21 @@ const panel = () => editor.webview().locator('main').innerText();
 const statusItems = async () =>
   (await editor.page.locator('.statusbar-item[id*="watchglass.status"]').allInnerTexts()).map((text) => text.trim());
 const diagnose = (context: string) =>
-  `() => vscode.commands.executeCommand('watchglass.diagnoseRollout', { kind: 'Deployment', namespace: 'west', name: 'web', context: '${context}' })`;
+  editor.inHost(
+    `void vscode.commands.executeCommand('watchglass.diagnoseRollout', { kind: 'Deployment', namespace: 'west', name: 'web', context: '${context}' })`,
+  );
+
+/** Ends the newest worker. The timer that would start it again runs only when the result is called. */
+async function endWorker() {
+  await editor.inHost(`{
+    const [worker, real] = [workers.at(-1), setTimeout];
+    const hold = (run) => void (globalThis.restartWorker = run);
+    worker.prependOnceListener('exit', () => (setTimeout = (run, ms, ...rest) => ms >= 1000 && /onCrash/.test(Error().stack.split('\\n')[2]) ? hold(run) : real(run, ms, ...rest)));
+    worker.once('exit', () => (setTimeout = real));
+    worker.terminate();
+  }`);
+  return () => editor.inHost('restartWorker()');
+}
 
 // Each context has its own route, and a user who can read only its own namespace. A request sent by the wrong one fails.
 beforeAll(async () => {
@@ -37,12 +50,6 @@ beforeAll(async () => {
   editor = await openEditor({
     vsix: packagedVsix(),
     kubeconfig: kubeconfigs.join(delimiter),
-    settings: { 'watchglass.watchInBackground': false },
-    companion: {
-      'Test: Diagnose in West': diagnose('west-cluster'),
-      'Test: Diagnose in North': diagnose('north-cluster'),
-      'Test: End the Last Worker': '() => workers.at(-1).terminate()',
-    },
   });
   sidebar = sidebarOf(editor);
 });
@@ -69,7 +76,7 @@ test('a second context opens below the first, and each has its own status', asyn
   await editor.pick('west-cluster');
   await expect.poll(sidebar.spoken, soon).toEqual(BOTH);
   await expect.poll(statusItems, soon).toEqual(['east-cluster: no problems', 'west-cluster: 1 failing']);
-  expect(await sidebar.badge.innerText()).toBe('1');
+  await expect.poll(() => sidebar.badge.innerText(), soon).toBe('1');
   await expect.poll(sidebarOf(editor, 'Streams').spoken, soon).toContain('east-cluster, heading');
 });
 
@@ -83,39 +90,43 @@ test('a row, a fix and a link stay in their own context', async () => {
   await expect
     .poll(() => editor.page.locator('.editor-instance .view-lines').innerText(), soon)
     .toMatch(/namespace:.west/);
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
 });
 
 test('the picker lists the rollouts of both, and a command can name a context only if it is open', async () => {
   await editor.runCommand('Watchglass: Diagnose Rollout');
   await editor.pick('east-cluster · east · Deployment');
   await expect.poll(panel, soon).toMatch(/east-cluster[^]*scaled to 0/i);
-  await editor.runCommand('Test: Diagnose in North');
+  await diagnose('north-cluster');
   await editor.page.getByText('The context north-cluster is not open.').first().waitFor();
-  await editor.runCommand('Test: Diagnose in West');
+  await diagnose('west-cluster');
   await expect.poll(panel, soon).toMatch(/west-cluster[^]*quota/i);
 });
 
 test('when a worker dies, its rows and its panel say that they are out of date, and then catch up', async () => {
-  await editor.runCommand('Test: End the Last Worker');
-  await expect.poll(spoken, { ...soon, interval: 50 }).toContain('west-cluster, cluster, out of date, stopped');
-  expect(await sidebar.spoken()).toEqual([
-    ...BOTH.slice(0, 3),
-    ...BOTH.slice(3).map(() => expect.stringContaining('out of date')),
-  ]);
-  await expect.poll(sidebar.spoken, soon).toEqual(BOTH);
-
-  // The second wait is longer.
-  await editor.runCommand('Test: End the Last Worker');
-  await expect.poll(panel, { ...soon, interval: 50 }).toContain('Out of date');
+  const restart = await endWorker();
+  await expect.poll(spoken, soon).toContain('west-cluster, cluster, out of date, stopped');
+  await expect
+    .poll(sidebar.spoken, soon)
+    .toEqual([...BOTH.slice(0, 3), ...BOTH.slice(3).map(() => expect.stringContaining('out of date'))]);
+  await expect.poll(panel, soon).toContain('Out of date');
   await editor.screenshot('worker-stopped');
+  await restart();
+  await expect.poll(sidebar.spoken, soon).toEqual(BOTH);
+  await expect.poll(panel, soon).not.toContain('Out of date');
+
+  // This time by its own timer.
+  await editor.inHost('workers.at(-1).terminate()');
   await sites.west.stage.apply(deployment('web', { replicas: 2 }));
   await expect.poll(spoken, soon).toContain('web, Deployment, error, quota full · 0/2 ready');
   await expect.poll(panel, soon).not.toContain('Out of date');
 });
 
 test('without background watching, only what is on screen keeps its watches', async () => {
-  await editor.runCommand('View: Show Explorer');
+  // The setting starts a timer that looks every 15 s.
+  await editor.inHost('{ const real = setInterval; setInterval = (run, ms) => real(run, ms === 15_000 ? 1000 : ms) }');
+  await editor.configure('watchglass.watchInBackground', false);
+  await editor.execute('workbench.view.explorer');
   await expect.poll(statusItems, soon).toEqual(['west-cluster: 1 failing']);
   await expect.poll(sites.east.relay.open, soon).toBe(0);
   expect(sites.west.relay.open()).toBeGreaterThan(0);
@@ -125,8 +136,7 @@ test('without background watching, only what is on screen keeps its watches', as
 });
 
 test('both are there again after a reload', async () => {
-  await editor.runCommand('Developer: Reload Window');
-  await editor.page.waitForEvent('load');
+  await editor.reload();
   await expect.poll(spoken, soon).toMatch(/^east-cluster, cluster[^]*west-cluster, cluster[^]*quota full/);
 });
 
@@ -139,7 +149,7 @@ test('a closed context is no longer contacted, the last one too', async () => {
   await editor.runCommand('Watchglass: Close Context');
   await expect.poll(sidebar.spoken, soon).toEqual(['west-cluster is closed, notice, click to open']);
   await expect.poll(sites.west.relay.open, soon).toBe(0);
-  expect(await statusItems()).toEqual([]);
+  await expect.poll(statusItems, soon).toEqual([]);
 
   await sidebar.row('west-cluster is closed').click();
   await expect.poll(spoken, soon).toContain('web, Deployment, error');

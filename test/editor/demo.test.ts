@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { keyboardOf } from '../harness/editor/keyboard';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { textEditorOf } from '../harness/editor/text-editor';
 import { attachLab } from '../harness/lab/lab';
 
-const soon = { timeout: 30_000, interval: 200 };
 let editor: Editor;
 let sidebar: ReturnType<typeof sidebarOf>;
 const rollouts = async () => (await sidebar.spoken()).filter((row) => /, (Deployment|\w+Set|\w*Job|pod),/.test(row));
@@ -17,7 +16,6 @@ beforeAll(async () => {
     vsix: packagedVsix(),
     kubeconfig: join(attachLab().stateDir, 'no-such-kubeconfig'),
   });
-  await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   sidebar = sidebarOf(editor);
 });
 afterAll(() => editor?.close());
@@ -59,8 +57,8 @@ test('the panel shows a chain of three, and comes back after being hidden', asyn
   const causes = () => editor.webview().locator('.chain .cause').allInnerTexts();
   await expect.poll(causes, soon).toEqual(['network.wrong-pod-subnet', 'container.crash', 'rollout.stalled']);
   await editor.screenshot('demo-chain');
-  await editor.runCommand('File: New Untitled Text File');
-  await editor.runCommand('View: Close Editor');
+  await editor.execute('workbench.action.files.newUntitledFile');
+  await editor.closeEditor();
   await expect.poll(causes, soon).toHaveLength(3);
 });
 
@@ -81,10 +79,9 @@ test('a finished rollout behind a stalling proxy is told apart from a stuck one'
 });
 
 test('the hover gives the cause, the proof, the impact and the last exit', async () => {
-  await sidebar.row('thumbnails').hover();
-  const hover = () => editor.page.locator('.monaco-hover:visible').innerText();
+  const hover = await sidebar.hover('thumbnails', 'memory limit');
   await expect
-    .poll(hover, soon)
+    .poll(() => hover.innerText(), soon)
     .toMatch(/memory limit of 32Mi[^]*OOMKilled[^]*Impact:[^]*Since:[^]*Last exit: code 137[^]*Diagnose/);
   await editor.screenshot('demo-hover');
 });
@@ -104,6 +101,7 @@ test('Show Problems Only and Filter narrow the tree', async () => {
   await expect.poll(names, soon).not.toContain('catalog');
   await editor.runCommand('Watchglass: Filter');
   await editor.page.getByText('Show only rollouts whose').waitFor();
+  await editor.page.locator('.quick-input-box input:focus').waitFor();
   await editor.page.keyboard.type('memory\n');
   await expect.poll(names, soon).toEqual(['thumbnails']);
   await editor.runCommand('Watchglass: Clear Filter');
@@ -112,11 +110,7 @@ test('Show Problems Only and Filter narrow the tree', async () => {
 });
 
 test('a row copies its name, and opens its YAML read-only with secrets masked', async () => {
-  const choose = async (item: string) => {
-    await sidebar.row('checkout').click({ button: 'right' });
-    // A menu ignores clicks for its first moments.
-    await editor.page.getByRole('menuitem', { name: item }).click({ delay: 300 });
-  };
+  const choose = (item: string) => editor.chooseFromMenu(sidebar.row('checkout'), item);
   await choose('Copy Name');
   await expect.poll(() => editor.page.evaluate(() => navigator.clipboard.readText()), soon).toBe('checkout');
   await choose('Open YAML');
@@ -146,13 +140,14 @@ test('the keyboard reaches a row’s buttons and its menu', async () => {
 });
 
 test('F8 goes to the mark in a text', async () => {
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
   const refusal = 'pods "till-0" is forbidden: exceeded quota: team, requested: pods=1, used: pods=4, limited: pods=4';
   await editor.page.evaluate((text) => navigator.clipboard.writeText(text), `starting\nstill starting\n${refusal}\n`);
   await editor.runCommand('Watchglass: Explain Clipboard');
   const text = textEditorOf(editor);
   await expect.poll(text.gutter, soon).toEqual(['3 cause-error']);
+  await expect.poll(text.problemCount, soon).toBe(1);
   await editor.page.keyboard.press('F8');
   await expect.poll(text.cursor, soon).toMatch(/^Ln 3,/);
-  expect(await text.group.locator('.marker-widget').innerText()).toContain('admission.quota');
+  await expect.poll(() => text.group.locator('.marker-widget').innerText(), soon).toContain('admission.quota');
 });

@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { textEditorOf } from '../harness/editor/text-editor';
 import { scratchFolder } from '../harness/kubeconfigs';
@@ -12,7 +12,6 @@ import { deployment } from '../harness/manifests';
 
 const lab = attachLab();
 const namespace = 'first-run';
-const soon = { timeout: 60_000, interval: 200 };
 const { folder, write } = scratchFolder();
 const kubeconfig = join(folder, 'chosen-config');
 let editor: Editor;
@@ -26,13 +25,6 @@ function useContext(name: string) {
   const config = parse(readFileSync(lab.kubeconfig, 'utf8'));
   const contexts = [{ ...config.contexts[0], name }];
   renameSync(write({ ...config, contexts, 'current-context': name }), kubeconfig);
-}
-
-async function reload(meanwhile?: () => void) {
-  const loaded = editor.page.waitForEvent('load');
-  await editor.runCommand('Developer: Reload Window');
-  await loaded;
-  meanwhile?.();
 }
 
 async function offeredCommands() {
@@ -97,10 +89,10 @@ test('each step of the walkthrough shows what it promises', async () => {
 });
 
 test('a diagnosis of a recording comes back after a reload, with its recording', async () => {
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
   await sidebar.row('thumbnails').click();
   await expect.poll(headline, soon).toContain('memory limit of 32Mi');
-  await reload();
+  await editor.reload();
   await expect.poll(headline, soon).toContain('memory limit of 32Mi');
   await expect.poll(spoken, soon).toMatch(/^Demo, recording/);
 });
@@ -120,19 +112,19 @@ test('Choose Kubeconfig opens its cluster, and a namespace opens when it starts 
 
   await editor.runCommand('Watchglass: Show Output');
   await expect.poll(() => editor.outputText(), soon).toContain('east: connected');
-  await editor.runCommand('View: Toggle Panel Visibility');
+  await editor.execute('workbench.action.closePanel');
 });
 
 test('a diagnosis of a cluster comes back live', async () => {
   await sidebar.row('web').click();
   await expect.poll(headline, soon).toContain('absent');
-  await reload();
+  await editor.reload();
   await expect.poll(headline, soon).toContain('absent');
-  expect(await editor.webview().locator('.freshness').innerText()).toContain('Live');
+  await expect.poll(() => editor.webview().locator('.freshness').innerText(), soon).toContain('Live');
 });
 
 test('but never on another context', async () => {
-  await reload(() => useContext('west'));
+  await editor.reload(() => useContext('west'));
   await expect.poll(headline, soon).toBe('This was about the context east, which is no longer open.');
   await editor.screenshot('reload-other-context');
   await sidebar.row('web').click();
@@ -140,10 +132,10 @@ test('but never on another context', async () => {
 });
 
 test('the timing of the watches comes back', async () => {
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Show Stream Timing');
   await editor.webview().locator('.lane[role=listitem]').first().waitFor();
-  await reload();
+  await editor.reload();
   await editor.webview().locator('.lane[role=listitem]').first().waitFor(soon);
   expect(await editor.webview().locator('header').innerText()).toContain('west');
 });
@@ -154,45 +146,45 @@ test('a probe’s result comes back, and the probe is not run again', async () =
   await editor.webview().getByRole('button', { name: 'Stop' }).click();
   await editor.webview().getByRole('button', { name: 'Compare…' }).waitFor();
   const verdict = await headline();
-  await reload();
+  await editor.reload();
   await expect.poll(headline, soon).toBe(verdict);
   expect(await editor.webview().locator('header').innerText()).toContain(' · ended ');
 });
 
 test('an explained text comes back with its marks', async () => {
-  await editor.runCommand('View: Close All Editors');
-  await editor.runCommand('View: Show Explorer');
+  await editor.closeAllEditors();
+  await editor.execute('workbench.view.explorer');
   const text = textEditorOf(editor);
   await text.open('paste.txt');
   await editor.runCommand('Watchglass: Explain Selection or File');
   await expect.poll(headline, soon).toContain('may not list pods');
-  await reload();
+  await editor.reload();
   await expect.poll(headline, soon).toContain('may not list pods');
   await expect.poll(text.gutter, soon).toEqual(['1 cause-error']);
 });
 
 test('an old tab gives way to the diagnosis that was opened since', async () => {
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Diagnose Rollout');
   await editor.pick('web');
   await expect.poll(headline, soon).toContain('absent');
   await textEditorOf(editor).open('paste.txt');
-  await reload();
+  await editor.reload();
   await textEditorOf(editor).line('Forbidden').waitFor();
   await editor.runCommand('Watchglass: Explain Selection or File');
   await expect.poll(headline, soon).toContain('may not list pods');
   const old = editor.page.locator('.tab', { hasText: 'Diagnosis: web' });
   await old.click();
   await old.waitFor({ state: 'detached' });
-  expect(await headline()).toContain('may not list pods');
+  await expect.poll(headline, soon).toContain('may not list pods');
 });
 
 test('a recording comes back though the sidebar, restored with it, has begun to read the cluster', async () => {
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Open Demo');
   await sidebar.row('thumbnails').click();
   await expect.poll(headline, soon).toContain('memory limit');
-  await reload();
+  await editor.reload();
   await expect.poll(headline, soon).toContain('memory limit');
   await expect.poll(spoken, soon).toMatch(/^Demo, recording/);
 });
@@ -200,16 +192,16 @@ test('a recording comes back though the sidebar, restored with it, has begun to 
 test('a recording that is gone says so, and no cluster is opened in its place', async () => {
   const file = join(folder, 'gone.json.gz');
   copyFileSync(join(checkout, 'media/demo.json.gz'), file);
-  await editor.runCommand('View: Close All Editors');
+  await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Open Recording');
   await editor.chooseFile(file);
   // The demo has the same rows.
   await expect.poll(spoken, soon).toMatch(/^gone\.json\.gz, recording/);
   await sidebar.row('thumbnails').click();
   await expect.poll(headline, soon).toContain('memory limit');
-  await editor.runCommand('View: Show Explorer');
+  await editor.execute('workbench.view.explorer');
   rmSync(file);
-  await reload();
+  await editor.reload();
   await expect.poll(headline, soon).toMatch(/Cannot open recording .*gone/);
   await editor.page.waitForTimeout(3000);
   expect(await sidebar.status.count()).toBe(0);

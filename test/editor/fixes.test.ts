@@ -3,12 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { keyboardOf } from '../harness/editor/keyboard';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
 import { run } from '../harness/lab/system/run';
-import { waitFor } from '../harness/lab/wait';
 import { checkout, PASSWORD } from '../harness/scenarios/crash';
 import oomKilled from '../cases/container.oom-killed/oom-killed.scenario';
 import { Stage } from '../harness/scenarios/support/stage';
@@ -17,7 +16,6 @@ import { reader } from '../harness/users';
 const lab = attachLab();
 const namespace = 'repairs';
 const READ_ONLY = 'watchglass.readOnlyContexts';
-const soon = { timeout: 90_000, interval: 200 };
 
 describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   let stage: Stage;
@@ -28,13 +26,6 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   const textOf = (selector: string) => () => editor.webview().locator(selector).first().innerText();
   const generation = async (name: string) => (await stage.get('deployment', name)).metadata.generation;
   const spokenRow = (name: string) => async () => (await sidebar.spoken()).find((row) => row.startsWith(`${name},`));
-  /** A row that is redrawn hides its buttons until it is hovered over again. */
-  const clickInRow = (row: string, name: string) =>
-    waitFor(`a click on ${name}`, async () => {
-      await sidebar.row(row).hover();
-      await sidebar.row(row).getByRole('button', { name }).click({ timeout: 5000 });
-      return true;
-    });
 
   beforeAll(async () => {
     stage = await Stage.create(lab, namespace);
@@ -50,10 +41,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
       `kind: Service\n---\n${stringify(managed('1O')).replace(PASSWORD, 'x')}`,
     );
     const kubeconfig = await reader(lab, { user: 'operator', namespace, resources: ['*'], verbs: ['*'] });
-    const setting = (value: string) =>
-      `() => vscode.workspace.getConfiguration().update('${READ_ONLY}', ${value}, true)`;
-    const companion = { 'Test: Lock': setting("['lab']"), 'Test: Unlock': setting('undefined') };
-    editor = await openEditor({ vsix: packagedVsix(), kubeconfig, folder, companion });
+    editor = await openEditor({ vsix: packagedVsix(), kubeconfig, folder });
     sidebar = sidebarOf(editor);
     await sidebar.open();
   });
@@ -80,7 +68,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     await button('Open the manifest').click();
     await editor.page.getByRole('tab', { name: /shop\.yaml/ }).waitFor();
     await expect.poll(() => editor.page.locator('.statusbar').innerText(), soon).toContain('Ln 4,');
-    await editor.runCommand('View: Close Editor');
+    await editor.closeEditor();
     await button('Cancel').click();
     await editor.webview().locator('.preview').waitFor({ state: 'detached' });
     expect(await generation('checkout')).toBe(before);
@@ -96,9 +84,9 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   });
 
   test('the user’s list locks an open preview, and the remote machine’s list does not replace it', async () => {
-    await button('Preview the change').click({ timeout: soon.timeout });
+    await button('Preview the change').click();
     await button('Apply to lab').waitFor();
-    await editor.runCommand('Test: Lock');
+    await editor.configure(READ_ONLY, ['lab']);
     await expect.poll(textOf('.preview'), soon).toContain('The context lab is read-only');
     expect(await button('Apply to lab').count()).toBe(0);
 
@@ -113,31 +101,37 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     expect(await textOf('header')()).toContain('Read-only');
     await writeFile(remote, '{}');
     await statusBar.waitFor();
-    await editor.runCommand('Test: Unlock');
+    await editor.configure(READ_ONLY);
   });
 
   test('Apply leads to "Recovered", and the change is in the output channel', async () => {
-    await button('Preview the change').click({ timeout: soon.timeout });
+    await button('Preview the change').click();
+    const headings = await editor
+      .webview()
+      .locator('body')
+      .evaluateHandle((body) => {
+        const seen: string[] = [];
+        const note = () => seen.push(body.querySelector('.repair h3')?.textContent?.trim() ?? '');
+        new MutationObserver(note).observe(body, { subtree: true, childList: true, characterData: true });
+        return seen;
+      });
     await button('Apply to lab').click();
-    await expect.poll(textOf('.repair h3'), soon).toMatch(/^(Applied|Cause cleared)/);
-    await editor.screenshot('fix-applied');
     await expect.poll(textOf('.repair h3'), soon).toBe('Recovered');
-    expect(await textOf('h1')()).toBe('checkout is healthy.');
+    expect(await headings.jsonValue()).toContainEqual(expect.stringMatching(/^(Applied|Cause cleared)/));
+    await expect.poll(textOf('h1'), soon).toBe('checkout is healthy.');
     expect(await stage.rolloutStatus('deploy/checkout')).toContain('successfully rolled out');
     await button('Undo…').waitFor();
     await editor.screenshot('fix-recovered');
 
-    await editor.runCommand('Output: Show Output Channels...');
-    await editor.pick('Watchglass');
+    await editor.runCommand('Watchglass: Show Output');
     await expect
       .poll(() => editor.outputText(), soon)
       .toContain('Roll back to revision 1: changed Deployment repairs/checkout');
-    await editor.runCommand('View: Toggle Panel Visibility');
+    await editor.execute('workbench.action.closePanel');
   });
 
   test('Undo is there after a reload, and its password is in no file', async () => {
-    await editor.runCommand('Developer: Reload Window');
-    await editor.page.waitForEvent('load');
+    await editor.reload();
     await expect.poll(textOf('.repair'), soon).toContain('Undo is kept until');
     await editor.screenshot('fix-reloaded');
     await button('Undo…').click();
@@ -148,8 +142,8 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   });
 
   test('a live log has the fix as a quick fix', async () => {
-    await clickInRow('thumbnails', 'Show Logs');
-    await editor.page.locator('.codelens-decoration').getByText('Fix…').first().waitFor({ timeout: soon.timeout });
+    await sidebar.clickButton('thumbnails', 'Show Logs');
+    await editor.page.locator('.codelens-decoration').getByText('Fix…').first().waitFor();
     await editor.page.locator('.editor-instance .view-line').first().click();
     await editor.page.keyboard.press('Control+.');
     await editor.pick(/^Raise the memory limit/);
@@ -159,7 +153,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   });
 
   test('a row’s wrench opens the preview, whose amount can be edited', async () => {
-    await clickInRow('thumbnails', 'Fix…');
+    await sidebar.clickButton('thumbnails', 'Fix…');
     await expect.poll(textOf('.diff'), soon).toContain('memory: 64Mi');
     await editor.webview().getByLabel('memory').fill('96Mi');
     expect(await button('Apply to lab').count()).toBe(0);
@@ -174,7 +168,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
   });
 
   test('the keyboard alone leads from a red row to "Recovered"', async () => {
-    await editor.runCommand('View: Close All Editors');
+    await editor.closeAllEditors();
     await stage.apply(checkout('2O'));
     await expect.poll(spokenRow('checkout'), soon).toContain('crashes since POOL_SIZE changed');
     const keyboard = keyboardOf(editor);

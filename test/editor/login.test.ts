@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { configOf, execCredential, execUser, scratchFolder } from '../harness/kubeconfigs';
 import { network, readDescription } from '../harness/lab/description';
@@ -11,7 +11,6 @@ import { startRelay } from '../harness/relay';
 import { startTinyproxy, type Route } from '../harness/lab/routes';
 
 const lab = attachLab();
-const soon = { timeout: 40_000, interval: 200 };
 const PROMPT = 'Open https://login.example.test/device and enter WXYZ-1234';
 const UNTIL_RELEASED = 'for i in $(seq 600); do [ -e "$0.go" ] && break; sleep 0.2; done';
 const { folder, write } = scratchFolder();
@@ -61,14 +60,10 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('logging
       'security.workspace.trust.enabled': true,
       'security.workspace.trust.startupPrompt': 'never',
     };
-    const companion = {
-      'Test: Exempt the Server': `() => vscode.workspace.getConfiguration('http').update('noProxy', ['${network.nodeIp}'], true)`,
-    };
     editor = await openEditor({
       vsix: packagedVsix(),
       kubeconfig,
       settings,
-      companion,
       folder: join(folder, 'workspace'),
     });
     sidebar = sidebarOf(editor);
@@ -129,12 +124,12 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('logging
     await editor.runCommand('Watchglass: Probe Watch Streams');
     await expect.poll(() => editor.webview().locator('main').innerText(), soon).toContain('kube-apiserver');
     expect(runs().length).toBe(2);
-    await editor.runCommand('View: Close All Editors');
+    await editor.closeAllEditors();
   });
 
   test('a login that the user did not set off raises no notification, until its row is clicked', async () => {
-    // Longer than an action counts as recent.
-    await editor.page.waitForTimeout(16_000);
+    // The host's clock goes on by more than an action counts as recent.
+    await editor.inHost('{ const now = performance.now.bind(performance); performance.now = () => now() + 16_000 }');
     const { user } = plugin('renewed-login', `echo '${PROMPT}' >&2; ${UNTIL_RELEASED}`);
     replaceKubeconfig(configOf(cluster, user, 'device'));
     await expect.poll(spoken, soon).toContain(`Waiting for login, notice, ${PROMPT}`);
@@ -152,7 +147,7 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('logging
     await expect.poll(spoken, soon).toContain('Disconnected: workspace is not trusted');
     expect(runs()).toEqual([]);
     await editor.screenshot('login-untrusted');
-    await editor.runCommand('Workspaces: Manage Workspace Trust');
+    await editor.execute('workbench.trust.manage');
     await editor.page
       .locator('.workspace-trust-editor')
       .getByRole('button', { name: /^Trust\b/ })
@@ -174,7 +169,7 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('logging
   test('a change of http.noProxy applies to what is open', async () => {
     usersProxy.refuse();
     await expect.poll(spoken, soon).toContain('Disconnected');
-    await editor.runCommand('Test: Exempt the Server');
+    await editor.configure('http.noProxy', [network.nodeIp]);
     await expectLive('proxied-again');
   });
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
 import type { Route } from '../harness/lab/routes/route';
@@ -12,7 +12,6 @@ import { startNginx, tokenKubeconfig } from '../harness/lab/routes';
 
 const lab = attachLab();
 const namespace = 'follow';
-const soon = { timeout: 45_000, interval: 200 };
 
 describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', () => {
   const requestLog = join(lab.stateDir, 'editor-log-requests.txt');
@@ -102,20 +101,22 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
   });
 
   test('closing the tab stops the requests', async () => {
-    const requests = async () => (await readFile(requestLog, 'utf8')).match(/\/log\?\S*follow=true/g)?.length;
-    await editor.runCommand('View: Close All Editors');
-    await sleep(1500);
-    const atClose = await requests();
-    expect(atClose).toBeGreaterThan(1);
-    await sleep(4500);
-    expect(await requests()).toBe(atClose);
+    const requests = async () => (await readFile(requestLog, 'utf8')).match(/\/log\?\S*follow=true/g)?.length ?? 0;
+    await editor.closeAllEditors();
+    // While it follows, nginx ends a request every 3 s.
+    const newRequests = async () => {
+      const before = await requests();
+      await sleep(4500);
+      return (await requests()) - before;
+    };
+    await expect.poll(newRequests, soon).toBe(0);
+    expect(await requests()).toBeGreaterThan(1);
   });
 
   test('a healthy log opens at its end, and scrolls only while the user is there', async () => {
     const sidebar = sidebarOf(editor);
     await sidebar.open();
-    await sidebar.row('ticker').hover();
-    await sidebar.row('ticker').getByLabel('Show Logs').click();
+    await sidebar.clickButton('ticker', 'Show Logs');
     await expect.poll(shown, soon).toMatch(/tick \d+\n── Following 1 container/);
     const opened = Math.max(...(await ticks()));
     await expect.poll(async () => Math.min(...(await ticks())), soon).toBeGreaterThan(opened);

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
 import { checkout, PASSWORD } from '../harness/scenarios/crash';
@@ -7,7 +7,6 @@ import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
 const lab = attachLab();
-const soon = { timeout: 90_000, interval: 200 };
 
 describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with default settings', () => {
   let stage: Stage;
@@ -21,7 +20,6 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await stage.rollOut(checkout('10'));
     const kubeconfig = await reader(lab, { user: 'on-call', namespace: 'shop', resources: ['*'], everywhere: true });
     editor = await openEditor({ vsix: packagedVsix(), kubeconfig });
-    await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     sidebar = sidebarOf(editor);
   });
   afterAll(async () => {
@@ -41,7 +39,7 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
       .poll(spokenRow, soon)
       .toBe('checkout, Deployment, error, crashes since POOL_SIZE changed · rev 1 serving 2/2');
     await expect.poll(() => sidebar.badge.innerText(), soon).toBe('1');
-    expect(await sidebar.status.innerText()).toContain('lab: 1 failing');
+    await expect.poll(() => sidebar.status.innerText(), soon).toContain('lab: 1 failing');
   });
 
   test('Diagnose Rollout offers it first, and names the cause with evidence', async () => {
@@ -67,7 +65,7 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await expect.poll(() => side('modified'), soon).toMatch(/value:\s1O/);
     expect(await side('modified')).not.toContain(PASSWORD);
     await editor.screenshot('rollout-diff');
-    await editor.runCommand('View: Close Editor');
+    await editor.closeEditor();
   });
 
   test('a cause opens the shipped reference at its entry', async () => {
@@ -77,12 +75,11 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await editor.page.getByRole('tab', { name: /Preview causes\.md/ }).waitFor();
     await expect.poll(isInView, soon).toBe(true);
     await editor.screenshot('rollout-cause');
-    await editor.runCommand('View: Close Editor');
+    await editor.closeEditor();
   });
 
   test('its namespace is diagnosed from its row', async () => {
-    await sidebar.row('shop').hover();
-    await sidebar.row('shop').getByRole('button', { name: 'Diagnose Rollout' }).click();
+    await sidebar.clickButton('shop', 'Diagnose Rollout');
     await expect.poll(() => editor.webview().locator('.place').innerText(), soon).toContain('Namespace shop');
     expect(await verdict()).toContain('POOL_SIZE');
     await editor.screenshot('rollout-namespace');
@@ -109,7 +106,7 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
 
     await expect.poll(spokenRow, soon).toBe('checkout, Deployment, healthy, 2/2 ready');
     await expect.poll(verdict, soon).toBe('checkout is healthy.');
-    expect(await sidebar.badge.count()).toBe(0);
+    await expect.poll(() => sidebar.badge.count(), soon).toBe(0);
     await editor.screenshot('rollout-recovered');
   });
 });

@@ -4,7 +4,7 @@ import type { Locator } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { readRecording } from '../../src/cluster/recording/recording-file';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { textEditorOf } from '../harness/editor/text-editor';
 import { attachLab } from '../harness/lab/lab';
@@ -15,7 +15,6 @@ import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
 const lab = attachLab();
-const soon = { timeout: 60_000, interval: 200 };
 const CONTEXT = '$(bug) [x](command:a) <b>@here `id`';
 /** A user's name, which the API server quotes when it refuses. */
 const STRANGER = '[x](command:a)$(bug)<b>`id`';
@@ -38,12 +37,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     return markdown;
   }
 
-  async function rowMenu(label: string, item: string) {
-    await sidebar.row(label).click({ button: 'right' });
-    await editor.page.getByRole('menuitem', { name: item }).hover();
-    await editor.page.keyboard.press('Enter');
-  }
-
+  const rowMenu = (label: string, item: string) => editor.chooseFromMenu(sidebar.row(label), item);
   const chooseFile = (name: string) => editor.chooseFile(join(folder, name));
 
   /** It shows the markup as it was written, and has made nothing of it. */
@@ -67,7 +61,6 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     writeFileSync(kubeconfig, stringify(config));
     writeFileSync(join(folder, 'app.log'), `$ kubectl logs web-0\npanic: ${MARKUP} password=planted\n`);
     editor = await openEditor({ vsix: packagedVsix(), kubeconfig, folder });
-    await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
     sidebar = sidebarOf(editor);
   });
   afterAll(async () => {
@@ -85,7 +78,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     await editor.page.keyboard.press('Escape');
     expect(await copied(() => button('Copy as Markdown').click())).toMatch(/^\*\*Error: A container crashes[^]*Line 2/);
     expect(await button('Save Recording').count()).toBe(0);
-    await editor.runCommand('View: Close All Editors');
+    await editor.closeAllEditors();
   });
 
   test('rows, hovers and the status bar show markup as text, and a row is copied', async () => {
@@ -93,23 +86,8 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     await expect.poll(async () => (await sidebar.spoken()).join(), soon).toContain('leaky, Deployment, error, crashes');
     await expectText(editor.page.locator('.part.sidebar'), CONTEXT);
     await expectText(sidebar.status, '$(bug) [x](command:a)');
-    const hover = editor.page.locator('.monaco-hover:visible').first();
-    await sidebar.row(CONTEXT).hover({ position: { x: 60, y: 10 } });
-    await expectText(hover, CONTEXT);
-    await expect
-      .poll(async () => {
-        await editor.page.mouse.move(900, 600);
-        await sidebar.row('leaky').hover({ position: { x: 90, y: 10 } });
-        return hover
-          .filter({ hasText: 'FATAL' })
-          .waitFor({ timeout: 3000 })
-          .then(
-            () => true,
-            () => false,
-          );
-      }, soon)
-      .toBe(true);
-    await expectText(hover, '[run](command:workbench.action.quit)');
+    await expectText(await sidebar.hover(CONTEXT, '@here'), CONTEXT);
+    await expectText(await sidebar.hover('leaky', 'FATAL'), '[run](command:workbench.action.quit)');
     await editor.screenshot('sharing-hover');
     expect(await copied(() => rowMenu('leaky', 'Copy as Markdown'))).toMatch(
       /Deployment shared\/leaky[^]*rollout undo/,
@@ -176,7 +154,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
       /^\*\*Stopped early: no fault up to[^]*Not tested/,
     );
     await editor.screenshot('sharing-timing');
-    await editor.runCommand('View: Close Editor');
+    await editor.closeEditor();
   });
 
   test('a recording is saved from the panel, with that probe, and opens on the same verdict', async () => {
@@ -194,14 +172,14 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     await rowMenu('shared', 'Save Recording');
     await chooseFile('namespace.json');
     await expect.poll(() => existsSync(join(folder, 'namespace.json')), soon).toBe(true);
-    await editor.runCommand('Notifications: Clear All Notifications');
+    await editor.execute('notifications.clearAll');
 
     await lab.deleteNamespace('shared');
     await editor.runCommand('Watchglass: Open Recording');
     await chooseFile('incident.json.gz');
     await expect.poll(() => editor.webview().locator('.freshness').innerText(), soon).toContain('Recorded');
     expect(await verdict()).toBe(live);
-    expect((await sidebar.spoken()).join()).toContain('leaky, Deployment, error, crashes');
+    await expect.poll(async () => (await sidebar.spoken()).join(), soon).toContain('leaky, Deployment, error, crashes');
     expect(await button('Save Recording').count()).toBe(0);
     expect(await copied(() => button('Copy as Markdown').click())).toMatch(/recorded [\d :-]+ UTC/);
     await editor.screenshot('sharing-opened');
@@ -224,12 +202,9 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     await editor.runCommand('Watchglass: Choose Context');
     await expectText(editor.page.locator('.quick-input-list'), '$(bug) stranger');
     await editor.pick('stranger');
-    await sidebar
-      .row(/^Forbidden/)
-      .first()
-      .hover({ position: { x: 90, y: 10 } });
+    const hover = await sidebar.hover(/^Forbidden/, 'command:a');
     // The API server itself writes the brackets as entities.
-    await expectText(editor.page.locator('.monaco-hover:visible').first(), '[x](command:a)$(bug)&lt;b&gt;`id`');
+    await expectText(hover, '[x](command:a)$(bug)&lt;b&gt;`id`');
     await editor.screenshot('sharing-refused');
     expect(await copied(() => rowMenu('$(bug) stranger', 'Copy as Markdown'))).toContain('[x](command:a)$(bug)');
   });

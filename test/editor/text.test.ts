@@ -3,12 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { textEditorOf } from '../harness/editor/text-editor';
 import { attachLab } from '../harness/lab/lab';
 import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
 
-const soon = { timeout: 30_000, interval: 100 };
 const folder = mkdtempSync(join(tmpdir(), 'wg-texts-'));
 const loginTrace = join(folder, 'logged-in');
 let editor: Editor;
@@ -51,17 +50,6 @@ const FILES = {
 const panel = () => editor.webview();
 const verdict = () => panel().locator('h1').innerText();
 const explain = () => editor.runCommand('Watchglass: Explain Selection or File');
-const problemCount = () =>
-  editor.page
-    .locator('[id="status.problems"]')
-    .innerText()
-    .then((counts) => counts.match(/\d+/g)?.reduce((sum, count) => sum + Number(count), 0));
-
-async function explainFromExplorer(name: string) {
-  await text.file(name).click({ button: 'right' });
-  // A menu ignores clicks for its first moments.
-  await editor.page.getByRole('menuitem', { name: 'Explain Selection or File' }).click({ delay: 300 });
-}
 
 function setDecorations(value: string) {
   writeFileSync(join(folder, '.vscode/settings.json'), JSON.stringify({ 'watchglass.decorations': value }));
@@ -91,9 +79,10 @@ beforeAll(async () => {
   });
   text = textEditorOf(editor);
 });
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail') await editor.screenshot(`failed-${task.id}`);
-  await editor.runCommand('View: Close All Editors');
+afterEach(async () => {
+  // An edit that is not saved yet would raise a question.
+  await editor.execute('workbench.action.files.saveFiles');
+  await editor.closeAllEditors();
 });
 afterAll(async () => {
   await editor?.close();
@@ -102,9 +91,10 @@ afterAll(async () => {
 
 test('a log is marked unasked, with a verdict, a hover, a Problems entry and folds', async () => {
   await text.open('controller.log');
-  // The extension starts some time after the window.
-  await expect.poll(text.gutter, { timeout: 90_000 }).toEqual(['2 harmless', '3 cause-error', '4 repeat', '5 repeat']);
-  expect(await text.notes()).toEqual([expect.stringMatching(/^harmless/), expect.stringMatching(/cause: quota.* ×3$/)]);
+  await expect.poll(text.gutter, soon).toEqual(['2 harmless', '3 cause-error', '4 repeat', '5 repeat']);
+  await expect
+    .poll(text.notes, soon)
+    .toEqual([expect.stringMatching(/^harmless/), expect.stringMatching(/cause: quota.* ×3$/)]);
   await expect
     .poll(text.lenses, soon)
     .toEqual([
@@ -120,16 +110,16 @@ test('a log is marked unasked, with a verdict, a hover, a Problems entry and fol
     .toMatch(/Root cause · \w+ · admission\.quota[^]*floor[^]*Seen 3 times/);
   await editor.screenshot('text-hover');
 
-  await editor.runCommand('View: Toggle Problems');
+  await editor.execute('workbench.actions.view.problems');
   const entries = editor.page.locator('.markers-panel .marker-message-line');
   await expect
     .poll(() => entries.allInnerTexts(), soon)
     .toEqual([expect.stringMatching(/quota[^]*Watchglass[^]*Ln 3/)]);
-  await editor.page.keyboard.press('Control+J');
+  await editor.execute('workbench.action.closePanel');
 
   // Folding by indentation would leave the functions' names.
   await text.click('goroutine');
-  await editor.runCommand('Fold');
+  await editor.execute('editor.fold');
   await expect.poll(() => text.group.locator('.view-lines').innerText(), soon).not.toMatch(/main\.(grind|main)/);
   expect(await text.line('last').isVisible()).toBe(true);
 });
@@ -155,7 +145,7 @@ test('a rotated log in UTF-16 is marked, and edits move and remove its marks and
   await editor.page.keyboard.press('Control+A');
   await editor.page.keyboard.insertText('all quiet');
   await expect.poll(verdict, soon).toBe('This text shows no known cause.');
-  expect([await text.gutter(), await problemCount()]).toEqual([[], 0]);
+  await expect.poll(async () => [await text.gutter(), await text.problemCount()], soon).toEqual([[], 0]);
   expect(await panel().locator('.verdict .state').getAttribute('aria-label')).toBe('unknown');
   await panel().locator('.advice button').first().click();
   await expect.poll(text.clipboard, soon).toMatch(/^kubectl /);
@@ -179,10 +169,10 @@ test('quick fixes copy a setting, and edit a saved log', async () => {
 
 test('source code is left alone until asked, and then only the selection is marked', async () => {
   await text.open('controller.log');
-  await expect.poll(problemCount, soon).toBe(1);
+  await expect.poll(text.problemCount, soon).toBe(1);
   await text.open('sample.py');
   await text.click('exceeded');
-  await expect.poll(problemCount, soon).toBe(0);
+  await expect.poll(text.problemCount, soon).toBe(0);
   // Far longer than the log took.
   await editor.page.waitForTimeout(1000);
   expect([await text.gutter(), await text.lenses()]).toEqual([[], []]);
@@ -205,7 +195,7 @@ test('the setting narrows the marks or turns them off, and Explain still works',
   await expect.poll(text.gutter, soon).toEqual(['3 cause-error', '4 repeat', '5 repeat']);
   setDecorations('off');
   await expect
-    .poll(async () => [await text.gutter(), await text.lenses(), await problemCount()], soon)
+    .poll(async () => [await text.gutter(), await text.lenses(), await text.problemCount()], soon)
     .toEqual([[], [], 0]);
   await explain();
   await expect.poll(text.gutter, soon).toHaveLength(4);
@@ -223,7 +213,7 @@ test('markup and command links in a log stay text', async () => {
 });
 
 test('binary data gets a clear message', async () => {
-  await explainFromExplorer('archive.bin');
+  await editor.chooseFromMenu(text.file('archive.bin'), 'Explain Selection or File');
   const messages = () => editor.page.locator('.notification-toast').allTextContents();
   await expect.poll(messages, soon).toContainEqual(expect.stringContaining('archive.bin is gzipped'));
 });
@@ -251,7 +241,7 @@ test('the clipboard opens as a document, and nothing so far has contacted the cl
   await expect.poll(text.gutter, soon).toEqual(['2 cause-error']);
   await expect.poll(verdict, soon).toContain('floor');
   expect(existsSync(loginTrace)).toBe(false);
-  await editor.runCommand('View: Revert and Close Editor');
+  await editor.execute('workbench.action.revertAndCloseActiveEditor');
   await editor.runCommand('Watchglass: Focus on Cluster View');
   await expect.poll(() => existsSync(loginTrace), soon).toBe(true);
 });

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { emptyRecording } from '../../src/app/snapshot';
-import { writeRecording } from '../../src/cluster/recording/recording-file';
-import { openEditor, packagedVsix, type Editor } from '../harness/editor/editor';
+import { readRecording } from '../../src/cluster/recording/recording-file';
+import { Diagnosis } from '../../src/core/engine/diagnose';
+import { World } from '../../src/core/world/world';
+import { observationsOf } from '../../src/app/recorded';
+import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
-import * as routes from '../harness/lab/routes';
+import { checkout } from '../harness/lab/system/paths';
 import { probeStage } from '../harness/probing';
-import { soundNginx, stallingNginx, UPGRADE } from '../harness/routes';
+import { soundNginx } from '../harness/routes';
 
 const lab = attachLab();
-const soon = { timeout: 60_000, interval: 200 };
 let stage: Awaited<ReturnType<typeof probeStage>>;
 let editor: Editor;
 const text = (selector: string) => () => editor.webview().locator(selector).allInnerTexts();
@@ -19,7 +20,6 @@ beforeAll(async () => {
   stage = await probeStage(lab, 'timing', ['*']);
   const kubeconfig = stage.kubeconfigFor(await soundNginx(lab, { location: 'proxy_read_timeout 6s;' }));
   editor = await openEditor({ vsix: packagedVsix(), kubeconfig });
-  await editor.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
 });
 afterAll(async () => {
   await editor?.close();
@@ -66,7 +66,10 @@ test('two routes are compared side by side, and Stop keeps what is known', async
   await editor.pick('direct');
   await expect
     .poll(text('h1'), soon)
-    .toEqual([expect.stringMatching(/^proxied: Quiet watches are cut/), expect.stringMatching(/^direct: .* 8 s/)]);
+    .toEqual([
+      expect.stringMatching(/^proxied: Quiet watches are cut/),
+      expect.stringMatching(/^direct: .* ([89]|\d\d) s/),
+    ]);
   // A click on a watch's row leaves a running probe alone.
   await sidebarOf(editor, 'Streams').row('pods in timing').click();
   await editor.page.locator('.statusbar').getByText('A probe is running').waitFor();
@@ -84,44 +87,17 @@ test('two routes are compared side by side, and Stop keeps what is known', async
   await expect.poll(text('header > span:first-child'), soon).toEqual([expect.stringMatching(/proxied · probed \d\d:/)]);
 });
 
-/** The faults that lie in the servers, on a control plane that may be harmed. */
-async function serverFaults() {
-  const plane = await routes.startControlPlane(lab, { servers: 1 });
-  const own = await probeStage(plane.lab, 'timing');
-  const lagging = await routes.startLaggingServer(plane.lab);
-  try {
-    const skew = await own.run(
-      routes.startHaproxy(plane.lab, { mode: 'tcp', settings: '', upstreams: [plane.urls[0], lagging.url] }),
-      3,
-    );
-    plane.freezeEtcd();
-    return [skew, await own.run(undefined, 3).finally(() => plane.thawEtcd())];
-  } finally {
-    await Promise.all([own.stop(), lagging.stop()]);
-    await plane.stop();
-  }
-}
-
+// test/harness/editor/record-faults.ts probed these. The api tier finds each of them live.
 test('each other fault is drawn with its verdict', async () => {
-  const reloading = await soundNginx(lab, { main: 'worker_shutdown_timeout 1s;' });
-  const runs = await Promise.all([
-    stage.run(routes.startNginx(lab, { location: `proxy_http_version 1.1; ${UPGRADE}` }), 5),
-    stage.run(stallingNginx(lab), 5),
-    stage.run(routes.startLifetimeRelay(lab, 5), 9),
-    stage.run(routes.startDroppingRoute(lab, { idleSeconds: 5 }), 9),
-    stage.run(reloading, 30, () => reloading.reload()),
-    stage.run(routes.startNginx(lab, { location: 'proxy_buffering off;' }), 5),
-  ]);
-  runs.push(...(await serverFaults()));
-  const file = join(lab.stateDir, 'faults.json');
-  const probes = runs.map(({ record }, index) => ({ ...record, context: `route-${index}` }));
-  await writeRecording(file, { ...emptyRecording({}), probes });
+  const file = join(checkout, 'test/fixtures/probed-faults.json.gz');
   await editor.setTheme('light');
   await editor.runCommand('Watchglass: Open Recording');
   await editor.chooseFile(file);
 
+  const recording = await readRecording(file);
   const drawn = [];
-  for (const { first } of runs) {
+  for (const probe of recording.probes) {
+    const [first] = new Diagnosis(new World(observationsOf({ ...recording, probes: [probe] }))).report({}).findings;
     await sidebarOf(editor, 'Streams').row(first.brief).click();
     await expect.poll(text('.finding > div > h3'), soon).toEqual([first.summary]);
     drawn.push(

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,6 +14,8 @@ export interface CodeServerOptions {
   profile: Profile;
   password: string;
   vsix?: string;
+  /** A folder to take the place of VS Code's own extensions. */
+  builtIns?: string;
   /** A Unix socket to listen on, in place of a free loopback port. */
   socket?: string;
   /** Added to the environment that extensions see. */
@@ -39,15 +41,26 @@ export async function cachedCodeServer(): Promise<string[]> {
   return [programPath(codeServer, 'node'), join(bundleDir(codeServer), 'share/code-server/out/node/entry.js')];
 }
 
-export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
-  const { profile, password, vsix, socket } = options;
+function invocation(options: CodeServerOptions) {
+  const { profile, password, builtIns } = options;
   const [program = '', ...args] = options.command;
   const config = join(profile.folder, 'code-server.yaml');
-  writeFileSync(config, `auth: password\npassword: "${password}"\n`, { mode: 0o600 });
-  args.push('--config', config, ...profile.args);
-  const env = serverEnvironment(options);
-  if (vsix) await run(program, [...args, '--install-extension', vsix], { env, timeoutMs: 120_000 });
+  // Given the password itself, it would run Argon2 for every request. A random one needs no slow hash.
+  const hash = createHash('sha256').update(password).digest('hex');
+  writeFileSync(config, `auth: password\nhashed-password: "${hash}"\n`, { mode: 0o600 });
+  args.push('--config', config, ...profile.args, ...(builtIns ? ['--builtin-extensions-dir', builtIns] : []));
+  return { program, args, env: serverEnvironment(options) };
+}
 
+export async function installExtension(options: CodeServerOptions, vsix: string): Promise<void> {
+  const { program, args, env } = invocation(options);
+  await run(program, [...args, '--install-extension', vsix], { env, timeoutMs: 120_000 });
+}
+
+export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
+  const { profile, vsix, socket } = options;
+  if (vsix) await installExtension(options, vsix);
+  const { program, args, env } = invocation(options);
   args.push(...(socket ? ['--socket', socket, '--socket-mode', '600'] : ['--bind-addr', '127.0.0.1:0']));
   args.push('--disable-telemetry', '--disable-update-check', '--disable-proxy');
   if (!profile.usesTrust) args.push('--disable-workspace-trust');

@@ -3,13 +3,17 @@ import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { checkout } from '../lab/system/paths';
 import { waitFor } from '../lab/wait';
 import { startBrowserSession, type SessionOptions } from './browser-session';
+import type { Companion } from './companion';
 
 export { packagedVsix } from './vsix';
 
+/** For `expect.poll`. Generous, since only a failing test waits this long. */
+export const soon = { timeout: 60_000, interval: 200 };
+
 const themes = {
-  light: { name: 'Default Light Modern', label: 'Light Modern', cssClass: 'vs' },
-  dark: { name: 'Default Dark Modern', label: 'Dark Modern', cssClass: 'vs-dark' },
-  'high-contrast': { name: 'Default High Contrast', label: 'Dark High Contrast', cssClass: 'hc-black' },
+  light: { name: 'Default Light Modern', cssClass: 'vs' },
+  dark: { name: 'Default Dark Modern', cssClass: 'vs-dark' },
+  'high-contrast': { name: 'Default High Contrast', cssClass: 'hc-black' },
 };
 
 export type Theme = keyof typeof themes;
@@ -28,8 +32,20 @@ export interface Editor {
   dataFolder: string;
   /** Runs a command from the palette, by its whole title: `Watchglass: Diagnose Rollout`. */
   runCommand(title: string): Promise<void>;
+  /** Runs a command by its id, and waits for its end. For VS Code's own: ours are tested from the palette. */
+  execute(command: string): Promise<void>;
+  /** Awaits an expression in the extension host. It sees `vscode`, and the `workers` that the host has started. */
+  inHost(expression: string): Promise<void>;
+  /** Sets one of the user's settings, or with no value removes it. */
+  configure(setting: string, value?: unknown): Promise<void>;
+  closeEditor(): Promise<void>;
+  closeAllEditors(): Promise<void>;
+  /** Reloads the window, and waits until Watchglass is active again. `meanwhile` runs before it is. */
+  reload(meanwhile?: () => void): Promise<void>;
   /** Chooses the first row of the open quick pick that shows this text. */
   pick(text: string | RegExp): Promise<void>;
+  /** Chooses an item of this element's context menu. */
+  chooseFromMenu(element: Locator, item: string): Promise<void>;
   /** Answers the open or save dialog that is about to show. */
   chooseFile(path: string): Promise<void>;
   /** The content of the webview that is showing. */
@@ -37,15 +53,15 @@ export interface Editor {
   /** What the Output view has in sight, as one line. */
   outputText(): Promise<string>;
   setTheme(theme: Theme): Promise<void>;
-  /** Writes test-output/screenshots/NAME.png, and gives its path. */
-  screenshot(name: string): Promise<string>;
+  /** Writes test-output/screenshots/NAME.png, if WATCHGLASS_SCREENSHOTS is set. */
+  screenshot(name: string): Promise<void>;
   close(): Promise<void>;
 }
 
 /** Installs the .vsix in code-server, and opens the workbench in Chromium. */
 export async function openEditor(options: EditorOptions): Promise<Editor> {
   const { theme = 'dark', kubeconfig, folder } = options;
-  const { page, url, dataFolder, close } = await startBrowserSession({
+  const { page, url, dataFolder, companion, close } = await startBrowserSession({
     ...options,
     settings: { ...options.settings, 'workbench.colorTheme': themes[theme].name },
     env: { KUBECONFIG: kubeconfig, ...options.env },
@@ -53,33 +69,64 @@ export async function openEditor(options: EditorOptions): Promise<Editor> {
   // The theme's own class tells it from the plain colours that are shown while it loads.
   const themeShows = (chosen: Theme) =>
     page.locator(`.monaco-workbench.${themes[chosen].cssClass}[class*="theme-defaults"]`).waitFor({ timeout: 90_000 });
+  // Only looks: how and when it is activated is part of what is tested.
+  const isActive = () =>
+    companion.run(`new Promise(function look(done) {
+      if (vscode.extensions.getExtension('watchglass.watchglass').isActive) done();
+      else setTimeout(look, 50, done);
+    })`);
   try {
     await page.goto(folder ? `${url}/?folder=${encodeURIComponent(folder)}` : url, { timeout: 90_000 });
+    await isActive();
     await themeShows(theme);
   } catch (error) {
     await close();
     throw error;
   }
+  // A busy machine makes a test slower, and must not make it fail.
+  page.setDefaultTimeout(soon.timeout);
   const pick = (text: string | RegExp) => quickPickRows(page).filter({ hasText: text }).first().click();
+  const execute = (command: string) => companion.run(`vscode.commands.executeCommand('${command}')`);
+  const configure = (setting: string, value?: unknown) =>
+    companion.run(`vscode.workspace.getConfiguration().update('${setting}', ${JSON.stringify(value)}, true)`);
   return {
     page,
     dataFolder,
     close,
-    runCommand: (title) => runCommand(page, title),
+    runCommand: (title) => runCommand(page, companion, title),
+    execute,
+    inHost: companion.run,
+    configure,
+    closeEditor: () => execute('workbench.action.closeActiveEditor'),
+    closeAllEditors: () => execute('workbench.action.closeAllEditors'),
+    async reload(meanwhile) {
+      const left = page.waitForEvent('framenavigated', (frame) => frame === page.mainFrame());
+      await companion.run(`void setTimeout(() => vscode.commands.executeCommand('workbench.action.reloadWindow'))`);
+      companion.forgetHost();
+      await left;
+      meanwhile?.();
+      await isActive();
+    },
     pick,
+    async chooseFromMenu(element, name) {
+      await element.click({ button: 'right' });
+      // A menu ignores clicks for its first moments, but not keys.
+      const item = page.getByRole('menuitem', { name });
+      await item.hover();
+      await item.and(page.locator(':focus')).waitFor();
+      await page.keyboard.press('Enter');
+    },
     chooseFile: (path) => chooseFile(page, path),
     webview: () => page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('#active-frame'),
     outputText: async () => (await page.locator('.part.panel .view-lines').innerText()).replace(/\s+/g, ' '),
     async setTheme(chosen) {
-      await runCommand(page, 'Preferences: Color Theme');
-      await page.getByPlaceholder('Select Color Theme').fill(themes[chosen].label);
-      await pick(themes[chosen].label);
+      await configure('workbench.colorTheme', themes[chosen].name);
       await themeShows(chosen);
     },
     async screenshot(name) {
+      if (!process.env.WATCHGLASS_SCREENSHOTS) return;
       const path = join(checkout, 'test-output/screenshots', `${name}.png`);
       await page.screenshot({ path, animations: 'disabled' });
-      return path;
     },
   };
 }
@@ -88,17 +135,17 @@ function quickPickRows(page: Page): Locator {
   return page.locator('.quick-input-widget .monaco-list-row:visible');
 }
 
-async function runCommand(page: Page, title: string): Promise<void> {
+async function runCommand(page: Page, companion: Companion, title: string): Promise<void> {
   const input = page.locator('.quick-input-widget .quick-input-box input');
   const exactTitle = new RegExp(`^${title.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`);
   const row = quickPickRows(page).filter({ has: page.locator('.label-name', { hasText: exactTitle }) });
-  // The palette lists what existed when it opened, and an extension's commands arrive some time after the window.
+  // The palette lists what existed when it opened, and some commands arrive only with what they need.
   await waitFor(`the palette to offer "${title}"`, async () => {
     if (await input.isVisible()) await page.keyboard.press('Escape');
-    await page.keyboard.press('F1');
-    await input.fill(`>${title}`, { timeout: 3000 });
+    // F1 would first sort and draw every command there is.
+    await companion.run(`vscode.commands.executeCommand('workbench.action.quickOpen', ${JSON.stringify(`>${title}`)})`);
     // A view that takes the focus just now closes the palette, so the click is retried too.
-    await row.first().waitFor({ timeout: 3000 });
+    await row.first().waitFor({ timeout: 5000 });
     await row.first().click({ timeout: 10_000 });
     return true;
   });

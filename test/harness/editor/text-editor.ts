@@ -79,6 +79,10 @@ export function textEditorOf({ page }: Editor) {
       await row.hover({ force: true });
       await row.click();
     },
+    problemCount: async () => {
+      const counts = await page.locator('[id="status.problems"]').innerText();
+      return counts.match(/\d+/g)?.reduce((sum, count) => sum + Number(count), 0);
+    },
     cursor: () => page.locator('[id="status.editor.selection"]').innerText().then(plain),
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
   };

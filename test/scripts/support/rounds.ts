@@ -43,8 +43,9 @@ const ROUNDS: Record<string, Round[]> = {
   soak: [[['scenarios']]],
   editor: [
     [
-      ['timing', 'logs', 'login', 'rollout', 'host', 'access', 'contexts'],
-      ['text', 'first-run', 'demo', 'sharing', 'fixes'],
+      ['first-run', 'demo', 'text', 'host'],
+      ['rollout', 'fixes', 'contexts', 'login'],
+      ['access', 'logs', 'sharing', 'timing'],
     ],
   ],
 };
