@@ -15,7 +15,7 @@ function clusterTier(
   name: string,
   include: string,
   testTimeout: number,
-  more: { retry?: number; setupFiles?: string; isolate?: boolean } = {},
+  more: { setupFiles?: string; isolate?: boolean } = {},
 ) {
   return {
     test: {
@@ -54,8 +54,7 @@ export default defineConfig({
       { test: { ...unit, name: 'unit-isolated', include: mocking } },
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes, { isolate: false }),
       clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes, { isolate: false }),
-      // VS Code drops a click or a key that meets a redraw.
-      clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes, { retry: 1 }),
+      clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes),
       clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes),
     ],
   },

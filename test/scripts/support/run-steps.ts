@@ -55,8 +55,7 @@ async function runLane(lane: ProjectRun, mode: LabMode, env: NodeJS.ProcessEnv):
   try {
     // Linux shares the processor out by session, so a lane that starts many programs does not starve the others.
     const counts = await runProject(lane, (command) => runInLab(lab.description, ['setsid', ...command], env));
-    if ((counts.failed > 0 || counts.failures?.length) && !interrupted.aborted)
-      keepLogs(lane.name, lab.description.stateDir);
+    if (counts.failed > 0 && !interrupted.aborted) keepLogs(lane.name, lab.description.stateDir);
     return counts;
   } finally {
     await lab.stop();

@@ -20,8 +20,7 @@ export function countsOf({ testResults }: Report): Counts {
     for (const { status, fullName, failureMessages } of file.assertionResults) {
       counts[status === 'passed' || status === 'failed' ? status : 'skipped']++;
       const [message] = failureMessages ?? [];
-      const mark = status === 'passed' ? 'PASSED ON A SECOND TRY: ' : '';
-      if (message !== undefined) failures.push({ name: `${mark}${path}: ${fullName}`, message });
+      if (message !== undefined) failures.push({ name: `${path}: ${fullName}`, message });
     }
     // A file that does not load, or whose hook throws, has no failed test to show for it.
     if (file.status === 'failed' && file.assertionResults.every(({ status }) => status !== 'failed')) {

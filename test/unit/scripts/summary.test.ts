@@ -10,7 +10,7 @@ const result = (status: string, fullName: string, ...failureMessages: string[]) 
   failureMessages,
 });
 
-test('the closing summary names each test and file that failed, even once, with its error', () => {
+test('the closing summary names each test and file that failed, with its error', () => {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   onTestFinished(() => log.mockRestore());
   const error =
@@ -24,7 +24,7 @@ test('the closing summary names each test and file that failed, even once, with 
         assertionResults: [
           result('passed', 'starts'),
           result('failed', 'recovers', error),
-          result('passed', 'follows', 'Too late'),
+          result('passed', 'follows'),
         ],
       },
       { name: join(checkout, 'b.test.ts'), status: 'failed', message: 'The hook threw', assertionResults: [] },
@@ -36,8 +36,6 @@ test('the closing summary names each test and file that failed, even once, with 
   expect(lines.slice(3)).toEqual([
     'a.test.ts: recovers',
     'Error: Gave up at wait (wait.ts:2:9)',
-    'PASSED ON A SECOND TRY: a.test.ts: follows',
-    'Too late',
     'b.test.ts',
     'The hook threw',
     '',
