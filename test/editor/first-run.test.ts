@@ -17,7 +17,7 @@ const kubeconfig = join(folder, 'chosen-config');
 let editor: Editor;
 let sidebar: ReturnType<typeof sidebarOf>;
 
-const headline = () => editor.webview().locator('h1').innerText({ timeout: 3000 });
+const headline = () => editor.webview().locator('h1').innerText();
 const spoken = async () => (await sidebar.spoken()).join('\n');
 
 /** The lab, under this name. */
