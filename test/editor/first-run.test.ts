@@ -65,6 +65,7 @@ test('with no kubeconfig there is no warning, and no command that needs a cluste
     'Explain Clipboard',
     'Get Started',
     'Open Demo',
+    'Open Dump Folder',
     'Open Recording',
     'Reconnect',
     'Show Output',
