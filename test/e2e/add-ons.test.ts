@@ -118,7 +118,7 @@ describe('where they are served', () => {
     await expect
       .poll(rows, soon)
       .toEqual([
-        'aborted, error, gave up · 0/1 ready',
+        'aborted, error, aborted · 0/1 ready',
         'broken, error, image not found: app:2 · rev 1 serving 1/1',
         'legacy, error, image not found: app:2 · rev 1 serving 1/1',
         'canary, idle, paused · rev 1 serving 1/1',

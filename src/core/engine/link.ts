@@ -66,6 +66,8 @@ function nearest(all: readonly Candidate[]): Candidate | undefined {
 function explains({ rule, finding: cause, affects }: Candidate, effect: Candidate): boolean {
   const isElsewhere = !sameRef(cause.subject, effect.finding.subject);
   if (effect.rule.followsAnyFault) return isElsewhere || !rule.followsAnyFault;
+  // What provides a Secret explains whatever relies on it.
+  if (affects.some((ref) => ref.kind === 'Secret' && effect.reliesOn.some((each) => sameRef(each, ref)))) return true;
   const takesDown = cause.cause === STALLED || rule.explains?.includes(STALLED);
   if (
     isElsewhere &&

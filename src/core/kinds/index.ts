@@ -1,6 +1,9 @@
 import { groupOf, type KindInfo } from '../model/kinds';
+import { ANALYSIS_RUNS } from './analysis-run';
 import { API_SERVICES } from './api-service';
+import { ARGO_APPLICATIONS } from './argo-application';
 import { ARGO_ROLLOUTS } from './argo-rollout';
+import { CERTIFICATE_REQUESTS, CERTIFICATES, CHALLENGES, ISSUERS, ORDERS } from './cert-manager';
 import { CONTROLLER_REVISIONS } from './controller-revision';
 import { CONFIG_MAPS, LIMIT_RANGES, SECRETS, SERVICE_ACCOUNTS } from './core-group';
 import { CRON_JOBS } from './cron-job';
@@ -10,6 +13,7 @@ import { DEPLOYMENTS } from './deployment';
 import { DEPLOYMENT_CONFIGS, REPLICATION_CONTROLLERS } from './deployment-config';
 import { ENDPOINT_SLICES, ENDPOINTS } from './endpoints';
 import { EVENTS } from './event';
+import { FLUX_SOURCES, HELM_RELEASES, KUSTOMIZATIONS } from './flux';
 import { GATEWAYS, GRPC_ROUTES, HTTP_ROUTES, OPENSHIFT_ROUTES } from './gateway-api';
 import { HORIZONTAL_POD_AUTOSCALERS } from './horizontal-pod-autoscaler';
 import { INGRESS_CLASSES, INGRESSES } from './ingress';
@@ -24,6 +28,7 @@ import { POD_DISRUPTION_BUDGETS } from './pod-disruption-budget';
 import { CLUSTER_ROLE_BINDINGS, CLUSTER_ROLES, ROLE_BINDINGS, ROLES } from './rbac-group';
 import { REPLICA_SETS } from './replica-set';
 import { RESOURCE_QUOTAS } from './resource-quota';
+import { SECRET_SYNCS } from './secret-sync';
 import { SERVICES } from './service';
 import { STATEFUL_SETS } from './stateful-set';
 import { STORAGE_CLASSES } from './storage-class';
@@ -46,6 +51,17 @@ export const DEFINITIONS: readonly KindDefinition[] = [
   NAMESPACES,
   EVENTS,
   ARGO_ROLLOUTS,
+  ANALYSIS_RUNS,
+  ARGO_APPLICATIONS,
+  HELM_RELEASES,
+  KUSTOMIZATIONS,
+  ...FLUX_SOURCES,
+  CERTIFICATES,
+  CERTIFICATE_REQUESTS,
+  ORDERS,
+  CHALLENGES,
+  ...ISSUERS,
+  ...SECRET_SYNCS,
   DEPLOYMENT_CONFIGS,
   REPLICATION_CONTROLLERS,
   SERVICE_ACCOUNTS,

@@ -206,6 +206,8 @@ export interface WorkloadFacts extends ObjectFacts {
   minReadySeconds?: number;
   /** An Argo Rollout's own verdict: `Healthy`, `Progressing`, `Paused` or `Degraded`. */
   phase?: string;
+  /** The Flux HelmRelease that applied it. */
+  release?: ObjectRef;
   /** The kind that an Argo Rollout's `workloadRef` names. */
   templateKind?: string;
   /** Replicas, nodes or completions. */
@@ -330,6 +332,8 @@ export interface OtherFacts<Whole = object> extends ObjectFacts {
   health?: ObjectHealth;
   /** The objects that it names or applies, whose faults can explain its own. */
   uses?: readonly ObjectRef[];
+  /** The Secrets that it writes. Its faults explain those of whatever relies on one. */
+  provides?: readonly ObjectRef[];
   /** The pods of its namespace that it is about. */
   podSelector?: Wire<V1LabelSelector>;
 }

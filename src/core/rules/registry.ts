@@ -1,7 +1,11 @@
 import { ADMISSION_RULES } from './admission/registry';
 import { API_RULES } from './api/registry';
+import { APPLY_RULES } from './apply/registry';
+import { CERT_RULES } from './cert/registry';
 import { CONFIG_RULES } from './config/registry';
 import { CONTAINER_RULES } from './container/registry';
+import { GITOPS_RULES } from './gitops/registry';
+import { HELM_RULES } from './helm/registry';
 import { IMAGE_RULES } from './image/registry';
 import { MESH_RULES } from './mesh/registry';
 import { NETWORK_RULES } from './network/registry';
@@ -20,8 +24,12 @@ import { VOLUME_RULES } from './volume/registry';
 export const RULES: readonly Rule[] = [
   ...ADMISSION_RULES,
   ...API_RULES,
+  ...APPLY_RULES,
+  ...CERT_RULES,
   ...CONFIG_RULES,
   ...CONTAINER_RULES,
+  ...GITOPS_RULES,
+  ...HELM_RULES,
   ...IMAGE_RULES,
   ...MESH_RULES,
   ...NETWORK_RULES,

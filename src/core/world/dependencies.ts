@@ -1,7 +1,7 @@
 // What an object of any kind depends on: what it owns, names or selects.
 import { templateLabelsOf } from '../kinds/shared/template';
 import { matchesSelector } from '../model/label-selector';
-import { refKey, type ObjectRef } from '../model/ref';
+import { refKey, sameRef, type ObjectRef } from '../model/ref';
 import { RefMap } from '../model/ref-map';
 import { backendsOf } from './address';
 import { onceForEachWorld } from './once';
@@ -31,5 +31,6 @@ function direct(world: World, ref: ObjectRef): ObjectRef[] {
   const selected = (podSelector ? world.workloads : []).filter(
     (each) => each.ref.namespace === ref.namespace && matchesSelector(podSelector, templateLabelsOf(each)),
   );
-  return [...owned, ...uses, ...selected.map((each) => each.ref)];
+  const released = ref.kind === 'HelmRelease' ? world.workloads.filter(({ release }) => sameRef(release, ref)) : [];
+  return [...owned, ...uses, ...[...selected, ...released].map((each) => each.ref)];
 }

@@ -10,23 +10,18 @@ describe('a part of a table or a description', () => {
 
 describe('events alone', () => {
   const backOff = eventRow('BackOff', 9, 'Back-off pulling image "corp/till:3"', 'Normal');
-  const invalid = 'Error creating: Pod "till-0" is invalid: spec.containers[0].image: Required value';
+  const refusal = 'Error creating: pods "till-0" is forbidden: a rule of this cluster says no';
 
   testPastes([
     [backOff, ['error rollout.stalled']],
     [`${backOff}\nNormal  Started  2s  kubelet  Started container till`, []],
-    [eventRow('FailedCreate', 12, invalid), ['error rollout.stalled']],
-    [eventRow('FailedCreate', 1, invalid), []],
+    [eventRow('FailedCreate', 12, refusal), ['error rollout.stalled']],
+    [eventRow('FailedCreate', 1, refusal), []],
   ]);
 });
 
 describe('a tool that gave up', () => {
-  const HELM = 'Error: UPGRADE FAILED: timed out waiting for the condition';
-
   testPastes([
-    [HELM, ['error rollout.stalled']],
-    [`${HELM}\ntill-0   1/1   Running   0   9m`, []],
-    ['Error: INSTALLATION FAILED: context deadline exceeded', ['error rollout.stalled']],
     [
       'Error: INSTALLATION FAILED: Kubernetes cluster unreachable: context deadline exceeded',
       ['error api.unreachable'],
@@ -52,11 +47,7 @@ error: timed out waiting for the condition on pods/till`,
 });
 
 describe('a deployment tool’s own words', () => {
-  const stalled = (kind: string) => `failed early due to stalled resources: [${kind}/shop/till status: 'Failed']`;
-
   testPastes([
-    [stalled('Deployment'), ['error rollout.stalled']],
-    [stalled('Bucket'), []],
     [' - deployment/till: could not stabilize within 10m0s', ['error rollout.stalled']],
     ['voltage could not stabilize within 5s', []],
     ["or become live: 'till' timed out waiting to be Ready", ['error rollout.stalled']],

@@ -13,7 +13,7 @@ const ROUNDS: Record<string, Round[]> = {
   api: [
     [
       ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state', 'any-kind'],
-      ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing'],
+      ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing', 'refused-applies'],
       ['ingress-fix', 'permissions', 'sharing', 'rollout-status', 'namespaces', 'fixes-unconfirmed'],
       // Only this lane keeps a core busy.
       [

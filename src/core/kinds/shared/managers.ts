@@ -2,7 +2,13 @@ import type { Manager } from '../../model/action';
 import type { ObjectRef } from '../../model/ref';
 import { fieldsOf, itemsOf, type AnyObject } from '../../model/wire';
 import { stringOf } from '../../util/json';
-import { isWrittenByArgoCd } from './metadata';
+import { isWrittenByArgoCd, namedRef } from './metadata';
+
+/** A HelmRelease does not list what it applied, but Flux labels each object. */
+export function releaseOf(raw: AnyObject): ObjectRef | undefined {
+  const labels = fieldsOf(fieldsOf(raw.metadata).labels);
+  return namedRef('HelmRelease', labels['helm.toolkit.fluxcd.io/name'], labels['helm.toolkit.fluxcd.io/namespace']);
+}
 
 /** By the marks that each leaves. Flux and Argo CD come first, since they deploy Helm's charts too. */
 export function managerOf(raw: AnyObject, object: ObjectRef): Manager | undefined {

@@ -14,7 +14,7 @@ import type { Message, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import { fieldsOf, type AnyObject, type Wire } from '../../model/wire';
 import { numberOf, scalarOf, stringOf, timeOf } from '../../util/json';
 import type { RolloutState } from '../definition';
-import { managerOf } from './managers';
+import { managerOf, releaseOf } from './managers';
 import { conditionMessage, conditionsOf, type Identity } from './metadata';
 
 /** The fields of all workload kinds together. The client has no types for Argo's. */
@@ -57,6 +57,7 @@ export function summarizeWorkload(
     ...identity,
     statusMessages: creationFailures(raw, identity),
     managerWarning: managerOf(raw, identity.ref)?.warning,
+    release: releaseOf(raw),
     generation: numberOf(fieldsOf(raw.metadata).generation) ?? 0,
     observedGeneration: numberOf(status.observedGeneration) ?? 0,
     changedAt: timeOf(fieldsOf(raw.metadata).changedAt),

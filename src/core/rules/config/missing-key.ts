@@ -73,6 +73,7 @@ function describeLack(
   return {
     ...whose,
     container: undefined,
+    reliesOn: name ? [{ kind, namespace, name }] : [],
     variant,
     certainty: 'confirmed',
     brief: `missing key${key ? ` ${key}` : ''}${name ? ` in ${name}` : ''}`,

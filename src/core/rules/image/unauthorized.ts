@@ -34,6 +34,7 @@ function describeRefusal(world: World, request: RequestEvidence, pull: FailedPul
     certainty: mayBeMissing ? 'likely' : 'confirmed',
     brief: briefWith('pull denied', image),
     summary: `${registry} refuses the pull${image ? ` of ${image}` : ''}${why ? `: ${why}` : ''}.`,
+    reliesOn: pod?.pullSecrets.map((name) => ({ kind: 'Secret', namespace: pod.ref.namespace, name })),
     evidence: credentials ? [credentials.evidence] : [],
     toSettle: mayBeMissing
       ? 'Pull the image yourself while logged in. If that fails too, its name is wrong.'

@@ -1,5 +1,6 @@
 // A text that shows only that a pod waits, or that a tool gave up waiting, and not why.
 import { isCurrentPod, latestMessages } from '../../analysis/current';
+import { isOfRelease } from '../../analysis/delivery/releases';
 import { disconnectLogOf } from '../../analysis/disconnects/disconnect-log';
 import { NOT_DONE } from '../../analysis/disconnects/rollout-waits';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
@@ -24,11 +25,6 @@ const PULL_FAILS = messagePattern(
 const NO_SANDBOX = messagePattern(/Failed (?:to )?create pod sandbox|RunPodSandbox from runtime service failed/);
 const GAVE_UP = messagePattern([
   [
-    'Helm',
-    /(?:UPGRADE FAILED|INSTALLATION FAILED|Error: release \S{1,80} failed|Helm (?:install|upgrade) failed)[^"]{0,300}(?:timed out waiting for the condition|context deadline exceeded|not ready)/,
-    'Error: UPGRADE FAILED: timed out waiting for the condition',
-  ],
-  [
     'kubectl wait',
     /timed out waiting for the condition on (?:pod|deployment|job|statefulset|daemonset)/,
     'error: timed out waiting for the condition on pods/till-0',
@@ -45,11 +41,6 @@ const GAVE_UP = messagePattern([
     /" exceeded its progress deadline/,
     'error: deployment "till" exceeded its progress deadline',
   ],
-  [
-    'Flux',
-    /(?:timeout waiting for|due to stalled resources): \[(?:Deployment|StatefulSet|DaemonSet)/,
-    "timeout waiting for: [Deployment/shop/till status: 'InProgress']",
-  ],
   ['Pulumi', /' timed out waiting to be Ready/, "'till' timed out waiting to be Ready"],
   [
     'Skaffold',
@@ -60,11 +51,6 @@ const GAVE_UP = messagePattern([
     'OpenShift’s deployer',
     /update acceptor rejected \S{1,253}: pods for /,
     "update acceptor rejected till-2: pods for rc 'shop/till-2' took longer",
-  ],
-  [
-    'Helm',
-    /failed: BackoffLimitExceeded/,
-    'Error: UPGRADE FAILED: pre-upgrade hooks failed: job failed: BackoffLimitExceeded',
   ],
   ['Job controller', /Job has reached the specified backoff limit/, 'Job has reached the specified backoff limit'],
   ['Job controller', /Job was active longer than specified deadline/, 'Job was active longer than specified deadline'],
@@ -163,7 +149,7 @@ function abandonedWaits(world: World): Detection[] {
   );
   // Someone who traces a wait doubts its watch, and a watch that is cut or held back ends in the same timeout.
   const untraced = [...(isBare ? programMessages(world, GAVE_UP) : []), ...statusTimeouts(world)].filter(
-    ({ section }) => disconnectLogOf(world).traces.streams(section).length === 0,
+    (message) => !isOfRelease(world, message) && disconnectLogOf(world).traces.streams(message.section).length === 0,
   );
   return [...untraced, ...refusals].map((message) => ({
     subject: message.subject?.kind === 'Pod' ? null : (message.subject ?? null),

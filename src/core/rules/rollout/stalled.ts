@@ -22,7 +22,7 @@ const PODS_ARE_GONE = 'Its pods are gone, and their logs with them. With restart
 export const stalled: Rule = {
   cause: 'rollout.stalled',
   about: {
-    when: 'An unfinished rollout has another cause; or Kubernetes says what blocks it, such as a scheduler’s reason that no rule knows; or it is past its deadline (10 minutes for kinds that have none); or no pod has been ready for 4 minutes, and a minute more than its probes allow for a start; or a lone pod or a CronJob’s last run failed with no container to show for it; or a text shows only that a pull or a container’s set-up fails, that a pod has waited for 10 minutes, or that Helm or another tool gave up waiting.',
+    when: 'An unfinished rollout has another cause; or Kubernetes says what blocks it, such as a scheduler’s reason that no rule knows; or it is past its deadline (10 minutes for kinds that have none); or no pod has been ready for 4 minutes, and a minute more than its probes allow for a start; or a lone pod or a CronJob’s last run failed with no container to show for it; or a text shows only that a pull or a container’s set-up fails, that a pod has waited for 10 minutes, or that kubectl or another tool gave up waiting.',
     notFor:
       'A start within the time that its probes declare, a rolling update or a scale-down. A pod that is unready only because a container with its own `restartPolicy` has finished is `info`.',
     isSymptom: true,

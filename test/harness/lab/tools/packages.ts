@@ -75,6 +75,10 @@ export const forwardProxies: DebianBundle = {
   programs: { tinyproxy: 'usr/bin/tinyproxy', microsocks: 'usr/bin/microsocks' },
 };
 
+/** The two word their errors differently. */
+export const helm3: CondaBundle = { name: 'helm3', conda: ['kubernetes-helm=3.19.0'] };
+export const helm4: CondaBundle = { name: 'helm4', conda: ['kubernetes-helm=4.2.0'] };
+
 /** The peer of the benchmark for text. */
 export const ripgrep: CondaBundle = { name: 'ripgrep', conda: ['ripgrep'] };
 
@@ -87,8 +91,8 @@ export const codeServer: CondaBundle = { name: 'code-server', conda: [`code-serv
 
 /** What each kind of lab has on its PATH. */
 export const labBundles = {
-  'control-plane': [kubernetes, etcd, networkTools, routeTools, forwardProxies],
-  full: [kubernetes, etcd, networkTools, routeTools, forwardProxies, containerTools],
+  'control-plane': [kubernetes, etcd, networkTools, routeTools, forwardProxies, helm3, helm4],
+  full: [kubernetes, etcd, networkTools, routeTools, forwardProxies, helm3, helm4, containerTools],
 } satisfies Record<string, Bundle[]>;
 
 export const chromiumPackages = ['chromium', 'fonts-dejavu-core', 'fonts-liberation'];
