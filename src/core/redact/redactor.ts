@@ -207,7 +207,8 @@ export class Redactor {
     const value = parent[key];
     if (typeof value === 'string') {
       if (key === 'value' || key === 'default') parent[key] = this.named(nameOfPair(parent), value, namespace);
-      else if (FREE_TEXT_FIELDS.has(key)) {
+      // cert-manager's Orders and Challenges put a provider's whole error in `reason`.
+      else if (FREE_TEXT_FIELDS.has(key) || (key === 'reason' && value.includes(' '))) {
         const isFromProgram = 'exitCode' in parent || PROGRAM_EVENTS.test(stringOf(parent.reason) ?? '');
         parent[key] = isFromProgram ? this.programText(value, namespace) : this.clusterText(value, namespace);
       } else if (isSecretField(key) && isSecretSetting(key, value)) parent[key] = this.setting(value, namespace);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { condition, custom, eachGives, eachIsHarmless, lacksSecret, notReady } from '../../harness/rules/delivery';
+import { BACKEND, ingress } from '../../harness/rules/routes';
 import { explain } from '../../harness/rules/text';
 import * as k from '../../harness/rules/world';
 
@@ -46,6 +47,22 @@ test('the Challenge gives the reason, and the Certificate explains its missing S
     expect(findings[0].summary).toContain(SELF_CHECK);
     expect(findings[1].fixes.map(({ title }) => title)).toEqual(['Get Certificate web to write it']);
   }
+});
+
+test('it explains the missing Secret of an Ingress', () => {
+  const secured = ingress('db', undefined, { spec: { tls: [{ secretName: 'web-tls' }] } });
+  const answers = [{ type: 'secret-names', namespace: k.NS, names: [] }] as const;
+  expect(k.diagnose([issuing(), secured, ...BACKEND], { answers }).outline).toEqual([
+    FINDING,
+    '→ error route.missing-tls Ingress/web',
+  ]);
+});
+
+test('a token in a Challenge’s reason is masked', () => {
+  const status = { state: 'pending', reason: 'PUT https://dns.example/zone?api_key=Zq81xKp03LmTv7Rw: 403' };
+  const { findings } = explain(stringify({ ...steps[2], status }));
+  expect(findings[0].summary).toContain('dns.example');
+  expect(JSON.stringify(findings)).not.toContain('Zq81xKp03LmTv7Rw');
 });
 
 test('it explains no other Secret', () => {
