@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import {
   application,
   eachGives,
@@ -7,6 +8,7 @@ import {
   lacksSecret,
   notReady,
 } from '../../harness/rules/delivery';
+import { explain } from '../../harness/rules/text';
 import * as k from '../../harness/rules/world';
 
 const apps = (row: string) => `$ kubectl get applications -n argocd\nNAME   SYNC STATUS   HEALTH STATUS\n${row}`;
@@ -45,7 +47,8 @@ test.each([
   [state('OutOfSync', 'Missing'), []],
   [{}, []],
 ])('an Application with %j', (status, findings) => {
-  expect(k.diagnose([application('shop', {}, status)]).outline).toEqual(findings);
+  const app = application('shop', {}, status);
+  expect([k.diagnose([app]).outline, explain(stringify(app)).outline]).toEqual([findings, findings]);
 });
 
 const inventory = { entries: [{ id: 'prod_api_apps_Deployment' }] };

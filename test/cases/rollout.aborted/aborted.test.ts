@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { condition, custom, eachGives } from '../../harness/rules/delivery';
+import { explain } from '../../harness/rules/text';
 import * as k from '../../harness/rules/world';
 
 const ABORT =
@@ -39,4 +40,28 @@ test('it gives the measurement that failed', () => {
 test('the analysis and the event of an earlier update are history', () => {
   const well = rollout({ phase: 'Healthy', updatedReplicas: 1, conditions: [condition('Progressing', 'True')] });
   expect(k.diagnose([well, run, k.event(well, 'RolloutAborted', ABORT)]).outline).toEqual([]);
+});
+
+test('a described analysis names its Rollout', () => {
+  const { outline, findings } = explain(`Name:         api-6d4c-4-1
+API Version:  argoproj.io/v1alpha1
+Kind:         AnalysisRun
+Metadata:
+  Owner References:
+    API Version:  argoproj.io/v1alpha1
+    Controller:   true
+    Kind:         Rollout
+    Name:         api
+Status:
+  Metric Results:
+    Measurements:
+      Phase:  Failed
+      Value:  [0.31]
+    Name:     errors
+    Phase:    Failed
+  Phase:      Failed`);
+  expect([outline, findings[0].summary]).toEqual([
+    ['error rollout.aborted Rollout/api'],
+    expect.stringContaining('[0.31]'),
+  ]);
 });

@@ -7,6 +7,8 @@ import type { Cells } from '../definition';
 import type { Description, Entry } from './description';
 
 const MAX_DEPTH = 12;
+/** A list of one item looks like an object. */
+const LIST_KEY = /(?:[cC]onditions|Refs|References|Results|^measurements|^metrics|^entries|^dependsOn)$/;
 const STATE_TITLE = /(?:STATUS|STATE|PHASE|HEALTH)$/;
 
 /** The object again. kubectl prints each key as words, sorted, and a list's items with nothing between them. */
@@ -22,8 +24,7 @@ function valueOf(description: Description, entries: readonly Entry[], path: Fiel
   const level = entries[0] ? indent(entries[0]) : 0;
   const heads = entries.flatMap((entry, index) => (entry.key && indent(entry) <= level ? index : []));
   const keys = heads.map((index) => camelCase(entries[index]?.key ?? ''));
-  const isList =
-    path.length > 0 && (/(?:[cC]onditions|Refs)$/.test(String(path.at(-1))) || new Set(keys).size < keys.length);
+  const isList = path.length > 0 && (LIST_KEY.test(String(path.at(-1))) || new Set(keys).size < keys.length);
   const items: JsonObject[] = [];
   keys.forEach((key, position) => {
     const previous = keys[position - 1]?.toLowerCase();

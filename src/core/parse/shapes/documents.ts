@@ -1,4 +1,4 @@
-import { definitionOf } from '../../kinds/index';
+import { definitionOf, isAddOn } from '../../kinds/index';
 import { pathKey, type TextOrigin } from '../../model/origin';
 import { isObject, objectsOf, type JsonObject } from '../../util/json';
 import { MAX_WEIGHT } from '../allowance';
@@ -193,7 +193,12 @@ export class DocumentReader implements ShapeReader {
     if (!ref) return lines.forEach((line) => sink.loose({ ...line, text: this.takeCompact(line, type) }));
     if (endsEarly(raw)) this.cutOff(first);
     // Rules read these kinds' errors from their fields. Of the other defined kinds, the words alone are left.
-    if (/^(?:Pod|Event|Deployment|ReplicaSet|APIService)$/.test(ref.kind) || !definitionOf(ref.kind)) return;
+    if (
+      /^(?:Pod|Event|Deployment|ReplicaSet|APIService)$/.test(ref.kind) ||
+      !definitionOf(ref.kind) ||
+      isAddOn(ref.kind)
+    )
+      return;
     for (const { path, line } of fields) if (path[0] === 'status' && MESSAGE_FIELDS.has(path.at(-1))) sink.loose(line);
   }
 
