@@ -15,6 +15,8 @@ export interface Scenario {
   says?: RegExp[];
   /** The whole report from a view of kubectl's, where that shows less than the cluster does. */
   pasted?: Partial<Record<'describe' | 'yaml' | 'json', string[]>>;
+  /** Custom kinds that kubectl's views show too, with commas between them. */
+  kinds?: string;
   /** Must reach no report and no recording. */
   secrets?: string[];
   /** Running each root's first command must leave the namespace healthy. */

@@ -22,11 +22,15 @@ const VIEWS = {
 export type Transcripts = Record<keyof typeof VIEWS, string>;
 
 /** Each view of the namespace as a terminal would show it, followed by the logs of its pods. */
-async function transcripts({ lab, namespace }: Stage): Promise<Transcripts> {
+async function transcripts({ lab, namespace }: Stage, kinds?: string): Promise<Transcripts> {
   const typed = async (commands: string[][]) => {
     let text = '';
     for (const command of commands) {
-      const args = [...command, '-n', namespace];
+      const args = [
+        ...command.map((word) => (kinds ? word.replace(KINDS, `${KINDS},${kinds}`) : word)),
+        '-n',
+        namespace,
+      ];
       const { stdout, stderr } = await lab.kubectl(args, { check: false });
       text += `$ kubectl ${args.join(' ')}\n${stderr}${stdout}\n`;
     }
@@ -47,9 +51,12 @@ export function explainAll(texts: Transcripts) {
 }
 
 /** Waits until each view gives the scenario's report. The kubelet posts its events later than a pod's status. */
-export function awaitTranscripts(stage: Stage, scenario: Pick<Scenario, 'findings' | 'pasted'>): Promise<Transcripts> {
+export function awaitTranscripts(
+  stage: Stage,
+  scenario: Pick<Scenario, 'findings' | 'pasted' | 'kinds'>,
+): Promise<Transcripts> {
   const check = async () => {
-    const texts = await transcripts(stage);
+    const texts = await transcripts(stage, scenario.kinds);
     for (const { view, findings } of explainAll(texts)) {
       if (!isDeepStrictEqual(outline(findings), scenario.pasted?.[view] ?? scenario.findings))
         throw new Error(`${view} gave:\n${outline(findings).join('\n')}`);
