@@ -4,7 +4,6 @@ import type { Discovery } from '../cluster/discovery';
 import { RequestError } from '../cluster/http/errors';
 import { undiscovered, unreadKinds } from '../core/evidence/list';
 import { definitionOf, isAddOn } from '../core/kinds/index';
-import { isCustomGroup } from '../core/kinds/served';
 import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import type { KindInfo, ServedKind } from '../core/model/kinds';
@@ -109,7 +108,7 @@ export class CustomKinds {
     const answer = await this.discovery.kinds();
     this.discoveredAt = performance.now();
     this.revision++;
-    if (answer instanceof RequestError) this.failure = this.served.length > 0 ? undefined : answer;
+    if (answer instanceof RequestError) this.failure = answer;
     else {
       if (answer.length > this.served.length) this.surveyedAt = -Infinity;
       [this.served, this.failure] = [answer, undefined];
@@ -145,7 +144,7 @@ export class CustomKinds {
       return REASONS.findIndex((each) => each === reason || (each === 'named' && this.named.has(kind.kind)));
     };
     const wanted = this.served
-      .filter((each) => each.isWatchable && isCustomGroup(each.group) && !isAddOn(each.kind) && rankOf(each) >= 0)
+      .filter((each) => each.isWatchable && !definitionOf(each.kind) && rankOf(each) >= 0)
       .sort((a, b) => rankOf(a) - rankOf(b));
     this.leftOut = wanted.slice(MAX_WATCHED).filter((kind) => REASONS[rankOf(kind)] === 'unwell');
     // A watch goes on for as long as its kind is the same object.

@@ -17,12 +17,16 @@ const AGGREGATED = ['v2', 'v2beta1']
  */
 export class Discovery {
   private answer?: Promise<ServedKind[] | RequestError>;
+  /** Stands if asking again fails. */
+  private earlier?: ServedKind[];
 
   constructor(private readonly client: ApiClient) {}
 
   /** Those outside the core group. The server is asked once. */
   kinds(): Promise<ServedKind[] | RequestError> {
-    return (this.answer ??= discover(this.client, '/apis'));
+    return (this.answer ??= discover(this.client, '/apis').then((answer) =>
+      answer instanceof RequestError ? (this.earlier ?? answer) : (this.earlier = answer),
+    ));
   }
 
   forget(): void {

@@ -2,7 +2,7 @@ import { briefImpact } from '../../core/analysis/rollouts/impact';
 import { isUnfinished, rolloutState } from '../../core/analysis/rollouts/state';
 import { progressWords } from '../../core/analysis/rollouts/status-line';
 import { Diagnosis } from '../../core/engine/diagnose';
-import { kindInfo } from '../../core/kinds/index';
+import { isCustomKind } from '../../core/kinds/served';
 import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../core/model/facts';
 import { isProblem, type Finding, type Report } from '../../core/model/finding';
 import type { Health } from '../../core/model/health';
@@ -140,7 +140,7 @@ export class Assessment {
       const isWell = facts?.type === 'other' && facts.health?.state === 'healthy' && pods.every(({ ready }) => ready);
       const standing = this.standing(findings, isWell ? 'healthy' : 'unknown', '', impact);
       // A Service is often named like its workload, and an operator's kind like nothing else here.
-      const isPlain = pods.length > 0 && kindInfo(ref.kind) && ref.kind !== 'ReplicationController';
+      const isPlain = pods.length > 0 && !isCustomKind(ref.kind) && ref.kind !== 'ReplicationController';
       return isPlain ? standing : { ...standing, words: [standing.words, ref.kind].filter(Boolean).join(' · ') };
     }
     const ofJobs = this.world.jobsOf(ref).flatMap((job) => this.bySubject.get(refKey(job.ref)) ?? []);
