@@ -30,7 +30,8 @@ test('without a kubeconfig, the sidebar says so and offers the demo', async () =
 });
 
 test('unhealthy rows come first', async () => {
-  const shop = (await names()).slice(-11);
+  const all = await names();
+  const shop = all.slice(all.indexOf('checkout'));
   expect(shop.slice(0, 6)).toEqual(['checkout', 'payments', 'search', 'storefront', 'thumbnails', 'cache']);
 });
 

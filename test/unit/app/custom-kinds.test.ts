@@ -84,3 +84,13 @@ test('of a custom resource only references, switches and the status are kept', (
     status: { phase: 'Failed', history: [{}] },
   });
 });
+
+test('in a recording, a custom resource has a row, a diagnosis and YAML', async () => {
+  const { explorer, rows, panel } = await explore({ type: 'recording', file: 'media/demo.json.gz', label: 'Demo' });
+  const object = { kind: 'KafkaTopic', namespace: 'warehouse', name: 'stock-levels' };
+  expect(rows().filter((row) => row.includes('KafkaTopic'))).toEqual([
+    'stock-levels, error, ReconcileFailed · KafkaTopic',
+  ]);
+  expect(panel(object).verdict).toContain('larger than available brokers: 1');
+  expect((await explorer.document({ type: 'field', object, path: [] })).text).toContain('kind: KafkaTopic');
+});
