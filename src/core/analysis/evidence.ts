@@ -2,16 +2,17 @@ import type { Message, ObjectFacts } from '../model/facts';
 import type { Change, Evidence } from '../model/finding';
 import type { FieldPath } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
-import { clipped, oneLine } from '../util/format';
+import { clippedInside, oneLine } from '../util/format';
 import type { World } from '../world/world';
 import { changedField } from './rollouts/change-origin';
 import { changeText } from './rollouts/changes';
 import type { RevisionStep } from './rollouts/revisions';
 
-const MAX_QUOTE_LENGTH = 600;
+const MAX_QUOTE_LENGTH = 1500;
 
+/** A wrapped error has its cause at the end. */
 export function quote(text: string): string {
-  return clipped(oneLine(text).trim(), MAX_QUOTE_LENGTH);
+  return clippedInside(oneLine(text).trim(), MAX_QUOTE_LENGTH);
 }
 
 export function fieldEvidence(facts: ObjectFacts, path: FieldPath, text: string): Evidence {

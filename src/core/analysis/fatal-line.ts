@@ -54,7 +54,9 @@ function findFatalLine(spoken: readonly Spoken[]): FatalLine | undefined {
   const description = recent.findLastIndex(({ text }) => DESCRIPTION.test(text.trim()));
   const described = description < 0 ? undefined : recent[description + 1];
   if (described) return { index: described.index, readsAsError: true };
-  const sinceProgress = recent.slice(recent.findLastIndex(({ text }) => PROGRESS.test(text) && !complains(text)) + 1);
+  const sinceProgress = recent.slice(
+    recent.findLastIndex(({ text }) => PROGRESS.test(text) && !readsAsError(text)) + 1,
+  );
   // A panic is followed by pages of goroutines.
   const stretches = [spoken, sinceProgress, recent, sinceProgress, sinceProgress];
   for (const [strength, pattern] of FATAL_SIGNS.entries()) {
@@ -88,7 +90,27 @@ export function givesNoReason(text: string): boolean {
   return GIVES_UP.test(text);
 }
 
-function complains(text: string): boolean {
+export function isStackFrame(text: string): boolean {
+  return STACK_FRAME.test(text);
+}
+
+/** A runtime prints these only as it ends the program. */
+const DEATH =
+  /^(?:panic: |fatal error: |Exception in thread "main"|Unhandled [Ee]xception|Node\.js v\d)|'main' panicked at/;
+/** The outermost frame of a Python or a Ruby program. */
+const MAIN_FRAME = /^\s+File ".*, in <module>$|:in [`']<main>'/;
+/** What a supervisor may add after a program's last line. */
+const PARTING_LINES = 2;
+
+/** The log ends in an error that no handler caught. */
+export const showsDeath = onceForEachLog((lines): boolean => {
+  if (lines.some((line) => DEATH.test(line))) return true;
+  const frame = lines.findLastIndex((line) => MAIN_FRAME.test(line));
+  const after = lines.slice(frame + 1).filter((line) => /^\S/.test(line));
+  return frame >= 0 && after.length <= 1 + PARTING_LINES && !after.some((line) => levelOfLine(line) === 'info');
+});
+
+export function readsAsError(text: string): boolean {
   return FATAL_SIGNS.some((pattern) => pattern.test(text));
 }
 

@@ -10,6 +10,11 @@ export function isProse({ message: { source, level, text }, match }: Match): boo
   return source === 'text' && !level && (PERSON.test(text.slice(0, match.index)) || QUESTION.test(text));
 }
 
+/** A line that a person wrote. */
+export function isSentence(text: string): boolean {
+  return PERSON.test(text) || QUESTION.test(text);
+}
+
 /** The messages in which a program shows one of these patterns. */
 export function programMessages(world: World, ...patterns: MessagePattern[]): Set<Message> {
   const matches = patterns.flatMap((each) => world.matching(each));

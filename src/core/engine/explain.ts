@@ -1,3 +1,4 @@
+import { withLooseLogTied } from '../analysis/loose-outputs';
 import { chainsOf, isProblem, type Finding, type Report } from '../model/finding';
 import type { Fold, Mark } from '../model/marks';
 import { UNNAMED } from '../model/names';
@@ -31,7 +32,7 @@ export function explainText(text: string): Explanation {
 }
 
 export function explainReading({ observations, folds, gaps, place, ...rest }: Reading): Explanation {
-  const world = new World(observations);
+  const world = withLooseLogTied(new World(observations));
   const chains = chainsOf(new Diagnosis(world).findings);
   if (chains.length > MAX_CAUSES) gaps.push(`${chains.length - MAX_CAUSES} more causes are not shown`);
   const findings = chains

@@ -15,7 +15,10 @@ export interface RuleHit {
 }
 
 /** A finding before it is linked. */
-export interface Candidate extends Pick<Detection, 'dependsOn' | 'onlyAsEffect' | 'suppressible' | 'asEffect'> {
+export interface Candidate extends Pick<
+  Detection,
+  'dependsOn' | 'onlyAsEffect' | 'suppressible' | 'asEffect' | 'isLastResort'
+> {
   /** Workloads, in place of their pods. */
   reliesOn: readonly ObjectRef[];
   affects: readonly ObjectRef[];
@@ -80,6 +83,7 @@ function merge(world: World, id: string, group: RuleHit[]): Candidate[] {
     onlyAsEffect,
     suppressible,
     asEffect,
+    isLastResort,
     ...details
   } = best.detection;
   // History must not count among the pods that fail now.
@@ -114,6 +118,7 @@ function merge(world: World, id: string, group: RuleHit[]): Candidate[] {
       onlyAsEffect,
       suppressible,
       asEffect,
+      isLastResort,
     },
   ];
 }

@@ -44,7 +44,16 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
     linked = causeOf.size;
     candidates.forEach(link);
   }
-  const findings = candidates.filter(stands).map((effect) => {
+  const standing = candidates.filter(stands);
+  const named = standing.filter(({ isLastResort }) => !isLastResort);
+  const mayBeSameFailure = ({ finding: { subject } }: Candidate, other: Candidate): boolean => {
+    const { finding, affects } = other;
+    if (!subject || !finding.subject) return finding.severity !== 'info';
+    if (finding.cause === STALLED && finding.severity !== 'info' && !causeOf.has(other)) return false;
+    return placesOf(other, affects).has(refKey(subject));
+  };
+  const kept = standing.filter((each) => !each.isLastResort || !named.some((other) => mayBeSameFailure(each, other)));
+  const findings = kept.map((effect) => {
     const cause = causeOf.get(effect);
     if (!cause) return effect.finding;
     // What would settle a symptom is moot once its cause is known.

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { PODS } from '../kinds/pod';
 import { summarize } from '../kinds/summarize';
+import type { Section } from '../model/facts';
 import { messageOf } from '../model/input-error';
 import type { TextOrigin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
@@ -15,7 +16,7 @@ const STATUS_LAG_MS = 1000;
 type Topic = { type: 'log'; pod: ObjectRef; container: string };
 type Request = Topic & { previous: boolean; run: string };
 /** A pasted log says where each line stands, and may not say which container wrote it: that is then empty. */
-type Log = Topic & { lines: readonly string[]; origins?: readonly TextOrigin[] };
+type Log = Topic & { lines: readonly string[]; origins?: readonly TextOrigin[]; section?: Section };
 
 declare module '../model/observations' {
   interface EvidenceTypes {

@@ -24,6 +24,8 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   onlyAsEffect?: boolean;
   /** A vague reading of its first evidence, dropped if a detection that is no fallback cites the same message. */
   isFallback?: boolean;
+  /** It names no cause, and is dropped if another finding may be about the same failure. */
+  isLastResort?: boolean;
   /** The proof is an error message, which lapses if an `info` finding says that the cause is gone or going. */
   suppressible?: boolean;
   /** What changes once a cause is linked, which tells the rest better. */

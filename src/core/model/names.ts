@@ -7,6 +7,9 @@ export const UNNAMED = '(unnamed)';
 /** For an object whose kind a text leaves out. */
 export const ANY_KIND = 'Object';
 
+/** The kind of whatever wrote an output of a text, where no command names it. */
+export const LOOSE_OUTPUT = '(output)';
+
 /** Generated suffixes have no vowels, so that they spell no words. Hashes were all digits until 1.7. */
 const HASHED = /^(.+)-([bcdfghjklmnpqrstvwxz\d]{6,10})$/;
 const GENERATED = /^(.+)-[bcdfghjklmnpqrstvwxz\d]{5}$/;

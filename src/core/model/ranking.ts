@@ -45,6 +45,8 @@ export const TIERS = [
   'aside',
   'doubtful-aside',
   'abandoned-wait',
+  /** No rule knows it. */
+  'unrecognised',
 ] as const;
 export type Tier = (typeof TIERS)[number];
 

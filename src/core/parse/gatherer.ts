@@ -1,5 +1,6 @@
 import { definitionOf } from '../kinds/index';
 import type { Section } from '../model/facts';
+import { LOOSE_OUTPUT } from '../model/names';
 import type { Coverage } from '../model/observations';
 import type { TextOrigin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
@@ -32,6 +33,8 @@ export class Gatherer implements Sink {
   private speaker: Speaker = { section: this.section };
   private readonly keeper = new MessageKeeper();
   private readonly logs = new LogTails();
+  private readonly outputs = new LogTails();
+  private output: ObjectRef = { kind: LOOSE_OUTPUT, name: '0' };
   private readonly parsed: ParsedObject[] = [];
   private readonly events: EventRow[] = [];
   private readonly sections: Section[] = [];
@@ -42,7 +45,7 @@ export class Gatherer implements Sink {
 
   /** What follows is the output of this command, or of an unknown one. */
   startSection(command?: string, line?: Line): void {
-    this.logs.close(this.file);
+    this.closeLogs();
     this.request = command === undefined ? undefined : requestOf(detached(command));
     const isLog = this.request?.verb === 'logs' || /^(?:sudo )?(?:docker|crictl) logs /.test(command ?? '');
     this.section = { command: command && detached(command), origin: line && this.locate(line), isLog, lines: 0 };
@@ -91,6 +94,7 @@ export class Gatherer implements Sink {
     if (!this.section.isLog && !writer) this.noteStrayReason(line);
     const speaker = writer ? { ...this.speaker, ...writer, subject: this.placed(writer.subject) } : this.speaker;
     if (speaker.subject) this.logs.add(speaker.subject, speaker.container, line);
+    else if (!speaker.program) this.outputs.add(this.output, undefined, line);
     this.keeper.offer(text, speaker, () => this.locate(line), stamp ? () => timeOfLine(stamp) : undefined);
   }
 
@@ -103,7 +107,7 @@ export class Gatherer implements Sink {
   }
 
   finish(): Gathered & Gaps {
-    this.logs.close(this.file);
+    this.closeLogs();
     const { parsed, events, sections, coverage, keeper, allowance, omissions, logs } = this;
     if (allowance.dropped > 0) omissions.add('unread', `${allowance.dropped} more objects and events were not kept`);
     if (keeper.dropped > 0) omissions.add('unread', `${keeper.dropped} more lines of kinds already seen were not kept`);
@@ -116,9 +120,15 @@ export class Gatherer implements Sink {
       coverage,
       variables: this.finder.variables,
       messages: keeper.messages,
-      tails: logs.tails,
+      tails: [...logs.tails, ...this.outputs.tails],
       ...omissions.finish(),
     };
+  }
+
+  private closeLogs(): void {
+    this.logs.close(this.file, this.section);
+    this.outputs.close(this.file, this.section);
+    this.output = { kind: LOOSE_OUTPUT, name: `${this.outputs.tails.length}` };
   }
 
   private noteStrayReason({ text, line }: Line): void {

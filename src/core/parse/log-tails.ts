@@ -1,3 +1,4 @@
+import type { Section } from '../model/facts';
 import type { TextOrigin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { detached } from '../patterns/message-keeper';
@@ -11,11 +12,12 @@ const MAX_CHARACTERS = 16_000_000;
 
 /** The end of what one container wrote. */
 export interface LogTail {
-  /** A pod, or the workload that `kubectl logs` was given. */
+  /** A pod, the workload that `kubectl logs` was given, or a `LOOSE_OUTPUT`. */
   subject: ObjectRef;
   container?: string;
   lines: string[];
   origins: TextOrigin[];
+  section: Section;
 }
 
 interface Open {
@@ -26,7 +28,7 @@ interface Open {
   count: number;
 }
 
-/** Keeps the last lines of each log whose writer the text names. */
+/** Keeps the last lines of each log. */
 export class LogTails {
   readonly tails: LogTail[] = [];
   hasDropped = false;
@@ -52,7 +54,7 @@ export class LogTails {
   }
 
   /** At the end of a command's output. */
-  close(file: string | undefined): void {
+  close(file: string | undefined, section: Section): void {
     for (const { subject, container, lines: ring, count } of this.open.values()) {
       if (this.characters > MAX_CHARACTERS) {
         this.hasDropped = true;
@@ -62,7 +64,7 @@ export class LogTails {
       const held = [...ring.slice(oldest), ...ring.slice(0, oldest)];
       const lines = held.map(({ text }) => detached(text.slice(0, MAX_MESSAGE_LENGTH)));
       this.characters += lines.reduce((sum, { length }) => sum + length, 0);
-      this.tails.push({ subject, container, lines, origins: held.map((line) => originOf(line, file)) });
+      this.tails.push({ subject, container, section, lines, origins: held.map((line) => originOf(line, file)) });
     }
     this.open.clear();
     this.latest = undefined;

@@ -1,10 +1,11 @@
 // Finds a wording where it is why a container fails: in the runtime's refusal, or in the program's last words.
-import { lineOf } from '../analysis/attribution';
+import { attribute, lineOf } from '../analysis/attribution';
 import { containerWords } from '../analysis/container-words';
 import { latestMessages, mayBeWaiting } from '../analysis/current';
-import { changeEvidence, fieldEvidence, logEvidence, messageEvidence } from '../analysis/evidence';
+import { changeEvidence, fieldEvidence, logEvidence, messageEvidence, quote } from '../analysis/evidence';
 import { exitEvidence, failedRuns, failingSince, type FailedRun } from '../analysis/failed-runs';
-import { FATAL_LINE, givesNoReason, isMild, linesBeforeExit } from '../analysis/fatal-line';
+import { FATAL_LINE, givesNoReason, isMild, linesBeforeExit, withoutHeader } from '../analysis/fatal-line';
+import { gist } from '../analysis/last-words';
 import { probedContainer } from '../analysis/probes/failures';
 import { standingError, unreadyContainers } from '../analysis/probes/unready';
 import { isProse } from '../analysis/prose';
@@ -15,6 +16,7 @@ import type { CauseId } from '../model/cause';
 import type { Detection } from '../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../model/facts';
 import type { Evidence, Fix } from '../model/finding';
+import { refKey } from '../model/ref';
 import { unescaped } from '../patterns/log-line';
 import type { MessagePattern } from '../patterns/message-pattern';
 import type { World } from '../world/world';
@@ -34,6 +36,8 @@ export interface ContainerError extends Pick<Detection, 'subject' | 'output' | '
   pod?: PodFacts;
   container?: ContainerFacts;
   run?: FailedRun;
+  /** The program outlived it. */
+  isEndured?: boolean;
 }
 
 /** `except` tells the lines in which the same words mean something else. */
@@ -100,6 +104,48 @@ export function containerErrors(world: World, wording: MessagePattern, except?: 
     ];
   });
   return [...ofRuns, ...ofUnready, ...ofMessages];
+}
+
+/** The lines of programs that carry on, or whose end a text does not show. `failing` are left out. */
+export function enduredErrors(
+  world: World,
+  wording: MessagePattern,
+  failing: readonly ContainerError[],
+  except?: RegExp,
+): ContainerError[] {
+  const known = new Set(failing.map(({ subject }) => subject && refKey(subject)));
+  return world.matching(wording).flatMap(({ message, match }) => {
+    const { source, text, container: name } = message;
+    if (source !== 'text' || except?.test(text) || isProse({ message, match })) return [];
+    const { subject, output } = attribute(world, message);
+    if (known.has(subject && refKey(subject))) return [];
+    const pod = world.pod(subject);
+    const container = probedContainer(world, message);
+    const tier = subject ? 'secondary' : 'unattributed-error';
+    return {
+      subject,
+      output,
+      tier,
+      name,
+      text,
+      match,
+      pod,
+      container,
+      evidence: messageEvidence(message),
+      isEndured: true,
+    };
+  });
+}
+
+/** Those that a container fails with, and those that it outlives. */
+export function loggedErrors(world: World, wording: MessagePattern, except?: RegExp): ContainerError[] {
+  const failing = containerErrors(world, wording, except);
+  return [...failing, ...enduredErrors(world, wording, failing, except)];
+}
+
+/** What the error's line says, for a summary. */
+export function errorWords({ text }: Pick<ContainerError, 'text'>): string {
+  return gist(withoutHeader(quote(text)));
 }
 
 function of(pod: PodFacts, container: ContainerFacts, match: RegExpExecArray, evidence: Evidence): ContainerError {
@@ -177,7 +223,7 @@ export function describeContainerError(
     container: name,
     output,
     tier,
-    severity: run?.mayPass ? 'warning' : 'error',
+    severity: run?.mayPass || error.isEndured ? 'warning' : 'error',
     certainty: subject ? 'confirmed' : 'likely',
     evidence: [...new Map(all.map((each) => [each.text, each])).values()],
     since: run ? failingSince(world, run) : undefined,

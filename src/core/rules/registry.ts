@@ -2,6 +2,7 @@ import { ADMISSION_RULES } from './admission/registry';
 import { API_RULES } from './api/registry';
 import { APPLY_RULES } from './apply/registry';
 import { CERT_RULES } from './cert/registry';
+import { CLOUD_RULES } from './cloud/registry';
 import { CONFIG_RULES } from './config/registry';
 import { CONTAINER_RULES } from './container/registry';
 import { GITOPS_RULES } from './gitops/registry';
@@ -18,6 +19,7 @@ import type { Rule } from './rule';
 import { SCHEDULE_RULES } from './schedule/registry';
 import { SERVICE_RULES } from './service/registry';
 import { STREAM_RULES } from './stream/registry';
+import { UNKNOWN_RULES } from './unknown/registry';
 import { VOLUME_RULES } from './volume/registry';
 
 /** Every rule. Their order means nothing. */
@@ -26,6 +28,7 @@ export const RULES: readonly Rule[] = [
   ...API_RULES,
   ...APPLY_RULES,
   ...CERT_RULES,
+  ...CLOUD_RULES,
   ...CONFIG_RULES,
   ...CONTAINER_RULES,
   ...GITOPS_RULES,
@@ -41,5 +44,6 @@ export const RULES: readonly Rule[] = [
   ...SCHEDULE_RULES,
   ...SERVICE_RULES,
   ...STREAM_RULES,
+  ...UNKNOWN_RULES,
   ...VOLUME_RULES,
 ];

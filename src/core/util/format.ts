@@ -17,6 +17,12 @@ export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
 }
 
+/** Keeps the start, and more of the end. */
+export function clippedInside(text: string, length: number): string {
+  const start = Math.floor(length / 3);
+  return text.length <= length ? text : `${text.slice(0, start)}…${text.slice(start + 1 - length)}`;
+}
+
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

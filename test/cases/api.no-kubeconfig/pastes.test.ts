@@ -7,6 +7,6 @@ describe('the API server', () => {
       'error: unable to read client-key /home/u/k.key for dev due to open /home/u/k.key: no such file or directory',
       ['error api.no-kubeconfig'],
     ],
-    ['error: unable to read /home/u/app.key: no such file or directory', []],
+    ['error: unable to read /home/u/app.key: no such file or directory', ['warning unknown.error']],
   ]);
 });

@@ -22,7 +22,7 @@ describe('the API server', () => {
       'error retrieving resource lock shop/till: Get "https://k.corp.test:6443/x": context deadline exceeded',
       ['error api.unreachable'],
     ],
-    ['error: Get "https://rates.corp.test/x": context deadline exceeded', []],
+    ['error: Get "https://rates.corp.test/x": context deadline exceeded', ['warning unknown.error']],
   ]);
 });
 

@@ -4,7 +4,7 @@ import { testPastes } from '../../harness/rules/text';
 describe('a program’s end', () => {
   testPastes([
     ['Error: ER_NOT_SUPPORTED_AUTH_MODE', ['error container.dependency-rejected']],
-    ['Error: ER_PARSE_ERROR', []],
+    ['Error: ER_PARSE_ERROR', ['warning unknown.error']],
     [
       'AuthenticationError: invalid username-password pair or user is disabled.',
       ['error container.dependency-rejected'],

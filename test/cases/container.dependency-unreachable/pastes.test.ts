@@ -6,7 +6,10 @@ describe('a program’s end', () => {
   const beside = (status: string) => `till-0   0/1   ${status}   6   9m\ndb-0   1/1   Running   0   9m\n\n${refused}`;
 
   testPastes([
-    [beside('CrashLoopBackOff'), ['error container.dependency-unreachable', 'error container.crash Pod/till-0']],
+    [
+      beside('CrashLoopBackOff'),
+      ['error container.dependency-unreachable Pod/till-0', '→ error container.crash Pod/till-0'],
+    ],
     [beside('OOMKilled'), ['error container.oom-killed Pod/till-0']],
     [
       'panic: dial tcp 10.2.0.4:5432: connect: connection refused',

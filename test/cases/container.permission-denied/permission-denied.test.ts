@@ -32,12 +32,12 @@ describe('container.permission-denied', () => {
     ['a server’s refusal', ['FATAL rpc error: code = PermissionDenied desc = error: permission denied']],
   ])('is not %s', (_, lines) => expect(dying(lines).outline).toEqual(crash));
 
-  test('comes before the crash that a table shows, and is read past a panic that gives no reason', () => {
+  test('names the crash that a table shows, and is read past a panic that gives no reason', () => {
     const table = 'web-0   0/1   CrashLoopBackOff   5   31m';
     expect(
       explain(table, '', 'level=error err="open /data/q: permission denied"', 'panic: Unable to create the query log')
         .outline,
-    ).toEqual(['error container.permission-denied', 'error container.crash Pod/web-0']);
+    ).toEqual(['error container.permission-denied Pod/web-0']);
   });
 
   test('is not a pasted line before an unrelated panic', () => {

@@ -171,3 +171,16 @@ export const diagnoseLine = (text: string) =>
   });
 
 export const stalling = (cause: string) => [`error ${cause} Deployment/api`, '→ error rollout.stalled Deployment/api'];
+
+/** What is found when the pod of Deployment `api` crashes with this log. */
+export const dyingWith = (log: string, options: object = {}, others: object[] = []) =>
+  diagnose([...stuck(), pod('a', crashLooping(exited(1)), options), ...others], {
+    answers: [logOf('a', ...log.split('\n'))],
+  });
+
+/** A cause of that crash, with its effects. */
+export const crashing = (cause: string) => [
+  `error ${cause} Deployment/api`,
+  '→ error container.crash Deployment/api',
+  '→ → error rollout.stalled Deployment/api',
+];

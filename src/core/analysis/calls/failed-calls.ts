@@ -14,6 +14,7 @@ import { failedRunOf, failedRuns } from '../failed-runs';
 import { FATAL_LINE, fatalLine, firstFatalLine } from '../fatal-line';
 import { isDown, leadsNowhere } from './backends';
 import { NOT_CONNECTED, type Address, type Way } from './connection-errors';
+import { databaseOf } from './databases';
 import { isOfApi } from './peer';
 import { AGGREGATED_FAILED, KUBELET_FAILED, WEBHOOK_FAILED } from './relayed';
 import { allSettings, serviceMeant, serviceOf, settingsOf, type Setting } from './settings';
@@ -68,7 +69,10 @@ export const failedCalls = onceForEachWorld((world): readonly Call[] => {
     .flatMap((setting) => impliedCall(world, setting) ?? []);
   for (const call of implied) placed.add(placeOf(call));
   // A stack trace gives the address on one of its lines only.
-  return [...logged.filter((call) => call.address || (call.isFatal && !placed.has(placeOf(call)))), ...implied];
+  return [
+    ...logged.filter((call) => call.address || call.service || (call.isFatal && !placed.has(placeOf(call)))),
+    ...implied,
+  ];
 });
 
 /** The error of a caller that carries on never outranks a real fault. */
@@ -123,7 +127,7 @@ function loggedCall(world: World, message: Message): Call | undefined {
   const speaker = world.pod(subject) ?? (subject && world.podsOf(subject)[0]);
   if (speaker && !isCurrentPod(world, speaker)) return undefined;
   const said = calledAddress(text);
-  const target = said && resolveAddress(world, said.host, subject?.namespace);
+  const target = said ? resolveAddress(world, said.host, subject?.namespace) : downDatabase(world, message, speaker);
   if (target?.ref.name === 'kubernetes' || /^(?:10\.(?:96|43))\.0\.1$/.test(said?.host ?? '')) return undefined;
   const setting = said && settingFor(world, speaker, said, target);
   // A server passes on the errors of the servers that it calls.
@@ -144,6 +148,16 @@ function loggedCall(world: World, message: Message): Call | undefined {
     persists: isLate && (message.count ?? 1) >= REPEATS,
     isBesideDeath: !subject && isLast && !TELEMETRY.test(text) && showsDeath(world, message),
   };
+}
+
+/** A database's driver often leaves the address out. */
+function downDatabase(
+  world: World,
+  { text, container = '' }: Message,
+  pod: PodFacts | undefined,
+): ServiceFacts | undefined {
+  const service = pod && databaseOf(world, pod, container, text, true)?.service;
+  return service && isDown(world, service, pod) ? service : undefined;
 }
 
 /** Any program anywhere can fail to connect, so a line of no known pod counts only as an error that names its server. */

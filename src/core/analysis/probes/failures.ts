@@ -52,6 +52,22 @@ export function failureOf(
     ?.find((failure) => failure.kind === kind);
 }
 
+/** A probe is refused while its container restarts, which hides the answer that had it killed. */
+export function answerBefore(world: World, failure: ProbeFailure): ProbeFailure {
+  const { kind, isRefused, message } = failure;
+  if (!isRefused) return failure;
+  const { subject: ref } = message;
+  const others = ref
+    ? world.messagesAbout(world.pod(ref) ?? { ref })
+    : world.messages.filter(({ subject }) => !subject);
+  const answers = others.flatMap((each) => {
+    const match = each.container === message.container && FAILED.exec(each.text);
+    const isRecent = (message.lastAt ?? 0) - (each.lastAt ?? 0) < EVENT_LAG_SECONDS * 1000;
+    return match && isRecent ? read(world, each, match) : [];
+  });
+  return answers.findLast((each) => each.kind === kind && each.status) ?? failure;
+}
+
 /** A pod from a table has one container, without a name. */
 export function probedContainer(world: World, message: Message): ContainerFacts | undefined {
   const containers = world.pod(message.subject)?.containers ?? [];

@@ -32,8 +32,8 @@ export function configuredPorts({ commandLine, env }: ContainerFacts): number[] 
 /** The last port that its log says it listens on, debuggers and metrics aside. */
 export function announcedPort(
   world: World,
-  pod: PodFacts,
-  { name }: ContainerFacts,
+  pod: Pick<PodFacts, 'ref'>,
+  { name }: Pick<ContainerFacts, 'name'>,
 ): { port: number; evidence: Evidence } | undefined {
   const ports = (world.log(pod.ref, name) ?? []).slice(0, OPENING_LINES).map((line) => {
     const said = LISTENING.test(line) ? withoutHeader(line) : '';

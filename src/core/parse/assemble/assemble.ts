@@ -90,13 +90,16 @@ export function assemble(gathered: Gathered): Assembled {
     return { ...said, subject, container: only && !another ? only.name : said.container };
   };
   const lines = gathered.messages.map((message) => ({ ...writer(message), text: redactor.text(message.text) }));
-  const answers = tails.map(writer).map(({ subject: pod, container = '', lines: tail, origins }): EvidenceResult => ({
-    type: 'log',
-    pod,
-    container,
-    origins,
-    lines: redactor.lines(tail),
-  }));
+  const answers = tails
+    .map(writer)
+    .map(({ subject: pod, container = '', lines: tail, origins, section }): EvidenceResult => ({
+      type: 'log',
+      pod,
+      container,
+      origins,
+      section,
+      lines: redactor.lines(tail),
+    }));
   return {
     observations: withoutUnaccounted({ ...base, answers, messages: [...eventMessages(events, world), ...lines] }),
     place(origin) {

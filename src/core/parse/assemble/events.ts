@@ -43,6 +43,12 @@ export function eventMessages(rows: readonly EventRow[], world: World): Message[
   // The back-off of a pull is a Normal event, and may be all that is left of it.
   const isLastTrace = (row: EventRow): boolean =>
     row.reason === 'BackOff' && !pulled.has(keyOf(row)) && world.pods.length === 0;
+  // A failed probe does not name its container, and the kill that follows does.
+  const killed = new Map<string, string | undefined>();
+  for (const row of rows) {
+    const name = row.reason === 'Killing' && row.text.includes('probe') ? containerOf(row, undefined) : undefined;
+    if (name) killed.set(keyOf(row), killed.has(keyOf(row)) && killed.get(keyOf(row)) !== name ? undefined : name);
+  }
   return rows
     .filter((row) => isRelevantEvent(row.type, row.reason) || isLastTrace(row))
     .map((row): Message => {
@@ -51,7 +57,10 @@ export function eventMessages(rows: readonly EventRow[], world: World): Message[
       return {
         source: 'event',
         subject,
-        container: row.container ?? containerOf(row, pod),
+        container:
+          row.container ??
+          containerOf(row, pod) ??
+          (reason === 'Unhealthy' && !pod?.containers.length ? killed.get(keyOf(row)) : undefined),
         reason,
         text,
         count,

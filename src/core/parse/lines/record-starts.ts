@@ -33,7 +33,9 @@ export function continuesRecord(record: string, text: string, isAfterFullLine: b
 
 /** A record in JSON, or a string of a list, that has not come to its end. */
 export function isUnclosed(record: string, text: string): boolean {
-  if (record.endsWith('}') || !JSON_RECORD.test(record)) return false;
+  if (record.endsWith('}')) return false;
+  // An error may quote a server's answer.
+  if (!JSON_RECORD.test(record)) return record.lastIndexOf(': {"') > record.lastIndexOf('}') && !SURE_START.test(text);
   const isClosed = record.trimStart().startsWith('"') ? /[^\\]"[,\s]*$/ : /[}[{][,\s]*$/;
   return !isClosed.test(record.slice(-8)) && !/^\s*(?:\{"|TASK \[|\$ |[IWEF]\d{4} )|^\s{4,}"/.test(text);
 }

@@ -14,6 +14,8 @@ const ENOUGH_BREAKS = 4;
 const COLUMN_GAP = 24;
 /** Lines of one format are alike in length, and a capital after them is no evidence of wrapping. */
 const SENTENCE = /^[A-Z][a-z]/;
+/** As a program begins its error: `psql: error: …`. */
+const NAMES_ITSELF = /^[\w-]{1,40}: /;
 const COLUMNS = /\S {2,}\S/;
 const MAX_JOINED_LENGTH = 16_000;
 const YAML_PROSE = /^(\s*(?:- )?)(?:message|note|description): (?!\|)\S/;
@@ -114,7 +116,7 @@ export class Unwrapper implements Stage {
       return undefined;
     // Every text has a longest line, and a command is often it.
     const isLone = full + short < 2;
-    if (isLone && commandIn(text) !== undefined) return undefined;
+    if ((isLone || NAMES_ITSELF.test(line.text)) && commandIn(text) !== undefined) return undefined;
     if (isLone && !mayBeCut && !isLeftOpen(text) && !COLUMNS.test(text) && !completesSign(text, line.text))
       return undefined;
     if (this.rejoined.width !== width) this.rejoined = { width, full: 0, short: 0 };

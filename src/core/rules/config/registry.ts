@@ -3,5 +3,12 @@ import { missingConfigMap } from './missing-configmap';
 import { missingKey } from './missing-key';
 import { missingSecret } from './missing-secret';
 import { secretSyncFailed } from './secret-sync-failed';
+import { serviceLinkCollision } from './service-link-collision';
 
-export const CONFIG_RULES: readonly Rule[] = [missingConfigMap, missingKey, missingSecret, secretSyncFailed];
+export const CONFIG_RULES: readonly Rule[] = [
+  missingConfigMap,
+  missingKey,
+  missingSecret,
+  secretSyncFailed,
+  serviceLinkCollision,
+];

@@ -1,13 +1,18 @@
 // A crash that a text reports without showing the container's state.
+import { lineOf } from '../../analysis/attribution';
 import { containerWords } from '../../analysis/container-words';
 import { latestMessages } from '../../analysis/current';
-import { logEvidence, messageEvidence } from '../../analysis/evidence';
-import { FATAL_LINE, fatalLine, withoutHeader } from '../../analysis/fatal-line';
+import { logEvidence, messageEvidence, quote } from '../../analysis/evidence';
+import { FATAL_LINE, showsDeath, withoutHeader } from '../../analysis/fatal-line';
+import { gist, lastWords } from '../../analysis/last-words';
+import { looseOutputs } from '../../analysis/loose-outputs';
 import { probeKills } from '../../analysis/probes/kills';
 import { programMessages } from '../../analysis/prose';
+import { stepAfter } from '../../fixes/after-exit';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
-import type { Evidence } from '../../model/finding';
+import type { Evidence, Fix } from '../../model/finding';
+import { LOOSE_OUTPUT } from '../../model/names';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
@@ -44,6 +49,16 @@ const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\]
 /** The longest back-off is five minutes, and its event may be held back for as long again. */
 const BACK_OFF_SECONDS = 900;
 
+export const READ_BACK: Fix = {
+  title: 'Check the setting, file or server that its last error names',
+  detail: 'The lines before it in the failed run’s log show what the program was doing.',
+};
+
+interface Words {
+  said: string;
+  evidence: Evidence[];
+}
+
 export function crashesFromText(world: World): Detection[] {
   if (!world.isExcerpt) return [];
   const isUnseen = ({ subject }: Message): boolean => !world.pod(subject)?.containers.some(({ state }) => state);
@@ -64,13 +79,14 @@ export function crashesFromText(world: World): Detection[] {
     ...backOffs
       .filter((message) => !isKilled(message))
       .map((message) =>
-        describe(message, fatalLineEvidence(world, message.subject, message.container), messageEvidence(message)),
+        describe(message, wordsInLog(world, message.subject, message.container), messageEvidence(message)),
       ),
     ...deaths.map((message): Detection => ({
-      ...describe(message, messageEvidence(message)),
+      ...describe(message, wordsFrom(world, message)),
       tier: message.subject ? 'workload' : 'unattributed-crash',
       isFallback: !fatalLines.has(message),
     })),
+    ...looseDeaths(world),
     ...uncaught(world).filter(({ subject }) => !subject || !looping.has(refKey(subject))),
   ];
 }
@@ -78,14 +94,16 @@ export function crashesFromText(world: World): Detection[] {
 /** The log of a pod that the text does not show ends in an exception. */
 function uncaught(world: World): Detection[] {
   return world.observations.answers.flatMap((answer) => {
-    if (answer.type !== 'log' || world.pod(answer.pod) || world.podsOf(answer.pod).length > 0) return [];
+    if (answer.type !== 'log' || answer.pod.kind === LOOSE_OUTPUT) return [];
+    if (world.pod(answer.pod) || world.podsOf(answer.pod).length > 0) return [];
     const { pod: subject, container } = answer;
     const lines = world.log(subject, container) ?? [];
     const index = lines.findLastIndex((line) => /^[^\s}]/.test(line) && !line.startsWith('Node.js v'));
     const last = lines[index] ?? '';
-    if (!UNCAUGHT.test(last)) return [];
+    const words = wordsInLog(world, subject, container);
+    if (!words || !(UNCAUGHT.test(last) || showsDeath(lines))) return [];
     return {
-      ...describe({ subject, container }, logEvidence(world, subject, container, index)),
+      ...describe({ subject, container }, words),
       tier: 'unattributed-crash',
       isFallback: true,
     };
@@ -96,14 +114,37 @@ function isNewestOfItsPod(world: World, { subject, lastAt = 0 }: Message): boole
   return !world.messages.some((other) => other.subject?.name === subject?.name && (other.lastAt ?? 0) > lastAt);
 }
 
-function fatalLineEvidence(world: World, pod: ObjectRef | undefined, container = ''): Evidence | undefined {
-  const fatal = pod && fatalLine(world.log(pod, container) ?? []);
-  return pod && fatal?.readsAsError ? logEvidence(world, pod, container, fatal.index) : undefined;
+/** A bare log that ends in an exception of the main program. A command's own is no container's. */
+function looseDeaths(world: World): Detection[] {
+  return looseOutputs(world).flatMap(({ pod, lines, section }) => {
+    const words = (section.isLog || !section.command) && showsDeath(lines) && wordsInLog(world, pod);
+    return words
+      ? { ...describe({ section }, words), tier: 'unattributed-crash', isLastResort: true, variant: 'uncaught' }
+      : [];
+  });
+}
+
+function wordsInLog(world: World, pod: ObjectRef | undefined, container = ''): Words | undefined {
+  const words = pod && lastWords(world.log(pod, container) ?? []);
+  return (
+    words && { said: words.text, evidence: words.indexes.map((index) => logEvidence(world, pod, container, index)) }
+  );
+}
+
+/** A fatal line, or the deeper cause that its output goes on to give. */
+function wordsFrom(world: World, message: Message): Words {
+  const { subject, container, section, origin, text } = message;
+  const writer = subject ?? looseOutputs(world).find((each) => each.section === section)?.pod;
+  const words = wordsInLog(world, writer, container);
+  const own = messageEvidence(message);
+  const lines = words?.evidence.map((each) => (each.origin ? lineOf(each.origin) : 0)) ?? [];
+  if (!words || Math.max(...lines) < lineOf(origin)) return { said: gist(withoutHeader(quote(text))), evidence: [own] };
+  return lines.includes(lineOf(origin)) ? words : { ...words, evidence: [...words.evidence, own] };
 }
 
 function describe(
   { subject, container, section }: Pick<Message, 'subject' | 'container' | 'section'>,
-  words: Evidence | undefined,
+  words: Words | undefined,
   backOff?: Evidence,
 ): Detection {
   const who = subject || backOff ? containerWords(container) : 'The program';
@@ -113,12 +154,14 @@ function describe(
     output: section,
     severity: 'error',
     certainty: backOff ? 'confirmed' : 'likely',
-    brief: words ? `crashes: ${clipped(withoutHeader(words.text), 60)}` : 'keeps crashing',
-    summary: words
-      ? `${who} crashes: ${clipped(withoutHeader(words.text), 200)}`
-      : `${who} keeps exiting, and the kubelet backs off.`,
-    evidence: [words, backOff].filter((each) => each !== undefined),
+    brief: words ? `crashes: ${clipped(words.said, 60)}` : 'keeps crashing',
+    summary: words ? `${who} crashes: ${words.said}` : `${who} keeps exiting, and the kubelet backs off.`,
+    evidence: [...(words?.evidence ?? []), ...(backOff ? [backOff] : [])],
     toSettle: words ? undefined : 'Read the failed run’s log: kubectl logs POD --previous',
-    fixes: [{ title: 'Fix what makes the program exit' }],
+    fixes: [
+      words
+        ? (stepAfter(words.evidence.map(({ text }) => text).join(' ')) ?? READ_BACK)
+        : { title: 'Read the failed run’s log, and the exit code in the pod’s description' },
+    ],
   };
 }

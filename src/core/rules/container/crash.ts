@@ -1,21 +1,46 @@
 import { containerWords } from '../../analysis/container-words';
-import { changeEvidence, fieldEvidence, logEvidence } from '../../analysis/evidence';
+import { changeEvidence, fieldEvidence, logEvidence, quote } from '../../analysis/evidence';
 import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../../analysis/failed-runs';
 import { fatalLine, withoutHeader } from '../../analysis/fatal-line';
+import { gist, lastWords } from '../../analysis/last-words';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
+import { stepAfter } from '../../fixes/after-exit';
 import { rollBack } from '../../fixes/common';
 import type { Detection, RequestEvidence } from '../../model/detection';
-import type { Evidence } from '../../model/finding';
-import { clipped } from '../../util/format';
+import type { Change, Evidence, Fix } from '../../model/finding';
+import { UNNAMED } from '../../model/names';
+import { clipped, listed } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { crashesFromText } from './crash-from-text';
+import { crashesFromText, READ_BACK } from './crash-from-text';
+
+const MAX_CHANGES = 4;
+const STEPS_BY_CODE: Partial<Record<number, Fix>> = {
+  0: {
+    title: 'Keep the program in the foreground, or make it a Job',
+    detail: 'It finishes without an error, but this workload restarts whatever ends.',
+  },
+  126: { title: 'Make its command executable', detail: 'A shell exits with 126 when it cannot execute a command.' },
+  127: {
+    title: 'Correct its command, or add it to the image',
+    detail: 'A shell exits with 127 when it cannot find a command.',
+  },
+  132: { title: 'Run a build that the node’s CPU supports', detail: 'Code 132 is an illegal instruction.' },
+  137: {
+    title: 'Search the node’s kernel log for an OOM kill, and the pod’s events for a failed probe',
+    detail: 'Code 137 is SIGKILL. Nothing shows that its memory limit or a probe sent it.',
+  },
+  139: {
+    title: 'Run the last image that worked, and check its native libraries',
+    detail: 'Code 139 is a segmentation fault.',
+  },
+};
 
 export const crash: Rule = {
   cause: 'container.crash',
   about: {
-    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
+    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line and its deepest cause, also from a log that a text shows beside the pod without its command. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
     notFor:
       'An old restart, a reboot, an eviction, a Job that later succeeded, a container that its own `restartPolicy` lets finish',
     isSymptom: true,
@@ -32,13 +57,13 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
   // The runtime has said why these ended, and their logs cannot add to it.
   const isExplainedByRuntime = run.reason === 'OOMKilled' || (run.reason === 'StartError' && !!run.message);
   const lines = isExplainedByRuntime ? undefined : logOf(world, request, run);
-  const words = fatalEvidence(world, run, lines);
-  const step = stepThatBrought(world, pod, (change) => isNamedIn(words?.evidence.text, change));
-  const suspect = suspectOf(step, container.name, words?.evidence.text);
+  const { said, evidence } = fatalEvidence(world, run, lines);
+  const quoted = evidence.map(({ text }) => text).join(' ');
+  const step = stepThatBrought(world, pod, (change) => isNamedIn(quoted, change));
+  const suspect = suspectOf(step, container.name, quoted);
   const verb = exitCode === 0 ? 'keeps exiting' : run.isFinal ? 'failed' : 'crashes';
   const since = suspect ? ` since ${suspect.label} changed` : '';
   const code = exitCode === undefined ? '' : ` with exit code ${exitCode}`;
-  const said = words?.readsAsError ? withoutHeader(words.evidence.text) : undefined;
   return {
     subject: pod.ref,
     container: container.name,
@@ -46,35 +71,35 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
     severity: run.mayPass ? 'warning' : 'error',
     certainty: 'confirmed',
     brief: verb + (since || (said ? `: ${clipped(said, 60)}` : code)),
-    summary: `${containerWords(container.name)} ${verb}${code}${since}${said ? `: ${clipped(said, 200)}` : '.'}`,
+    summary: `${containerWords(container.name)} ${verb}${code}${since}${said ? `: ${said}` : '.'}`,
     evidence: [
-      ...(words?.readsAsError ? [words.evidence] : []),
+      ...(said ? evidence : []),
       ...(step && suspect ? [changeEvidence(step, suspect)] : []),
       exitEvidence(run),
-      ...(words?.readsAsError === false ? [words.evidence] : []),
+      ...(said ? [] : evidence),
     ],
     toSettle: said ? undefined : whatNext(run, lines),
     since: failingSince(world, run),
     measured: exitCode === undefined ? undefined : { exitCode },
-    fixes: [
-      ...rollBack(world, step),
-      { title: suspect ? `Correct ${suspect.label}` : 'Fix what makes the program exit', detail: adviceOn(run) },
-    ],
+    fixes: [...rollBack(world, step), nextStep(run, said && quoted, suspect, step?.changes ?? [])],
   };
 }
 
+/** Without `said`, the evidence is merely the log's last line. */
 function fatalEvidence(
   world: World,
   run: FailedRun,
-  lines: readonly string[] | undefined,
-): { evidence: Evidence; readsAsError: boolean } | undefined {
-  const fatal = lines && fatalLine(lines);
-  const fromLog = fatal && { ...fatal, evidence: logEvidence(world, run.pod.ref, run.container.name, fatal.index) };
-  if (fromLog?.readsAsError || !run.message) return fromLog;
+  lines: readonly string[] = [],
+): { said?: string; evidence: Evidence[] } {
+  const fromLog = (index: number): Evidence => logEvidence(world, run.pod.ref, run.container.name, index);
+  const words = lastWords(lines);
+  if (words) return { said: words.text, evidence: words.indexes.map(fromLog) };
+  const last = fatalLine(lines);
+  if (!run.message) return { evidence: last ? [fromLog(last.index)] : [] };
   // The runtime's reason for not starting it, or the program's termination message.
   const written = run.message.split('\n');
-  const text = written[fatalLine(written)?.index ?? 0] ?? '';
-  return { evidence: fieldEvidence(run.pod, [...run.path, 'message'], text), readsAsError: true };
+  const text = lastWords(written)?.text ?? gist(withoutHeader(quote(written[fatalLine(written)?.index ?? 0] ?? '')));
+  return { said: text, evidence: [fieldEvidence(run.pod, [...run.path, 'message'], text)] };
 }
 
 function whatNext({ pod, container, isFinal }: FailedRun, lines: readonly string[] | undefined): string {
@@ -83,18 +108,21 @@ function whatNext({ pod, container, isFinal }: FailedRun, lines: readonly string
   return `Read the failed run's log: kubectl logs ${pod.ref.name}${container.name && ` -c ${container.name}`}${previous}`;
 }
 
-function adviceOn({ exitCode }: FailedRun): string | undefined {
-  switch (exitCode) {
-    case 0:
-      return 'It finishes without an error, but this workload restarts whatever ends. Keep it in the foreground, or make it a Job.';
-    case 126:
-    case 127:
-      return `A shell exits with ${exitCode} when it cannot ${exitCode === 127 ? 'find' : 'execute'} a command.`;
-    case 137:
-      return 'Code 137 is SIGKILL. Nothing shows that its memory limit or a probe sent it.';
-    case 139:
-      return 'Code 139 is a segmentation fault.';
-    default:
-      return undefined;
-  }
+function nextStep(run: FailedRun, words: string | undefined, suspect: Change | undefined, all: readonly Change[]): Fix {
+  const step = stepAfter(words ?? '') ?? STEPS_BY_CODE[run.exitCode ?? 1];
+  if (suspect) return { title: `Correct ${suspect.label}`, detail: step && `${step.title}. ${step.detail}` };
+  if (step) return step;
+  const changes = all.filter(({ area }) => area !== 'metadata').slice(0, MAX_CHANGES);
+  if (changes.length > 0)
+    return {
+      title: 'Undo the rollout’s changes one at a time',
+      detail: `It changed ${listed(changes.map(({ label }) => label))}.`,
+    };
+  if (words) return READ_BACK;
+  const { name, namespace } = run.pod.ref;
+  const container = run.container.name || 'CONTAINER';
+  return {
+    title: 'Read the failed run’s log, or run its command by hand in a copy of the pod',
+    detail: `kubectl ${namespace ? `-n ${namespace} ` : ''}debug ${name === UNNAMED ? 'POD' : name} -it --copy-to=debug --container=${container} -- sh`,
+  };
 }

@@ -1,22 +1,23 @@
-import { attribute } from '../../analysis/attribution';
-import { messageEvidence, quote } from '../../analysis/evidence';
-import { withoutHeader } from '../../analysis/fatal-line';
+import { databaseOf } from '../../analysis/calls/databases';
+import { linesBeforeExit } from '../../analysis/fatal-line';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import type { Detection } from '../../model/detection';
 import type { Fix } from '../../model/finding';
-import { refKey } from '../../model/ref';
+import { distinctRefs, refKey, type ObjectRef } from '../../model/ref';
 import { messagePattern, type MessagePattern } from '../../patterns/message-pattern';
-import { clipped } from '../../util/format';
+import { append } from '../../util/collections';
+import { counted } from '../../util/format';
 import type { World } from '../../world/world';
-import type { Rule } from '../rule';
 import {
   CONTAINER_EFFECTS,
   containerErrors,
   describeContainerError,
+  enduredErrors,
+  errorWords,
   failingContainerWords,
   type ContainerError,
 } from '../container-errors';
-import { databaseOf } from './database-server';
+import type { Rule } from '../rule';
 
 interface Rejection {
   variant: string;
@@ -24,6 +25,8 @@ interface Rejection {
   brief: string;
   does: string;
   fix: Fix;
+  /** In place of `fix`, for a server that refuses several clients. */
+  serverFix?: Fix;
   /** The server's state, which no client can fix. */
   isOfServer?: boolean;
 }
@@ -70,7 +73,12 @@ const REJECTIONS: readonly Rejection[] = [
     does: 'refuses its credentials',
     fix: {
       title: 'Correct the user name or password that it is given',
-      detail: 'A changed Secret reaches env only in new pods.',
+      detail:
+        'A changed Secret reaches env only in new pods. A database on a reused volume keeps the password that it was first given.',
+    },
+    serverFix: {
+      title: 'Make the account’s password on the server and in its clients’ Secret the same',
+      detail: 'Several clients are refused, so either the account or what they share has changed.',
     },
   },
   {
@@ -97,7 +105,7 @@ const REJECTIONS: readonly Rejection[] = [
     wording: messagePattern([
       [
         'MySQL',
-        /(?:1040\b.{0,20}|Exception: |message from server: +")Too many connections/,
+        /(?:1040\b.{0,20}|Exception: |Error: |message from server: +")Too many connections/,
         'ERROR 1040 (HY000): Too many connections',
       ],
       [
@@ -129,76 +137,76 @@ const REJECTIONS: readonly Rejection[] = [
 /** A server's own record of turning a client away. */
 const OF_THE_SERVER =
   /\[(?:Note|Warning)\] |\[\d{1,7}\] (?:\S{1,130}@\S{1,130} )?(?:FATAL|ERROR|DETAIL): {2}|probe (?:failed|errored)/;
+const NO_DATABASE =
+  /No DataSource set|DialectResolutionInfo|determine Dialect|JdbcEnvironment|JDBC Connection|Could not create connection to database/;
+const MAX_CLIENTS = 3;
 
 export const dependencyRejected: Rule = {
   cause: 'container.dependency-rejected',
   about: {
-    when: 'A database or broker is reached, and refuses: the credentials, the database, a write, or one more connection. A warning if the program carries on',
+    when: 'A database or broker is reached, and refuses: the credentials, the database, a write, or one more connection. A warning if the program carries on. The server comes first if it is read-only or out of connections, or refuses several workloads',
     notFor: 'A server that cannot be reached, a server’s own log of a refused client',
   },
   explains: [...CONTAINER_EFFECTS, 'container.crash', 'container.dependency-rejected'],
   detect: (world) =>
     REJECTIONS.flatMap((rejection) => {
       const fatal = containerErrors(world, rejection.wording, OF_THE_SERVER);
-      const failing = new Set(fatal.map(({ subject }) => subject && refKey(subject)));
-      const endured = enduredIn(world, rejection).filter(({ subject }) => !failing.has(subject && refKey(subject)));
+      // A server's log, pasted alone, is about the client that it turns away.
+      const endured = enduredErrors(world, rejection.wording, fatal)
+        .filter(({ text }) => !OF_THE_SERVER.test(text) || (world.pods.length === 0 && text.includes('FATAL')))
+        .map((error) => (diesOfIt(world, error) ? { ...error, isEndured: false, tier: undefined } : error));
+      const errors = [...fatal, ...endured];
       return [
-        ...(rejection.isOfServer
-          ? [...fatal, ...endured].flatMap((error) => describeServer(world, rejection, error))
-          : []),
-        ...fatal.map((error) => describe(world, rejection, error)),
-        ...endured.map((error): Detection => ({ ...describe(world, rejection, error), severity: 'warning' })),
+        ...describeServers(world, rejection, errors),
+        ...errors.map((error) => describe(world, rejection, error)),
       ];
     }),
 };
 
-/** A server may stay up, and ready, while every request to its database fails. */
-function enduredIn(world: World, { wording }: Rejection): ContainerError[] {
-  return world.matching(wording).flatMap(({ message, match }) => {
-    const { source, text, container: name } = message;
-    // A server's log, pasted alone, is about the client that it turns away.
-    const isAside = OF_THE_SERVER.test(text) && (world.pods.length > 0 || !text.includes('FATAL'));
-    if (source !== 'text' || isAside) return [];
-    const { subject, output } = attribute(world, message);
-    const tier = subject ? 'secondary' : 'unattributed-error';
-    return {
-      subject,
-      output,
-      tier,
-      name,
-      text,
-      match,
-      pod: world.pod(subject),
-      evidence: messageEvidence(message),
-    };
+/** A framework logs the refusal, and dies later of having no database. */
+function diesOfIt(world: World, { subject, name = '' }: ContainerError): boolean {
+  const lines = (subject && world.log(subject, name)) ?? [];
+  return linesBeforeExit(lines).some((index) => NO_DATABASE.test(lines[index] ?? ''));
+}
+
+/** One client's login may be wrong, but a server that refuses several is what they have in common. */
+function describeServers(world: World, rejection: Rejection, errors: readonly ContainerError[]): Detection[] {
+  const { variant, does, fix, serverFix = fix, isOfServer } = rejection;
+  // A client that has just changed may have been pointed at a replica, or given too large a pool.
+  const clients = errors.flatMap(({ pod, ...error }) => (pod && !stepThatBrought(world, pod) ? { ...error, pod } : []));
+  const ownersOf = (some: typeof clients): ObjectRef[] => distinctRefs(some.map(({ pod }) => world.rolloutOf(pod.ref)));
+  const mayGuess = ownersOf(clients).length > 1;
+  const byServer = new Map<string, (typeof clients)[number][]>();
+  const servers = new Map<string, ObjectRef>();
+  for (const client of clients) {
+    const server = databaseOf(world, client.pod, client.name ?? '', client.text, mayGuess)?.workload;
+    if (!server) continue;
+    servers.set(refKey(server), server);
+    append(byServer, refKey(server), client);
+  }
+  return [...servers].flatMap(([key, server]): Detection[] => {
+    const refused = byServer.get(key) ?? [];
+    const [first] = refused;
+    const owners = ownersOf(refused);
+    if (!first || (!isOfServer && owners.length < 2)) return [];
+    const others = owners.length > 1 ? ` and ${counted(owners.length - 1, 'other workload')}` : '';
+    return [
+      {
+        subject: server,
+        variant,
+        affects: owners.flatMap((owner) => world.podsOf(owner).map(({ ref }) => ref)),
+        severity: 'error',
+        certainty: 'likely',
+        brief: isOfServer ? does : 'refuses its clients',
+        summary: `${server.kind} ${server.name} ${isOfServer ? does : 'refuses its clients'}, by what it tells ${owners[0]?.name}${others}: ${errorWords(first)}`,
+        evidence: refused.slice(0, MAX_CLIENTS).map(({ evidence }) => evidence),
+        fixes: [serverFix],
+      },
+    ];
   });
 }
 
-function describeServer(
-  world: World,
-  { variant, does, fix }: Rejection,
-  { pod, name = '', text, evidence }: ContainerError,
-): Detection[] {
-  // A client that has just changed may have been pointed at a replica, or given too large a pool.
-  const server = pod && !stepThatBrought(world, pod) ? databaseOf(world, pod, name, text) : undefined;
-  if (!pod || !server) return [];
-  return [
-    {
-      subject: server,
-      variant,
-      affects: [pod.ref],
-      severity: 'error',
-      certainty: 'likely',
-      brief: does,
-      summary: `${server.kind} ${server.name} ${does}, by what it tells ${world.rolloutOf(pod.ref).name}.`,
-      evidence: [evidence],
-      fixes: [fix],
-    },
-  ];
-}
-
 function describe(world: World, { variant, brief, does, fix }: Rejection, error: ContainerError): Detection {
-  const quoted = clipped(withoutHeader(quote(error.text)), 200);
-  const summary = `${failingContainerWords(error)} reaches a server that ${does}: ${quoted}`;
+  const summary = `${failingContainerWords(error)} reaches a server that ${does}: ${errorWords(error)}`;
   return { ...describeContainerError(world, error, { brief, summary, fix }), variant };
 }

@@ -4,6 +4,7 @@ import { crash } from './crash';
 import { dependencyRejected } from './dependency-rejected';
 import { dependencyUnreachable } from './dependency-unreachable';
 import { listensOnLoopback } from './listens-on-loopback';
+import { heapExhausted } from './heap-exhausted';
 import { oomKilled } from './oom-killed';
 import { permissionDenied } from './permission-denied';
 import { portInUse } from './port-in-use';
@@ -12,6 +13,7 @@ import { runAsRoot } from './run-as-root';
 export const CONTAINER_RULES: readonly Rule[] = [
   crash,
   oomKilled,
+  heapExhausted,
   badCommand,
   runAsRoot,
   permissionDenied,

@@ -1,6 +1,6 @@
 import { changesIn, fieldEvidence, logEvidence, messageEvidence } from '../../analysis/evidence';
 import { exitEvidence, failingSince, logOf } from '../../analysis/failed-runs';
-import { failureOf, probeFailures, type ProbeFailure } from '../../analysis/probes/failures';
+import { answerBefore, failureOf, probeFailures, type ProbeFailure } from '../../analysis/probes/failures';
 import { patience, probeKills, type Kill } from '../../analysis/probes/kills';
 import { handlerOf, portOf } from '../../analysis/probes/ports';
 import { standingError } from '../../analysis/probes/unready';
@@ -52,7 +52,8 @@ function describeKill(world: World, request: RequestEvidence, kill: Kill): Detec
   const probe = container?.probes[kind];
   const name = container?.name ?? message?.container;
   const subject = pod?.ref ?? message?.subject;
-  const failure = failureOf(world, subject, name, kind);
+  const latest = failureOf(world, subject, name, kind);
+  const failure = latest && answerBefore(world, latest);
   const [failureMessage] = standingError((run && logOf(world, request, run)) ?? []);
   const step = stepThatBrought(world, pod, isOfProbe);
   const kills = certainty === 'possible' ? 'may be killing' : 'kills';

@@ -1,6 +1,7 @@
 import { containerWords } from '../../analysis/container-words';
 import { changesIn, fieldEvidence, logEvidence, messageEvidence, quote } from '../../analysis/evidence';
 import { withoutHeader } from '../../analysis/fatal-line';
+import { gist } from '../../analysis/last-words';
 import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
 import { askForCurrentLog, standingError, unreadyContainers, type Unready } from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
@@ -121,7 +122,7 @@ function describe(
     severity: 'error',
     certainty: 'confirmed',
     brief: logged ? `not ready: ${clipped(why, 60)}` : `readiness probe ${outcome}`,
-    summary: `${containerWords(name)} is not ready: its readiness probe${probe ? ` (${probe.action})` : ''} ${outcome}${why ? `${logged ? ', and it logs' : ''}: ${clipped(why, 160)}` : '.'}`,
+    summary: `${containerWords(name)} is not ready: its readiness probe${probe ? ` (${probe.action})` : ''} ${outcome}${why ? `${logged ? ', and it logs' : ''}: ${gist(why)}` : '.'}`,
     evidence: [
       ...(message ? [messageEvidence(message)] : state),
       ...(logged ? [logged] : []),

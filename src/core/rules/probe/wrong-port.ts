@@ -8,6 +8,7 @@ import type { Action } from '../../model/action';
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Certainty, Evidence } from '../../model/finding';
+import { LOOSE_OUTPUT, UNNAMED } from '../../model/names';
 import { capitalized, listed } from '../../util/format';
 import { hasWord } from '../../util/words';
 import { onceForEachWorld } from '../../world/once';
@@ -17,6 +18,8 @@ import { describeFault, failingProbes, FAULTY_PROBE, passes, wasReady, type Fail
 import { isStillStarting } from './slow-start';
 
 const UNKNOWN_NAME = /strconv\.Atoi: parsing "([^"]{1,63})"|port "?([\w-]{1,63})"? not found/;
+const DIALLED = /dial tcp \S{1,50}:(\d{2,5})/;
+const REPEATS = 5;
 const OTHER_HOST = /\b(?!localhost)[a-z][\w.-]{0,252}:\d{2,5}\b/g;
 /** How long a refusal must last, when the container is seen to serve elsewhere and when it is only meant to. */
 const SHOWN_SECONDS = 10;
@@ -46,7 +49,8 @@ export const wrongPort: Rule = {
     const refused = failingProbes(world).flatMap((failing) => {
       const { pod, container, probe, isRefused, seconds } = failing;
       const port = container && portOf(container, probe);
-      if (!pod || !container || !port || !isRefused || seconds < SHOWN_SECONDS) return [];
+      if (!isRefused || seconds < SHOWN_SECONDS) return [];
+      if (!pod || !container || !port) return probe ? [] : describeFromEvents(world, failing);
       const elsewhere = hasAnswered(world, failing, pod, container, port)
         ? undefined
         : servedElsewhere(world, pod, container, port);
@@ -59,6 +63,33 @@ export const wrongPort: Rule = {
   },
 };
 
+/** A text that shows no spec still gives both ports: in the probe's event, and in the log. */
+function describeFromEvents(world: World, failing: Failing): Detection[] {
+  const { said, message } = failing;
+  const { subject, container: name = '', count = 1 } = message;
+  const port = Number(DIALLED.exec(said)?.[1]);
+  if (!port || !world.isExcerpt) return [];
+  const [unplaced, another] = world.observations.answers.flatMap((log) =>
+    log.type === 'log' &&
+    (!subject || subject.name === UNNAMED || log.pod.kind === LOOSE_OUTPUT) &&
+    announcedPort(world, { ref: log.pod }, { name })
+      ? log.pod
+      : [],
+  );
+  const ref = subject && world.log(subject, name) ? subject : another ? undefined : unplaced;
+  const announced = ref && announcedPort(world, { ref }, { name });
+  if (!announced || count < REPEATS || UNDECLARED_BY_CUSTOM.has(port)) return [];
+  const lines = world.log(ref, name) ?? [];
+  const hasAnsweredOnce = world.messages.some(
+    (each) => each.subject?.name === subject?.name && each.text.includes('statuscode'),
+  );
+  if (hasAnsweredOnce || standingError(lines).length > 0) return [];
+  if (announced.port === port || lines.some((line) => /listen|port/i.test(line) && hasWord(line, `${port}`))) return [];
+  return [
+    describeRefusal(world, failing, port, { ...announced, how: 'listens on', certainty: 'likely', afterSeconds: 0 }),
+  ];
+}
+
 function hasAnswered(
   world: World,
   { kind, said }: Failing,
@@ -66,7 +97,7 @@ function hasAnswered(
   container: ContainerFacts,
   port: number,
 ): boolean {
-  const dialled = /dial tcp \S{1,50}:(\d{2,5})/.exec(said)?.[1];
+  const dialled = DIALLED.exec(said)?.[1];
   const isRedirected = !!dialled && Number(dialled) !== port;
   const isOnIt = PROBE_KINDS.filter((each) => portOf(container, container.probes[each]) === port);
   const isStatusFromIt = ({ text, container: name }: Message): boolean =>
@@ -182,7 +213,7 @@ function describeRefusal(
   return describeFault(world, failing, {
     certainty,
     brief: `${kind} probe on ${port}, not ${right}`,
-    summary: `The ${kind} probe tries port ${port}, but container ${container?.name} ${how} ${right}, so it ${kill ? 'is killed' : 'is never ready'}.`,
+    summary: `The ${kind} probe tries port ${port}, but ${container?.name ? `container ${container.name}` : 'the container'} ${how} ${right}, so it ${kill || kind === 'liveness' ? 'is killed' : 'is never ready'}.`,
     measured: { port },
     toSettle: certainty === 'confirmed' ? undefined : `See whether anything in the pod ever listens on ${port}.`,
     facts: [evidence],

@@ -9,7 +9,7 @@ test.each<[string, string, string[]]>([
     ['error image.unauthorized'],
   ],
   ['an application’s 401', 'ERROR GET https://pay.example/api/v1/charges: 401 Unauthorized', []],
-  ['a bare 401', 'Error: Unauthorized', []],
+  ['a bare 401', 'Error: Unauthorized', ['warning unknown.error']],
   ['a bucket’s 403', 'botocore.exceptions.ClientError: 403 Forbidden', []],
   [
     'a quota',
@@ -21,15 +21,23 @@ test.each<[string, string, string[]]>([
   [
     'an eviction',
     `Error from server (TooManyRequests): Cannot evict pod as it would violate the pod's disruption budget.`,
-    [],
+    ['warning unknown.error'],
   ],
   [
     'Docker’s helper',
     'error getting credentials - err: exec: "docker-credential-desktop": executable file not found in $PATH',
     [],
   ],
-  ['a missing definition', 'error: no matches for kind "Ingress" in version "gateway.example/v1beta1"', []],
-  ['a cluster that is too old', 'error: no matches for kind "CronJob" in version "batch/v1"', []],
+  [
+    'a missing definition',
+    'error: no matches for kind "Ingress" in version "gateway.example/v1beta1"',
+    ['error apply.missing-crd'],
+  ],
+  [
+    'a cluster that is too old',
+    'error: no matches for kind "CronJob" in version "batch/v1"',
+    ['error apply.invalid-manifest'],
+  ],
   [
     'a deprecation',
     'Warning: batch/v1beta1 CronJob is deprecated in v1.21+, unavailable in v1.25+; use batch/v1 CronJob',
@@ -104,7 +112,7 @@ test.each<[string, string, string[]]>([
   [
     'a database’s certificate',
     'Error: self signed certificate in certificate chain\n    at Client.connect (/app/node_modules/postgres/index.js:3:1)',
-    [],
+    ['warning unknown.error'],
   ],
   ['curl to a website', '$ curl https://shop.example\ncurl: (60) SSL certificate problem: self-signed certificate', []],
   [

@@ -19,10 +19,6 @@ const MISSES: Record<string, string[]> = {
     klog(`${DECODE} read tcp a->b: use of closed network connection`),
   ],
   'an event that cannot be decoded': [klog(`${DECODE} unable to decode watch event: no kind "Widget" is registered`)],
-  'a refused forward': [
-    klog('portforward.go:409] an error occurred forwarding 8080 -> 80: connect: connection refused'),
-    'error: lost connection to pod',
-  ],
   'an upgrade without rights': ['error: unable to upgrade connection: Forbidden (user=kubernetes, verb=create)'],
   'a fallback to SPDY': [
     klog('fallback.go:56] RemoteCommand fallback: unable to upgrade streaming request: Upgrade request required', 'I'),
@@ -39,5 +35,6 @@ const MISSES: Record<string, string[]> = {
 };
 
 test.each(Object.entries(MISSES))('no fault of streams in %s', (_, lines) => {
-  expect(explain(...lines).outline).toEqual([]);
+  const endsInError = /^error: /i.test(lines.at(-1) ?? '');
+  expect(explain(...lines).outline).toEqual(endsInError ? ['warning unknown.error'] : []);
 });
