@@ -1,19 +1,21 @@
 import { expect, test } from 'vitest';
 import { ingress } from '../../harness/rules/routes';
-import { server, service, UNREADY } from '../../harness/rules/services';
+import { CRASHING, server, service } from '../../harness/rules/services';
 import { explain } from '../../harness/rules/text';
 import * as k from '../../harness/rules/world';
 
 const REFUSED = 'Readiness probe failed: dial tcp 10.1.0.9:8000: connect: connection refused';
 
-function probed(...log: string[]) {
-  const pod = k.pod('a', UNREADY, { container: { readinessProbe: { tcpSocket: { port: 8000 } } } });
+function probed(log: string[], state: object = { ...k.running(), ready: false }) {
+  const pod = k.pod('a', state, { container: { readinessProbe: { tcpSocket: { port: 8000 } } } });
   const failure = k.event(pod, 'Unhealthy', REFUSED, { container: 'main' });
   return k.diagnose([...k.stuck(), pod, failure], { answers: [k.logOf('a', ...log)] }).outline;
 }
 
 test('a probe is refused on the port that the log puts on loopback', () => {
-  expect(probed('INFO: Uvicorn running on http://127.0.0.1:8000')).toEqual(k.stalling('container.listens-on-loopback'));
+  expect(probed(['INFO: Uvicorn running on http://127.0.0.1:8000'])).toEqual(
+    k.stalling('container.listens-on-loopback'),
+  );
 });
 
 test.each([
@@ -21,7 +23,11 @@ test.each([
   ['every address too', [' * Running on http://127.0.0.1:8000', ' * Running on http://10.1.0.9:8000']],
   ['nothing', []],
 ])('not if the log names %s', (_, log) => {
-  expect(probed(...log).join()).not.toContain('loopback');
+  expect(probed(log).join()).not.toContain('loopback');
+});
+
+test('a server that has crashed is refused wherever it listened', () => {
+  expect(probed(['Listening on localhost:8000', 'panic: no tenant'], CRASHING)).toEqual(k.stalling('container.crash'));
 });
 
 test('a ready pod behind a route binds loopback', () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { condition, custom } from '../../harness/rules/delivery';
 import { BACKEND, gateway, httpRoute, ingress, refused } from '../../harness/rules/routes';
 import { explain } from '../../harness/rules/text';
 import * as k from '../../harness/rules/world';
@@ -44,4 +45,19 @@ test('a controller’s line names the Secret, unless the entry names none', () =
   const { outline, findings } = explain(line('shop-tls'));
   expect([outline, findings[0]?.brief]).toEqual([['error route.missing-tls'], 'no TLS Secret shop-tls']);
   expect(explain(line('')).outline).toEqual([]);
+});
+
+test('a Secret that the controller has loaded since is not missing', () => {
+  const missed = 'Error getting SSL certificate "shop/tls": local SSL certificate shop/tls was not found';
+  const loaded = (name: string) => explain(missed, `"Adding secret to local store" name="shop/${name}"`).outline;
+  expect([loaded('tls'), loaded('other')]).toEqual([[], ['error route.missing-tls']]);
+});
+
+test('a Certificate that is not issued explains it', () => {
+  const conditions = [condition('Ready', 'False', 'Failed', 'The certificate request has failed', 900)];
+  const certificate = custom('cert-manager.io/v1', 'Certificate')('shop', { secretName: 'shop-tls' }, { conditions });
+  expect(among([], secured({ 'cert-manager.io/issuer': 'a' }), certificate).outline).toEqual([
+    'error cert.not-issued Certificate/shop',
+    '→ error route.missing-tls Ingress/web',
+  ]);
 });

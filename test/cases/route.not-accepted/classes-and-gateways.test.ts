@@ -34,6 +34,7 @@ test('two tables show a class that is not there, and one does not', () => {
   ];
   expect(explain(...ingresses, ...classes).outline).toEqual(['error route.not-accepted Ingress/web']);
   expect(explain(...ingresses).outline).toEqual([]);
+  expect(explain(ingresses.join('\n').replace('9m', '9d')).outline).toEqual(['info route.not-accepted Ingress/web']);
 });
 
 test('a refusal is quoted, unless it is of an earlier spec', () => {

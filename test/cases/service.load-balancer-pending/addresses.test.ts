@@ -37,3 +37,10 @@ test('a row shows it, and a manifest does not', () => {
   const manifest = ['apiVersion: v1', 'kind: Service', 'metadata:', '  name: db', 'spec:', '  type: LoadBalancer'];
   expect(explain(...manifest).outline).toEqual([]);
 });
+
+test('a failure that a later try got past is history', () => {
+  const failed = `Warning  SyncLoadBalancerFailed  3m  service-controller  ${QUOTA}`;
+  const ensured = (age: string) => `Normal  EnsuredLoadBalancer  ${age}  service-controller  Ensured load balancer`;
+  expect(explain(failed, ensured('2m')).outline).toEqual([]);
+  expect(explain(ensured('9m'), failed).outline).toEqual(['error service.load-balancer-pending']);
+});

@@ -25,6 +25,11 @@ const RECOVERIES: readonly [failureMessage: RegExp, recovery: RegExp, words: str
   [/^(?:Failed|InspectFailed)$/, /^Started$/, 'The container started after this.'],
   [/^FailedCreate$/, /^SuccessfulCreate$/, 'A pod was created after this.'],
   [/^(?:ProvisioningFailed|FailedBinding)$/, /^ProvisioningSucceeded$/, 'A volume was provisioned after this.'],
+  [
+    /LoadBalancerFailed$|^(?:AllocationFailed|FailedBuildModel)$/,
+    /^(?:EnsuredLoadBalancer|IPAllocated|SuccessfullyReconciled)$/,
+    'The load balancer was set up after this.',
+  ],
   [/^(?:NodeNotReady|ContainerGCFailed)$/, /^NodeReady$/, 'The node was ready after this.'],
 ];
 

@@ -1,10 +1,12 @@
-import { activeMatches, POD_EFFECTS } from '../../analysis/active-matches';
+import { activeMatches } from '../../analysis/active-matches';
 import { isServing } from '../../analysis/calls/backends';
 import { failedCalls } from '../../analysis/calls/failed-calls';
 import { containerWords } from '../../analysis/container-words';
 import { fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { probeFailures } from '../../analysis/probes/failures';
+import { probeKills } from '../../analysis/probes/kills';
 import { portOf } from '../../analysis/probes/ports';
+import { unreadyContainers } from '../../analysis/probes/unready';
 import { upstreamIn } from '../../analysis/proxy-errors';
 import { routeEvidence } from '../../analysis/routes';
 import type { Detection, RequestEvidence } from '../../model/detection';
@@ -12,6 +14,7 @@ import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { sameRef, type ObjectRef } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
+import { hasWord } from '../../util/words';
 import { podsSelected } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
@@ -55,7 +58,7 @@ export const listensOnLoopback: Rule = {
     notFor:
       'A port that only a proxy in the same pod uses, or a server that also takes every address or passes a probe there.',
   },
-  explains: [...POD_EFFECTS, 'container.dependency-unreachable', 'route.upstream-error', 'api.webhook-unavailable'],
+  explains: ['rollout.stalled', 'container.dependency-unreachable', 'route.upstream-error', 'api.webhook-unavailable'],
   replaces: ['probe.readiness-failing', 'probe.liveness-kills', 'probe.wrong-port'],
   detect: (world, request) =>
     [...ofProbes(world), ...ofServices(world, request), ...ofProxies(world)].flatMap((demand) =>
@@ -64,15 +67,21 @@ export const listensOnLoopback: Rule = {
 };
 
 function ofProbes(world: World): Demand[] {
-  return probeFailures(world).flatMap(({ pod, container, probe, message, isRefused, said }) => {
+  return probeFailures(world).flatMap(({ pod, container, message, isRefused, said }) => {
     const port = Number(/dial tcp (?!127\.|\[::1\])\S{1,45}:(\d{2,5}):/.exec(said)?.[1]);
-    const startedAt =
-      container?.state?.type === 'running' && !container.restarts ? container.state.startedAt : undefined;
-    const isStarting = (world.secondsSince(startedAt) ?? Infinity) < START_SECONDS;
-    const hasPassed = pod?.ready && (container?.probes.liveness !== probe || !container?.restarts);
-    if (!isRefused || !port || isStarting || hasPassed) return [];
+    if (!isRefused || !port || !staysRefused(world, pod, container)) return [];
     return { subject: message.subject, pod, container, port, isRefused, evidence: [messageEvidence(message)] };
   });
+}
+
+/** A probe is also refused before a server is up, and after it has died. */
+function staysRefused(world: World, pod?: PodFacts, container?: ContainerFacts): boolean {
+  if (!container?.state) return !pod?.ready;
+  if (probeKills(world).some((kill) => kill.container === container)) return true;
+  const unready = unreadyContainers(world).find((each) => each.container === container);
+  const startedAt = container.state.type === 'running' ? container.state.startedAt : undefined;
+  const wasReady = (pod?.readyChangedAt ?? 0) > (startedAt ?? Infinity) + 1000;
+  return !!unready && !wasReady && (unready.seconds ?? Infinity) >= START_SECONDS;
 }
 
 function ofServices(world: World, request: RequestEvidence): Demand[] {
@@ -87,11 +96,14 @@ function ofServices(world: World, request: RequestEvidence): Demand[] {
       if (!port || probed.includes(port)) return [];
       const call = failedCalls(world).find(
         (one) =>
-          one.service === service && one.way?.name === 'refused' && (one.address?.port ?? each.port) === each.port,
+          (one.isFatal || one.persists) &&
+          one.service === service &&
+          one.way?.name === 'refused' &&
+          (one.address?.port ?? each.port) === each.port,
       );
       const uses = call?.evidence ?? routeEvidence(world, ref, each);
       const run = `${pod.uid}/${container.restarts}`;
-      if (uses[0]) request({ type: 'log', pod: pod.ref, container: container.name, previous: false, run }, pod.ref);
+      if (call) request({ type: 'log', pod: pod.ref, container: container.name, previous: false, run }, pod.ref);
       const sends = fieldEvidence(service, ['spec', 'ports', index], `Service ${ref.name} sends to port ${port}`);
       return { subject: pod.ref, pod, container, port, isRefused: !!call, evidence: [sends, ...uses], service: ref };
     });
@@ -148,7 +160,9 @@ function setting({ pod, container, port, isRefused }: Demand): Evidence | undefi
   const variables = container.env.map(({ name, value }) => `${name}=${value}`);
   const words = ` ${[...container.commandLine, ...variables].join(' ')}`;
   const address = SETS_ADDRESS.exec(words);
-  // With no port, the host may be that of a server that it calls.
-  const found = Number(address?.[1]) === port ? address : isRefused ? SETS_HOST.exec(words) : null;
+  const host = SETS_HOST.exec(words);
+  // A mere host may be that of a server that it calls.
+  const isOwnHost = isRefused || (/bind|listen/i.test(host?.[0] ?? '') && hasWord(words, `${port}`));
+  const found = Number(address?.[1]) === port ? address : isOwnHost ? host : null;
   return found ? fieldEvidence(pod, container.specPath, `It is started with ${found[0].trim()}`) : undefined;
 }

@@ -38,6 +38,7 @@ const NO_CERTIFICATE = messagePattern([
     "TLS secret tls is invalid: secret doesn't exist or of an unsupported type",
   ],
 ]);
+const LOADED = messagePattern(/Adding secret (?:to local store" name="|")([\w./-]{1,317})"/i);
 /** These controllers get their certificates elsewhere, whatever Secret is named. */
 const NEEDS_NO_SECRET = /^(?:alb|istio|tailscale)\b|certresolver|certificate-arn|appgw-ssl-certificate/;
 const ISSUES = /cert-manager\.io\/|tls-acme/;
@@ -54,7 +55,11 @@ export const missingTls: Rule = {
   replaces: ['object.unhealthy'],
   detect(world, request) {
     const found = routesOf(world).flatMap((facts) => ofRoute(world, request, facts));
-    const said = complaints(world, NO_CERTIFICATE, found).map((message): Detection => {
+    const loaded = new Set(world.matching(LOADED).map(({ match }) => match[1]));
+    const standing = complaints(world, NO_CERTIFICATE, found).filter(
+      ({ text }) => !loaded.has(captured(NO_CERTIFICATE, text)),
+    );
+    const said = standing.map((message): Detection => {
       const [name = '', namespace] = (captured(NO_CERTIFICATE, message.text) ?? '').split('/').reverse();
       return {
         ...fromMessage(message),

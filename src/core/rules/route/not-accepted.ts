@@ -25,6 +25,7 @@ const IGNORED = messagePattern([
 /** Other controllers, such as Traefik and GKE's, take an Ingress that has no class. */
 const NEEDS_CLASS = /ingress-nginx|nginx\.org|ingress\.k8s\.aws/;
 const CONTROLLER_SECONDS = 120;
+const ADDRESS_SECONDS = 600;
 const SET_CLASS = 'Set spec.ingressClassName to a class that kubectl get ingressclass lists';
 const NEXT_STEPS: readonly (readonly [reason: RegExp, title: string])[] = [
   [/NotAllowedByListeners/, 'Let the Gateway’s listener take routes of this namespace and kind, in its allowedRoutes'],
@@ -68,7 +69,7 @@ export const notAccepted: Rule = {
 function classless(world: World, request: RequestEvidence, facts: RouteFacts): DetectionDetails | undefined {
   const { className, isTaken } = facts.route;
   if (isTaken || annotationsOf(facts.fields)['kubernetes.io/ingress.class']) return undefined;
-  if (!lookUp(world, request, facts.ref, 'IngressClass')) return undefined;
+  if (!lookUp(world, request, facts.ref, 'IngressClass')) return addressless(world, facts);
   const classes = world.summaries(INGRESS_CLASSES);
   const names = classes.map(({ ref }) => ref.name);
   const path = ['spec', 'ingressClassName'];
@@ -100,6 +101,27 @@ function classless(world: World, request: RequestEvidence, facts: RouteFacts): D
     summary: `No controller has taken ${nameOf(facts)}: it names no IngressClass, and none is the default; ${offered}.`,
     evidence: [fieldEvidence(facts, path, 'It has no class, and no address')],
     fixes: [{ title }],
+  };
+}
+
+/** A row gives its age, and not whether it is served. */
+function addressless(world: World, facts: RouteFacts): DetectionDetails | undefined {
+  const isOverdue = (world.secondsSince(facts.createdAt) ?? 0) > ADDRESS_SECONDS;
+  if (!facts.isPartial || facts.route.isTaken !== false || !isOverdue) return undefined;
+  return {
+    severity: 'info',
+    certainty: 'possible',
+    brief: 'no address',
+    summary: `${nameOf(facts)} has no address: no controller has taken it, or its controller publishes none.`,
+    evidence: [
+      fieldEvidence(
+        facts,
+        ['status'],
+        `It has ${facts.route.className ? `the class ${facts.route.className}` : 'no class'}`,
+      ),
+    ],
+    toSettle: 'List the classes: kubectl get ingressclass',
+    fixes: [],
   };
 }
 

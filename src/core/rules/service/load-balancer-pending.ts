@@ -76,7 +76,8 @@ function refused(subject: ObjectRef | undefined, message: Message): Detection {
 }
 
 function unanswered(world: World, service: ServiceFacts, event: Message | undefined): Detection {
-  const age = world.secondsSince(service.createdAt ?? event?.firstAt);
+  // Pasted YAML does not say when it was taken.
+  const age = world.hasClock || service.isPartial ? world.secondsSince(service.createdAt ?? event?.firstAt) : undefined;
   const isNew = (age ?? Infinity) < PROVISION_SECONDS;
   const title = event
     ? 'Read the log of the controller that wrote its last event'
