@@ -8,8 +8,14 @@ import { onceForEachWorld } from '../world/once';
 import type { World } from '../world/world';
 import { fieldEvidence } from './evidence';
 
+/** A probe of streams lists every Ingress to find its own, and is no diagnosis of them. */
 export const routesOf = onceForEachWorld((world): readonly RouteFacts[] =>
-  world.others.filter((facts): facts is RouteFacts => 'route' in facts && facts.deletedAt === undefined),
+  world.others.filter(
+    (facts): facts is RouteFacts =>
+      'route' in facts &&
+      facts.deletedAt === undefined &&
+      (world.isExcerpt || world.watches('Service', facts.ref.namespace)),
+  ),
 );
 
 const byService = onceForEachWorld((world) => {

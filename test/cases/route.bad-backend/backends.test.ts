@@ -87,3 +87,7 @@ test.each([
 ])('a Service that a route points at %s', (_, objects, expected) => {
   expect(k.diagnose([...objects, ingress()]).outline).toEqual(expected);
 });
+
+test('an Ingress that was only looked up, as by a probe, leads to no further request', () => {
+  expect(k.diagnose([ingress()], { coverage: [] }).diagnosis.needs({})).toEqual([]);
+});
