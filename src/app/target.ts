@@ -20,7 +20,7 @@ export async function kindInCluster(
   if (known && !(isAddOn(known.kind) && known.group)) return known;
   const served = await discovery.kinds();
   if (served instanceof RequestError) return known ?? served;
-  const found = servedKindSpelled(spelling, served);
+  const found = servedKindSpelled(spelling, served) ?? served.find(({ kind }) => kind === known?.kind);
   if (found) return found;
   if (known) throw new InputError(`The cluster does not serve ${pluralKind(known.kind)}`);
   const core = await discover(client, '/api');

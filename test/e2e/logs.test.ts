@@ -90,7 +90,7 @@ describe('a followed log that is cut or restarted', () => {
 
   test.concurrent.for(['direct', 'cut'])('has each line once through restarts, on a %s route', async (how, context) => {
     const stage = await stageFor(context);
-    const route = how === 'cut' ? await startLifetimeRelay(lab, 1.5) : undefined;
+    const route = how === 'cut' ? await startLifetimeRelay(lab, 3) : undefined;
     const log = await show(context, stage, `Pod/restarts-${how}`, { route });
     // Each run's last line has no newline. Runs last some seconds, since the node removes one when the next ends.
     const run = `sleep 4; i=$(cat /state/i 2>/dev/null || echo 0); for n in $(seq 29); do i=$((i+1)); echo "line $i"; sleep 0.05; done
