@@ -31,13 +31,14 @@ export async function testSurvival(prober: Prober, version: string): Promise<voi
   // A busy moment can leave a round undecided. Another is no use with a server that sends no bookmarks.
   for (let round = 0; round < MAX_BUSY_ROUNDS && !prober.signal.aborted; round++) {
     const timeout = timeoutIn(set);
-    if (timeout?.kind !== 'undecided' || (round > 0 && !set.streams.some(hasBookmark))) return;
+    if (timeout?.kind !== 'undecided' || (round > 0 && sendsNoBookmarks(set.streams))) return;
     await until(prober, busyRound(prober, version, timeout), () => timeoutIn(set)?.kind !== 'undecided');
   }
 }
 
-function hasBookmark({ marks }: StreamRecord): boolean {
-  return marks.some(({ type }) => type === 'bookmark');
+function sendsNoBookmarks(streams: readonly StreamRecord[]): boolean {
+  const isAnswered = streams.some(({ test, ending }) => test === 'busy' && ending?.how !== 'refused');
+  return isAnswered && !streams.some(({ marks }) => marks.some(({ type }) => type === 'bookmark'));
 }
 
 function firstRound(prober: Prober, version: string): Promise<unknown> {
