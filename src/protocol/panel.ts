@@ -57,6 +57,8 @@ export interface DiagnosisView {
   changes?: ChangesView;
   /** Is the rollout stuck, or only the view of it? */
   streams?: { answer: string; timing: RouteTiming; canProbe: boolean };
+  /** What an all-clear covers. */
+  checked?: string;
   gaps: string[];
 }
 

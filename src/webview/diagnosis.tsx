@@ -99,6 +99,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
         </section>
       )}
 
+      {view.checked && <p class="faint">{view.checked}</p>}
       <Gaps title="What could not be read" gaps={gaps} />
     </main>
   );

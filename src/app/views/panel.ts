@@ -5,6 +5,7 @@ import { isUnhealthy, type Health } from '../../core/model/health';
 import type { Origin } from '../../core/model/origin';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import { cleanBill } from '../../core/report/probe';
+import { checkedLines } from '../../core/report/checked';
 import { capitalized, listed } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import type { DiagnosisView } from '../../protocol/panel';
@@ -61,6 +62,7 @@ export function diagnosisView(assessment: Assessment, target: ObjectRef): Omit<D
         ),
     chains: chainViews,
     changes: changed.map((ref) => changesView(world, ref, target, evidence)).find(Boolean),
+    checked: root || contact.state === 'loading' ? undefined : checkedLines(world).join(' '),
     gaps: [
       ...report.gaps,
       ...(all.length > MAX_CHAINS ? [`Only the first ${MAX_CHAINS} of ${all.length} causes are shown`] : []),
