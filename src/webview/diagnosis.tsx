@@ -99,7 +99,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
         </section>
       )}
 
-      {view.checked && <p class="faint">{view.checked}</p>}
+      {view.checked && <p class="muted">{view.checked}</p>}
       <Gaps title="What could not be read" gaps={gaps} />
     </main>
   );
