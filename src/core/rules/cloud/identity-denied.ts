@@ -131,7 +131,13 @@ export const identityDenied: Rule = {
     when: 'AWS, Azure or Google Cloud refuses a pod’s identity: IRSA, Pod Identity or workload identity. Names the service account and the role. A warning if the program carries on',
     notFor: 'A person’s login, an image pull, a line below the error level',
   },
-  explains: [...CONTAINER_EFFECTS, 'container.crash', 'volume.mount-failed', 'volume.unbound-claim'],
+  explains: [
+    ...CONTAINER_EFFECTS,
+    'container.crash',
+    'volume.mount-failed',
+    'volume.unbound-claim',
+    'config.secret-sync-failed',
+  ],
   detect: (world) =>
     DENIALS.flatMap((denial, index) =>
       [...loggedErrors(world, denial.wording, OF_OTHERS), ...reported(world, denial.wording)]
