@@ -2,6 +2,7 @@
 import type { Message, NodeFacts, PodFacts } from '../model/facts';
 import type { Evidence } from '../model/finding';
 import type { ObjectRef } from '../model/ref';
+import { messagePattern } from '../patterns/message-pattern';
 import { duration } from '../util/format';
 import { onceForEachWorld } from '../world/once';
 import type { World } from '../world/world';
@@ -17,8 +18,30 @@ const SCALE_UP_SECONDS = 600;
 /** For a pod that no event ties to the scale-up. */
 const UNANNOUNCED_SECONDS = 180;
 /** It speaks of nodes that do not exist yet. */
-export const AUTOSCALER_REFUSAL =
-  /trigger scale-up|can't be scheduled on|incompatible with |instance types exceed|^Failed to schedule pod/;
+export const AUTOSCALER_REFUSAL = /trigger scale-up|can't be scheduled on|incompatible with |^Failed to schedule pod/;
+
+/** An autoscaler cannot add a node, whatever the pod asks for. */
+export const NO_NEW_NODE = messagePattern([
+  [
+    'cluster-autoscaler',
+    /\d max node group size reached/,
+    "pod didn't trigger scale-up: 2 max node group size reached",
+  ],
+  ['cluster-autoscaler', /max cluster [\w, ./]{1,60} limit reached/, '1 max cluster cpu, memory limit reached'],
+  ['cluster-autoscaler', /[Mm]ax total nodes in cluster reached/, 'Max total nodes in cluster reached'],
+  ['cluster-autoscaler', /in backoff after failed scale-up/, '1 in backoff after failed scale-up'],
+  ['cluster-autoscaler', /\d not ready for scale-up/, '1 not ready for scale-up'],
+  ['cluster-autoscaler', /Failed adding \d+ nodes to group/, 'Failed adding 2 nodes to group spot due to'],
+  ['GKE', /associated with this pod failed/, 'Node scale up in zones a associated with this pod failed: GCE quota'],
+  ['Karpenter', /instance types exceed limits for/, 'all available instance types exceed limits for nodepool'],
+  ['Karpenter', /all requested instance types were unavailable/, 'all requested instance types were unavailable'],
+  [
+    'Karpenter',
+    /or had a required offering/,
+    'no instance type met the scheduling requirements or had a required offering',
+  ],
+  ['Karpenter', /no instance type has the required offering/, 'no instance type has the required offering'],
+]);
 
 export function isJoining(world: World, node: NodeFacts | undefined): boolean {
   const age = world.secondsSince(node?.createdAt) ?? Infinity;
@@ -75,7 +98,7 @@ function isAnnouncement({ reason, text }: Message): boolean {
 }
 
 function isRefusal({ reason, text }: Message): boolean {
-  return reason === 'FailedScaleUp' || AUTOSCALER_REFUSAL.test(text);
+  return reason === 'FailedScaleUp' || AUTOSCALER_REFUSAL.test(text) || NO_NEW_NODE.test(text);
 }
 
 function isUnderWay(world: World, message: Message): boolean {

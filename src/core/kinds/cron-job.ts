@@ -13,8 +13,21 @@ export const CRON_JOBS: KindDefinition = {
     summarizeWorkload(raw, identity, 'CronJob', (_, { active }) => ({ ...NO_PODS, existing: listOf(active).length })),
   rolloutState: ({ existing }) => ({ type: existing > 0 ? 'running' : 'scheduled' }),
   spacedTitles: ['LAST SCHEDULE'],
+  tables: [
+    {
+      columns: ['SCHEDULE', 'SUSPEND', 'ACTIVE'],
+      fits: ({ SUSPEND = '', ACTIVE = '' }) => /^(?:True|False)$/.test(SUSPEND) && /^\d{1,4}$/.test(ACTIVE),
+      fields: ({ SCHEDULE, SUSPEND, ACTIVE }) => ({
+        spec: { schedule: SCHEDULE, suspend: SUSPEND === 'True' },
+        status: { active: Array.from({ length: Number(ACTIVE) }, () => ({})) },
+      }),
+    },
+  ],
   description: {
     tells: /^Concurrency Policy$/,
-    fields: (description) => ({ spec: { schedule: description.value('Schedule') } }),
+    fields: (description) => ({
+      spec: { schedule: description.value('Schedule'), suspend: description.value('Suspend') === 'True' },
+      status: { active: description.value('Active Jobs', ['status', 'active'])?.match(/[\w.]+-[\w.-]+/g) ?? [] },
+    }),
   },
 };

@@ -38,8 +38,6 @@ export interface KindDefinition<Summary extends Facts = Facts> extends KindInfo 
   load: 'watched' | 'add-on' | 'on-demand' | 'text';
   /** The add-on that must be served for this one to be watched. */
   follows?: string;
-  /** No rule judges it yet. A report on a text that shows one says so, and the text is still searched for errors. */
-  isUnjudged?: boolean;
   /** Reduces an object to what rules read, its relations included. Undefined for one that nothing reads. */
   summarize(raw: JsonObject, identity: Identity, kindOf: KindOf): Summary | undefined;
   /** Makes the checks of `kubectl rollout status` in its order, so that the two always agree. */

@@ -25,6 +25,8 @@ const RELEVANT_NORMAL_REASONS = new Set([
   'ExternalProvisioning',
   'WaitForFirstConsumer',
   'NodeNotReady',
+  'Preempted',
+  'JobAlreadyActive',
 ]);
 
 export function isRelevantEvent(type: unknown, reason = ''): boolean {

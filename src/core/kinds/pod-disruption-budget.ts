@@ -22,12 +22,12 @@ export const POD_DISRUPTION_BUDGETS: KindDefinition<DisruptionBudgetFacts> = {
   shortName: 'pdb',
   namespaced: true,
   load: 'watched',
-  isUnjudged: true,
   summarize(raw: Wire<V1PodDisruptionBudget>, identity) {
     const spec = fieldsOf(raw.spec);
     const status = fieldsOf(raw.status);
     return {
       ...keepWhole(raw, identity),
+      podSelector: spec.selector,
       minAvailable: scalarOf(spec.minAvailable),
       maxUnavailable: scalarOf(spec.maxUnavailable),
       disruptionsAllowed: numberOf(status.disruptionsAllowed),
@@ -39,7 +39,7 @@ export const POD_DISRUPTION_BUDGETS: KindDefinition<DisruptionBudgetFacts> = {
   spacedTitles: ['MIN AVAILABLE', 'MAX UNAVAILABLE', 'ALLOWED DISRUPTIONS'],
   tables: [
     {
-      columns: [],
+      columns: ['ALLOWED DISRUPTIONS'],
       fits: (cells) => /^\d+$/.test(cells['ALLOWED DISRUPTIONS'] ?? ''),
       fields: (cells) => ({
         spec: { minAvailable: amountOf(cells['MIN AVAILABLE']), maxUnavailable: amountOf(cells['MAX UNAVAILABLE']) },
@@ -50,7 +50,11 @@ export const POD_DISRUPTION_BUDGETS: KindDefinition<DisruptionBudgetFacts> = {
   description: {
     tells: /^Allowed disruptions$/,
     fields: (description) => ({
-      spec: { minAvailable: description.value('Min available'), maxUnavailable: description.value('Max unavailable') },
+      spec: {
+        minAvailable: description.value('Min available'),
+        maxUnavailable: description.value('Max unavailable'),
+        selector: selectorOf(description.value('Selector')),
+      },
       status: {
         disruptionsAllowed: Number(description.value('Allowed disruptions', ['status', 'disruptionsAllowed'])),
         currentHealthy: Number(description.value('Current')),
@@ -60,6 +64,12 @@ export const POD_DISRUPTION_BUDGETS: KindDefinition<DisruptionBudgetFacts> = {
     }),
   },
 };
+
+/** Undefined unless every term is an equality. */
+function selectorOf(text = ''): object | undefined {
+  const terms = text.split(',').map((term) => /^([\w./-]+)=([\w.-]*)$/.exec(term)?.slice(1) ?? []);
+  return terms.every(({ length }) => length) ? { matchLabels: Object.fromEntries(terms) as object } : undefined;
+}
 
 function amountOf(cell: string | undefined): string | undefined {
   return cell === 'N/A' ? undefined : cell;

@@ -52,11 +52,14 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
   const spec = fieldsOf(raw.spec);
   const status = fieldsOf(raw.status);
   const labels = fieldsOf(fieldsOf(raw.metadata).labels);
-  const { nodeSelector, tolerations, affinity, topologySpreadConstraints, schedulerName } = spec;
+  const { nodeSelector, tolerations, affinity, topologySpreadConstraints, schedulerName, schedulingGates } = spec;
   const { requests, limits } = fieldsOf(spec.resources);
   const conditions = conditionsOf(raw);
   const { PodScheduled: scheduled, Ready: ready } = conditions;
   const statusMessages = scheduled?.holds === false ? [conditionMessage(identity, scheduled)] : [];
+  const { DisruptionTarget: disruption } = conditions;
+  if (disruption?.holds && disruption.reason?.startsWith('Preemption'))
+    statusMessages.push(conditionMessage(identity, disruption));
   const reason = stringOf(status.reason);
   // The kubelet refused or evicted it.
   if (reason && status.phase === 'Failed') {
@@ -115,7 +118,15 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
     volumes: Object.fromEntries(
       itemsOf(spec.volumes).map(({ name, ...source }) => [stringOf(name) ?? '', Object.keys(source)[0] ?? '']),
     ),
-    placement: { nodeSelector, tolerations, affinity, topologySpreadConstraints, schedulerName },
+    placement: {
+      nodeSelector,
+      tolerations,
+      affinity,
+      topologySpreadConstraints,
+      schedulerName,
+      schedulingGates,
+      priority: numberOf(spec.priority),
+    },
     conditions,
   };
 }

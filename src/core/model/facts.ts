@@ -174,7 +174,16 @@ export interface PodFacts extends ObjectFacts {
   /** The kind of each volume by its name: `hostPath`, `emptyDir`. */
   volumes: Readonly<Record<string, string>>;
   placement: Wire<
-    Pick<V1PodSpec, 'nodeSelector' | 'tolerations' | 'affinity' | 'topologySpreadConstraints' | 'schedulerName'>
+    Pick<
+      V1PodSpec,
+      | 'nodeSelector'
+      | 'tolerations'
+      | 'affinity'
+      | 'topologySpreadConstraints'
+      | 'schedulerName'
+      | 'schedulingGates'
+      | 'priority'
+    >
   >;
   conditions: Readonly<Partial<Record<string, Condition>>>;
 }
@@ -225,6 +234,8 @@ export interface WorkloadFacts extends ObjectFacts {
   /** The pod template as JSON. */
   template: string;
   schedule?: string;
+  concurrencyPolicy?: string;
+  startingDeadlineSeconds?: number;
   parallelism?: number;
   lastScheduleAt?: number;
   lastSuccessAt?: number;

@@ -1,4 +1,3 @@
-import { definitionOf } from '../kinds/index';
 import type { Section } from '../model/facts';
 import { LOOSE_OUTPUT } from '../model/names';
 import type { Coverage } from '../model/observations';
@@ -7,7 +6,7 @@ import type { ObjectRef } from '../model/ref';
 import { timeOfLine } from '../patterns/log-line';
 import { detached, MessageKeeper, type Speaker } from '../patterns/message-keeper';
 import { VariableFinder } from '../redact/variables';
-import { isObject, objectOf, objectsOf } from '../util/json';
+import { objectOf, objectsOf } from '../util/json';
 import { Allowance, ROW_WEIGHT } from './allowance';
 import type { Gathered } from './assemble/assemble';
 import { requestOf, type Request } from './command';
@@ -69,8 +68,6 @@ export class Gatherer implements Sink {
   }
 
   object(part: Omit<ParsedObject, 'section'>): void {
-    if (definitionOf(part.ref.kind)?.isUnjudged && isObject(part.raw.status) && !this.section.isLog)
-      this.notJudged(part.ref);
     if (this.allowance.admits(Math.max(ROW_WEIGHT, part.places.size), part.ref, isWell(part)))
       this.parsed.push({ ...copyOf(part), section: this.section });
   }

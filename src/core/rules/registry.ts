@@ -1,5 +1,6 @@
 import { ADMISSION_RULES } from './admission/registry';
 import { API_RULES } from './api/registry';
+import { AUTOSCALE_RULES } from './autoscale/registry';
 import { APPLY_RULES } from './apply/registry';
 import { CERT_RULES } from './cert/registry';
 import { CLOUD_RULES } from './cloud/registry';
@@ -8,6 +9,7 @@ import { CONTAINER_RULES } from './container/registry';
 import { GITOPS_RULES } from './gitops/registry';
 import { HELM_RULES } from './helm/registry';
 import { IMAGE_RULES } from './image/registry';
+import { JOB_RULES } from './job/registry';
 import { MESH_RULES } from './mesh/registry';
 import { NETWORK_RULES } from './network/registry';
 import { NODE_RULES } from './node/registry';
@@ -31,9 +33,11 @@ export const RULES: readonly Rule[] = [
   ...CLOUD_RULES,
   ...CONFIG_RULES,
   ...CONTAINER_RULES,
+  ...AUTOSCALE_RULES,
   ...GITOPS_RULES,
   ...HELM_RULES,
   ...IMAGE_RULES,
+  ...JOB_RULES,
   ...MESH_RULES,
   ...NETWORK_RULES,
   ...NODE_RULES,

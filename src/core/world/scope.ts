@@ -59,7 +59,10 @@ function isInScope(world: World, { subject, pods, route, evidence }: Finding, sc
   if (!subject) return !target || route === undefined || route === world.observations.context;
   if (target?.kind === 'Node' && pods.length > 0 && subject.kind !== 'Node')
     return pods.some((pod) => concerns(world, scope, pod));
-  if (target?.kind === 'Node') return sameRef(subject, target);
+  // A budget that blocks a drain cites the node.
+  const citesTarget = evidence.some(({ origin }) => origin?.type === 'field' && sameRef(origin.object, target));
+  if (target?.kind === 'Node')
+    return sameRef(subject, target) || (citesTarget && subject.kind === 'PodDisruptionBudget');
   // A selector that misses leaves nothing but the evidence to join a Service to its workload.
   const cites = (ref: ObjectRef): boolean =>
     evidence.some(({ origin }) => origin?.type === 'field' && sameRef(world.rolloutOf(origin.object), ref));

@@ -143,7 +143,6 @@ describe('rollout.stalled by itself', () => {
 
 describe('the scheduler is quoted', () => {
   test.for([
-    [`${CONTROL_PLANE}, 6 cannot allocate all claims. still not schedulable`, 'cannot allocate all claims'],
     [`6 node(s) had no accelerator slice, ${CONTROL_PLANE}`, 'no accelerator slice'],
     [`1 Insufficient cpu, 6 node(s) were vetoed by the quota plugin`, 'vetoed by the quota plugin'],
     [`${CONTROL_PLANE}, 6 node(s) didn't satisfy plugin(s) [DynamicResources]`, 'DynamicResources'],

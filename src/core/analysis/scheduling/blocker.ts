@@ -31,6 +31,7 @@ const LATE: readonly Obstacle[] = [
   'missing-claim',
   'unbound-claim',
   'claim-in-use',
+  'device',
   'resources',
   'volume-zone',
   'host-port',

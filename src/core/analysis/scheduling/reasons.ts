@@ -40,11 +40,6 @@ export const VERDICT = messagePattern([
   ['scheduler', /no nodes available to schedule pods/, 'no nodes available to schedule pods'],
   ['Karpenter', /incompatible with (?:nodepool|provisioner) /, 'incompatible with nodepool "default"'],
   [
-    'Karpenter',
-    /instance types exceed limits for/,
-    'all available instance types exceed limits for nodepool: "default"',
-  ],
-  [
     'kubelet',
     /number of devices unavailable for/,
     'requested number of devices unavailable for nvidia.com/gpu. Requested: 1, Available: 0',
@@ -65,8 +60,9 @@ const WORDINGS = [
   ],
   [
     'resources',
-    /Insufficient ([\w./-]{0,100}\w)|Too many (pods)|exceed max (volume) count|(?:have enough resource:|devices unavailable for) ([\w./-]{0,100}\w)|^OutOf(\w{1,20})$|no instance type (?:satisfied|has enough) resources|instance types exceed limits/g,
+    /Insufficient ([\w./-]{0,100}\w)|Too many (pods)|exceed max (volume) count|(?:have enough resource:|devices unavailable for) ([\w./-]{0,100}\w)|^OutOf(\w{1,20})$|no instance type (?:satisfied|has enough) resources/g,
   ],
+  ['device', /cannot allocate all claims|resourceclaim \S{1,260} not found|device class \S{1,260} does not exist/gi],
   ['host-port', /have free ports|PodFitsHostPorts|Predicate NodePorts/g],
   ['spread', /topology spread constraints/g],
   ['anti-affinity', /anti-affinity rules/g],
@@ -114,7 +110,15 @@ const CONDITION_TAINTS: readonly [RegExp, string][] = [
 
 export function reasonsIn(text: string): Reason[] {
   const [verdict = ''] = text.split(/preemption:/);
-  return [...knownReasons(verdict), ...unknownReasons(verdict)];
+  const reasons = [...knownReasons(verdict), ...unknownReasons(verdict)];
+  // A node may lack several resources. A device is the obstacle only if every node that got so far lacks it.
+  const weighed = reasons.reduce(
+    (left, { obstacle, nodes }) => (obstacle === 'resources' ? left : left - nodes),
+    Number(TALLY.exec(verdict)?.[1] ?? 0),
+  );
+  return reasons.map((each) =>
+    each.resource?.includes('/') && each.nodes >= weighed ? { ...each, obstacle: 'device' } : each,
+  );
 }
 
 /** What the known wordings leave of "0/N". A node may be counted under several reasons. */

@@ -1,4 +1,5 @@
 // The pods that have no node, each with the one thing that blocks it. Every rule about scheduling starts here.
+import type { CauseId } from '../../model/cause';
 import type { Detection, DetectionDetails } from '../../model/detection';
 import type { Message, PodFacts } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
@@ -6,7 +7,7 @@ import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { isCurrentPod, isMakingRoom, latestMessages } from '../current';
 import { messageEvidence } from '../evidence';
-import { AUTOSCALER_REFUSAL, isJoining, scaleUpFor } from '../new-nodes';
+import { AUTOSCALER_REFUSAL, isJoining, NO_NEW_NODE, scaleUpFor } from '../new-nodes';
 import { blockerAmong, blockerOnNodes, type Blocker } from './blocker';
 import { isControlPlaneTaint } from './fit';
 import { reasonsIn, VERDICT, type Obstacle, type Reason } from './reasons';
@@ -14,6 +15,14 @@ import { reasonsIn, VERDICT, type Obstacle, type Reason } from './reasons';
 /** Each pod that is judged by itself is held against every node. */
 const MAX_JUDGED_APART = 50;
 const OF_KUBELET = /have enough resource|Predicate \w+ failed|devices unavailable|^OutOf/;
+
+/** The causes that one more node would remove. */
+export const LACKS_ROOM: readonly CauseId[] = [
+  'schedule.insufficient-resources',
+  'schedule.no-device',
+  'schedule.anti-affinity',
+  'schedule.host-port',
+];
 
 export interface Unschedulable extends Blocker {
   pod?: PodFacts;
@@ -64,7 +73,7 @@ function groupOf(world: World, { ref, owner }: PodFacts): ObjectRef {
 }
 
 function latestVerdicts(world: World): Message[] {
-  const all = world.matching(VERDICT).map(({ message }) => message);
+  const all = world.matching(VERDICT).flatMap(({ message }) => (NO_NEW_NODE.test(message.text) ? [] : message));
   const own = all.filter(({ text }) => !AUTOSCALER_REFUSAL.test(text));
   const verdicts = new Set(own.length > 0 || !world.isExcerpt ? own : all);
   if (verdicts.size === 0) return [];
@@ -81,6 +90,11 @@ function latestVerdicts(world: World): Message[] {
 export function isWaiting({ node, nominatedNode, phase = 'Pending', ips, containers, conditions }: PodFacts): boolean {
   const isPlaced = !!node || ips.length > 0 || conditions.PodScheduled?.holds || containers.some(({ state }) => state);
   return !isPlaced && !nominatedNode && phase === 'Pending';
+}
+
+/** It only reserves room, to be preempted when a real pod needs that. */
+export function isPlaceholder({ placement, containers }: PodFacts): boolean {
+  return (placement.priority ?? 0) < 0 && containers.every(({ image = '' }) => /\bpause\b/.test(image));
 }
 
 /** The whole pod is shown, and no scheduler has written to it. */
@@ -122,6 +136,8 @@ export function unlessRelieved(
   details: DetectionDetails,
   needsRoom = true,
 ): DetectionDetails {
+  if (needsRoom && pod && isPlaceholder(pod))
+    return { ...details, severity: 'info', brief: 'placeholder without room' };
   const scaleUps = alike
     .map((each) => each.pod?.ref ?? each.message?.subject)
     .map((ref) => ref && scaleUpFor(world, ref));

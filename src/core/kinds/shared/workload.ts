@@ -76,6 +76,8 @@ export function summarizeWorkload(
     template: JSON.stringify(fieldsOf(spec.template ?? fieldsOf(fieldsOf(spec.jobTemplate).spec).template)),
     templateKind: stringOf(fieldsOf(spec.workloadRef).kind),
     schedule: stringOf(spec.schedule),
+    concurrencyPolicy: stringOf(spec.concurrencyPolicy),
+    startingDeadlineSeconds: numberOf(spec.startingDeadlineSeconds),
     parallelism: numberOf(spec.parallelism),
     lastScheduleAt: timeOf(status.lastScheduleTime),
     lastSuccessAt: timeOf(status.lastSuccessfulTime),

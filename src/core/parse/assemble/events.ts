@@ -16,7 +16,7 @@ const IMAGE = /\bimage "([^"]+)"/i;
 /** An error, the event that shows it overcome, and the words for that. */
 const RECOVERIES: readonly [failureMessage: RegExp, recovery: RegExp, words: string][] = [
   [
-    /^(?:FailedScheduling|NotTriggerScaleUp)$/,
+    /^(?:FailedScheduling|NotTriggerScaleUp|FailedScaleUp)$/,
     /^(?:Scheduled|Pulling|Pulled|Created|Started)$/,
     'The pod was scheduled after this.',
   ],
@@ -130,7 +130,7 @@ function presentState(
   world: World,
   withEvents: ReadonlySet<string>,
 ): string | undefined {
-  if (reason === 'Killing' || subject?.kind !== 'Pod') return undefined;
+  if (reason === 'Killing' || reason === 'Preempted' || subject?.kind !== 'Pod') return undefined;
   if (pod) {
     const isCalm =
       pod.containers.every(({ restarts }) => restarts === 0) || (reason !== 'Unhealthy' && reason !== 'BackOff');

@@ -117,7 +117,7 @@ export class DescriptionReader implements ShapeReader {
     const raw = { ...fields, metadata: { ...metadataOf(description), ...objectOf(fields.metadata) } };
     sink.object({ ref, view: 'description', raw, places: description.places });
     if (kind === 'Service') this.addEndpoints(ref, description);
-    return { ref, isRead: !definitionOf(kind)?.isUnjudged };
+    return { ref, isRead: true };
   }
 
   private addEndpoints(service: ObjectRef, description: Description): void {

@@ -48,7 +48,10 @@ export function podRowIn(text: string): PodRow | undefined {
         phase,
         reason: REFUSED.test(word) || word === 'NotReady' ? word : undefined,
         podIP: ip,
-        conditions: [{ type: 'Ready', status: ready && !isGated ? 'True' : 'False' }],
+        conditions: [
+          { type: 'Ready', status: ready && !isGated ? 'True' : 'False' },
+          ...(word === 'SchedulingGated' ? [{ type: 'PodScheduled', status: 'False', reason: word }] : []),
+        ],
         [isInit ? 'initContainerStatuses' : 'containerStatuses']: [container],
       },
     },

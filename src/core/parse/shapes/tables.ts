@@ -213,7 +213,6 @@ export class TableReader implements ShapeReader {
 
   private addCells(line: Line, known: TableShape & { kind: string }, cells: Cells): boolean {
     const ref = { kind: known.kind, namespace: cells.NAMESPACE, name: cells.NAME ?? '' };
-    if (definitionOf(known.kind)?.isUnjudged) this.sink.loose(line);
     return this.add(line, ref, known.fields(cells), secondsOf(cells.AGE));
   }
 

@@ -36,6 +36,8 @@ export const statefulSetStuck: Rule = {
     'probe.liveness-kills',
     'probe.readiness-failing',
     'schedule.insufficient-resources',
+    'schedule.no-device',
+    'schedule.gated',
   ],
   *detect(world) {
     for (const set of world.workloads) {

@@ -17,8 +17,8 @@ const SILENCE_SECONDS = 20;
 export const noScheduler: Rule = {
   cause: 'schedule.no-scheduler',
   about: {
-    when: `A pod has been Pending for ${SILENCE_SECONDS} s and no scheduler has spoken: it names a scheduler that is not running, the default one is down, or a scheduling gate holds it.`,
-    notFor: 'A pod that waits for its volume to be made. A gated Job is `info`, since queues hold Jobs that way.',
+    when: `A pod has been Pending for ${SILENCE_SECONDS} s and no scheduler has spoken: it names a scheduler that is not running, or the default one is down.`,
+    notFor: 'A pod that waits for its volume to be made.',
   },
   explains: ['rollout.stalled', 'schedule.no-scheduler'],
   followsOutage: true,
@@ -26,8 +26,7 @@ export const noScheduler: Rule = {
     const silent: PodFacts[] = [];
     for (const pod of world.pods) {
       if (pod.node || !isCurrentPod(world, pod) || !hasWaited(world, pod)) continue;
-      if (pod.conditions.PodScheduled?.reason === 'SchedulingGated') yield describeGate(world, pod);
-      else if (isUnseenByScheduler(world, pod) && !awaitsVolume(world, request, pod)) silent.push(pod);
+      if (isUnseenByScheduler(world, pod) && !awaitsVolume(world, request, pod)) silent.push(pod);
     }
     if (silent.length === 0) return;
     const schedulers = world.pods.filter(({ ref }) => ref.name.startsWith('kube-scheduler-')).map(({ ref }) => ref);
@@ -96,21 +95,4 @@ function describeControlPlane(world: World, pods: readonly PodFacts[]): Detectio
       summary: `The default scheduler, which should run on ${node.ref.name}, is not placing pods.`,
     },
   ];
-}
-
-function describeGate(world: World, pod: PodFacts): Detection {
-  const changes = changed(world, pod, /^schedulingGates/);
-  return {
-    subject: pod.ref,
-    severity: pod.owner && pod.owner.kind !== 'Job' ? 'error' : 'info',
-    certainty: 'confirmed',
-    brief: 'held by a scheduling gate',
-    summary: 'A scheduling gate keeps the pod from the scheduler.',
-    evidence: [
-      fieldEvidence(pod, ['spec', 'schedulingGates'], `Pod ${pod.ref.name} is SchedulingGated`),
-      ...changes.evidence,
-    ],
-    since: pod.createdAt,
-    fixes: [...changes.fixes, { title: 'Check the controller that should lift the gate, or remove the gate' }],
-  };
 }

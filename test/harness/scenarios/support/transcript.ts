@@ -6,7 +6,7 @@ import type { Scenario } from './scenario';
 import type { Stage } from './stage';
 
 const KINDS =
-  'deployments,replicasets,statefulsets,daemonsets,jobs,pods,services,endpoints,resourcequotas,persistentvolumeclaims,persistentvolumes,networkpolicies,ingresses,ingressclasses';
+  'deployments,replicasets,statefulsets,daemonsets,jobs,horizontalpodautoscalers,poddisruptionbudgets,pods,services,endpoints,resourcequotas,persistentvolumeclaims,persistentvolumes,networkpolicies,ingresses,ingressclasses';
 
 /** What someone would type to show a namespace, in each of the forms that kubectl prints. */
 const VIEWS = {

@@ -21,7 +21,7 @@ test.each<[string, string, string[]]>([
   [
     'an eviction',
     `Error from server (TooManyRequests): Cannot evict pod as it would violate the pod's disruption budget.`,
-    ['warning unknown.error'],
+    ['error node.drain-blocked'],
   ],
   [
     'Docker’s helper',

@@ -96,10 +96,10 @@ Events:                   <none>`,
 
 for (const [definition, shapes] of CASES) {
   describe(`a ${definition.kind}`, () => {
-    test.each(shapes)('is summarized from %s, and said not to be judged', (_shape, text, summary) => {
+    test.each(shapes)('is summarized from %s', (_shape, text, summary) => {
       const { world, report, unread } = explainText(text);
       expect(world.summaries(definition, 'shop')).toMatchObject([summary]);
-      expect(report).toEqual({ findings: [], gaps: [`No rule judges ${definition.kind} web from this text`] });
+      expect(report).toEqual({ findings: [], gaps: [] });
       expect(unread).toBeUndefined();
     });
   });
