@@ -8,10 +8,13 @@ import { MAX_NEEDS, MAX_NEEDS_AT_ONCE, OVER_BUDGET } from './need-limits';
 const RETRY_MS = 3000;
 /** A crash loop stops asking for a moment at each turn. */
 const FORGET_MS = 60_000;
+/** For what is asked of healthy objects, which a cluster has many of. */
+const ROUTINE_MS = 180_000;
 
 interface Entry {
   wantedAt: number;
   notBefore: number;
+  answeredAt?: number;
   failures: number;
   /** The need that the answer was fetched for. */
   version?: string;
@@ -48,7 +51,10 @@ export class AnswerCache {
       const entry = this.entries.get(topic) ?? { wantedAt: now, notBefore: 0, failures: 0 };
       entry.wantedAt = now;
       this.entries.set(topic, entry);
-      const isCurrent = sourceOf(need).isFetchedOnce && entry.version === versionOf(need);
+      const isCurrent =
+        'isRoutine' in need && need.isRoutine
+          ? now - (entry.answeredAt ?? -Infinity) < ROUTINE_MS
+          : sourceOf(need).isFetchedOnce && entry.version === versionOf(need);
       if (!isCurrent && now >= entry.notBefore && this.inFlight < MAX_NEEDS_AT_ONCE) void this.refresh(entry, need);
     }
     for (const [topic, { wantedAt }] of this.entries) {
@@ -58,7 +64,10 @@ export class AnswerCache {
 
   expire(): void {
     this.fetcher.forgetDenials();
-    for (const entry of this.entries.values()) if (entry.notBefore !== Infinity) entry.notBefore = 0;
+    for (const entry of this.entries.values()) {
+      entry.answeredAt = undefined;
+      if (entry.notBefore !== Infinity) entry.notBefore = 0;
+    }
   }
 
   private async refresh(entry: Entry, need: EvidenceRequest): Promise<void> {
@@ -72,7 +81,8 @@ export class AnswerCache {
       if (!mayBeEarly || !entry.answer) entry.answer = answer;
       entry.version = versionOf(need);
       entry.failures = 0;
-      entry.notBefore = performance.now() + (mayBeEarly ? RETRY_MS : source.refreshMs);
+      entry.answeredAt = performance.now();
+      entry.notBefore = entry.answeredAt + (mayBeEarly ? RETRY_MS : source.refreshMs);
     } else {
       entry.why = fetched.gap;
       const pauseMs = backoffMs([RETRY_MS, DENIED_RETRY_MS], entry.failures++);

@@ -48,12 +48,16 @@ export class Diagnosis {
     const chosen = new Map<string, EvidenceRequest>();
     const isTarget = ({ about }: Question): number => Number(sameRef(about, scope.target));
     const reached = this.reachedFrom(scope);
+    // What is asked of a healthy object must not use up the budget for a failing one's log.
+    const isRoutine = ({ need }: Question): number => Number('isRoutine' in need && !!need.isRoutine);
     const asked = this.questions
       .filter(
         ({ about }) =>
           isCluster(about) || concerns(this.world, scope, about) || reached.has(refKey(this.world.rolloutOf(about))),
       )
-      .sort((a, b) => isTarget(b) - isTarget(a) || compareText(a.about.name, b.about.name));
+      .sort(
+        (a, b) => isTarget(b) - isTarget(a) || isRoutine(a) - isRoutine(b) || compareText(a.about.name, b.about.name),
+      );
     for (const { need } of asked) {
       const key = need.type === 'log' ? this.alikeKey(need.pod, need.container) : topicKey(need);
       if (!chosen.has(key)) chosen.set(key, need);

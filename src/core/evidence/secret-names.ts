@@ -2,8 +2,10 @@ import * as v from 'valibot';
 import { listOf, objectOf, objectsOf, stringOf, stringsOf } from '../util/json';
 import { stringsSchema, type EvidenceSource } from './source';
 
-type Request = { type: 'secret-names'; namespace: string };
-type Names = Request & { names: readonly string[] };
+type Topic = { type: 'secret-names'; namespace: string };
+/** `isRoutine`: nothing is known to lack a Secret. */
+type Request = Topic & { isRoutine?: boolean };
+type Names = Topic & { names: readonly string[] };
 
 declare module '../model/observations' {
   interface EvidenceTypes {
@@ -25,7 +27,11 @@ export const secretNames: EvidenceSource<'secret-names'> = {
     });
     if (table.kind !== 'Table') throw new Error('the server does not list names alone');
     if (stringOf(objectOf(table.metadata).continue)) throw new Error('there are more than 5,000');
-    return { ...request, names: stringsOf(objectsOf(table.rows).map(({ cells }) => listOf(cells)[0])) };
+    return {
+      type: request.type,
+      namespace: request.namespace,
+      names: stringsOf(objectsOf(table.rows).map(({ cells }) => listOf(cells)[0])),
+    };
   },
   schema: v.object({ type: v.literal('secret-names'), namespace: v.string(), names: stringsSchema }),
   summarize: (names) => names,

@@ -10,4 +10,5 @@ export default {
   findings: ['error route.bad-backend Ingress/gifts'],
   says: [/port 8080 of Service wishlist, which has only 80; 8080 is its targetPort/],
   fixedByCommand: true,
+  demoNamespace: 'warehouse',
 } satisfies Scenario;

@@ -61,3 +61,13 @@ test('a Certificate that is not issued explains it', () => {
     '→ error route.missing-tls Ingress/web',
   ]);
 });
+
+test('Secret names are asked for last and seldom, unless one is missing', () => {
+  const dying = k.pod('z', k.crashLooping(k.exited(1)));
+  const needs = (names: string[]) => among(names, secured(), dying).diagnosis.needs({});
+  expect(needs(['shop-tls']).filter(({ type }) => type !== 'list')).toMatchObject([
+    { type: 'log' },
+    { type: 'secret-names', isRoutine: true },
+  ]);
+  expect(needs([])).toContainEqual({ type: 'secret-names', namespace: k.NS, isRoutine: false });
+});

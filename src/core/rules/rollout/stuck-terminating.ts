@@ -178,7 +178,10 @@ function heldBy({ finalizers = [] }: Facts): string | undefined {
 function deletion(world: World, facts: Facts): Evidence {
   const seconds = world.secondsSince(facts.deletedAt) ?? 0;
   // Only a pod's description says for how long. A text's clock is otherwise made up.
-  const text = seconds > POD_SECONDS && (world.hasClock || facts.type === 'pod') ? `It should have been gone ${duration(seconds)} ago` : 'It has been deleted';
+  const text =
+    seconds > POD_SECONDS && (world.hasClock || facts.type === 'pod')
+      ? `It should have been gone ${duration(seconds)} ago`
+      : 'It has been deleted';
   return fieldEvidence(facts, ['metadata', 'deletionTimestamp'], text);
 }
 

@@ -127,12 +127,13 @@ function secretNames(
   world: World,
   request: RequestEvidence,
   facts: RouteFacts,
-  { namespace }: Named['ref'],
+  { namespace, name }: Named['ref'],
 ): readonly string[] | undefined {
   if (world.covers('Secret', namespace)) return world.namesOf('Secret', namespace);
   if (!namespace) return undefined;
-  request({ type: 'secret-names', namespace }, facts.ref);
-  return world.answer({ type: 'secret-names', namespace })?.names;
+  const names = world.answer({ type: 'secret-names', namespace })?.names;
+  request({ type: 'secret-names', namespace, isRoutine: names?.includes(name) ?? true }, facts.ref);
+  return names;
 }
 
 function create(name: string): Fix {
