@@ -214,7 +214,7 @@ export class Explorer implements WorkerCalls {
     return this.sharing.save(request);
   }
 
-  cancelSave(id: number): void {
+  cancelSave(id: string): void {
     this.sharing.cancel(id);
   }
 

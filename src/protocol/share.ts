@@ -5,7 +5,7 @@ export type ReportSubject = { type: 'object'; target: ObjectRef } | { type: 'str
 
 export interface SaveRequest {
   /** For its progress events, and to cancel it. */
-  id: number;
+  id: string;
   file: string;
   target: ObjectRef;
   /** Keep the last probe even if it is too old to count in the sidebar. */

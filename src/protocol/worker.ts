@@ -62,7 +62,7 @@ export interface WorkerCalls extends FixCalls {
   markdown(subject: ReportSubject): Promise<string>;
   /** Its progress is sent as events. Undefined if it was cancelled. */
   saveRecording(request: SaveRequest): Promise<Saved | undefined>;
-  cancelSave(id: number): void;
+  cancelSave(id: string): void;
   /** What the open recording was saved for, if that was one object. */
   savedTarget(): ObjectRef | undefined;
 }
@@ -79,5 +79,5 @@ export type WorkerEvent =
   | { type: 'undo'; id: number; record?: UndoRecord }
   /** The kubeconfig has changed in a way that the user should know of. If it `hasMoved`, another cluster opens next. */
   | { type: 'kubeconfig'; text: string; hasMoved: boolean }
-  | { type: 'saving'; id: number; doing: string }
+  | { type: 'saving'; id: string; doing: string }
   | { type: 'timing'; view: TimingView };

@@ -102,7 +102,7 @@ test('KUBECONFIG may list an absent file, the first of a name wins, and no file 
   expect(readFileSync(lab.kubeconfig, 'utf8')).toBe(before);
 });
 
-test('with few rights it still diagnoses, and says what it could not read', async () => {
+test('with few permissions it still diagnoses, and says what it could not read', async () => {
   const kubeconfig = await reader(lab, {
     user: 'few',
     namespace: 'cli',

@@ -62,7 +62,7 @@ test('a context that does not exist', async () => {
   expect((await explained(['--context=gone', 'get', 'pods'])).outline).toEqual(['error api.no-kubeconfig']);
 });
 
-test('the role that is offered for a 403 mends it, and grants no more', async () => {
+test('the role that is offered for a 403 fixes it, and grants no more', async () => {
   const robot = '--as=system:serviceaccount:default:robot';
   const { outline, first } = await explained([robot, 'get', 'deployments']);
   expect(outline).toEqual(['error api.forbidden']);

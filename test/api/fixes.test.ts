@@ -1,4 +1,4 @@
-// The safeguards around a write, against a real API server. test/e2e/ shows that the fixes mend.
+// The safeguards around a write, against a real API server. test/e2e/ shows that the fixes work.
 import { join } from 'node:path';
 import { afterAll, describe, test, type TestContext } from 'vitest';
 import { diagnoseJson } from '../harness/cli';
@@ -125,9 +125,9 @@ describe.concurrent('a fix', () => {
     expect(await isPaused()).toBe(false);
   });
 
-  test('says so when someone else has mended it meanwhile', async (context) => {
+  test('says so when someone else has fixed it meanwhile', async (context) => {
     const { expect } = context;
-    const { stage, open } = await paused('mended');
+    const { stage, open } = await paused('fixed');
     const panel = await open(context);
     await panel.preview(RESUME);
     await stage.kubectl('rollout', 'resume', 'deploy/web');
@@ -185,14 +185,14 @@ describe.concurrent('a fix', () => {
 
   test('names the right that the user lacks, and still gives the command', async (context) => {
     const { expect } = context;
-    const { stage, open } = await paused('rights');
+    const { stage, open } = await paused('denied');
     const panel = await open(
       context,
       await reader(lab, { user: 'viewer', namespace: stage.namespace, resources: ['*'] }),
     );
     expect(await panel.preview(RESUME)).toMatchObject({
       state: 'refused',
-      notice: 'You may not patch deployments.apps in fix-rights. Someone who may can run the command.',
+      notice: 'You may not patch deployments.apps in fix-denied. Someone who may can run the command.',
       commands: [expect.arrayContaining(['resume'])],
     });
   });

@@ -217,7 +217,7 @@ describe('impersonation', () => {
     });
   });
 
-  test('gives the rights of each group on both HTTP versions', async () => {
+  test('gives the permissions of each group on both HTTP versions', async () => {
     const groups = ['first, team', 'zweite Größe'];
     const resources = ['configmaps', 'services'];
     const apiGroup = 'rbac.authorization.k8s.io';
@@ -232,7 +232,7 @@ describe('impersonation', () => {
       }),
     );
     const attempt = using({ ...admin.user, as: 'guest', 'as-groups': groups });
-    await waitFor('the rights', () =>
+    await waitFor('the permissions', () =>
       lab.kubectl(['get', resources.join(), '-n', NAMESPACE, '--kubeconfig', attempt.env.KUBECONFIG]),
     );
     const client = clientFor(attempt);

@@ -20,15 +20,15 @@ import { deployment, IMAGE, pod, quota } from '../harness/manifests';
 import { Stage } from '../harness/scenarios/support/stage';
 
 const lab = attachLab();
-const namespace = 'rights';
+const namespace = 'permissions';
 const soon = { timeout: 30_000, interval: 200 };
 const CRASHING = Array.from({ length: 12 }, (_, index) => `crash-${index}`);
 const CAUSES = ['admission.quota', 'config.missing-secret', 'container.crash'];
 const UNREAD = [
   'Could not list apiservices: forbidden',
-  'Could not list events in rights: forbidden',
+  'Could not list events in permissions: forbidden',
   'Could not list nodes: forbidden',
-  'Could not list the names of Secrets in rights: forbidden',
+  'Could not list the names of Secrets in permissions: forbidden',
 ];
 const causesOf = (findings: any[]) =>
   [
@@ -110,7 +110,7 @@ async function member() {
   return { kubeconfig, denials };
 }
 
-test('with few rights the CLI diagnoses, lists what it could not read, and asks for it once', async () => {
+test('with few permissions the CLI diagnoses, lists what it could not read, and asks for it once', async () => {
   const { kubeconfig, denials } = await member();
   const { code, findings, gaps } = await diagnoseJson('--kubeconfig', kubeconfig);
   expect([code, causesOf(findings)]).toEqual([1, CAUSES]);
@@ -120,7 +120,7 @@ test('with few rights the CLI diagnoses, lists what it could not read, and asks 
   expect(denials().log).toBeLessThanOrEqual(4);
 });
 
-test('with few rights the tree diagnoses, lists what it could not read, and does not ask on and on', async () => {
+test('with few permissions the tree diagnoses, lists what it could not read, and does not ask on and on', async () => {
   const { kubeconfig, denials } = await member();
   const started = Date.now();
   const { explorer, rows, panel } = await explore({ type: 'cluster', kubeconfig, namespaces: [] });
@@ -141,7 +141,7 @@ test('with few rights the tree diagnoses, lists what it could not read, and does
   const { log, others } = denials();
   const minutes = Math.floor((Date.now() - started) / 60_000);
   expect(log).toBeLessThanOrEqual(4);
-  expect(others['/api/v1/namespaces/rights/secrets']).toBe(1);
+  expect(others['/api/v1/namespaces/permissions/secrets']).toBe(1);
   const { '/api/v1/pods': ofAllPods, ...rest } = others;
   expect(ofAllPods).toBeLessThanOrEqual(2 + minutes);
   expect(Math.max(...Object.values(rest))).toBeLessThanOrEqual(1 + minutes);

@@ -90,8 +90,8 @@ describe.concurrent('a passing fault', () => {
     const route = await soundNginx(lab, { main: 'worker_shutdown_timeout 1s;' });
     const { causes, first } = await stage.run(route, 60, () => route.reload());
     expect([causes, first.summary]).toEqual([['stream.backend-restart'], expect.stringContaining('reloaded')]);
-    const mended = await soundNginx(lab, { main: settingsFor(first, 'nginx') });
-    expect((await stage.run(mended, DURATION, () => mended.reload())).causes).toEqual([]);
+    const fixed = await soundNginx(lab, { main: settingsFor(first, 'nginx') });
+    expect((await stage.run(fixed, DURATION, () => fixed.reload())).causes).toEqual([]);
   });
 
   test.concurrent('busy streams that decide nothing are tried again', async ({ expect, onTestFinished }) => {

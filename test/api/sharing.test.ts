@@ -97,7 +97,7 @@ test('a recording of two namespaces shows the same rows and chains, and its stre
   const live = await explore(watched);
   const file = join(folder, 'both.json');
   await live.explorer.markdown({ type: 'object', target: CLUSTER });
-  const saved = await live.explorer.saveRecording({ id: 1, file, target: CLUSTER });
+  const saved = await live.explorer.saveRecording({ id: '1', file, target: CLUSTER });
   const { objects, streams } = await readRecording(file);
   expect(saved).toMatchObject({ objects: objects.length, failure: undefined });
   expect(streams.map(({ name }) => name)).toContain('pods in sharing-too');
@@ -107,7 +107,9 @@ test('a recording of two namespaces shows the same rows and chains, and its stre
   const opened = await explore({ type: 'recording', file, label: 'both.json' });
   expect(opened.rows()).toEqual(live.rows());
   expect(opened.panel(web).chains).toEqual(live.panel(web).chains);
-  await expect(opened.explorer.saveRecording({ id: 2, file, target: CLUSTER })).rejects.toThrow('a recording already');
+  await expect(opened.explorer.saveRecording({ id: '2', file, target: CLUSTER })).rejects.toThrow(
+    'a recording already',
+  );
 });
 
 test.each(['read ', 'writing'])('a save that is cancelled at "%s" leaves the old file, and no other', async (step) => {
@@ -119,7 +121,7 @@ test.each(['read ', 'writing'])('a save that is cancelled at "%s" leaves the old
   });
   onTestFinished(() => explorer.close());
   await explorer.open(watched);
-  expect(await explorer.saveRecording({ id: 1, file, target: web })).toBeUndefined();
+  expect(await explorer.saveRecording({ id: '1', file, target: web })).toBeUndefined();
   expect([readdirSync(own), readFileSync(file, 'utf8')]).toEqual([['kept.json'], 'older']);
 });
 
@@ -132,7 +134,7 @@ test('a probe counts among the observations and is saved, until another replaces
   const faults = () => explorer.rows(STREAMS_ID).flatMap(({ health, label }) => (health === 'error' ? label : []));
   const file = join(folder, 'probed.json');
   const savedProbes = async (isOfProbe: boolean) => {
-    await explorer.saveRecording({ id: 1, file, target: CLUSTER, isOfProbe });
+    await explorer.saveRecording({ id: '1', file, target: CLUSTER, isOfProbe });
     return (await readRecording(file)).probes.map(({ durationSeconds }) => durationSeconds);
   };
 
@@ -172,7 +174,7 @@ test('when the cluster stops answering, a report says that it is stale, and a sa
     .poll(report, soon)
     .toMatch(/\*\*Stale:\*\*[^]*When last confirmed: Nothing is serving[^]*last confirmed .* UTC[^]*absent/);
   const file = join(folder, 'lost.json');
-  expect(await explorer.saveRecording({ id: 1, file, target: web })).toMatchObject({
+  expect(await explorer.saveRecording({ id: '1', file, target: web })).toMatchObject({
     objects: 0,
     failure: expect.stringContaining('ECONNREFUSED'),
   });

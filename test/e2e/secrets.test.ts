@@ -101,7 +101,7 @@ test('the editor is sent no secret, and a colleague sees the same from its recor
   const live = await everything({ type: 'cluster', kubeconfig: lab.kubeconfig, namespaces: [namespace] });
   const file = join(lab.stateDir, 'secrets-editor.json');
   // The neighbour's log is kept too.
-  expect(await live.explorer.saveRecording({ id: 1, file, target: leaky })).toMatchObject({ logs: 2 });
+  expect(await live.explorer.saveRecording({ id: '1', file, target: leaky })).toMatchObject({ logs: 2 });
   assertNoSecret(readFileSync(file, 'utf8'));
   expect((await everything({ type: 'recording', file, label: 'secrets' })).shown).toEqual(live.shown);
 });

@@ -34,7 +34,7 @@ afterAll(() => void registry.close());
 
 const reported = (stage: Stage, findings: string[]) => awaitFindings(stage, { findings });
 
-async function mend({ namespace }: Stage, { fixes }: any) {
+async function applyFix({ namespace }: Stage, { fixes }: any) {
   await lab.kubectl(fixes.find(({ command }: any) => command).command.slice(1));
   await waitFor(`${namespace} to recover`, async () => (await diagnose({ namespace })).report.findings.length === 0, {
     intervalMs: 1000,
@@ -109,7 +109,7 @@ describe.concurrent('what keeps pods from starting or leaving', () => {
     await stage.kubectl('set', 'image', 'statefulset/db', 'app=lab.local/app:2');
     const { findings } = await reported(stage, ['info rollout.statefulset-stuck StatefulSet/db']);
     expect(findings[0].summary).toContain('keeps 1 pod on an earlier revision');
-    await mend(stage, findings[0]);
+    await applyFix(stage, findings[0]);
     await stage.kubectl('wait', 'statefulset/db', '--for=jsonpath={.status.updatedReplicas}=1', '--timeout=100s');
   });
 
@@ -121,6 +121,6 @@ describe.concurrent('what keeps pods from starting or leaving', () => {
     expect(findings[0].summary).toContain('example.com/backup');
     const { report } = explainText((await stage.kubectl('get', 'pods', '-o', 'yaml')).stdout);
     expect(outline(report.findings)).toEqual(outline(findings));
-    await mend(stage, findings[0]);
+    await applyFix(stage, findings[0]);
   });
 });

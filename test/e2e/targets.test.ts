@@ -58,7 +58,7 @@ test('the panel tells what changed in a StatefulSet, and its two templates are m
   expect(after.text).toBe(before.text.replace(IMAGE, MISSING));
 });
 
-test('the roll-backs that are offered mend a DaemonSet and a StatefulSet', async () => {
+test('the roll-backs that are offered fix a DaemonSet and a StatefulSet', async () => {
   const rollBackOf = async (target: string) =>
     (await diagnoseJson(target, '-n', NS)).findings[0].fixes.find(({ title }: any) => title.startsWith('Roll back'));
   const [agent, db] = await Promise.all([rollBackOf('ds/agent'), rollBackOf('sts/db')]);

@@ -49,7 +49,7 @@ test('the cluster is not contacted before the view is opened', async () => {
   expect(relay.connections()).toBe(0);
 });
 
-test('a user with rights in one namespace gets that one, and is told that it is empty', async () => {
+test('a user with permissions in one namespace gets that one, and is told that it is empty', async () => {
   await sidebar.open();
   await expect
     .poll(sidebar.spoken, soon)

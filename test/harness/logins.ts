@@ -35,7 +35,7 @@ export async function certificateOf(lab: Lab, name: string, groups: string[] = [
   return { user, cert, key };
 }
 
-/** Makes the ServiceAccount, which has no rights. Deleting it revokes the token. */
+/** Makes the ServiceAccount, which has no permissions. Deleting it revokes the token. */
 export async function accountOf(lab: Lab, namespace: string, name: string) {
   await lab.apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, namespace } });
   const token = await tokenOf(lab, namespace, name);

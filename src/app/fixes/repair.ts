@@ -99,15 +99,17 @@ export class Repair {
     if (latest.state !== this.seen.state) this.seen = { state: latest.state, since: now };
     const heldMs = now - this.seen.since;
     const isOutcome = latest.state in HOLD_MS;
-    const isNews = latest.state !== this.progress.state;
+    const hasChanged = latest.state !== this.progress.state;
     if (heldMs >= (HOLD_MS[latest.state] ?? 0)) this.progress = latest;
-    else if (latest.state === 'recovered' && isNews)
+    else if (latest.state === 'recovered' && hasChanged)
       this.progress = { state: 'waiting', text: 'No fault shows now. Watching that it stays so.' };
-    else if (this.progress.state === 'recovered' && isNews)
+    else if (this.progress.state === 'recovered' && hasChanged)
       this.progress = { state: 'applied', text: 'A fault shows again.' };
     if (isOutcome && heldMs > FOLLOWED_MS)
       this.ending = { headline: HEADLINES.over, text: `${HEADLINES[latest.state]} then. No longer followed.` };
-    return isOutcome && isNews && this.progress === latest ? `${HEADLINES[latest.state]}. ${latest.text}` : undefined;
+    return isOutcome && hasChanged && this.progress === latest
+      ? `${HEADLINES[latest.state]}. ${latest.text}`
+      : undefined;
   }
 
   /** What happens from now on is the later fix's doing. */

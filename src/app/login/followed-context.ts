@@ -68,7 +68,7 @@ export class FollowedContext {
     this.last = { choice, endpoint };
     this.isOpen = true;
     this.known = loginOf(endpoint);
-    if (endpoint.user.order) this.host.issuer.forgetFailures(endpoint.user.order);
+    if (endpoint.user.spec) this.host.issuer.forgetFailures(endpoint.user.spec);
   }
 
   private onChange(choice: ClusterChoice): void {

@@ -22,16 +22,16 @@ export function lendLogins({ editor, port }: LoginSetup<MessagePort>, host = new
   });
 }
 
-async function lend(own: CredentialCache, port: MessagePort, { id, order, refusal, isRetry }: Question): Promise<void> {
+async function lend(own: CredentialCache, port: MessagePort, { id, spec, refusal, isRetry }: Question): Promise<void> {
   const tell = (message: Waiting | Reply): void => port.postMessage(message);
   const tellWait = (): void => {
-    const wait = own.waitOf(order);
+    const wait = own.waitOf(spec);
     if (wait) tell({ type: 'wait', id, wait });
   };
-  if (isRetry) own.forgetFailures(order);
+  if (isRetry) own.forgetFailures(spec);
   own.on('wait', tellWait);
   tellWait();
-  await answer(id, () => own.issue(order, refusal), tell);
+  await answer(id, () => own.issue(spec, refusal), tell);
   own.off('wait', tellWait);
 }
 

@@ -14,7 +14,7 @@ const LOOK_EVERY_MS = 150;
 
 /** Reports and recordings of what the editor has open. */
 export class Sharing {
-  private readonly saves = new Map<number, AbortController>();
+  private readonly saves = new Map<string, AbortController>();
 
   constructor(
     private readonly loaded: () => Promise<Assessment>,
@@ -52,7 +52,7 @@ export class Sharing {
     }
   }
 
-  cancel(id: number): void {
+  cancel(id: string): void {
     this.saves.get(id)?.abort();
   }
 

@@ -20,7 +20,7 @@ export interface IssuerTuning {
 const TUNING: IssuerTuning = { timeoutMs: 300_000, noticeAfterMs: 1000, pauseMs: [10_000, 300_000] };
 
 export interface CredentialRequest {
-  order: CredentialSpec;
+  spec: CredentialSpec;
   refusal?: Refusal;
   /** Past failures do not count. */
   isRetry: boolean;
@@ -60,8 +60,8 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
     this.setMaxListeners(0);
   }
 
-  issue(order: CredentialSpec, refusal?: Refusal): Promise<Issued> {
-    const slot = this.slotOf(order);
+  issue(spec: CredentialSpec, refusal?: Refusal): Promise<Issued> {
+    const slot = this.slotOf(spec);
     const { issued, failure, running } = slot;
     if (running) return running;
     const isResting = Date.now() < slot.restsUntil;
@@ -70,12 +70,12 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
     if (issued && !failure && !isRefused && Date.now() < (issued.expiresAt ?? Infinity)) return Promise.resolve(issued);
     if (refusal?.hadWorked) slot.strikes = 0;
     return (slot.running = this.lender
-      ? this.borrow(slot, this.lender, { order, refusal, isRetry: !slot.hasAsked })
-      : this.keep(slot, this.run(order, slot), isRefused));
+      ? this.borrow(slot, this.lender, { spec, refusal, isRetry: !slot.hasAsked })
+      : this.keep(slot, this.run(spec, slot), isRefused));
   }
 
-  waitOf(order: CredentialSpec): LoginWait | undefined {
-    return this.slots.get(JSON.stringify(order))?.wait;
+  waitOf(spec: CredentialSpec): LoginWait | undefined {
+    return this.slots.get(JSON.stringify(spec))?.wait;
   }
 
   cancel(id: number): void {
@@ -83,12 +83,12 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
   }
 
   /** The user has asked for another try. */
-  forgetFailures(order: CredentialSpec): void {
-    Object.assign(this.slotOf(order), { restsUntil: 0, strikes: 0, hasAsked: false });
+  forgetFailures(spec: CredentialSpec): void {
+    Object.assign(this.slotOf(spec), { restsUntil: 0, strikes: 0, hasAsked: false });
   }
 
-  private slotOf(order: CredentialSpec): Slot {
-    const key = JSON.stringify(order);
+  private slotOf(spec: CredentialSpec): Slot {
+    const key = JSON.stringify(spec);
     const slot = this.slots.get(key) ?? { restsUntil: 0, strikes: 0 };
     this.slots.set(key, slot);
     return slot;
@@ -129,9 +129,9 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
     }
   }
 
-  private async run(order: CredentialSpec, slot: Slot): Promise<Issued> {
+  private async run(spec: CredentialSpec, slot: Slot): Promise<Issued> {
     const { timeoutMs, noticeAfterMs } = this.tuning;
-    const wait: LoginWait = { id: ++this.runs, program: basename(order.program), prompt: '' };
+    const wait: LoginWait = { id: ++this.runs, program: basename(spec.program), prompt: '' };
     const abort = new AbortController();
     this.aborts.set(wait.id, abort);
     const announce = (): void => void this.emit('wait', (slot.wait = { ...wait }));
@@ -140,9 +140,9 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
     const start = async (): Promise<Credential> => {
       abort.signal.throwIfAborted();
       limit = setTimeout(() => abort.abort(new Error(`it did not finish within ${timeoutMs / 1000} s`)), timeoutMs);
-      if (order.type === 'provider') return providerCredential(order);
-      return runPlugin(order, this.host, abort.signal, (news) => {
-        Object.assign(wait, news);
+      if (spec.type === 'provider') return providerCredential(spec);
+      return runPlugin(spec, this.host, abort.signal, (progress) => {
+        Object.assign(wait, progress);
         if (slot.wait?.id === wait.id) announce();
       });
     };
@@ -150,11 +150,11 @@ export class CredentialCache extends EventEmitter<{ wait: [wait: LoginWait]; don
       abort.signal.addEventListener('abort', () => limit ?? reject(abort.signal.reason));
     });
     try {
-      return { ...(await Promise.race([this.inTurn(order, start), leftQueue])), run: wait.id };
+      return { ...(await Promise.race([this.inTurn(spec, start), leftQueue])), run: wait.id };
     } catch (error) {
       // Nobody is there, or they said no: another browser tab would not help.
       if (abort.signal.aborted) slot.restsUntil = Infinity;
-      throw new Error(`credential plugin ${order.program} failed: ${messageOf(error)}`);
+      throw new Error(`credential plugin ${spec.program} failed: ${messageOf(error)}`);
     } finally {
       clearTimeout(notice);
       clearTimeout(limit);

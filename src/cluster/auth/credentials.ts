@@ -34,7 +34,7 @@ export class Credentials {
   /** The plugin that requests are waiting for, if it is taking its time. */
   get wait(): LoginWait | undefined {
     const { user, host } = this.endpoint;
-    return user.order && host.issuer.waitOf(user.order);
+    return user.spec && host.issuer.waitOf(user.spec);
   }
 
   /** Another login for the same cluster. What is open stays open. */
@@ -46,7 +46,7 @@ export class Credentials {
   async get(signal?: AbortSignal, refusal?: Refusal): Promise<Login> {
     const { user, cluster, host } = this.endpoint;
     const stored = this.read(user);
-    const issued = user.order && (await unlessAborted(host.issuer.issue(user.order, refusal), signal));
+    const issued = user.spec && (await unlessAborted(host.issuer.issue(user.spec, refusal), signal));
     const { cert, key } = issued?.cert ? issued : (stored.keyPair ?? {});
     const last = this.transport;
     const isCurrent = last?.cluster === cluster && last.keyPair?.cert === cert && last.keyPair?.key === key;

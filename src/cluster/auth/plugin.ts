@@ -21,12 +21,12 @@ const KILL_AFTER_MS = 2000;
 
 /** Runs an exec plugin once. */
 export async function runPlugin(
-  order: PluginSpec,
+  spec: PluginSpec,
   host: HostEnvironment,
   signal: AbortSignal,
-  onNews: (news: Partial<LoginWait>) => void,
+  onProgress: (progress: Partial<LoginWait>) => void,
 ): Promise<Credential> {
-  const { program, args, apiVersion, interactiveMode, installHint, cluster } = order;
+  const { program, args, apiVersion, interactiveMode, installHint, cluster } = spec;
   if (!VERSIONS.includes(apiVersion)) throw new Error(`invalid apiVersion ${apiVersion}; v1 and v1beta1 are supported`);
   requireAllowed(program, host);
   const interactive = interactiveMode !== 'Never' && !!host.hasTerminal && isatty(0);
@@ -38,14 +38,14 @@ export async function runPlugin(
   const info = { kind: 'ExecCredential', apiVersion, spec: { cluster, interactive } };
   const path = host.editor?.isTrusted === false ? { PATH: trustedPath(host) } : {};
   const child = spawn(file, args, {
-    env: environmentWith(path, order.env, { KUBERNETES_EXEC_INFO: JSON.stringify(info) }),
+    env: environmentWith(path, spec.env, { KUBERNETES_EXEC_INFO: JSON.stringify(info) }),
     // Many programs load code or settings from their folder, so that is never a workspace.
     cwd: host.editor ? homedir() : undefined,
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', interactive ? 'inherit' : 'pipe'],
     windowsHide: !interactive,
   });
-  onNews({ pid: child.pid });
-  const prompt = new Prompt(order, host, (text) => onNews({ prompt: text }));
+  onProgress({ pid: child.pid });
+  const prompt = new Prompt(spec, host, (text) => onProgress({ prompt: text }));
   return credentialIn(await outputOf(child, signal, prompt), apiVersion);
 }
 

@@ -23,11 +23,11 @@ export class Prompt {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    order: PluginSpec,
+    spec: PluginSpec,
     private readonly host: HostEnvironment,
     private readonly onChange: (text: string) => void,
   ) {
-    this.secrets = secretsGiven(order);
+    this.secrets = secretsGiven(spec);
   }
 
   add(text: string): void {

@@ -16,7 +16,7 @@ export interface User {
   tokenFile?: string;
   account?: [user: string, password: string];
   /** What to ask of a plugin or an auth provider. */
-  order?: CredentialSpec;
+  spec?: CredentialSpec;
   impersonation: Record<string, string[]>;
 }
 
@@ -44,12 +44,12 @@ export function userOf(
 
   const user = { certificate, token, tokenFile, account, impersonation };
   if (token || tokenFile || account) return user;
-  if (provider) return { ...user, order: providerOrder(entry) };
-  return exec && !certificate ? { ...user, order: pluginOrder(entry, cluster, written) } : user;
+  if (provider) return { ...user, spec: providerSpec(entry) };
+  return exec && !certificate ? { ...user, spec: pluginSpec(entry, cluster, written) } : user;
 }
 
-export function isAnonymous({ certificate, token, tokenFile, account, order }: User): boolean {
-  return !(certificate ?? token ?? tokenFile ?? account ?? order);
+export function isAnonymous({ certificate, token, tokenFile, account, spec }: User): boolean {
+  return !(certificate ?? token ?? tokenFile ?? account ?? spec);
 }
 
 function tokenFileOf({ fields, pathOf, fault }: Entry<UserFields>, files: LoginFiles): string | undefined {
@@ -84,12 +84,12 @@ function impersonationOf({ fields, fault }: Entry<UserFields>): User['impersonat
   return Object.fromEntries(given);
 }
 
-function providerOrder({ fields }: Entry<UserFields>): CredentialSpec {
+function providerSpec({ fields }: Entry<UserFields>): CredentialSpec {
   const { name, config } = fields['auth-provider'] ?? {};
   return { type: 'provider', program: name || 'auth-provider', idToken: config?.['id-token'] || undefined };
 }
 
-function pluginOrder(
+function pluginSpec(
   { fields, pathOf, fault }: Entry<UserFields>,
   cluster: Cluster,
   written: ClusterFields,

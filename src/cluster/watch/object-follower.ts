@@ -5,7 +5,7 @@ import { RequestError } from '../http/errors';
 import { listPages } from '../list';
 import { WatchLoop } from './watch-loop';
 
-/** A quiet watch and a held one look the same, so the object is polled after this long without news. */
+/** A quiet watch and a held one look the same, so the object is polled after this long without an event. */
 const POLL_AFTER_MS = 1200;
 /** A poll on a dead connection must not hold up the next, and a slow server must not be flooded. */
 const MAX_POLLS_AT_ONCE = 3;

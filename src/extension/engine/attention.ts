@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 const JUST_NOW_MS = 15_000;
 
 let actedAt = -Infinity;
-const news = new vscode.EventEmitter<string>();
+const mentions = new vscode.EventEmitter<string>();
 
 export function noteUserAction(): void {
   actedAt = performance.now();
@@ -20,7 +20,7 @@ export function hasUserJustActed(): boolean {
 
 /** For what the user should know and did not ask for. The sidebar, the status bar and the log have it. */
 export function mention(text: string): void {
-  news.fire(text);
+  mentions.fire(text);
 }
 
-export const onMention = news.event;
+export const onMention = mentions.event;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
@@ -9,8 +10,6 @@ import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { inertMessage } from '../plain-text';
 import type { Shown } from './shown';
-
-let saves = 0;
 
 /** Without an object, it saves all that the sidebar reads. */
 export async function saveRecording(
@@ -26,7 +25,7 @@ export async function saveRecording(
   const uri = given ?? (await askForFile(source, target));
   if (!uri) return;
   if (uri.scheme !== 'file') throw new Error('A recording can be saved only on the machine that reads the cluster.');
-  const request = { id: ++saves, file: uri.fsPath, target, isOfProbe: shown?.type === 'probe' };
+  const request = { id: randomUUID(), file: uri.fsPath, target, isOfProbe: shown?.type === 'probe' };
   const saved = await withProgress(sessions, session, request);
   if (saved) void announce(uri, saved);
 }

@@ -10,11 +10,11 @@ import { SidebarProvider } from './provider';
 import type { TreeNode } from './row-tree';
 import { STALE_SCHEME } from './tree-item';
 
-const NEWS_MS = 120_000;
+const MENTION_MS = 120_000;
 
 export function register(sessions: Sessions): vscode.Disposable[] {
   let filter: TreeFilter = { text: '', problemsOnly: false };
-  let news: { text: string; expiry: NodeJS.Timeout } | undefined;
+  let mention: { text: string; expiry: NodeJS.Timeout } | undefined;
   const tree = new SidebarProvider(sessions, ROOT_ID, (session) => session.call('setFilter', filter));
   const streams = new SidebarProvider(sessions, STREAMS_ID);
   const view = vscode.window.createTreeView('watchglass.cluster', { treeDataProvider: tree });
@@ -31,13 +31,13 @@ export function register(sessions: Sessions): vscode.Disposable[] {
 
   function drawMessage(): void {
     const active = [filter.text && `matching "${filter.text}"`, filter.problemsOnly && 'problems only'].filter(Boolean);
-    const lines = [news?.text, active.length > 0 && `Showing ${active.join(', ')}`];
+    const lines = [mention?.text, active.length > 0 && `Showing ${active.join(', ')}`];
     view.message = lines.filter(Boolean).join('\n') || undefined;
   }
 
-  function setNews(text?: string): void {
-    clearTimeout(news?.expiry);
-    news = text ? { text: inertMessage(text), expiry: setTimeout(() => setNews(), NEWS_MS) } : undefined;
+  function setMention(text?: string): void {
+    clearTimeout(mention?.expiry);
+    mention = text ? { text: inertMessage(text), expiry: setTimeout(() => setMention(), MENTION_MS) } : undefined;
     drawMessage();
   }
 
@@ -60,15 +60,15 @@ export function register(sessions: Sessions): vscode.Disposable[] {
     tree,
     streams,
     streamsView,
-    onMention(setNews),
-    { dispose: () => clearTimeout(news?.expiry) },
+    onMention(setMention),
+    { dispose: () => clearTimeout(mention?.expiry) },
     view.onDidChangeVisibility(({ visible }) => visible && noteUserAction()),
     sessions.onDidChange(() => [tree, streams].forEach((each) => each.adoptSessions())),
     sessions.onEvent((event, session) => {
       tree.onEvent(event, session);
       streams.onEvent(event, session);
       // It was about what is no longer shown. A move is mentioned after its switch.
-      if (event.type === 'switched') setNews();
+      if (event.type === 'switched') setMention();
       if (event.type === 'summary') summaries.set(session, event.summary);
       else if (event.type === 'closed') summaries.delete(session);
       else return;

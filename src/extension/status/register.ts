@@ -7,7 +7,7 @@ import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { inertLabel } from '../plain-text';
 
-const NEWS_MS = 15_000;
+const MENTION_MS = 15_000;
 
 /** An item for each context that is being read. */
 export function register(sessions: Sessions): vscode.Disposable[] {
@@ -23,7 +23,7 @@ export function register(sessions: Sessions): vscode.Disposable[] {
 
   return [
     { dispose: () => items.forEach((item) => item.dispose()) },
-    onMention((text) => vscode.window.setStatusBarMessage(`$(info) ${inertLabel(clipped(text, 110))}`, NEWS_MS)),
+    onMention((text) => vscode.window.setStatusBarMessage(`$(info) ${inertLabel(clipped(text, 110))}`, MENTION_MS)),
     sessions.onEvent((event, session) => {
       if (event.type === 'summary') draw(itemOf(session), event.summary, session);
       if (event.type !== 'closed') return;

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { TextRange } from '../../core/model/origin';
 import type { Excerpt, TextView } from '../../protocol/text';
 import type { ExplainedText } from '../panel/explained-text';
+import type { Jumps } from './jumps';
 import type { Marked } from './marked';
-import { select } from './selection';
 
 export const EXCERPT_SCHEME = 'watchglass-excerpt';
 
@@ -28,6 +28,8 @@ export class Excerpts implements vscode.TextDocumentContentProvider, vscode.Disp
     ),
   ];
 
+  constructor(private readonly jumps: Jumps) {}
+
   async show(excerpt: Shown, range: TextRange | undefined, viewColumn: vscode.ViewColumn | undefined): Promise<void> {
     const { firstLine, lines, text } = excerpt;
     const path = `/${text.panelView.name} (lines ${firstLine}–${firstLine + lines.length - 1})`;
@@ -40,7 +42,7 @@ export class Excerpts implements vscode.TextDocumentContentProvider, vscode.Disp
     );
     const editor = await vscode.window.showTextDocument(document, { viewColumn, preview: true });
     const place = range && this.marked(uri)?.place(range);
-    if (place) select(editor, place);
+    if (place) this.jumps.select(editor, place);
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {

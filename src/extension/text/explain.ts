@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { DiagnosisPanel } from '../panel/panel';
 import { EXCERPT_SCHEME, type Excerpts } from './excerpts';
+import type { Jumps } from './jumps';
 import { explainFromDisk } from './large-file';
 import { verdictRange } from './marked';
 import type { OpenText } from './open-text';
 import type { Scanner } from './scanner';
-import { usersSelection } from './selection';
 import type { Texts } from './texts';
 
 /** VS Code hands an extension no larger document. */
@@ -17,6 +17,7 @@ export class Explainer {
     private readonly texts: Texts,
     private readonly scanner: Scanner,
     private readonly excerpts: Excerpts,
+    private readonly jumps: Jumps,
     private readonly panel: DiagnosisPanel,
   ) {}
 
@@ -28,7 +29,7 @@ export class Explainer {
     const excerpt = uri.scheme === EXCERPT_SCHEME && this.excerpts.marked(uri);
     if (excerpt) return this.panel.showText(excerpt.text);
     if (editor?.document.uri.toString() !== uri.toString() || Array.isArray(selected)) return this.explainFile(uri);
-    await this.explainDocument(editor.document, usersSelection(editor));
+    await this.explainDocument(editor.document, this.jumps.usersSelection(editor));
   }
 
   async explainClipboard(): Promise<void> {

@@ -6,9 +6,9 @@ import type { TextEdit } from '../../protocol/fix';
 import type { ExplanationView, TextPanelView } from '../../protocol/panel';
 import type { TextView } from '../../protocol/text';
 import type { ExplainedText, KeptText } from '../panel/explained-text';
+import type { Jumps } from './jumps';
 import type { Marked } from './marked';
 import type { Scanner } from './scanner';
-import { select } from './selection';
 import { pointAfter, shiftOf, type Point } from './shift';
 import { Snapshot } from './snapshot';
 import { grouped } from './wording';
@@ -37,6 +37,7 @@ export class OpenText implements ExplainedText, vscode.Disposable {
   constructor(
     readonly document: vscode.TextDocument,
     private readonly scanner: Scanner,
+    private readonly jumps: Jumps,
   ) {}
 
   get wasAsked(): boolean {
@@ -110,7 +111,7 @@ export class OpenText implements ExplainedText, vscode.Disposable {
     const viewColumn = this.editor()?.viewColumn ?? column;
     const editor = await vscode.window.showTextDocument(this.document, { viewColumn });
     const place = range && this.result?.snapshot.place(range);
-    if (place) select(editor, place);
+    if (place) this.jumps.select(editor, place);
   }
 
   async apply({ origin, find, replace }: TextEdit): Promise<void> {

@@ -6,6 +6,7 @@ import type { DiagnosisPanel } from '../panel/panel';
 import { Decorations } from './decorations';
 import { EXCERPT_SCHEME, Excerpts } from './excerpts';
 import { Explainer } from './explain';
+import { Jumps } from './jumps';
 import { verdictRange } from './marked';
 import { problemsOf } from './problems';
 import { Providers } from './providers';
@@ -21,9 +22,10 @@ export function register(
   panel: DiagnosisPanel,
 ): vscode.Disposable[] {
   const scanner = new Scanner(context.asAbsolutePath('dist/text.js'), sessions.log);
-  const excerpts = new Excerpts();
-  const texts = new Texts(scanner, excerpts);
-  const explainer = new Explainer(texts, scanner, excerpts, panel);
+  const jumps = new Jumps();
+  const excerpts = new Excerpts(jumps);
+  const texts = new Texts(scanner, excerpts, jumps);
+  const explainer = new Explainer(texts, scanner, excerpts, jumps, panel);
   const decorations = new Decorations(context.extensionUri);
   const providers = new Providers(texts);
   const problems = vscode.languages.createDiagnosticCollection('watchglass');

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { KeptText } from '../panel/explained-text';
 import { EXCERPT_SCHEME, type Excerpts } from './excerpts';
+import type { Jumps } from './jumps';
 import { decorationSetting, type Marked } from './marked';
 import { OpenText } from './open-text';
 import type { Scanner } from './scanner';
@@ -22,6 +23,7 @@ export class Texts implements vscode.Disposable {
   constructor(
     private readonly scanner: Scanner,
     private readonly excerpts: Excerpts,
+    private readonly jumps: Jumps,
   ) {
     this.listeners = [
       this.changes,
@@ -87,7 +89,7 @@ export class Texts implements vscode.Disposable {
   private track(document: vscode.TextDocument): OpenText {
     const known = this.open.get(document.uri.toString());
     if (known) return known;
-    const text = new OpenText(document, this.scanner);
+    const text = new OpenText(document, this.scanner, this.jumps);
     this.open.set(document.uri.toString(), text);
     text.onDidChange(() => this.changes.fire(document.uri));
     return text;

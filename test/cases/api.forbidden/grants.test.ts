@@ -56,7 +56,7 @@ const NEW_CLUSTER_ROLE = [
 ];
 const ADDED = `--type=json -p ${JSON.stringify([{ op: 'add', path: '/rules/-', value: READ_PODS }])}`;
 
-describe('a denial in a namespace is mended', () => {
+describe('a denial in a namespace is fixed', () => {
   test.each<[string, object[], string[]]>([
     ['in the account’s own role', [role('own'), binding('own')], [`-n prod patch role/own ${ADDED}`]],
     ['with a new role, if it has none', [], NEW_ROLE],
@@ -101,7 +101,7 @@ describe('a denial in a namespace is mended', () => {
   });
 });
 
-describe('a denial at the cluster scope is mended', () => {
+describe('a denial at the cluster scope is fixed', () => {
   const [own, bound] = [role('own', [READ_MAPS], 'ClusterRole'), binding('own', [ROBOT], 'ClusterRole')];
   const gathering = {
     ...role('view', [], 'ClusterRole'),

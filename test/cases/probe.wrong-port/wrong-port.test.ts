@@ -58,7 +58,7 @@ describe('probe.wrong-port', () => {
     expect(k.diagnose([...k.settled(), pod, event]).outline).toEqual([]);
   });
 
-  test('is behind a kill on an undeclared port, and mends every probe of that port', () => {
+  test('is behind a kill on an undeclared port, and fixes every probe of that port', () => {
     const { outline, first } = killed(refusal(9090), { ...astray, livenessProbe: http(9090) });
     expect(outline).toEqual(found);
     expect(first.fixes[0].command?.at(-1)?.match(/"port":8080/g)).toHaveLength(2);

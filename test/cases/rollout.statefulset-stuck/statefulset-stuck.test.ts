@@ -21,7 +21,7 @@ describe('rollout.statefulset-stuck', () => {
   const effects = ['error image.not-found StatefulSet/db', '→ error rollout.stalled StatefulSet/db'];
   const stuck = ['error rollout.statefulset-stuck StatefulSet/db', ...effects.map((line) => `→ ${line}`)];
 
-  test('comes before the fault that was mended, and not before one that was not', () => {
+  test('comes before the fault that was fixed, and not before one that was not', () => {
     const { outline, first } = k.diagnose([set({}), member('two', unpullable)]);
     expect(outline).toEqual(stuck);
     expect(first.fixes[0].command?.slice(-3)).toEqual(['delete', 'pod', 'db-0']);

@@ -31,7 +31,7 @@ export interface Lab {
   namespace(name: string): Promise<void>;
   /** Starts the deletion, without waiting for it. */
   deleteNamespace(name: string): Promise<void>;
-  /** Writes a kubeconfig for a user with no rights, and gives its path. */
+  /** Writes a kubeconfig for a user with no permissions, and gives its path. */
   userKubeconfig(options: UserOptions): Promise<string>;
 }
 

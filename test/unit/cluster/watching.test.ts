@@ -56,7 +56,7 @@ const step = fc.oneof(
     only: fc.option(plural, { nil: undefined }),
   }),
   fc.record({ outage: fc.constantFrom(...outages) }),
-  fc.constantFrom({ mend: true }, { compact: true }),
+  fc.constantFrom({ fix: true }, { compact: true }),
 );
 const steps = fc.array(fc.tuple(step, fc.constantFrom(0, 3, 8, 400, 2000, 6000, 20_000)), {
   minLength: 10,
@@ -91,7 +91,7 @@ test('through any faults, the view is recent or says that it is stale, and it en
         if ('change' in next) server.change(next.change, next.name, next.type);
         else if ('broken' in next) server.breakStreams(next.broken, next.only);
         else if ('outage' in next) server.begin(next.outage);
-        else if ('mend' in next) server.outage = undefined;
+        else if ('fix' in next) server.outage = undefined;
         else server.compact();
         if (('broken' in next && next.broken === 'drop') || server.outage === 'black-hole') droppedAt = Date.now() + ms;
         if (typeof server.outage === 'number' && server.outage < 500) refusedAt = Date.now() + ms;

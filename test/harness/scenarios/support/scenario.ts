@@ -21,7 +21,7 @@ export interface Scenario {
   secrets?: string[];
   /** Running each root's first command must leave the namespace healthy. */
   fixedByCommand?: boolean;
-  /** The title of each root's first fix, which must mend it from the panel. */
+  /** The title of each root's first fix, which must fix it from the panel. */
   firstFix?: RegExp;
   /** Its set-up changes the node, so no other pod may start meanwhile. */
   exclusive?: boolean;

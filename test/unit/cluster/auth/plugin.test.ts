@@ -29,12 +29,12 @@ const issuerWith = (tuning: Partial<IssuerTuning> = {}, host = new LoginHost()) 
 function plugin(script: string, changes: Partial<PluginSpec> = {}, name?: string) {
   const program = write(`#!/bin/sh\necho $$ >> "$0.runs"\n${script}\n`, name);
   const common = { type: 'plugin', apiVersion: EXEC_V1, interactiveMode: 'IfAvailable' } as const;
-  const order: PluginSpec = { ...common, program, args: [], env: {}, ...changes };
+  const spec: PluginSpec = { ...common, program, args: [], env: {}, ...changes };
   const pids = () => (existsSync(`${program}.runs`) ? readFileSync(`${program}.runs`, 'utf8').trim().split('\n') : []);
-  return { order, pids, runs: () => pids().length, release: () => write('', `${relative(folder, program)}.go`) };
+  return { spec, pids, runs: () => pids().length, release: () => write('', `${relative(folder, program)}.go`) };
 }
 
-const failureOf = (order: PluginSpec, issuer = issuerWith()) => issuer.issue(order).then(() => '', messageOf);
+const failureOf = (spec: PluginSpec, issuer = issuerWith()) => issuer.issue(spec).then(() => '', messageOf);
 
 function stopClock() {
   vi.useFakeTimers({ toFake: ['Date'] });
@@ -116,7 +116,7 @@ describe.skipIf(process.platform === 'win32')('kuberc', () => {
     const all = { HOME: join(folder, 'home'), PATH: join(folder, 'bin'), KUBERC: '', KUBECTL_KUBERC: '', ...env };
     for (const [name, value] of Object.entries(all)) vi.stubEnv(name, value);
     const before = runs();
-    const failure = await failureOf(plugins[0].order);
+    const failure = await failureOf(plugins[0].spec);
     expect(runs() - before).toBe(failure ? 0 : 1);
     return failure;
   }
@@ -163,37 +163,37 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
   test('runs once for all who ask, and again when its credential has expired', async () => {
     const pass = stopClock();
     const expirationTimestamp = new Date(Date.now() + 60_000).toISOString();
-    const { order, runs } = plugin(`echo '${execCredential({ token: 't', expirationTimestamp })}'`);
+    const { spec, runs } = plugin(`echo '${execCredential({ token: 't', expirationTimestamp })}'`);
     const issuer = issuerWith();
-    await Promise.all(Array.from({ length: 20 }, () => issuer.issue({ ...order })));
+    await Promise.all(Array.from({ length: 20 }, () => issuer.issue({ ...spec })));
     pass(59_000);
-    expect([(await issuer.issue(order)).token, runs()]).toEqual(['t', 1]);
+    expect([(await issuer.issue(spec)).token, runs()]).toEqual(['t', 1]);
     pass(2000);
-    await issuer.issue(order);
+    await issuer.issue(spec);
     // That one had expired before it came.
-    await issuer.issue(order);
+    await issuer.issue(spec);
     expect(runs()).toBe(2);
   });
 
   test('runs for one context at a time', async () => {
-    const { order, runs } = plugin(`mkdir "$0.lock" || exit 1; sleep 0.1; rmdir "$0.lock"; ${PRINT_TOKEN}`);
+    const { spec, runs } = plugin(`mkdir "$0.lock" || exit 1; sleep 0.1; rmdir "$0.lock"; ${PRINT_TOKEN}`);
     const issuer = issuerWith();
-    const failures = await Promise.all(['a', 'b', 'c'].map((name) => failureOf({ ...order, args: [name] }, issuer)));
+    const failures = await Promise.all(['a', 'b', 'c'].map((name) => failureOf({ ...spec, args: [name] }, issuer)));
     expect([failures, runs()]).toEqual([['', '', ''], 3]);
   });
 
   test('that keeps failing is run ever more seldom, and at once if the user asks', async () => {
     const pass = stopClock();
-    const { order, runs } = plugin('exit 3');
+    const { spec, runs } = plugin('exit 3');
     const issuer = issuerWith();
     const ranAt: number[] = [];
     for (let second = 0; second <= 120; second += 5, pass(5000)) {
-      expect(await failureOf(order, issuer)).toContain('it exited with 3');
+      expect(await failureOf(spec, issuer)).toContain('it exited with 3');
       if (runs() > ranAt.length) ranAt.push(second);
     }
     expect(ranAt).toEqual([0, 10, 30, 70, 110]);
-    issuer.forgetFailures(order);
-    await failureOf(order, issuer);
+    issuer.forgetFailures(spec);
+    await failureOf(spec, issuer);
     expect(runs()).toBe(6);
   });
 
@@ -202,36 +202,33 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     [', though it ignores SIGTERM', `trap '' TERM; ${UNTIL_RELEASED}`],
   ])('is ended at the timeout%s, and not run again unasked', async (_, script) => {
     const pass = stopClock();
-    const { order, pids } = plugin(script);
+    const { spec, pids } = plugin(script);
     const issuer = issuerWith({ timeoutMs: 1000 });
-    expect(await failureOf(order, issuer)).toMatch(/failed: it did not finish within 1 s$/);
+    expect(await failureOf(spec, issuer)).toMatch(/failed: it did not finish within 1 s$/);
     expect(() => process.kill(Number(pids()[0]), 0)).toThrow('ESRCH');
     pass(3_600_000);
-    expect([await failureOf(order, issuer), pids().length]).toEqual([expect.stringContaining('did not finish'), 1]);
+    expect([await failureOf(spec, issuer), pids().length]).toEqual([expect.stringContaining('did not finish'), 1]);
   });
 
   test('shows its prompt while it waits, and can be cancelled, even before its turn', async () => {
     const prompt = 'Open https://login.example.test/device?user_code=WXYZ-1234 and enter the code: WXYZ-1234';
-    const { order, runs } = plugin(`printf '\\033[1m%s\\033[0m\\n' '${prompt}' >&2; ${UNTIL_RELEASED}`);
-    const queued = { ...order, args: ['other'] };
+    const { spec, runs } = plugin(`printf '\\033[1m%s\\033[0m\\n' '${prompt}' >&2; ${UNTIL_RELEASED}`);
+    const queued = { ...spec, args: ['other'] };
     const issuer = issuerWith();
-    const failures = [failureOf(order, issuer), failureOf(queued, issuer)];
-    await expect.poll(() => issuer.waitOf(order)?.prompt, soon).toBe(prompt);
+    const failures = [failureOf(spec, issuer), failureOf(queued, issuer)];
+    await expect.poll(() => issuer.waitOf(spec)?.prompt, soon).toBe(prompt);
     issuer.cancel(issuer.waitOf(queued)!.id);
-    expect([await failures[1], issuer.waitOf(order)?.prompt]).toEqual([expect.stringContaining('cancelled'), prompt]);
-    issuer.cancel(issuer.waitOf(order)!.id);
-    expect([await failures[0], issuer.waitOf(order)]).toEqual([expect.stringContaining('cancelled'), undefined]);
+    expect([await failures[1], issuer.waitOf(spec)?.prompt]).toEqual([expect.stringContaining('cancelled'), prompt]);
+    issuer.cancel(issuer.waitOf(spec)!.id);
+    expect([await failures[0], issuer.waitOf(spec)]).toEqual([expect.stringContaining('cancelled'), undefined]);
     expect(runs()).toBe(1);
   });
 
   test('is done when it exits, although a browser that it started holds its output open', async () => {
-    const { order, release } = plugin(`(${UNTIL_RELEASED}; touch "$0.closed") & ${PRINT_TOKEN}`);
-    expect([(await issuerWith().issue(order)).token, existsSync(`${order.program}.closed`)]).toEqual([
-      'hunter2',
-      false,
-    ]);
+    const { spec, release } = plugin(`(${UNTIL_RELEASED}; touch "$0.closed") & ${PRINT_TOKEN}`);
+    expect([(await issuerWith().issue(spec)).token, existsSync(`${spec.program}.closed`)]).toEqual(['hunter2', false]);
     release();
-    await expect.poll(() => existsSync(`${order.program}.closed`), soon).toBe(true);
+    await expect.poll(() => existsSync(`${spec.program}.closed`), soon).toBe(true);
   });
 
   test.each<[string, string, Partial<PluginSpec>?]>([
@@ -246,8 +243,8 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     ['it needs a terminal (interactiveMode: Always), and there is none', PRINT_TOKEN, { interactiveMode: 'Always' }],
     ['it is not installed, or not on PATH. See the wiki', '', { program: 'wg-absent', installHint: 'See the wiki\n' }],
   ])('fails with: %s', async (why, script, changes) => {
-    const { order } = plugin(script, changes);
-    expect(await failureOf(order)).toBe(`credential plugin ${order.program} failed: ${why}`);
+    const { spec } = plugin(script, changes);
+    expect(await failureOf(spec)).toBe(`credential plugin ${spec.program} failed: ${why}`);
   });
 
   test('has no secret repeated from its stderr, to the terminal or in a prompt or an error', async () => {
@@ -255,11 +252,11 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     vi.spyOn(process.stderr, 'write').mockImplementation((text) => printed.push(text) > 0);
     const script = `echo "refused $2 and $AWS_SECRET_ACCESS_KEY for $PROFILE; password=hunter4" >&2; ${UNTIL_RELEASED}; exit 1`;
     const env = { AWS_SECRET_ACCESS_KEY: 'hunter3', PROFILE: 'production' };
-    const { order, release } = plugin(script, { args: ['--client-secret', 'hunter2'], env, interactiveMode: 'Never' });
+    const { spec, release } = plugin(script, { args: ['--client-secret', 'hunter2'], env, interactiveMode: 'Never' });
     const issuer = issuerWith({}, new LoginHost({ hasTerminal: true }));
-    const failure = failureOf(order, issuer);
+    const failure = failureOf(spec, issuer);
     const masked = 'refused [redacted] and [redacted] for production; password=[redacted]';
-    await expect.poll(() => issuer.waitOf(order)?.prompt, soon).toBe(masked);
+    await expect.poll(() => issuer.waitOf(spec)?.prompt, soon).toBe(masked);
     release();
     expect([(await failure).split('exited with 1: ')[1], printed]).toEqual([masked, [`${masked}\n`]]);
   });
@@ -268,35 +265,35 @@ describe.skipIf(process.platform === 'win32')('a plugin', () => {
     vi.stubEnv('VAULT_TOKEN', 's.inherited77');
     vi.stubEnv('OLDPWD', folder);
     const script = `echo "tried $VAULT_TOKEN, $2 and \${3#*=} in ${folder}" >&2; exit 1`;
-    const { order } = plugin(script, { args: ['--client-secret', 'two words9', '--password=three more words'] });
-    expect((await failureOf(order)).split('exited with 1: ')[1]).toBe(
+    const { spec } = plugin(script, { args: ['--client-secret', 'two words9', '--password=three more words'] });
+    expect((await failureOf(spec)).split('exited with 1: ')[1]).toBe(
       `tried [redacted], [redacted] and [redacted] in ${folder}`,
     );
   });
 
   test('has no secret repeated that a flag with a dot in its name gave it', async () => {
     const script = 'echo "tried $2 and ${3#*=}" >&2; exit 1';
-    const { order } = plugin(script, { args: ['--oidc.secret', 'two words9', '--idp.password=three more words'] });
-    expect((await failureOf(order)).split('exited with 1: ')[1]).toBe('tried [redacted] and [redacted]');
+    const { spec } = plugin(script, { args: ['--oidc.secret', 'two words9', '--idp.password=three more words'] });
+    expect((await failureOf(spec)).split('exited with 1: ')[1]).toBe('tried [redacted] and [redacted]');
   });
 
   test('is not taken from a relative folder on PATH', async () => {
-    const { order, runs } = plugin(PRINT_TOKEN, { program: 'wg-login' }, 'near/wg-login');
+    const { spec, runs } = plugin(PRINT_TOKEN, { program: 'wg-login' }, 'near/wg-login');
     vi.stubEnv('PATH', relative(process.cwd(), join(folder, 'near')));
-    expect([await failureOf(order), runs()]).toEqual([expect.stringContaining('not installed'), 0]);
+    expect([await failureOf(spec), runs()]).toEqual([expect.stringContaining('not installed'), 0]);
   });
 
   test('is not run from a workspace until that is trusted: by path, by PATH or as a script', async () => {
     const workspace = join(folder, 'workspace');
-    const { order, runs } = plugin(PRINT_TOKEN, {}, 'workspace/bin/wg-login');
+    const { spec, runs } = plugin(PRINT_TOKEN, {}, 'workspace/bin/wg-login');
     vi.stubEnv('PATH', [join(workspace, 'bin'), process.env.PATH].join(delimiter));
-    const orders = [order, { ...order, program: 'wg-login' }, { ...order, program: 'sh', args: [order.program] }];
+    const specs = [spec, { ...spec, program: 'wg-login' }, { ...spec, program: 'sh', args: [spec.program] }];
     const failures = (isTrusted: boolean) => {
       const host = new LoginHost();
       host.editor = { ...EDITOR, folders: [workspace], isTrusted };
-      return Promise.all(orders.map((each) => failureOf(each, issuerWith({}, host))));
+      return Promise.all(specs.map((each) => failureOf(each, issuerWith({}, host))));
     };
-    expect([await failures(false), runs()]).toEqual([orders.map(() => expect.stringContaining('not trusted')), 0]);
+    expect([await failures(false), runs()]).toEqual([specs.map(() => expect.stringContaining('not trusted')), 0]);
     expect([await failures(true), runs()]).toEqual([['', '', ''], 3]);
   });
 });
@@ -325,13 +322,13 @@ describe.skipIf(process.platform === 'win32')('threads', () => {
   }
 
   test('share one run, its prompt and its renewal', async () => {
-    const { order, runs, release } = plugin(`echo Touch your key >&2; ${UNTIL_RELEASED}; ${PRINT_TOKEN}`);
+    const { spec, runs, release } = plugin(`echo Touch your key >&2; ${UNTIL_RELEASED}; ${PRINT_TOKEN}`);
     const { borrower, events } = threads();
     const [early, late] = [borrower(), borrower()];
-    const waitOf = (issuer: CredentialCache): LoginWait | undefined => issuer.waitOf(order);
+    const waitOf = (issuer: CredentialCache): LoginWait | undefined => issuer.waitOf(spec);
     const issued = [];
     for (const issuer of [early, late]) {
-      issued.push(issuer.issue(order));
+      issued.push(issuer.issue(spec));
       await expect.poll(() => waitOf(issuer)?.prompt, soon).toBe('Touch your key');
     }
     release();
@@ -340,27 +337,27 @@ describe.skipIf(process.platform === 'win32')('threads', () => {
     await expect.poll(() => events.at(-1), soon).toEqual({ type: 'done', id: first.run });
 
     const refusal = { run: first.run, hadWorked: true };
-    const renewed = await early.issue(order, refusal);
-    expect([await late.issue(order, refusal), runs()]).toEqual([renewed, 2]);
+    const renewed = await early.issue(spec, refusal);
+    expect([await late.issue(spec, refusal), runs()]).toEqual([renewed, 2]);
   });
 
   test('share a failure, and one’s new try ends it for all', async () => {
-    const { order, runs, release } = plugin(`[ -e "$0.go" ] && ${PRINT_TOKEN}`);
+    const { spec, runs, release } = plugin(`[ -e "$0.go" ] && ${PRINT_TOKEN}`);
     const { borrower } = threads();
     const [a, b] = [borrower(), borrower()];
-    for (const issuer of [a, b, a, b, a]) expect(await failureOf(order, issuer)).toContain('exited with 1');
+    for (const issuer of [a, b, a, b, a]) expect(await failureOf(spec, issuer)).toContain('exited with 1');
     // Opening a context is asking for a try.
     expect(runs()).toBe(2);
     release();
-    a.forgetFailures(order);
-    expect([await failureOf(order, a), await failureOf(order, b), runs()]).toEqual(['', '', 3]);
+    a.forgetFailures(spec);
+    expect([await failureOf(spec, a), await failureOf(spec, b), runs()]).toEqual(['', '', 3]);
   });
 
   test('open no line until a plugin is needed, and another if that one breaks', async () => {
-    const { order } = plugin(PRINT_TOKEN);
+    const { spec } = plugin(PRINT_TOKEN);
     const { borrower, lines } = threads();
     const issuer = borrower(() => lines.length > 1);
-    expect([await failureOf(order, issuer), await failureOf(order, issuer)]).toEqual(['the login was interrupted', '']);
+    expect([await failureOf(spec, issuer), await failureOf(spec, issuer)]).toEqual(['the login was interrupted', '']);
     expect(lines.length).toBe(2);
   });
 });

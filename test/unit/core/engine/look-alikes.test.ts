@@ -1,4 +1,4 @@
-// Texts that resemble a fault's, and faults that the same text shows mended.
+// Texts that resemble a fault's, and faults that the same text shows fixed.
 import { expect, test } from 'vitest';
 import { DOCUMENTS } from '../../../harness/pastes';
 import { explain } from '../../../harness/rules/text';
@@ -24,9 +24,9 @@ test.each([
     'could not find a JWS signature in the cluster-info ConfigMap for token ID "abcdef"',
     'This node has joined the cluster:',
   ],
-])('%s is history once the text shows it mended', (cause, fault, mended) => {
-  expect(explain(fault, mended).outline).toEqual([`info ${cause}`]);
-  expect(explain(mended, fault).outline).toEqual([`error ${cause}`]);
+])('%s is history once the text shows it fixed', (cause, fault, fixed) => {
+  expect(explain(fault, fixed).outline).toEqual([`info ${cause}`]);
+  expect(explain(fixed, fault).outline).toEqual([`error ${cause}`]);
 });
 
 test('tab-separated fields before a time are no CI job’s name', () => {

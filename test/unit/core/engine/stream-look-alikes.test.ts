@@ -19,7 +19,7 @@ const MISSES: Record<string, string[]> = {
     klog(`${DECODE} read tcp a->b: use of closed network connection`),
   ],
   'an event that cannot be decoded': [klog(`${DECODE} unable to decode watch event: no kind "Widget" is registered`)],
-  'an upgrade without rights': ['error: unable to upgrade connection: Forbidden (user=kubernetes, verb=create)'],
+  'an upgrade without permissions': ['error: unable to upgrade connection: Forbidden (user=kubernetes, verb=create)'],
   'a fallback to SPDY': [
     klog('fallback.go:56] RemoteCommand fallback: unable to upgrade streaming request: Upgrade request required', 'I'),
   ],
