@@ -62,10 +62,8 @@ const bundles = await Promise.all([
     ...node,
     entryPoints: {
       extension: 'src/extension/main.ts',
-      worker: 'src/worker/cluster.ts',
-      prober: 'src/worker/prober.ts',
+      worker: 'src/worker/main.ts',
       login: 'src/worker/login.ts',
-      text: 'src/worker/text.ts',
     },
     plugins: [vscodeOnce],
   }),

@@ -82,7 +82,10 @@ export async function measureSidebar(
       if (event.type === 'summary' && event.summary.state === 'live') loadedMs ||= performance.now() - start;
     },
     (error) => console.error(error),
-    { workerData: { login: { editor: { noProxy: [], folders: [], isTrusted: true }, port } }, transferList: [port] },
+    {
+      workerData: { job: 'cluster', login: { editor: { noProxy: [], folders: [], isTrusted: true }, port } },
+      transferList: [port],
+    },
   );
   try {
     await client.call('open', { type: 'cluster', kubeconfig: cluster.lab.kubeconfig, namespaces: [] });

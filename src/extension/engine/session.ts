@@ -1,5 +1,6 @@
 import type { WorkerOptions } from 'node:worker_threads';
 import * as vscode from 'vscode';
+import type { ProbeSpec } from '../../protocol/prober';
 import type { Summary } from '../../protocol/tree';
 import type { RecordingSpec, SourceSpec, WorkerCalls, WorkerEvent } from '../../protocol/worker';
 import { LoginLink } from '../sources/login-link';
@@ -173,9 +174,9 @@ export class Session implements vscode.Disposable {
   }
 
   /** A prober gets its credentials from the cluster worker, which this starts. */
-  proberOptions(spec: object): WorkerOptions {
+  proberOptions(spec: ProbeSpec): WorkerOptions {
     this.client();
-    return this.login.proberOptions(spec);
+    return this.login.workerOptions(spec);
   }
 
   dispose(): void {

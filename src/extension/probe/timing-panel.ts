@@ -44,7 +44,7 @@ export class TimingPanel implements vscode.Disposable {
     this.session = session;
     this.frame.open('Watch Streams');
     const options = session.proberOptions(spec);
-    const prober = (this.prober = new Worker(this.context.asAbsolutePath('dist/prober.js'), options));
+    const prober = (this.prober = new Worker(this.context.asAbsolutePath('dist/worker.js'), options));
     cancel.onCancellationRequested(() => prober.postMessage('stop'));
     this.shown = { type: 'probe', isRunning: true };
     this.kept = { type: 'probe' };

@@ -21,7 +21,7 @@ export function register(
   context: vscode.ExtensionContext,
   panel: DiagnosisPanel,
 ): vscode.Disposable[] {
-  const scanner = new Scanner(context.asAbsolutePath('dist/text.js'), sessions.log);
+  const scanner = new Scanner(context.asAbsolutePath('dist/worker.js'), sessions.log);
   const jumps = new Jumps();
   const excerpts = new Excerpts(jumps);
   const texts = new Texts(scanner, excerpts, jumps);

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Excerpt, TextCalls, TextEvent, TextView } from '../../protocol/text';
+import type { ThreadSetup } from '../../protocol/thread';
 import { WorkerClient } from '../engine/worker-client';
 import type { Snapshot } from './snapshot';
 
@@ -81,6 +82,7 @@ export class Scanner implements vscode.Disposable {
         this.log.error('The text reader stopped', error);
         this.worker = undefined;
       },
+      { workerData: { job: 'text' } satisfies ThreadSetup<never> },
     ));
   }
 }
