@@ -118,9 +118,12 @@ test('a log is marked unasked, with a verdict, a hover, a Problems entry and fol
   await editor.execute('workbench.action.closePanel');
 
   // Folding by indentation would leave the functions' names.
-  await text.click('goroutine');
-  await editor.execute('editor.fold');
-  await expect.poll(() => text.group.locator('.view-lines').innerText(), soon).not.toMatch(/main\.(grind|main)/);
+  const folded = async () => {
+    // VS Code drops the command while it works out the ranges anew.
+    await editor.execute('editor.fold', { selectionLines: [5] });
+    return text.group.locator('.view-lines').innerText();
+  };
+  await expect.poll(folded, soon).not.toMatch(/main\.(grind|main)/);
   expect(await text.line('last').isVisible()).toBe(true);
 });
 
