@@ -4,8 +4,11 @@ import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/e
 import { keyboardOf } from '../harness/editor/keyboard';
 import { sidebarOf } from '../harness/editor/sidebar';
 import { textEditorOf } from '../harness/editor/text-editor';
+import { scratchFolder } from '../harness/kubeconfigs';
 import { attachLab } from '../harness/lab/lab';
+import { deployment } from '../harness/manifests';
 
+const { folder } = scratchFolder();
 let editor: Editor;
 let sidebar: ReturnType<typeof sidebarOf>;
 const rollouts = async () => (await sidebar.spoken()).filter((row) => /, (Deployment|\w+Set|\w*Job|pod),/.test(row));
@@ -87,6 +90,19 @@ test('the hover gives the cause, the proof, the impact and the last exit', async
   await editor.screenshot('demo-hover');
 });
 
+test('a route and a custom resource that have a problem have a row, which gives the cause', async () => {
+  await editor.runCommand('Watchglass: Filter');
+  await editor.page.locator('.quick-input-box input:focus').waitFor();
+  await editor.page.keyboard.type('warehouse\n');
+  const headline = () => editor.webview().locator('h1').innerText();
+  await sidebar.row('gifts').click();
+  await expect.poll(headline, soon).toContain('port 8080 of Service wishlist');
+  await sidebar.row('stock-levels').click();
+  await expect.poll(headline, soon).toContain('larger than available brokers');
+  await editor.screenshot('demo-custom-resource');
+  await editor.runCommand('Watchglass: Clear Filter');
+});
+
 test('a rollout opens to its pods and their containers', async () => {
   await sidebar.row('storefront').locator('.monaco-tl-twistie').click();
   await sidebar
@@ -151,4 +167,23 @@ test('F8 goes to the mark in a text', async () => {
   await editor.page.keyboard.press('F8');
   await expect.poll(text.cursor, soon).toMatch(/^Ln 3,/);
   await expect.poll(() => text.group.locator('.marker-widget').innerText(), soon).toContain('admission.quota');
+});
+
+test('Open Dump Folder reads what kubectl cluster-info dump wrote', async () => {
+  const lab = attachLab();
+  const namespace = 'dumped';
+  await lab.namespace(namespace);
+  const web = deployment('web', { pod: { serviceAccountName: 'absent' } });
+  await lab.apply({ ...web, metadata: { name: 'web', namespace } });
+  await lab.kubectl(['-n', namespace, 'wait', 'deployment/web', '--for=condition=ReplicaFailure']);
+  const dump = join(folder, 'cluster-state');
+  await lab.kubectl(['cluster-info', 'dump', '--namespaces', namespace, '--output-directory', dump]);
+  await lab.deleteNamespace(namespace);
+
+  await editor.runCommand('Watchglass: Open Dump Folder');
+  await editor.chooseFile(`${dump}/`);
+  await expect.poll(async () => (await sidebar.spoken())[0], soon).toMatch(/^cluster-state, recording/);
+  await sidebar.row('web').click();
+  await expect.poll(() => editor.webview().locator('h1').innerText(), soon).toContain('absent');
+  await editor.screenshot('dump-folder');
 });

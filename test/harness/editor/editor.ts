@@ -33,7 +33,7 @@ export interface Editor {
   /** Runs a command from the palette, by its whole title: `Watchglass: Diagnose Rollout`. */
   runCommand(title: string): Promise<void>;
   /** Runs a command by its id, and waits for its end. For VS Code's own: ours are tested from the palette. */
-  execute(command: string): Promise<void>;
+  execute(command: string, ...args: unknown[]): Promise<void>;
   /** Awaits an expression in the extension host. It sees `vscode`, and the `workers` that the host has started. */
   inHost(expression: string): Promise<void>;
   /** Sets one of the user's settings, or with no value removes it. */
@@ -86,7 +86,7 @@ export async function openEditor(options: EditorOptions): Promise<Editor> {
   // A busy machine makes a test slower, and must not make it fail.
   page.setDefaultTimeout(soon.timeout);
   const pick = (text: string | RegExp) => quickPickRows(page).filter({ hasText: text }).first().click();
-  const execute = (command: string) => companion.run(`vscode.commands.executeCommand('${command}')`);
+  const execute = (...call: unknown[]) => companion.run(`vscode.commands.executeCommand(...${JSON.stringify(call)})`);
   const configure = (setting: string, value?: unknown) =>
     companion.run(`vscode.workspace.getConfiguration().update('${setting}', ${JSON.stringify(value)}, true)`);
   return {
