@@ -19,6 +19,7 @@ import type { ObjectRef } from '../core/model/ref';
 import { namespacePresence, type NamespacePresence } from '../core/world/namespaces';
 import type { Scope } from '../core/world/scope';
 import { World } from '../core/world/world';
+import { firstDumpGap } from './dump/gaps';
 import { loadRecording } from './dump/read';
 import { observationsOf } from './recorded';
 import { emptyRecording, takeSnapshot, type Snapshot } from './snapshot';
@@ -38,8 +39,8 @@ export interface DiagnoseResult {
   world: World;
   scope: Scope;
   report: Report;
-  /** Names a list that timed out, without which the report is no all-clear. */
-  timedOut?: string;
+  /** Names a list that timed out or a part of a dump that was not read, without which the report is no all-clear. */
+  unread?: string;
 }
 
 export interface DiagnoseListener {
@@ -64,7 +65,7 @@ export async function diagnose(
   const timedOut = recording.coverage.find(
     ({ kind, why }) => why && isSilence(why) && (!isCustomKind(kind) || kind === scope.target?.kind),
   );
-  return { world: diagnosis.world, scope, report, timedOut: timedOut && listGap(timedOut) };
+  return { world: diagnosis.world, scope, report, unread: timedOut ? listGap(timedOut) : firstDumpGap(recording) };
 }
 
 /** `presence` is of the scope's namespace, where the lists left it in doubt. */

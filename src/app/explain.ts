@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../core/model/input-error';
 import { TextReader } from '../core/parse/reader';
 import { World } from '../core/world/world';
 import { DumpTooLarge, filesOf, isDump } from './dump/files';
+import { firstDumpGap } from './dump/gaps';
 import { observationsOf } from './recorded';
 import { textOf, textOfFile } from './text/file-text';
 
@@ -30,7 +31,7 @@ export async function explainFiles(files: readonly string[], onProgress?: Progre
       folds: [],
       advice: [],
       lines: 0,
-      unread: recording.unread?.find((gap) => gap.includes('parsed')) ?? unread,
+      unread: firstDumpGap(recording) ?? unread,
     };
   }
   const reader = new TextReader();

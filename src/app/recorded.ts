@@ -4,14 +4,21 @@ import { sourceOf, summarizeEvidence } from '../core/evidence/sources';
 import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import type { Observations } from '../core/model/observations';
+import { trimCustomResource } from '../core/redact/custom-resources';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
 
-/** Redacts again: the file may have been edited, or saved by a release that knew fewer secrets. */
+/**
+ * Keeps no more than a live source does: the file may be a dump, or edited, or saved by a release that knew fewer
+ * secrets. A Secret only tells what to mask.
+ */
 export function redactRecording(recording: Recording): Recording {
   const redactor = new Redactor();
   const why = <T extends { why?: string }>(each: T): T => (each.why ? { ...each, why: redactor.text(each.why) } : each);
-  const objects = redactor.objects(recording.objects);
+  const objects = redactor
+    .objects(recording.objects)
+    .filter(({ kind }) => kind !== 'Secret')
+    .map(trimCustomResource);
   const secondPass = new SecondPass(redactor);
   let facts: Facts[] | undefined;
   return {

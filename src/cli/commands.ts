@@ -49,8 +49,8 @@ export async function runDiagnose(request: DiagnoseRequest, format: Format): Pro
     diagnose(request, { onContext: announce, onProgress: show }, terminalLogins()),
   );
   const code = print(result, format, { currency: request.recording ? 'recorded' : 'current' });
-  if (code !== EXIT.clear || !result.timedOut) return code;
-  console.error(`watchglass: the diagnosis is incomplete. ${oneLine(result.timedOut)}`);
+  if (code !== EXIT.clear || !result.unread) return code;
+  console.error(`watchglass: the diagnosis is incomplete. ${oneLine(result.unread)}`);
   return EXIT.badInput;
 }
 

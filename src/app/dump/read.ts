@@ -6,19 +6,19 @@ import { sourceOf, topicKey } from '../../core/evidence/sources';
 import { KINDS } from '../../core/kinds/index';
 import { InputError, messageOf } from '../../core/model/input-error';
 import type { Coverage } from '../../core/model/observations';
-import { counted } from '../../core/util/format';
 import { World } from '../../core/world/world';
 import { observationsOf, redactRecording } from '../recorded';
 import { emptyRecording } from '../snapshot';
 import { textOf } from '../text/file-text';
 import { DumpTooLarge, filesOf, isDump } from './files';
+import { gapsOf, type Omission } from './gaps';
 import { DumpLogs } from './logs';
 import { DumpObjects } from './objects';
 
 const OBJECTS = /\.(?:json|ya?ml)$/i;
-const LOGS = /\.(?:log|txt)$/i;
-/** Large, and of no use to any rule. `._` files are macOS's. */
-const PASSED_OVER = /(?:^|\/)(?:secrets|custom-?resource-?definitions|\._[^/]*)(?:\.\w+$|\/|$)/;
+const LOGS = /\.(?:log|txt|out)$/i;
+/** Large, and of no use to any rule. `._` files and `.DS_Store` are macOS's. */
+const PASSED_OVER = /(?:^|\/)(?:custom-?resource-?definitions|\.DS_Store|\._[^/]*)(?:\.\w+$|\/|$)/;
 /** Of objects and the ends of logs together. */
 const MAX_CHARACTERS = 500 * 2 ** 20;
 const MAX_ROUNDS = 12;
@@ -35,7 +35,7 @@ export async function loadRecording(path: string): Promise<Recording> {
 export async function readDump(dump: string, onProgress?: (doing: string) => void): Promise<Recording | undefined> {
   const objects = new DumpObjects();
   const logs = new DumpLogs();
-  const damaged: string[] = [];
+  const omitted = new Map<string, Omission>();
   let characters = 0;
   const requireRoom = (): void => {
     if (characters + logs.characters > MAX_CHARACTERS)
@@ -43,7 +43,11 @@ export async function readDump(dump: string, onProgress?: (doing: string) => voi
   };
   try {
     for await (const { path, bytes } of filesOf(dump)) {
-      if (PASSED_OVER.test(path) || !(OBJECTS.test(path) || LOGS.test(path))) continue;
+      if (PASSED_OVER.test(path)) continue;
+      if (!OBJECTS.test(path) && !LOGS.test(path)) {
+        omitted.set(path, 'other');
+        continue;
+      }
       onProgress?.(`reading ${path}`);
       try {
         let text = '';
@@ -54,10 +58,11 @@ export async function readDump(dump: string, onProgress?: (doing: string) => voi
             characters += chunk.length;
             requireRoom();
           }
-        if (text.trim()) objects.add(path, text);
+        const omission = text.trim() && objects.add(path, text);
+        if (omission) omitted.set(path, omission);
       } catch (error) {
         if (error instanceof DumpTooLarge) throw error;
-        damaged.push(path);
+        omitted.set(path, 'damaged');
       }
       requireRoom();
     }
@@ -65,16 +70,15 @@ export async function readDump(dump: string, onProgress?: (doing: string) => voi
     throw new InputError(`Cannot read ${dump}: ${messageOf(error)}`);
   }
   if (!objects.all.some(({ status }) => status)) return undefined;
+  const namespaces = objects.namespaces();
+  for (const path of logs.assign(objects.allPods, new Set(namespaces))) omitted.set(path, 'stray');
   const recording: Recording = {
     ...emptyRecording({}),
     savedAt: new Date(objects.newestAt).toISOString(),
-    namespaces: objects.namespaces(),
+    namespaces,
     objects: objects.all,
     coverage: coverageOf(objects),
-    unread: [
-      ...gapOf(damaged, 'could not be parsed'),
-      ...gapOf(logs.pathsBeside(objects.podNames()), 'names no pod of the dump: give it to explain by itself'),
-    ],
+    unread: gapsOf(omitted),
   };
   return redactRecording(withLogs(recording, logs));
 }
@@ -85,10 +89,6 @@ function coverageOf(objects: DumpObjects): Coverage[] {
   const lacking = KINDS.filter(({ kind }) => !listed.some((each) => each.kind === kind));
   const why = (kind: string): string => (held.has(kind) ? 'the dump may hold only some' : NOT_HELD);
   return [...listed, ...lacking.map(({ kind }): Coverage => ({ kind, state: 'failed', why: why(kind) }))];
-}
-
-function gapOf([first, ...others]: readonly string[], why: string): string[] {
-  return first ? [`${first} ${why}${others.length > 0 ? ` (and ${counted(others.length, 'more file')})` : ''}`] : [];
 }
 
 /** As on a cluster, only the logs that rules ask for are read. */

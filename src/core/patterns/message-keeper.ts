@@ -1,6 +1,7 @@
 import type { Message, Occurrence, Section } from '../model/facts';
 import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
+import { withoutEchoes } from '../redact/echoes';
 import { meterRow } from './curl-meter';
 import { levelOfLine, podNamedIn, shapeOfLine, timeOfLine, unescaped } from './log-line';
 import { MAX_MESSAGE_LENGTH, patternsIn, type MatchedText, type MessagePattern } from './message-pattern';
@@ -35,7 +36,9 @@ export class MessageKeeper {
 
   /** `stampedAt` is the time that a collector put before the line. */
   offer(line: string, speaker: Speaker, locate: () => Origin, stampedAt?: () => number | undefined): void {
-    const whole = unescaped(line);
+    const plain = unescaped(line);
+    // In a part of a very long line, masking could not tell that it is within a printed object.
+    const whole = plain.length > MAX_MESSAGE_LENGTH ? withoutEchoes(plain) : plain;
     const first = patternsIn(whole);
     if (!first) return;
     this.keep(first, speaker, locate, stampedAt);

@@ -14,7 +14,7 @@ const DATA_FIELDS = new Set([
   'matchLabels',
   'selector',
 ]);
-const MESSAGE_FIELDS = new Set(['message', 'text']);
+const MESSAGE_FIELDS = new Set(['message', 'text', 'reason', 'statement']);
 
 /** In a message, a word may stand as an object's name. */
 type Mask = (text: string, isMessage?: boolean) => string;

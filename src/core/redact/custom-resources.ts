@@ -10,6 +10,28 @@ const REFERENCE_FIELDS = new Set(['apiVersion', 'apiGroup', 'group', 'kind', 'na
 const SETTINGS =
   /^(?:values|valuesObject|parameters|substitute|patches|postRenderers|plugin|provider|args|env|key|data|encryptedData|template|atProvider|inputs|outputs|stored\w+|\w*[sS]pec)$/;
 
+/** These link one object to another. */
+const NAMING_FIELD = /^(?:apiVersion|group|kind|namespace|name|id|secret|helmChart)$|[a-z]Name$/;
+
+/** A controller may put its error in any field of a status. Gives `raw` itself if there is nothing to mask. */
+export function withMaskedStatus(raw: JsonObject, mask: (text: string) => string): JsonObject {
+  const kind = kindOf(raw);
+  if (!kind || !isCustomKind(kind)) return raw;
+  const status = maskedStrings(raw.status, mask);
+  return status === raw.status ? raw : { ...raw, status };
+}
+
+function maskedStrings(value: unknown, mask: (text: string) => string): unknown {
+  if (typeof value === 'string') return mask(value);
+  if (typeof value !== 'object' || value === null) return value;
+  const entries: [string, unknown][] = Object.entries(value);
+  const masked = entries.map(([key, each]) =>
+    typeof each === 'string' && NAMING_FIELD.test(key) && !each.includes(' ') ? each : maskedStrings(each, mask),
+  );
+  if (entries.every(([, each], index) => each === masked[index])) return value;
+  return Array.isArray(value) ? masked : Object.fromEntries(entries.map(([key], index) => [key, masked[index]]));
+}
+
 /** Changes the object in place. A kind that has a file keeps its spec, but for its settings. */
 export function trimCustomResource(raw: JsonObject): JsonObject {
   const kind = kindOf(raw);

@@ -2,7 +2,7 @@ import { distilManagedFields } from '../kinds/shared/metadata';
 import { TERMINAL_CODES } from '../util/format';
 import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../util/json';
 import { withoutCopies } from './copies';
-import { trimCustomResource } from './custom-resources';
+import { trimCustomResource, withMaskedStatus } from './custom-resources';
 import { isValueOf, splitFlag } from './flags';
 import { maskKeyLines } from './keys';
 import { KnownSecrets, MASK } from './known';
@@ -82,6 +82,12 @@ export class Redactor {
     return withoutCopies(value, (text, isMessage) => secrets.withoutCopies(text, isMessage), done);
   }
 
+  objectWithoutCopies(raw: JsonObject): JsonObject {
+    const namespace = namespaceOf(raw);
+    if (this.secretCount(namespace) === 0) return raw;
+    return withMaskedStatus(this.withoutCopies(raw, namespace), (text) => this.of(namespace).withoutCopies(text, true));
+  }
+
   textWithoutCopies(text: string, namespace = ''): string {
     return this.of(namespace).withoutCopies(text);
   }
@@ -123,8 +129,8 @@ export class Redactor {
     const namespace = namespaceOf(raw);
     this.current = raw;
     if (raw.kind === 'Secret') {
-      // Only a paste can hold one.
-      for (const value of secretValues(raw)) this.of(namespace).remember(value);
+      // Only a paste or a dump can hold one. A service account's has the name of its namespace.
+      for (const value of secretValues(raw)) if (value !== namespace) this.of(namespace).remember(value);
       delete raw.data;
       delete raw.stringData;
     }
@@ -140,14 +146,18 @@ export class Redactor {
   }
 
   private copies(raw: JsonObject): JsonObject {
-    return Object.assign(raw, this.withoutCopies(raw, namespaceOf(raw)));
+    return Object.assign(raw, this.objectWithoutCopies(raw));
   }
 
   private rest(raw: JsonObject): JsonObject {
     const { [specField(raw)]: _spec, ...others } = raw;
     this.current = raw;
-    this.walk(others, namespaceOf(raw), 0);
-    return Object.assign(raw, others);
+    const namespace = namespaceOf(raw);
+    this.walk(others, namespace, 0);
+    return Object.assign(
+      raw,
+      withMaskedStatus(others, (text) => this.clusterText(text, namespace)),
+    );
   }
 
   /** In Kubernetes' own words, "postgres" is the name of something even if it is also a password. */

@@ -1,4 +1,3 @@
-import { refOf } from '../kinds/summarize';
 import type { Facts, Message } from '../model/facts';
 import type { EvidenceResult, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
@@ -32,7 +31,7 @@ export class SecondPass {
   }
 
   object(raw: JsonObject): JsonObject {
-    return this.redactor.withoutCopies(raw, refOf(raw)?.namespace);
+    return this.redactor.objectWithoutCopies(raw);
   }
 
   log(log: Log, facts: readonly Facts[]): Log {

@@ -1,4 +1,5 @@
 // What a secret looks like in a text. Every quantifier that could backtrack is bounded.
+import { withoutEchoes } from './echoes';
 import { MASK } from './known';
 import { couldBeSecret, isSecretSetting, namesTheSecret, SECRET_WORD_PART } from './names';
 import { remembered } from './remembered';
@@ -112,7 +113,7 @@ export function maskShapes(text: string, mask: (secret: string) => string = () =
       result.replace(shape, (whole, kept: string, secret: string) =>
         couldBeSecret(secret) ? kept + mask(secret) : whole,
       ),
-    text,
+    withoutEchoes(text),
   );
   return SECRET_WORD_PART.test(masked) ? maskAssignments(maskFields(masked, mask), mask) : masked;
 }
@@ -188,6 +189,7 @@ function maskAssignments(text: string, mask: (secret: string) => string): string
     const rest = text.slice(start + value.length, start + value.length + 20);
     if (/(?::|->| =)\s+$/.test(operator ?? '') && !quote && isProse(key ?? '', value, rest)) continue;
     const before = text.slice(Math.max(0, match.index - 80), match.index);
+    if (key && operator === ': ' && !quote && isAboutApi(key, value, rest)) continue;
     if (key && isMention(key, value, rest)) continue;
     if (key && operator === ':' && !quote && (isAddress(key, value) || isImage(before, key, value))) continue;
     // `pod/auth-7c9d: CrashLoopBackOff` is about an object.
@@ -204,6 +206,18 @@ function isProse(key: string, value: string, rest: string): boolean {
   if (/^(?:Bearer|Basic|[A-Za-z.]+\(\):?)$/.test(value)) return true;
   const isWord = /^[A-Za-z][a-z]*:?$/.test(value);
   return isWord && (/^ \S/.test(rest) || !/pass|^x-/i.test(key));
+}
+
+const GROUP = String.raw`(?:[a-z\d-]{1,63}\.){1,8}(?:io|com|org|net|dev|sh|aws|cloud)`;
+const ENDS_IN_GROUP = new RegExp(`^(?:\\w+\\.)?${GROUP}$`);
+/** With a version, or as the type of an object that it goes on to name. A Go type's field, too. */
+const API_NAME = new RegExp(
+  String.raw`^(?:\w+\.)?${GROUP}(?:/v\d\w{0,9}\b| \\?")|^v\d\w{0,9}\.[A-Z][a-z]\w*\.[\w.]+: `,
+);
+
+/** An API group may be called `external-secrets.io`, and a kind `ExternalSecret`. */
+function isAboutApi(key: string, value: string, rest: string): boolean {
+  return API_NAME.test(value + rest) || (ENDS_IN_GROUP.test(key) && /^[A-Z]?[a-z]+(?:[A-Z][a-z]+)*\W?$/.test(value));
 }
 
 /** A host may be called `auth` or `token-service`. */

@@ -6,6 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { ZipFile } from 'yazl';
 import { filesOf } from '../../../src/app/dump/files';
+import { diagnose } from '../../../src/app/diagnose';
 import { explainFiles } from '../../../src/app/explain';
 import { openRecording } from '../../../src/app/recorded-source';
 import { outline } from '../../harness/cli';
@@ -67,7 +68,7 @@ const LAYOUTS: [string, Record<string, string>][] = [
       'img/namespaces/prod/apps/replicasets.yaml': stringify(list('ReplicaSet', replicaSet)),
       'img/namespaces/prod/pods/api-r2-x/main/main/logs/current.log': '2026-03-01T11:59:59.000000001Z starting\n',
       'img/namespaces/prod/pods/api-r2-x/main/main/logs/previous.log': `2026-03-01T11:59:50.000000001Z ${FATAL}\n`,
-      'img/event-filter.html': '<html>',
+      'img/._pods.yaml': 'not: [yaml',
     },
   ],
   [
@@ -127,4 +128,81 @@ test('an archive that is cut short, or unpacks to too much, is refused', async (
   };
   await expect(pass({ bytes: 100_000, files: 100 })).rejects.toThrow('unpacks to more than');
   await expect(pass({ bytes: 1e9, files: 3 })).rejects.toThrow('more than 3 files');
+});
+
+const json = JSON.stringify;
+const HEALTHY = { 'prod/pods.json': json(list('Pod', k.pod('web', k.running()))) };
+const TABLE = 'NAME   READY   STATUS      RESTARTS   AGE\nweb    0/1     OOMKilled   4          9m\n';
+const inNamespace = (namespace: string, object: any) => ({ ...object, metadata: { ...object.metadata, namespace } });
+
+async function saved(files: Record<string, string>) {
+  const folder = folderOf(files);
+  const result = await diagnose({ recording: folder, save: `${folder}.json` });
+  return { ...result, file: `${folder}.json`, text: readFileSync(`${folder}.json`, 'utf8') };
+}
+
+test('a dump that was read whole has a verdict', async () => {
+  const { report, unread } = await saved({ ...HEALTHY, 'prod/web/logs.txt': 'up', 'prod/jobs.json': '{"items":null}' });
+  expect([report.findings, unread]).toEqual([[], undefined]);
+});
+
+test.each([
+  ['prod/events.json', '{"items": [', 'could not be parsed'],
+  ['get.out', TABLE, 'names no pod'],
+  ['prod/web/get.txt', TABLE, 'names no pod'],
+  ['prod/pods.json.gz', 'x', 'is neither objects nor a log'],
+  ['more.json', json({ kind: 'List', items: [bare(pod)] }), 'holds something with no kind'],
+  ['more.json', json({ ...list('Pod'), metadata: { continue: 'abc' } }), 'is one page of a longer list'],
+])('%s that is not read leaves no verdict, also once saved', async (path, text, why) => {
+  const files = { ...HEALTHY, [path]: text };
+  const first = await saved(files);
+  for (const { report, unread } of [
+    first,
+    await explainFiles([folderOf(files)]),
+    await diagnose({ recording: first.file }),
+  ]) {
+    expect([report.findings, unread]).toEqual([[], expect.stringContaining(`${path} ${why}`)]);
+    expect(report.gaps).toContain(unread);
+  }
+});
+
+test.each([
+  ['secrets/pods.json', list('Pod', inNamespace('secrets', pod))],
+  ['secrets/pods.json', [bare(inNamespace('secrets', pod))]],
+  ['pods/secrets.json', [bare(inNamespace('secrets', pod))]],
+  ['more.json', { kind: 'PodList', items: [{ ...pod, kind: '', apiVersion: '' }] }],
+])('the pods in %s are read', async (path, content) => {
+  const { report } = await saved({ ...HEALTHY, [path]: json(content) });
+  expect(report.findings.map(({ cause }) => cause)).toEqual(['container.crash']);
+});
+
+test.each([
+  ['prod/api-r2-x/logs.out', true, true],
+  ['logs/api-r2-x_prod_main.log', true, true],
+  ['logs/api-r2-x.log', false, true],
+  ['logs/api-r2-x.log', true, false],
+  ['stage/api-r2-x/logs.txt', true, false],
+  ['stage/api-r2-x/logs.txt', false, false],
+  ['prod/stage/api-r2-x/logs.txt', true, false],
+])('%s, with a namesake in stage: %s, is the log of the pod in prod: %s', async (path, hasNamesake, isIts) => {
+  const namesakes = hasNamesake ? [inNamespace('stage', k.pod('api-r2-x', k.running()))] : [];
+  const { report } = await saved({ 'pods.json': json(list('Pod', pod, ...namesakes)), [path]: 'panic: no schema' });
+  expect(json(report.findings).includes('no schema')).toBe(isIts);
+});
+
+test('a recording of a dump has no Secret, no value of one, and no spec of a custom resource', async () => {
+  const metadata = { name: 'db', namespace: 'prod' };
+  const { text } = await saved({
+    'prod/pods.json': json(list('Pod', pod)),
+    'prod/secrets.json': json(list('Secret', { metadata, data: { a: btoa('plum tree harbour') } })),
+    'prod/toys.json': json({ apiVersion: 'example.org/v1', kind: 'Toy', metadata, spec: { login: 'fig-meadow' } }),
+    'prod/api-r2-x/logs.txt': 'panic: no schema for plum tree harbour',
+  });
+  expect(text).toContain('no schema for [redacted');
+  expect(text).not.toMatch(/plum tree|cGx1bS|fig-meadow|"kind": ?"Secret"/);
+});
+
+test('an empty list of nodes is whole', async () => {
+  const { world } = await saved({ ...HEALTHY, 'nodes.json': json(list('Node')) });
+  expect(world.covers('Node')).toBe(true);
 });

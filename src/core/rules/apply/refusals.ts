@@ -41,8 +41,6 @@ const OBJECTS = [
   /\b([A-Z]\w+)\/(?:[a-z\d-]+\/)?([\w.:-]+) (?:dry-run|apply) failed/,
 ];
 const FIELD = /([\w.[\]/-]+): (?:Required value|(?:Invalid|Unsupported|Duplicate) value|Forbidden|Not found|Too )/g;
-/** A printed spec is long, and may hold the values of variables. */
-const PRINTED = /(Invalid value: )(?:"?(?:&?[\w.[\]]*\{|map\[).{300,}[}\]]"?(?=: )|[^:]{0,60}\{.{3000,})/s;
 const CONTEXT_LINES = 6;
 
 const refusals = onceForEachWorld((world) => {
@@ -74,7 +72,7 @@ function read(world: World, message: Message, own: string, pattern: RegExp): Ref
     .filter((each) => each.section === message.section && Math.abs(distance(each)) <= CONTEXT_LINES);
   const heading = /^\s*\* /.test(own) ? near.findLast((each) => distance(each) < 0)?.text : undefined;
   const rest = near.filter((each) => distance(each) > 0 && !each.text.startsWith('The ')).map((each) => each.text);
-  const text = [heading ?? [], own.replace(PRINTED, '$1{…}'), rest].flat().join(' ');
+  const text = [heading ?? [], own, rest].flat().join(' ');
   const { index = 0, 0: shown = '' } = pattern.exec(text) ?? {};
   const field = [...text.matchAll(FIELD)].findLast((each) => each.index < index + shown.length);
   const [, kind, name] = OBJECTS.map((each) => each.exec(text)).find(Boolean) ?? [];
