@@ -1,11 +1,24 @@
 import { levelOfLine, unescaped } from '../patterns/log-line';
-import { messagePattern } from '../patterns/message-pattern';
+import { messagePattern, wordingPattern } from '../patterns/message-pattern';
+
+/** What is printed only as a program ends, and says why. */
+export const LAST_WORDS = wordingPattern([
+  ['C++', /^terminate called /, "terminate called after throwing an instance of 'std::bad_alloc'"],
+  ['Python, glibc', /^Fatal (?:Python|glibc) error: /, 'Fatal glibc error: CPU does not support x86-64-v2'],
+  ['Go', /^flag provided but not defined: /, 'flag provided but not defined: -wokers'],
+  ['Go, the JVM', /^SIG(?:ILL|SEGV|BUS|ABRT): \w|^# +SIG[A-Z]+ \(0x/, 'SIGILL: illegal instruction'],
+]);
+/** As a shell reports it. */
+export const SIGNAL_DEATH =
+  /(?:^|: (?:line \d+: )? *\d+ )(?:Illegal instruction|Segmentation fault|Bus error|Floating point exception|Trace\/breakpoint trap|Aborted(?= +\(core))(?:$| +\(core dumped\)| {2})/;
 
 // Strongest first: a runtime's own last words, then a logger's fatal level, then anything that reads as an error.
 const FATAL_SIGNS: readonly RegExp[] = [
-  /^\s*(?:panic:|fatal error:|Caused by: |Unhandled exception|Exception in thread )|panicked at |^F\d{4} |^Unhandled Exception/,
-  /^(?:[\w$]+\.){0,12}[\w$]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|:in [`'].{1,200}': .{1,600} \([A-Z][\w:]{1,80}\)$/,
-  /\b(?:fatal|panic|emerg|crit|critical|ftl)\b/i,
+  new RegExp(
+    String.raw`^\s*(?:panic:|fatal error:|Caused by: |Unhandled exception|Exception in thread )|panicked at |^F\d{4} |^Unhandled Exception|${LAST_WORDS.source}`,
+  ),
+  /^(?:[\w$]+\.){0,12}[\w$]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|:in [`'].{1,200}': .{1,600} \([A-Z][\w:]{1,80}\)$|^\*\* \([\w.]+Error\) /,
+  new RegExp(String.raw`\b(?:fatal|panic|emerg|crit|critical|ftl)\b|^\[ALERT\]|"s":"F"|${SIGNAL_DEATH.source}`, 'i'),
   /\b(?:error|err|exception|severe)\b|^E\d{4} /i,
   /\b(?:fail(?:ed|ure|s)?|cannot|can't|could not|couldn't|unable to|invalid|denied|refused|not found|no such|missing|not permitted|read-only|in use|not set|is required)\b/i,
 ];
@@ -20,7 +33,7 @@ const PROGRESS = /\b(?:listening (?:on|at)|ready to accept|serving on|started (?
 const SHRUGGED_OFF = /\b(?:ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|harmless)\b/i;
 /** Says that the program gives up, and leaves the reason to the lines before. */
 const GIVES_UP =
-  /\b(?:abort(?:ing|ed)|exiting|shutting down|giving up|terminating|exit(?:ed)? (?:with )?(?:code|status)|(?:failed|unable) to start|could not start|start-?up failed|run failed|could not create any|still could not)\b|(?:failed|unable) to (?:create|open|write|initiali[sz]e|listen|bind)\b[^:]{0,200}$/i;
+  /\b(?:abort(?:ing|ed)|exiting|shutting down|giving up|terminating|exit(?:ed)? (?:with )?(?:code|status)|(?:failed|unable) to start|could not start|start-?up failed|run failed|could not create any|still could not|did not exit normally|found in configuration)\b|(?:failed|unable) to (?:create|open|write|initiali[sz]e|listen|bind)\b[^:]{0,200}$/i;
 const LEAD_IN_LINES = 6;
 /** Spring Boot explains a failed start two lines below its banner. */
 const DESCRIPTION = /^Description:$/;
@@ -93,22 +106,6 @@ export function givesNoReason(text: string): boolean {
 export function isStackFrame(text: string): boolean {
   return STACK_FRAME.test(text);
 }
-
-/** A runtime prints these only as it ends the program. */
-const DEATH =
-  /^(?:panic: |fatal error: |Exception in thread "main"|Unhandled [Ee]xception|Node\.js v\d)|'main' panicked at/;
-/** The outermost frame of a Python or a Ruby program. */
-const MAIN_FRAME = /^\s+File ".*, in <module>$|:in [`']<main>'/;
-/** What a supervisor may add after a program's last line. */
-const PARTING_LINES = 2;
-
-/** The log ends in an error that no handler caught. */
-export const showsDeath = onceForEachLog((lines): boolean => {
-  if (lines.some((line) => DEATH.test(line))) return true;
-  const frame = lines.findLastIndex((line) => MAIN_FRAME.test(line));
-  const after = lines.slice(frame + 1).filter((line) => /^\S/.test(line));
-  return frame >= 0 && after.length <= 1 + PARTING_LINES && !after.some((line) => levelOfLine(line) === 'info');
-});
 
 export function readsAsError(text: string): boolean {
   return FATAL_SIGNS.some((pattern) => pattern.test(text));

@@ -6,8 +6,9 @@ import { refKey, type ObjectRef } from '../model/ref';
 import { levelOfLine, podNamedIn, timeOfLine } from '../patterns/log-line';
 import { World } from '../world/world';
 import { lineOf } from './attribution';
+import { showsDeath } from './death';
 import { failedRuns } from './failed-runs';
-import { fatalLine, firstFatalLine, isMild, isStackFrame, showsDeath } from './fatal-line';
+import { fatalLine, firstFatalLine, isMild, isStackFrame } from './fatal-line';
 import { isSentence } from './prose';
 
 export type LooseOutput = Extract<EvidenceResult, { type: 'log' }> & { section: Section };
@@ -25,7 +26,8 @@ export function looseOutputs(world: World): LooseOutput[] {
 
 /** People paste a crashing pod's log beside its status, without the command that would say whose it is. */
 export function withLooseLogTied(world: World): World {
-  const logs = looseOutputs(world).filter(endsInOwnError);
+  const failing = looseOutputs(world).filter(endsInOwnError);
+  const logs = failing.length > 0 ? failing : looseOutputs(world).filter(isQuietLog);
   const writer = logs.length > 0 && soleCrasher(world);
   const log = logs.findLast(({ lines }) => showsDeath(lines)) ?? (logs.length === 1 ? logs[0] : undefined);
   if (!writer || !log) return world;
@@ -51,10 +53,20 @@ function endsInOwnError({ lines, section }: LooseOutput): boolean {
   const text = lines[fatal?.index ?? 0] ?? '';
   if (!fatal?.readsAsError || !(section.isLog || section.isAnswered || !section.command)) return false;
   if (isMild(text) || isSentence(text) || (!section.isLog && OF_A_CLIENT.test(text))) return false;
-  if (lines.some((line) => OF_THE_NODE.test(line) || podNamedIn(line))) return false;
+  if (isOfTheNode(lines)) return false;
   if (section.isLog || showsDeath(lines)) return true;
   const isOfProgram = !!levelOfLine(text) || !!timeOfLine(text) || /^[\w./-]+: /.test(text);
   return isOfProgram && lines.slice(fatal.index + 1).filter((line) => !isStackFrame(line)).length <= 2;
+}
+
+/** A log in which nothing reads as an error. Its last lines still show how far the program got. */
+function isQuietLog({ lines, section }: LooseOutput): boolean {
+  const isLog = section.isLog || (!section.command && levelOfLine(lines.at(-1) ?? '') !== undefined);
+  return isLog && !fatalLine(lines)?.readsAsError && !isOfTheNode(lines);
+}
+
+function isOfTheNode(lines: readonly string[]): boolean {
+  return lines.some((line) => OF_THE_NODE.test(line) || podNamedIn(line));
 }
 
 /** The one container that crashes by itself, if its log is not shown. */

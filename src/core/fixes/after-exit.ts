@@ -105,6 +105,12 @@ const STEPS: readonly Step[] = [
     'Look in the container’s env, and in the ConfigMaps and Secrets that it mounts.',
   ],
   [
+    wordingPattern([['a shell, glibc', /[Ii]llegal instruction|SIGILL|CPU does not support/, 'Illegal instruction']]),
+    'Run a build that the node’s CPU supports',
+    '',
+    'A virtual machine’s CPU type may hide instructions, such as AVX, that its host has.',
+  ],
+  [
     wordingPattern([['client-go', /leader ?election lost/, 'leader election lost']]),
     'Check the API server’s latency and the pod’s CPU limit',
     '',

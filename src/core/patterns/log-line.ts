@@ -51,15 +51,15 @@ const LEVELS: Partial<Record<string, LogLevel>> = {
   f: 'fatal',
   p: 'fatal',
 };
-const KLOG_LEVEL = /(?:^|\s)([IWEF])\d{4} \d\d:|^[\d:. -]{19,27} ([DINWEC]) \| /;
+const KLOG_LEVEL = /(?:^|\s)([IWEF])\d{4} \d\d:|^[\d:. -]{19,27} ([DINWEC]) \| |^\{"t":.{30,60}"s":"(F)"/;
 const LEVEL_FIELD = /\b(?:level|lvl|severity|levelname)\\?"?(?:=|: ?)\\?"?([a-z]{3,9})\b/i;
 const LEVEL_WORD =
-  /\b(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERRO?R?|SEVERE|CRITICAL|FATAL?|PANIC)\b|[[\t](debug|info|notice|warn(?:ing)?|error|crit|emerg|fatal)[\]\t]/;
+  /\b(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERRO?R?|SEVERE|CRITICAL|FATAL?|FTL|PANIC)\b|[[\t](debug|info|notice|warn(?:ing)?|error|crit|emerg|fatal)[\]\t]/;
 
 export function levelOfLine(text: string): LogLevel | undefined {
   const header = text.slice(0, HEADER_LENGTH + 40);
   const match = KLOG_LEVEL.exec(header) ?? LEVEL_FIELD.exec(text) ?? LEVEL_WORD.exec(header);
-  const word = (match?.[1] ?? match?.[2] ?? '').toLowerCase();
+  const word = (match?.[1] ?? match?.[2] ?? match?.[3] ?? '').toLowerCase();
   return word === 'emerg' ? 'fatal' : LEVELS[word.charAt(0)];
 }
 

@@ -93,11 +93,10 @@ function findingBlocks(world: World, findings: readonly Finding[], shell: Shell,
   if (!causes) return chains.map((chain) => chainLines(world, chain, shell, target));
   const under = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [title, ...lines.map((line) => `      ${line}`)] : [];
+  const isFolded = causes.some(({ shown, rest }) => rest.length > 0 || shown.some(({ alike }) => alike.length > 0));
+  const note = isFolded ? ' Those that are alike are folded; --json lists each.' : '';
   return [
-    [
-      [{ text: `${chains.length} root causes. Those that are alike are folded; --json lists each.`, tone: 'strong' }],
-      ...causes.map(({ total }) => total),
-    ],
+    [[{ text: `${chains.length} root causes.${note}`, tone: 'strong' }], ...causes.map(({ total }) => total)],
     ...causes.flatMap(({ shown, rest }) => [
       ...shown.map(({ chain, alike }) => [...chainLines(world, chain, shell, target), ...under('  Alike:', alike)]),
       ...(rest.length > 0 ? [under(`More of ${shown[0]?.chain[0]?.cause}:`, rest)] : []),

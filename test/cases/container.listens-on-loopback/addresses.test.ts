@@ -42,3 +42,13 @@ test('two pasted lines show it, and the server’s alone does not', () => {
   expect(explain(REFUSED, line).outline).toEqual(['error container.listens-on-loopback']);
   expect(explain(line).outline).toEqual([]);
 });
+
+test('an admin listener in a log that names no pod is not blamed', () => {
+  expect(explain(REFUSED, 'pprof listening on 127.0.0.1:8000').outline).toEqual(explain(REFUSED).outline);
+});
+
+test('a proxy that calls localhost can reach a loopback listener', () => {
+  const refused =
+    'connect() failed (111: Connection refused) while connecting to upstream, upstream: "http://localhost:8000/"';
+  expect(explain(refused, 'Listening on 127.0.0.1:8000').outline).toEqual(explain(refused).outline);
+});

@@ -10,7 +10,7 @@ describe('a stream', () => {
 
   testPastes([
     [PONG, ['warning stream.silent-drop']],
-    [`$ kubectl logs chat-0\n${PONG}`, ['error container.crash Pod/chat-0']],
+    [`$ kubectl logs chat-0\n${PONG}`, []],
   ]);
 });
 

@@ -9,6 +9,7 @@ import { oneLine } from '../../util/format';
 import type { Match, World } from '../../world/world';
 import { activeMatches, captured, linesOf } from '../active-matches';
 import { attribute } from '../attribution';
+import { wasRetried } from './retries';
 
 const SUCCEEDED = messagePattern([
   ['helm history', /^\s*\d{1,6}\s.{20,40}\sdeployed\s/, '7  Mon Mar  2 10:00:00 2026  deployed  till-1.2.0'],
@@ -26,7 +27,9 @@ const MAX_GIST_LENGTH = 560;
 export function reportsOf(world: World, ...patterns: MessagePattern[]): Match[] {
   return activeMatches(world, ...patterns).filter(({ message }) => {
     const state = otherFacts(world, message.subject)?.health?.state;
-    return state !== 'healthy' && state !== 'suspended' && !succeededLater(world, message);
+    return (
+      state !== 'healthy' && state !== 'suspended' && !succeededLater(world, message) && !wasRetried(world, message)
+    );
   });
 }
 

@@ -14,7 +14,7 @@ const SURE_START = new RegExp(
     String.raw`^\s*(?:(?:Normal|Warning)\s+[A-Z]\w+\s+${AGE}|(?:[a-z\d-]{1,63}\s+)?${AGE}\s+(?:Normal|Warning|${AGE}\s+\d)|NAME(?:SPACE)?\s)`,
     String.raw`^(?:[a-z\d-]{1,63}\s+)?[a-z][a-z\d./-]{1,253}\s+\d\d?/\d\d?(?:\s+[A-Z]|\s*$)`,
     String.raw`^\s*[A-Z][\w -]{0,40}:(?:\s\s|\t|$)|^\s{2,}(?:- )?"?[\w./-]{1,80}"?:(?:\s|$)|^\s+(?:at |File ")|^\t|^goroutine \d`,
-    String.raw`^(?:[*<>] |[{}] \[|\[[+-]\]\w|curl: \(|Error from server)`,
+    String.raw`^(?:[*<>] |[{}] \[|\[[+-]\]\w|curl: \(|Error from server|nginx: |/[\w./-]{1,80}\.sh: )`,
   ].join('|'),
 );
 const LIKELY_START =

@@ -2,9 +2,10 @@
 import { lineOf } from '../../analysis/attribution';
 import { containerWords } from '../../analysis/container-words';
 import { latestMessages } from '../../analysis/current';
+import { showsDeath } from '../../analysis/death';
 import { logEvidence, messageEvidence, quote } from '../../analysis/evidence';
-import { FATAL_LINE, showsDeath, withoutHeader } from '../../analysis/fatal-line';
-import { gist, lastWords } from '../../analysis/last-words';
+import { FATAL_LINE, isStackFrame, withoutHeader } from '../../analysis/fatal-line';
+import { gist, lastLines, lastWords } from '../../analysis/last-words';
 import { looseOutputs } from '../../analysis/loose-outputs';
 import { probeKills } from '../../analysis/probes/kills';
 import { programMessages } from '../../analysis/prose';
@@ -14,6 +15,7 @@ import type { Message } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { LOOSE_OUTPUT } from '../../model/names';
 import { refKey, type ObjectRef } from '../../model/ref';
+import { levelOfLine } from '../../patterns/log-line';
 import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';
@@ -45,7 +47,9 @@ const BARE_DEATH = messagePattern([
 ]);
 /** With -v, kubectl logs any error as fatal. */
 const KUBECTL_EXITS = / helpers\.go:\d+\] (?:error: |Error from server)/;
-const UNCAUGHT = /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\])?: /;
+const UNCAUGHT =
+  /^(?:Uncaught )?[\w.]{0,200}(?:Error|Exception)(?: \[\w{1,60}\])?: |^[\w.-]{1,60}: error: (?:unrecognized arg|the following arg|argument )/;
+const OF_THE_JVM = /^(?:javax?|org|com|io|net)\./;
 /** The longest back-off is five minutes, and its event may be held back for as long again. */
 const BACK_OFF_SECONDS = 900;
 
@@ -76,11 +80,7 @@ export function crashesFromText(world: World): Detection[] {
     message.subject ? isUnseen(message) && !looping.has(refKey(message.subject)) : true,
   );
   return [
-    ...backOffs
-      .filter((message) => !isKilled(message))
-      .map((message) =>
-        describe(message, wordsInLog(world, message.subject, message.container), messageEvidence(message)),
-      ),
+    ...backOffs.filter((message) => !isKilled(message)).map((message) => describeBackOff(world, message)),
     ...deaths.map((message): Detection => ({
       ...describe(message, wordsFrom(world, message)),
       tier: message.subject ? 'workload' : 'unattributed-crash',
@@ -99,15 +99,34 @@ function uncaught(world: World): Detection[] {
     const { pod: subject, container } = answer;
     const lines = world.log(subject, container) ?? [];
     const index = lines.findLastIndex((line) => /^[^\s}]/.test(line) && !line.startsWith('Node.js v'));
-    const last = lines[index] ?? '';
     const words = wordsInLog(world, subject, container);
-    if (!words || !(UNCAUGHT.test(last) || showsDeath(lines))) return [];
+    if (!words || !(isUncaught(lines, index) || showsDeath(lines))) return [];
     return {
       ...describe({ subject, container }, words),
       tier: 'unattributed-crash',
       isFallback: true,
     };
   });
+}
+
+/** On the JVM, loggers print exceptions in the same form: under a warning, or with no stack. */
+function isUncaught(lines: readonly string[], index: number): boolean {
+  const [before = '', line = '', after = ''] = [lines[index - 1], lines[index], lines[index + 1]];
+  const isHandled = OF_THE_JVM.test(line) && (levelOfLine(before) === 'warning' || !isStackFrame(after));
+  return UNCAUGHT.test(line) && !isHandled;
+}
+
+function describeBackOff(world: World, message: Message): Detection {
+  const { subject, container = '' } = message;
+  const words = wordsInLog(world, subject, container);
+  const detection = describe(message, words, messageEvidence(message));
+  const last = subject && !words && lastLines(world.log(subject, container) ?? []);
+  if (!last) return detection;
+  return {
+    ...detection,
+    summary: `${detection.summary} Its log ends: ${last.text}`,
+    evidence: [...detection.evidence, ...last.indexes.map((index) => logEvidence(world, subject, container, index))],
+  };
 }
 
 function isNewestOfItsPod(world: World, { subject, lastAt = 0 }: Message): boolean {

@@ -2,7 +2,7 @@ import { containerWords } from '../../analysis/container-words';
 import { changeEvidence, fieldEvidence, logEvidence, quote } from '../../analysis/evidence';
 import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../../analysis/failed-runs';
 import { fatalLine, withoutHeader } from '../../analysis/fatal-line';
-import { gist, lastWords } from '../../analysis/last-words';
+import { gist, lastLines, lastWords } from '../../analysis/last-words';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
 import { stepAfter } from '../../fixes/after-exit';
@@ -40,7 +40,7 @@ const STEPS_BY_CODE: Partial<Record<number, Fix>> = {
 export const crash: Rule = {
   cause: 'container.crash',
   about: {
-    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line and its deepest cause, also from a log that a text shows beside the pod without its command. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
+    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line and its deepest cause, or else the last lines, also from a log that a text shows beside the pod without its command. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
     notFor:
       'An old restart, a reboot, an eviction, a Job that later succeeded, a container that its own `restartPolicy` lets finish',
     isSymptom: true,
@@ -57,8 +57,11 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
   // The runtime has said why these ended, and their logs cannot add to it.
   const isExplainedByRuntime = run.reason === 'OOMKilled' || (run.reason === 'StartError' && !!run.message);
   const lines = isExplainedByRuntime ? undefined : logOf(world, request, run);
-  const { said, evidence } = fatalEvidence(world, run, lines);
-  const quoted = evidence.map(({ text }) => text).join(' ');
+  const { said, ending, evidence } = fatalEvidence(world, run, lines);
+  const quoted = evidence
+    .slice(0, said ? undefined : 1)
+    .map(({ text }) => text)
+    .join(' ');
   const step = stepThatBrought(world, pod, (change) => isNamedIn(quoted, change));
   const suspect = suspectOf(step, container.name, quoted);
   const verb = exitCode === 0 ? 'keeps exiting' : run.isFinal ? 'failed' : 'crashes';
@@ -71,7 +74,7 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
     severity: run.mayPass ? 'warning' : 'error',
     certainty: 'confirmed',
     brief: verb + (since || (said ? `: ${clipped(said, 60)}` : code)),
-    summary: `${containerWords(container.name)} ${verb}${code}${since}${said ? `: ${said}` : '.'}`,
+    summary: `${containerWords(container.name)} ${verb}${code}${since}${said ? `: ${said}` : ending ? `. Its log ends: ${ending}` : '.'}`,
     evidence: [
       ...(said ? evidence : []),
       ...(step && suspect ? [changeEvidence(step, suspect)] : []),
@@ -85,17 +88,17 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
   };
 }
 
-/** Without `said`, the evidence is merely the log's last line. */
+/** Without `said`, the evidence is merely the log's last lines. */
 function fatalEvidence(
   world: World,
   run: FailedRun,
   lines: readonly string[] = [],
-): { said?: string; evidence: Evidence[] } {
+): { said?: string; ending?: string; evidence: Evidence[] } {
   const fromLog = (index: number): Evidence => logEvidence(world, run.pod.ref, run.container.name, index);
   const words = lastWords(lines);
   if (words) return { said: words.text, evidence: words.indexes.map(fromLog) };
-  const last = fatalLine(lines);
-  if (!run.message) return { evidence: last ? [fromLog(last.index)] : [] };
+  const last = lastLines(lines);
+  if (!run.message) return { ending: last?.text, evidence: last?.indexes.map(fromLog) ?? [] };
   // The runtime's reason for not starting it, or the program's termination message.
   const written = run.message.split('\n');
   const text = lastWords(written)?.text ?? gist(withoutHeader(quote(written[fatalLine(written)?.index ?? 0] ?? '')));

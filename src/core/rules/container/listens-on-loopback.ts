@@ -37,6 +37,8 @@ const SETS_ADDRESS = new RegExp(
 const SETS_HOST = new RegExp(
   String.raw`\s(?:--(?:host|bind|server\.address)|HOST|SERVER_ADDRESS|BIND_\w+|LISTEN_\w+)[ =]${LOOPBACK}(?:\s|$)`,
 );
+/** Such a listener is meant to be local, and a log that names no pod may be any program's. */
+const AUXILIARY = /\b(?:admin|pprof|profil\w+|debug(?:ger| server)|inspector)\b/i;
 /** A refused probe may be from before the server came up. */
 const START_SECONDS = 15;
 
@@ -114,7 +116,7 @@ function ofServices(world: World, request: RequestEvidence): Demand[] {
 function ofProxies(world: World): Demand[] {
   return (world.isExcerpt && world.services.length === 0 ? world.messages : []).flatMap((message) => {
     const upstream = /refused/.test(message.text) ? upstreamIn(message.text) : undefined;
-    if (!upstream || upstream.host.startsWith('127.')) return [];
+    if (!upstream || /^(?:127\.|localhost$|\[?::1\]?$)/.test(upstream.host)) return [];
     return { port: upstream.port, isRefused: true, evidence: [messageEvidence(message)] };
   });
 }
@@ -123,7 +125,7 @@ function describe(world: World, demand: Demand): Detection[] {
   const { subject, container, port, isRefused, service } = demand;
   const isOwn = (message: Message): boolean =>
     !subject || !message.subject
-      ? isRefused
+      ? isRefused && (!!message.subject || !AUXILIARY.test(message.text))
       : sameRef(world.rolloutOf(message.subject), world.rolloutOf(subject)) &&
         world.pod(message.subject)?.revisionHash === demand.pod?.revisionHash;
   const said = activeMatches(world, ON_LOOPBACK).find(

@@ -43,7 +43,14 @@ function reportedFailures(world: World, request: RequestEvidence): Detection[] {
     const isLone = message.source === 'text' || (message.section?.lines ?? 0) <= 4;
     if (kind === 'readiness' || !(isLone || (kind === 'liveness' && (message.count ?? 1) >= DEFAULT_THRESHOLD)))
       return [];
-    return { ...describeKill(world, request, { kind, certainty: 'possible', message }), tier: 'unproven-kill' };
+    const hasRepeated = (message.count ?? 1) >= DEFAULT_THRESHOLD;
+    // A startup probe is there to be refused until the server is up.
+    if (kind === 'startup' && isRefused && message.source === 'event' && !hasRepeated) return [];
+    return {
+      ...describeKill(world, request, { kind, certainty: 'possible', message }),
+      severity: hasRepeated ? 'error' : 'warning',
+      tier: 'unproven-kill',
+    };
   });
 }
 

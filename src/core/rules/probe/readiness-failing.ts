@@ -44,7 +44,11 @@ export const readinessFailing: Rule = {
     );
     return [
       ...seen.filter((each) => !each.onlyAsEffect || !proven.has(rolloutOf(each))),
-      ...persistent.map((failure) => describe(world, failure.pod, failure.container, failure)),
+      ...persistent.map((failure): Detection => ({
+        ...describe(world, failure.pod, failure.container, failure),
+        // One failure, pasted alone, may be from a start.
+        ...(!failure.pod && (failure.message.count ?? 1) === 1 && { severity: 'warning', certainty: 'possible' }),
+      })),
     ];
   },
 };

@@ -4,6 +4,7 @@ import { deletePods } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
 import type { Facts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
+import { UNNAMED } from '../../model/names';
 import { refKey } from '../../model/ref';
 import { messagePattern } from '../../patterns/message-pattern';
 import { append } from '../../util/collections';
@@ -40,12 +41,17 @@ export const stuckTerminating: Rule = {
       if (isHeld && isOverdue(world, facts, OTHER_SECONDS)) yield describeObject(world, facts);
     }
     if (!world.isExcerpt) return;
-    if (alike.size === 0 && listsOnlyLeavers(world))
+    const areLeaving = alike.size === 0 && listsOnlyLeavers(world);
+    if (areLeaving)
       for (const pod of world.pods)
         yield* describePods(world, [pod]).map((each): Detection => ({ ...each, certainty: 'possible' }));
     for (const message of world.messages) {
       const persists = message.reason === 'FailedKillPod' && (message.count ?? 1) >= PERSISTENT_COUNT;
-      if (persists && !isOverdue(world, world.pod(message.subject), POD_SECONDS)) yield describeUnkillable(message);
+      // Events that are pasted without their pod's name are of a pod that the text shows.
+      const isReported = isUnnamed(message)
+        ? alike.size > 0 || areLeaving
+        : isOverdue(world, world.pod(message.subject), POD_SECONDS) || (areLeaving && !!world.pod(message.subject));
+      if (persists && !isReported) yield describeUnkillable(message);
     }
     for (const { message, match } of world.matching(NAMESPACE_HELD)) {
       if (!isOverdue(world, world.object(message.subject), OTHER_SECONDS)) yield describeFromMessage(message, match);
@@ -73,6 +79,10 @@ function listsOnlyLeavers(world: World): boolean {
   return world.pods.length > 1 && world.pods.every(isLeaving) && !wasJustDeleted;
 }
 
+function isUnnamed({ subject }: Message): boolean {
+  return !subject || subject.name === UNNAMED;
+}
+
 function isLost(world: World, pod: PodFacts): boolean {
   return world.node(pod.node)?.conditions.Ready?.holds === false;
 }
@@ -85,6 +95,7 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
   const workload = world.workload(world.rolloutOf(ref));
   const lost = isLost(world, pod);
   const failure = world.messagesAbout(pod).find(({ reason }) => reason === 'FailedKillPod');
+  const cited = failure ?? world.messages.find((each) => each.reason === 'FailedKillPod' && isUnnamed(each));
   const why = lost
     ? `node ${node} is not ready, and cannot confirm that it stopped`
     : (heldBy(pod) ?? (failure && 'the kubelet cannot stop it'));
@@ -99,7 +110,7 @@ function describePods(world: World, pods: readonly PodFacts[]): Detection[] {
     certainty: why ? 'confirmed' : 'likely',
     brief: `stuck terminating${lost ? ': node lost' : finalizers[0] ? `: ${finalizers[0]}` : ''}`,
     summary: `Pod ${ref.name} is stuck terminating${why ? `: ${why}` : ''}.`,
-    evidence: [deletion(world, pod), ...(failure ? [messageEvidence(failure)] : [])],
+    evidence: [deletion(world, pod), ...(cited ? [messageEvidence(cited)] : [])],
     toSettle: why
       ? undefined
       : `Read its finalizers with kubectl get pod ${ref.name} -o yaml. If it has none, read the kubelet’s log.`,

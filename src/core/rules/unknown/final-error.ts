@@ -1,7 +1,8 @@
 // The error in which an output ends, as opposed to one that its program logged and outlived.
+import { showsDeath } from '../../analysis/death';
 import { quote } from '../../analysis/evidence';
-import { isStackFrame, readsAsError, showsDeath, withoutHeader } from '../../analysis/fatal-line';
-import { gist, lastWords, type LastWords } from '../../analysis/last-words';
+import { isStackFrame, readsAsError, withoutHeader } from '../../analysis/fatal-line';
+import { continuation, gist, lastWords, type LastWords } from '../../analysis/last-words';
 import type { LooseOutput } from '../../analysis/loose-outputs';
 import { levelOfLine, timeOfLine } from '../../patterns/log-line';
 import { wordingPattern } from '../../patterns/message-pattern';
@@ -43,7 +44,10 @@ export function finalError({ lines, section }: LooseOutput): (LastWords & { isEx
   // Someone who traces a wait tests its watch, and lets it run out.
   if (TIMED_OUT.test(text) && lines.some((line) => line.includes('round_trippers.go'))) return undefined;
   // A heading leaves the reason to the lines below it.
-  const details = text.endsWith(':') || section.command?.startsWith('terraform') ? after.slice(0, DETAIL_LINES) : [];
+  const details =
+    text.endsWith(':') || section.command?.startsWith('terraform')
+      ? after.slice(0, DETAIL_LINES)
+      : continuation(lines, index);
   return {
     indexes: [text, ...details].map((_, offset) => index + offset),
     text: gist(quote([withoutHeader(text), ...details.map((line) => line.trim())].join(' '))),

@@ -75,7 +75,7 @@ test.each<[string, string, string[]]>([
   [
     'a probe on port 10250',
     'Readiness probe failed: Get "https://10.42.0.9:10250/readyz": dial tcp 10.42.0.9:10250: connect: connection refused',
-    ['error probe.readiness-failing'],
+    ['warning probe.readiness-failing'],
   ],
 ])('says nothing of the API for %s', (_, text, expected) => {
   expect(explain(text).outline).toEqual(expected);
@@ -101,7 +101,7 @@ test.each<[string, string, string[]]>([
   [
     'a probe of the API server',
     'Liveness probe failed: Get "https://192.0.2.7:6443/livez": dial tcp 192.0.2.7:6443: connect: connection refused',
-    ['error probe.liveness-kills'],
+    ['warning probe.liveness-kills'],
   ],
   [
     'a registry',

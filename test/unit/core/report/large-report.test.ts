@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CAUSE_IDS } from '../../../../src/core/model/cause';
 import { reportText } from '../../../../src/core/report/text';
 import * as k from '../../../harness/rules/world';
 
@@ -38,4 +39,11 @@ test('an all-clear says what was checked and what was not', () => {
   expect(text).toMatch(
     /^No problem found.*\nChecked: the state of .*deployments.*\nNot checked: the logs of ready pods/,
   );
+});
+
+test('a large report speaks of folding only if it folds', () => {
+  const { diagnosis, findings, gaps } = k.diagnose(failing(11));
+  const unlike = findings.map((finding, index) => ({ ...finding, cause: CAUSE_IDS[index] ?? finding.cause }));
+  expect(reportText(diagnosis.world, {}, { findings: unlike, gaps })).toMatch(/^11 root causes\.\n/);
+  expect(textOf(failing(11))).toMatch(/^11 root causes\. Those that are alike are folded/);
 });
