@@ -12,7 +12,7 @@ import { FORMAT, VERSION, type Recording } from '../cluster/recording/recording-
 import { deliveryOf, setOf } from '../core/analysis/streams/measure';
 import { Diagnosis } from '../core/engine/diagnose';
 import { undiscovered, unreadKinds } from '../core/evidence/list';
-import { topicKey } from '../core/evidence/sources';
+import { sourceOf, topicKey } from '../core/evidence/sources';
 import { SECRETS } from '../core/kinds/core-group';
 import { ADD_ONS, KINDS } from '../core/kinds/index';
 import { refOf, summarize } from '../core/kinds/summarize';
@@ -196,7 +196,8 @@ class SnapshotReader {
       const diagnosis = this.diagnose();
       const needs = diagnosis.needs(scope).filter((need) => !this.asked.has(topicKey(need)));
       if (needs.length === 0 || round === MAX_ROUNDS) return diagnosis;
-      await this.answerRound(needs);
+      const first = needs.filter((need) => !sourceOf(need).isAskedLast);
+      await this.answerRound(first.length > 0 && round < MAX_ROUNDS - 1 ? first : needs);
     }
   }
 

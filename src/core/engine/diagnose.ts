@@ -1,3 +1,4 @@
+import { configRequests } from '../analysis/config-edits';
 import { lookUp } from '../analysis/look-up';
 import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
@@ -66,6 +67,8 @@ export class Diagnosis {
     for (const about of [scope.target, ...subjects]) {
       if (about) lookUpRelated(this.world, (need) => chosen.set(topicKey(need), need), about);
     }
+    for (const need of scope.target ? configRequests(this.world, scope.target) : [])
+      if (!chosen.has(topicKey(need))) chosen.set(topicKey(need), need);
     return [...chosen.values()];
   }
 

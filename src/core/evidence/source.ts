@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { KindInfo } from '../model/kinds';
 import type { EvidenceTypes } from '../model/observations';
 import { isObject, type JsonObject } from '../util/json';
+import type { ConfigHistory } from './config-history';
 
 type Request<T extends keyof EvidenceTypes> = EvidenceTypes[T]['request'];
 type Result<T extends keyof EvidenceTypes> = EvidenceTypes[T]['result'];
@@ -26,6 +27,8 @@ export interface EvidenceSource<T extends keyof EvidenceTypes> {
   refreshMs: number;
   /** The same request is not fetched twice. */
   isFetchedOnce?: boolean;
+  /** Its request depends on other answers, so a single diagnosis fetches it once those are in. */
+  isAskedLast?: boolean;
   /** Such a result does not replace an earlier one. */
   mayBeEarly?(result: Result<T>): boolean;
 }
@@ -51,11 +54,14 @@ export interface ApiReader {
   /** Several where groups share the name, and none if the cluster does not serve it. */
   kindsNamed(kind: string): Promise<KindInfo[]>;
   sleep(ms: number): Promise<void>;
+  /** Only while a cluster is watched. */
+  configHistory?: ConfigHistory;
 }
 
 export interface Masker {
   lines(lines: readonly string[], namespace: string | undefined): readonly string[];
   object(object: JsonObject): JsonObject;
+  configValue(key: string, value: string, namespace: string | undefined): string;
 }
 
 export const objectSchema = v.custom<JsonObject>(isObject, 'Expected an object');

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { EvidenceRequest, EvidenceResult, EvidenceTypes, RawEvidence } from '../model/observations';
+import { config } from './config';
 import { list } from './list';
 import { logs } from './logs';
 import { nodePods } from './node-pods';
@@ -11,6 +12,7 @@ const SOURCES: { [T in keyof EvidenceTypes]: EvidenceSource<T> } = {
   'secret-names': secretNames,
   'node-pods': nodePods,
   list,
+  config,
 };
 
 export function sourceOf<T extends keyof EvidenceTypes>({ type }: { type: T }): EvidenceSource<T> {

@@ -106,6 +106,15 @@ export class Redactor {
     return maskValueLines(plain.map((line) => this.text(line, namespace)));
   }
 
+  /** A ConfigMap's value, or a line of one. A file's format is unknown, so whatever is like a password goes too. */
+  configValue(key: string, value: string, namespace = ''): string {
+    if (!value.includes('\n') || isSecretName(key.replace(/\.\w+$/, ''))) {
+      const masked = this.named(key.replace(/\.(?:json|ya?ml|txt)$/, ''), value, namespace);
+      if (masked !== value) return masked;
+    }
+    return maskUnaccounted(this.lines(value.split('\n'), namespace), () => '').join('\n');
+  }
+
   /** A program that prints its environment gives away values that came from Secrets, which we never read. */
   learn(variable: Variable | undefined, namespace = ''): void {
     if (!variable || this.learned.size >= MAX_LEARNED) return;

@@ -1,0 +1,117 @@
+// The masked values of the ConfigMaps that pods use, kept while a cluster is watched so that an edit shows by key.
+import { diffArrays } from 'diff';
+import { refKey, type ObjectRef } from '../model/ref';
+import { clipped } from '../util/format';
+
+export const MAX_CONFIG_MAPS = 200;
+/** In characters, for each ConfigMap. Of the values beyond it, only a checksum tells that they changed. */
+const MAX_KEPT = 16_000;
+const MAX_KEYS = 500;
+const MAX_CHANGES = 20;
+const MAX_SHOWN = 300;
+const NOT_KEPT = '(not kept)';
+
+/** A side is absent where the key was not set. Of a file, the sides are the lines that differ. */
+export interface KeyChange {
+  at: number;
+  key: string;
+  before?: string;
+  after?: string;
+  /** `before` is the very value: not masked, clipped or a part. */
+  isExact?: boolean;
+}
+
+interface Version {
+  writtenAt: number;
+  values: Readonly<Record<string, string>>;
+  binary: Readonly<Record<string, string>>;
+}
+
+interface Value {
+  /** Tells that a masked value changed. It never leaves this file, since a short secret could be guessed from it. */
+  checksum: number;
+  masked: string;
+  isExact: boolean;
+}
+
+interface Entry {
+  since: number;
+  writtenAt: number;
+  values: Map<string, Value>;
+  changes: readonly KeyChange[];
+}
+
+export class ConfigHistory {
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly now: () => number) {}
+
+  /** Takes in what was just read, and gives the changes that are known. */
+  note(
+    ref: ObjectRef,
+    version: Version,
+    mask: (key: string, value: string) => string,
+  ): Pick<Entry, 'since' | 'changes'> | undefined {
+    const known = this.entries.get(refKey(ref));
+    this.entries.delete(refKey(ref));
+    const values = valuesOf(version, known?.values, mask);
+    if (!values) return undefined;
+    // The server notes no time for a write that only removes a key.
+    const at = known && version.writtenAt <= known.writtenAt ? this.now() : version.writtenAt;
+    const changes = known ? [...known.changes, ...differences(known.values, values, at)].slice(-MAX_CHANGES) : [];
+    const isCut = changes.length === MAX_CHANGES;
+    const since = isCut ? (changes[0]?.at ?? at) : (known?.since ?? version.writtenAt);
+    this.entries.set(refKey(ref), { since, writtenAt: version.writtenAt, values, changes });
+    const [oldest] = this.entries.keys();
+    if (oldest && this.entries.size > MAX_CONFIG_MAPS) this.entries.delete(oldest);
+    return { since, changes };
+  }
+}
+
+function valuesOf(
+  { values, binary }: Version,
+  known: Entry['values'] | undefined,
+  mask: (key: string, value: string) => string,
+): Entry['values'] | undefined {
+  const entries = Object.entries({ ...values, ...binary }).sort(([, a], [, b]) => a.length - b.length);
+  if (entries.length > MAX_KEYS) return undefined;
+  let room = MAX_KEPT;
+  return new Map(
+    entries.map(([key, value]) => {
+      const checksum = checksumOf(value);
+      room -= value.length;
+      if (room < 0 || Object.hasOwn(binary, key)) return [key, { checksum, masked: NOT_KEPT, isExact: false }];
+      const earlier = known?.get(key);
+      if (earlier?.checksum === checksum) return [key, earlier];
+      // A copy, because a slice of a string keeps the whole reply in memory.
+      const masked = structuredClone(mask(key, value));
+      return [key, { checksum, masked, isExact: masked === value }];
+    }),
+  );
+}
+
+function differences(before: Entry['values'], after: Entry['values'], at: number): KeyChange[] {
+  return [...new Set([...after.keys(), ...before.keys()])].sort().flatMap((key) => {
+    const [was, now] = [before.get(key), after.get(key)];
+    if (was?.checksum === now?.checksum) return [];
+    const [old, current] = was && now ? differingLines(was.masked, now.masked) : [was?.masked, now?.masked];
+    const [shownBefore, shownAfter] = [old, current].map((side) => side && clipped(side, MAX_SHOWN));
+    return { at, key, before: shownBefore, after: shownAfter, isExact: was?.isExact && shownBefore === was.masked };
+  });
+}
+
+function differingLines(before: string, after: string): string[] {
+  if (before === after) return [before, after].map((side) => (side.includes('\n') ? '(a masked line)' : side));
+  if (before === NOT_KEPT || after === NOT_KEPT) return [NOT_KEPT, NOT_KEPT];
+  const parts = diffArrays(before.split('\n'), after.split('\n'));
+  return (['removed', 'added'] as const).map((side) =>
+    parts.flatMap((part) => (part[side] ? part.value : [])).join('\n'),
+  );
+}
+
+/** FNV-1a. */
+function checksumOf(text: string): number {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
+  return sum;
+}
