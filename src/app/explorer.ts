@@ -281,6 +281,7 @@ export class Explorer implements WorkerCalls {
 
   private reassess(source: Source): void {
     this.assessment = new Assessment(source);
+    source.noteDiagnosis?.(this.assessment.diagnosis);
     this.logs.update(this.assessment);
     this.desk.update(this.assessment);
     this.publish();

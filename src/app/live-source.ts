@@ -9,6 +9,7 @@ import type { Recording } from '../cluster/recording/recording-format';
 import { pace } from '../cluster/watch/pacing';
 import { isOfPods } from '../cluster/watch/watch-loop';
 import { Writer } from '../cluster/writer';
+import type { Diagnosis } from '../core/engine/diagnose';
 import { summarize } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import type { LoginWait } from '../core/model/login';
@@ -152,7 +153,12 @@ export class LiveSource implements Source {
       unread: errors.length > 0 ? [] : custom.gaps(),
       probes: this.probes.current(this.client.endpoint, this.deliveryCheck.current()),
       streams: loops.flatMap(({ streams }) => streams),
+      journal: this.watches.journal.current(),
     });
+  }
+
+  noteDiagnosis(diagnosis: Diagnosis): void {
+    if (this.contact().state === 'live') this.watches.journal.noteDiagnosis(diagnosis);
   }
 
   want(needs: readonly EvidenceRequest[]): void {
@@ -193,9 +199,9 @@ export class LiveSource implements Source {
 
   record(order: RecordOrder): Promise<Recording> {
     const { client, namespaces, redactor } = this;
-    const { streams, answers, probes: current } = this.observations();
+    const { streams, answers, journal, probes: current } = this.observations();
     const probes = order.isOfProbe ? this.probes.last(client.endpoint) : current;
-    return record(client, { namespaces, redactor, streams, answers, probes }, order);
+    return record(client, { namespaces, redactor, streams, answers, probes, journal }, order);
   }
 
   close(): void {

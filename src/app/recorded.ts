@@ -5,6 +5,7 @@ import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import type { Observations } from '../core/model/observations';
 import { trimCustomResource } from '../core/redact/custom-resources';
+import { withWords, type Journal } from '../core/model/timeline';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
 
@@ -30,6 +31,7 @@ export function redactRecording(recording: Recording): Recording {
       facts ??= objects.flatMap((object) => summarize(object) ?? []);
       return secondPass.log(answer, facts);
     }),
+    journal: recording.journal && redactJournal(recording.journal, redactor),
     coverage: recording.coverage.map(why),
     unanswered: recording.unanswered.map(why),
     unread: recording.unread?.map((gap) => redactor.text(gap)),
@@ -37,6 +39,14 @@ export function redactRecording(recording: Recording): Recording {
       url: redactor.text(url),
       text: redactor.text(text),
     })),
+  };
+}
+
+function redactJournal({ since, entries, faults }: Journal, redactor: Redactor): Journal {
+  return {
+    since,
+    entries: entries.map((entry) => ({ ...entry, text: redactor.text(entry.text, entry.subject?.namespace) })),
+    faults: faults.map((fault) => withWords(fault, (text) => redactor.text(text, fault.subject.namespace))),
   };
 }
 
@@ -62,5 +72,6 @@ export function observationsOf(recording: Recording, facts?: readonly Facts[]): 
     unread: recording.unread,
     streams: recording.streams,
     probes: recording.probes,
+    journal: recording.journal,
   };
 }

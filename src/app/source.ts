@@ -2,6 +2,7 @@ import type { ResolvedContext } from '../cluster/auth/kubeconfig';
 import type { LogRequest } from '../cluster/logs/log-request';
 import type { Recording } from '../cluster/recording/recording-format';
 import type { Writer } from '../cluster/writer';
+import type { Diagnosis } from '../core/engine/diagnose';
 import type { LogLine } from '../core/logs/cursor';
 import type { PodFacts } from '../core/model/facts';
 import type { LoginWait } from '../core/model/login';
@@ -69,6 +70,8 @@ export interface Source {
   /** Stays the same while only time passes and watches are renewed. */
   stamp(): string;
   observations(): Observations;
+  /** For the journal, which keeps the faults that end. */
+  noteDiagnosis?(diagnosis: Diagnosis): void;
   /** Answers turn up in later observations. The most pressing need comes first. */
   want(needs: readonly EvidenceRequest[]): void;
   /** Lists the custom kinds that are not watched, unless that was done within the time. */

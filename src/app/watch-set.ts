@@ -8,6 +8,7 @@ import type { Facts } from '../core/model/facts';
 import type { KindInfo } from '../core/model/kinds';
 import type { Redactor } from '../core/redact/redactor';
 import { CustomKinds } from './custom-kinds';
+import { JournalKeeper } from './journal/journal-keeper';
 
 interface Watch {
   loop: WatchLoop;
@@ -23,6 +24,8 @@ export class WatchSet {
   /** An add-on that turns up later does not send the view back to loading. */
   hasLoaded = false;
   readonly custom: CustomKinds;
+  /** Of the namespaces that are watched now. */
+  journal = new JournalKeeper(() => this.client.now());
 
   constructor(
     private readonly client: ApiClient,
@@ -43,6 +46,7 @@ export class WatchSet {
     this.hasLoaded = false;
     this.stop();
     this.namespaces = namespaces;
+    this.journal = new JournalKeeper(() => this.client.now());
     this.custom.forgetFailures();
     this.all = this.watchesOf([...KINDS, ...this.custom.toWatch]);
     this.startDue();
@@ -88,7 +92,7 @@ export class WatchSet {
 
   private watchesOf(kinds: readonly KindInfo[]): Watch[] {
     return collectionsFor(this.namespaces, kinds).map((collection) => {
-      const store = new FactStore(this.redactor);
+      const store = new FactStore(this.redactor, (before, after) => this.journal.noteChange(before, after));
       return { store, started: false, loop: new WatchLoop(this.client, collection, store, this.onChange) };
     });
   }

@@ -3,13 +3,14 @@ import type { Recording } from '../../cluster/recording/recording-format';
 import type { Observations } from '../../core/model/observations';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import type { StreamRecord } from '../../core/model/stream';
+import type { Journal } from '../../core/model/timeline';
 import type { Redactor } from '../../core/redact/redactor';
 import type { Scope } from '../../core/world/scope';
 import { takeSnapshot } from '../snapshot';
 import type { RecordOrder } from '../source';
 
 /** What a watched cluster has that a fresh reading of it would lack. */
-interface Watched extends Pick<Observations, 'streams' | 'probes' | 'answers'> {
+interface Watched extends Pick<Observations, 'streams' | 'probes' | 'answers' | 'journal'> {
   namespaces: readonly string[];
   /** It knows the secrets of pods that are gone, and whose events are not. */
   redactor: Redactor;
@@ -18,7 +19,7 @@ interface Watched extends Pick<Observations, 'streams' | 'probes' | 'answers'> {
 /** The watches keep only summaries, so the objects are read again, on connections that a cancel can cut. */
 export async function record(
   watching: ApiClient,
-  { namespaces, redactor, streams, probes, answers }: Watched,
+  { namespaces, redactor, streams, probes, answers, journal }: Watched,
   { target, signal, onProgress }: RecordOrder,
 ): Promise<Recording> {
   const client = watching.sibling();
@@ -32,7 +33,7 @@ export async function record(
       signal,
       onProgress,
     });
-    return { ...recording, streams: streams.map(stopped) };
+    return { ...recording, streams: streams.map(stopped), journal: journal && within(journal, recording.scope) };
   } finally {
     client.disconnect();
   }
@@ -43,6 +44,13 @@ function scopeFor(target: ObjectRef, watched: readonly string[]): Scope {
   if (isCluster(target)) return { namespace: only };
   if (target.kind === 'Namespace') return { namespace: target.name };
   return { namespace: target.namespace ?? only, target };
+}
+
+/** A recording of one namespace must not tell of the others. */
+function within({ since, entries, faults }: Journal, { namespace }: Scope): Journal {
+  const isKept = ({ subject }: { subject: ObjectRef | null }): boolean =>
+    !namespace || (subject?.namespace ?? namespace) === namespace;
+  return { since, entries: entries.filter(isKept), faults: faults.filter(isKept) };
 }
 
 /** A stream that is still open would seem to go on for as long as the file is kept. */

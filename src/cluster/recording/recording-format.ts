@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { objectSchema, refSchema, stringsSchema } from '../../core/evidence/source';
 import { evidenceSchema } from '../../core/evidence/sources';
 import { CHECK_NAMES, MARK_TYPES, PROTOCOLS, STREAM_ENDINGS, STREAM_TESTS } from '../../core/model/stream';
+import { journalSchema } from './journal-format';
 
 export const FORMAT = 'watchglass-recording';
 export const VERSION = 1;
@@ -104,6 +105,7 @@ export const recordingSchema = v.object({
   clientErrors: v.array(v.object({ url: v.string(), text: v.string() })),
   streams: v.array(stream),
   probes: v.optional(v.array(probe), []),
+  journal: v.optional(journalSchema),
 });
 
 export type Recording = v.InferOutput<typeof recordingSchema>;

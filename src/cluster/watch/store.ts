@@ -14,7 +14,11 @@ export class FactStore implements WatchSink {
   private everListed = false;
   private latest?: Facts;
 
-  constructor(private readonly redactor: Redactor) {}
+  /** `onReplace` is given each summary that is dropped, and its successor if the object is still there. */
+  constructor(
+    private readonly redactor: Redactor,
+    private readonly onReplace?: (before: Facts, after?: Facts) => void,
+  ) {}
 
   values(): Iterable<Facts> {
     return this.current.values();
@@ -27,6 +31,7 @@ export class FactStore implements WatchSink {
     return {
       add: (objects) => objects.forEach((object) => this.put(next, object)),
       commit: () => {
+        for (const [key, known] of this.current) if (next.get(key) !== known) this.onReplace?.(known, next.get(key));
         this.current = next;
         this.everListed = true;
         this.revision++;
@@ -40,7 +45,11 @@ export class FactStore implements WatchSink {
 
   remove(object: JsonObject): void {
     const ref = refOf(object);
-    if (ref && this.current.delete(refKey(ref))) this.revision++;
+    const known = ref && this.current.get(refKey(ref));
+    if (!known) return;
+    this.current.delete(refKey(ref));
+    this.revision++;
+    this.onReplace?.(known);
   }
 
   private put(map: Map<string, Facts>, object: JsonObject): void {
@@ -49,7 +58,9 @@ export class FactStore implements WatchSink {
     const key = refKey(facts.ref);
     const known = this.current.get(key);
     this.latest = sharing(facts, known ?? this.latest);
-    if (map === this.current && this.latest !== known) this.revision++;
     map.set(key, this.latest);
+    if (map !== this.current || this.latest === known) return;
+    this.revision++;
+    if (known) this.onReplace?.(known, this.latest);
   }
 }

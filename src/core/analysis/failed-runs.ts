@@ -77,7 +77,7 @@ function hasGivenUp(world: World, job: WorkloadFacts): boolean {
   return job.conditions.Failed?.holds ?? (world.isExcerpt && world.messagesAbout(job).some(isLastWord));
 }
 
-function isFailure(pod: PodFacts, container: ContainerFacts, run: Termination): boolean {
+export function isFailure(pod: PodFacts, container: ContainerFacts, run: Termination): boolean {
   // A reboot or an eviction ended these, not the container.
   if (run.reason === 'Unknown' || run.reason === 'ContainerStatusUnknown' || pod.reason !== undefined) return false;
   if (container.role === 'sidecar' && pod.phase === 'Failed') return false;

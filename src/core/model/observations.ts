@@ -1,5 +1,6 @@
 import type { Facts, Message, Section } from './facts';
 import type { ProbeRecord, StreamRecord } from './stream';
+import type { Journal } from './timeline';
 
 /** Whether one kind was listed whole. A kind without an entry is unknown, which is never the same as empty. */
 export interface Coverage {
@@ -51,6 +52,8 @@ export interface Observations {
   /** The explorer's own watches. */
   streams: readonly StreamRecord[];
   probes: readonly ProbeRecord[];
+  /** Only where the cluster was being watched. */
+  journal?: Journal;
 }
 
 export const NOTHING_OBSERVED: Observations = {

@@ -1,6 +1,7 @@
 import type { Facts, Message } from '../model/facts';
 import type { EvidenceResult, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
+import { withWords } from '../model/timeline';
 import { append } from '../util/collections';
 import type { JsonObject } from '../util/json';
 import { loginPasswords, passwordLikeWords } from './bare-words';
@@ -27,7 +28,11 @@ export class SecondPass {
       if (answer.type === 'list') return { ...answer, facts: answer.facts.map((each) => this.facts(each)) };
       return answer.type === 'log' ? this.log(answer, facts) : answer;
     });
-    return { ...observations, facts, answers };
+    const { journal } = observations;
+    const faults = (journal?.faults ?? []).map((fault) =>
+      withWords(fault, (text) => this.redactor.textWithoutCopies(text, fault.subject.namespace)),
+    );
+    return { ...observations, facts, answers, journal: journal && { ...journal, faults } };
   }
 
   object(raw: JsonObject): JsonObject {
