@@ -1,12 +1,20 @@
 import type { OtherFacts } from '../model/facts';
 import { objectOf, objectsOf, stringOf, type JsonObject } from '../util/json';
 import { signalsOf } from './conventions/signals';
+import { saysFailure } from './conventions/words';
 import { customResource, judged, refBeside } from './shared/custom-resource';
 
 export const ARGO_APPLICATIONS = customResource(
   'argoproj.io/v1alpha1',
   'Application',
-  { shortName: 'app', spacedTitles: ['SYNC STATUS', 'HEALTH STATUS'] },
+  {
+    shortName: 'app',
+    spacedTitles: ['SYNC STATUS', 'HEALTH STATUS'],
+    tellingTitles: [
+      ['SYNC STATUS', 'HEALTH STATUS'],
+      ['STATUS', 'HEALTH', 'SYNCPOLICY'],
+    ],
+  },
   (raw, facts) => ({
     ...verdictOf(objectOf(raw.status), facts),
     uses: objectsOf(objectOf(raw.status).resources).flatMap(({ kind, name, namespace }) =>
@@ -16,11 +24,11 @@ export const ARGO_APPLICATIONS = customResource(
 );
 
 function verdictOf(status: JsonObject, facts: OtherFacts): Partial<OtherFacts> {
-  const error = signalsOf(status).conditions.find(({ name }) => name.endsWith('Error'));
+  const error = signalsOf(status).conditions.find(({ name }) => /(?:Error|Failed)$/.test(name));
   if (error) return judged(facts, 'failing', error);
   // A table's columns are fields of the status itself.
-  const sync = stringOf(objectOf(status.sync).status ?? status.syncStatus);
-  const health = stringOf(objectOf(status.health).status ?? status.healthStatus);
+  const sync = stringOf(objectOf(status.sync).status ?? status.syncStatus ?? status.status);
+  const health = stringOf(objectOf(status.health).status ?? status.healthStatus ?? status.health);
   const failure = (name: string, value: string, message: unknown, key: string): Partial<OtherFacts> =>
     judged(facts, 'failing', { name, value, message: stringOf(message) ?? '', path: ['status', key] });
   const { phase, message, syncResult } = objectOf(status.operationState);
@@ -36,7 +44,7 @@ function verdictOf(status: JsonObject, facts: OtherFacts): Partial<OtherFacts> {
     const member = worst && `${stringOf(worst.kind)} ${stringOf(worst.name)}`;
     return failure('Its health', health, [member, said].filter(Boolean).join(': '), 'health');
   }
-  if (sync === 'Unknown') return failure('Its sync status', sync, '', 'sync');
+  if (sync && (sync === 'Unknown' || saysFailure(sync))) return failure('Its sync status', sync, '', 'sync');
   // What has not been synced yet is Missing, and syncing by hand is the default.
   if (health === 'Missing') return judged(facts, 'suspended');
   return health === 'Healthy' ? judged(facts, 'healthy') : {};

@@ -44,6 +44,8 @@ export interface KindDefinition<Summary extends Facts = Facts> extends KindInfo 
   rolloutState?(workload: WorkloadFacts): RolloutState;
   /** The titles of its columns that have a space in them. */
   spacedTitles?: readonly string[];
+  /** For a kind whose rows are read by the conventions: sets of titles that tell it where no command names it. */
+  tellingTitles?: readonly (readonly string[])[];
   tables?: readonly TableShape[];
   description?: DescriptionShape;
 }

@@ -5,14 +5,23 @@ import { customResource, refBeside } from './shared/custom-resource';
 const EXTERNAL = 'external-secrets.io/v1';
 
 export const SECRET_SYNCS = [
-  customResource(EXTERNAL, 'ExternalSecret', { shortName: 'es' }, (raw, facts) => {
-    const { target, secretStoreRef } = objectOf(raw.spec);
-    const store = objectOf(secretStoreRef);
-    return {
-      uses: refBeside(facts, store.kind ?? 'SecretStore', store.name),
-      provides: refBeside(facts, 'Secret', objectOf(target).name ?? facts.ref.name),
-    };
-  }),
+  customResource(
+    EXTERNAL,
+    'ExternalSecret',
+    {
+      shortName: 'es',
+      spacedTitles: ['REFRESH INTERVAL', 'LAST SYNC'],
+      tellingTitles: [['STORE', 'REFRESH INTERVAL']],
+    },
+    (raw, facts) => {
+      const { target, secretStoreRef } = objectOf(raw.spec);
+      const store = objectOf(secretStoreRef);
+      return {
+        uses: refBeside(facts, store.kind ?? 'SecretStore', store.name),
+        provides: refBeside(facts, 'Secret', objectOf(target).name ?? facts.ref.name),
+      };
+    },
+  ),
   ...['SecretStore', 'ClusterSecretStore'].map((kind) => customResource(EXTERNAL, kind, { follows: 'ExternalSecret' })),
   customResource('bitnami.com/v1alpha1', 'SealedSecret', {}, (_, facts) => ({
     provides: refBeside(facts, 'Secret', facts.ref.name),

@@ -60,6 +60,7 @@ export class World {
   private readonly byRef = new RefMap<Facts>();
   private readonly othersByKind = new Map<string, OtherFacts[]>();
   private readonly coverageByKind = new Map<string, Coverage[]>();
+  private readonly dependents: Facts[] = [];
   private readonly byOwner = new RefMap<Facts[]>();
   private readonly podsByRollout = new RefMap<PodFacts[]>();
   private readonly podsByNode = new Map<string, PodFacts[]>();
@@ -85,6 +86,7 @@ export class World {
       if (answer.type !== 'list') continue;
       for (const facts of answer.facts) if (!this.byRef.get(facts.ref)) this.index(facts);
     }
+    for (const facts of this.dependents) appendAt(this.byOwner, this.ownerOf(facts) ?? facts.ref, facts);
     for (const pod of this.pods) {
       const rollout = this.rolloutOfPod(pod);
       if (!this.podsByRollout.get(rollout)) this.podOwners.push(rollout);
@@ -190,7 +192,8 @@ export class World {
 
   rolloutOfPod(facts: PodFacts): ObjectRef {
     if (!facts.owner) return facts.ref;
-    if (facts.owner.kind !== 'ReplicaSet' && facts.owner.kind !== 'ReplicationController') return facts.owner;
+    if (facts.owner.kind !== 'ReplicaSet' && facts.owner.kind !== 'ReplicationController')
+      return this.ownerOf(facts) ?? facts.owner;
     const replicaSet = this.object(facts.owner);
     if (replicaSet) return replicaSet.owner ?? facts.owner;
     const config = facts.labels?.deploymentconfig;
@@ -206,6 +209,13 @@ export class World {
 
   podsOf(rollout: ObjectRef): readonly PodFacts[] {
     return this.podsByRollout.get(rollout) ?? [];
+  }
+
+  /** An owner reference does not say whether the owner has a namespace. */
+  ownerOf({ owner }: Facts): ObjectRef | undefined {
+    if (!owner?.namespace || !this.othersByKind.has(owner.kind) || this.object(owner)) return owner;
+    const wide = this.object({ kind: owner.kind, name: owner.name })?.ref;
+    return wide && (!wide.group || !owner.group || wide.group === owner.group) ? wide : owner;
   }
 
   /** What it controls, pods aside. */
@@ -284,7 +294,7 @@ export class World {
     this.byRef.set(facts.ref, facts);
     if (facts.statusMessages.length > 0) this.messages.push(...facts.statusMessages);
     if (facts.type === 'pod') return void this.pods.push(facts);
-    if (facts.owner) appendAt(this.byOwner, facts.owner, facts);
+    if (facts.owner) this.dependents.push(facts);
     if (facts.type === 'workload') this.workloads.push(facts);
     if (facts.type === 'node') this.nodes.push(facts);
     if (facts.type === 'other') {

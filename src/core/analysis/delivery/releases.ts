@@ -4,9 +4,10 @@ import { FLUX_SOURCES, HELM_RELEASES, KUSTOMIZATIONS } from '../../kinds/flux';
 import type { Detection } from '../../model/detection';
 import type { Message } from '../../model/facts';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { dependenciesOf } from '../../world/dependencies';
+import { nearDependenciesOf } from '../../world/dependencies';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
+import { isStarting } from '../object-health';
 import { gist, otherFacts, reported, reportsOf, wordsFrom } from './reports';
 import { BARE_TIMEOUT, OF_HELM, STAGES, type Stage } from './wordings';
 
@@ -23,7 +24,7 @@ export const WAITED =
 const SOURCE_KINDS = FLUX_SOURCES.map(({ kind }) => kind);
 /** `Deployment/shop/web`, as Flux and Helm 4 name it. */
 const MEMBER = /\b(?<kind>[A-Z]\w+)\/(?<namespace>[a-z\d-]+)\/(?<name>[a-z\d.-]*[a-z\d])/g;
-const ARGO_SOURCE = /^(?:ComparisonError|InvalidSpecError|Its sync status)/;
+const ARGO_SOURCE = /^(?:Its sync status is )?(?:ComparisonError|InvalidSpecError|Unknown$)/;
 
 const failures = onceForEachWorld((world): ReleaseFailure[] => {
   const found = new Map<Message, ReleaseFailure>();
@@ -36,8 +37,10 @@ const failures = onceForEachWorld((world): ReleaseFailure[] => {
       found.set(message, { stage: 'release', message, words: message.text });
   const judged = new Set<string>();
   for (const definition of [...FLUX_SOURCES, HELM_RELEASES, KUSTOMIZATIONS, ARGO_APPLICATIONS])
-    for (const { ref, health, deletedAt } of world.summariesAnywhere(definition)) {
+    for (const facts of world.summariesAnywhere(definition)) {
+      const { ref, health, deletedAt } = facts;
       if (health?.state !== 'failing' || !health.message || deletedAt !== undefined) continue;
+      if (definition !== ARGO_APPLICATIONS && isStarting(world, facts)) continue;
       const { message, statement = '' } = health;
       const { kind } = ref;
       const words = gist(message.text || statement, 400);
@@ -67,7 +70,7 @@ export function releaseDetection(
 ): Omit<Detection, 'brief' | 'summary' | 'fixes'> {
   const said = reported(world, message);
   const facts = otherFacts(world, message.subject);
-  const all = facts ? dependenciesOf(world, facts.ref) : [];
+  const all = facts ? nearDependenciesOf(world, facts.ref) : [];
   const members = [...message.text.matchAll(MEMBER)].map(({ groups }) => ({ ...groups }) as unknown as ObjectRef);
   // Whoever pastes pods beside a wait that failed shows what was waited for.
   const awaited = members.length > 0 ? members : all.length === 0 && world.isExcerpt ? world.podOwners : all;

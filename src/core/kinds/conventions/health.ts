@@ -1,6 +1,6 @@
 // Judges an object of any kind by the conventions that controllers follow.
 import type { Health, ObjectHealth } from '../../model/facts';
-import { numberOf, objectOf, scalarOf, timeOf, type JsonObject } from '../../util/json';
+import { numberOf, objectOf, scalarOf, stringOf, timeOf, type JsonObject } from '../../util/json';
 import type { Identity } from '../shared/metadata';
 import { signalsOf, type ConditionSignal, type Signal, type Signals } from './signals';
 import { saysAbsence, saysFailure, saysProgress, saysSuccess, saysSuspension } from './words';
@@ -15,6 +15,8 @@ const SUSPENDING_FIELDS = {
   runStrategy: 'Halted',
 };
 const SUSPENDING_ANNOTATION = /\/(?:paused|pause-reconciliation|hibernation)$/;
+
+const VAGUE = /^(?:\S+ ){0,2}(?:is |has )?(?:not ready|failed|unhealthy)\.?$|\bsee \S+ for details\W*$/i;
 
 type Verdict = [state: Health, signal?: Signal];
 
@@ -54,7 +56,11 @@ function suspension(raw: JsonObject, { conditions, states }: Signals): Verdict |
   const annotations = Object.entries(objectOf(objectOf(raw.metadata).annotations));
   const isSuspended =
     Object.entries(SUSPENDING_FIELDS).some(([key, value]) => spec[key] === value) ||
-    annotations.some(([key, value]) => SUSPENDING_ANNOTATION.test(key) && /^(?:true|on|)$/i.test(String(value))) ||
+    annotations.some(
+      ([key, value]) =>
+        SUSPENDING_ANNOTATION.test(key) &&
+        (value === true || value === '' || /^(?:true|on)$/i.test(stringOf(value) ?? '')),
+    ) ||
     conditions.some(({ polarity, value }) => polarity === 'suspension' && value === 'True') ||
     states.some(({ value, path }) => path.length === 2 && saysSuspension(value) && !saysFailure(value));
   return isSuspended ? ['suspended'] : undefined;
@@ -77,23 +83,31 @@ function unobserved(raw: JsonObject, signals: Signals): Verdict | undefined {
 }
 
 function verdictOf(signals: Signals): Verdict {
-  const { conditions, states, errors } = signals;
+  const { conditions, states, errors, details } = signals;
   const overall = conditions.filter(({ polarity }) => polarity === 'overall');
   // A run that has finished is no longer ready.
   const unmet = overall.filter(
     ({ value, reason }) => value !== 'True' && !/^(?:Pod|Job)?(?:Completed|Succeeded)$/.test(reason),
   );
-  const isWell = unmet.length === 0 && (overall.length > 0 || states.some(({ value }) => saysSuccess(value)));
+  // That its controller has done its work does not say that it serves.
+  const vouching = overall.filter(({ name }) => !/reconcile/i.test(name));
+  const isWell = unmet.length === 0 && (vouching.length > 0 || states.some(({ value }) => saysSuccess(value)));
+  const isReconciled = unmet.length === 0 && overall.length > 0;
   const parts = conditions.filter(
-    ({ polarity, value, reason }) => polarity === 'part' && value === 'False' && (!isWell || saysFailure(reason)),
+    ({ polarity, value, reason }) =>
+      polarity === 'part' && value !== 'True' && ((value === 'False' && !isWell) || saysFailure(reason)),
   );
   const failure = mostSpecific([
     ...conditions.filter((each) => each.polarity === 'failure' && each.value === 'True' && stands(each, signals)),
     ...[...unmet, ...parts.filter((each) => stands(each, signals))].filter(isExplainedFailure),
-    ...states.filter(({ value }) => saysFailure(value)),
-    ...(isWell ? [] : errors),
+    ...states.filter(({ value }) => saysFailure(value) || /^red$/i.test(value)),
+    ...(isWell || isReconciled ? [] : errors),
   ]);
-  if (failure) return ['failing', failure];
+  const explained = (signal: Signal): Verdict => {
+    const others = [...errors, ...details, ...[...unmet, ...parts].filter((each) => !isUnderWay(each))];
+    return ['failing', tellsWhy(signal) ? signal : (mostSpecific(others.filter(tellsWhy)) ?? signal)];
+  };
+  if (failure) return explained(failure);
 
   const paused = unmet.find(({ reason }) => saysSuspension(reason));
   if (paused) return ['suspended', paused];
@@ -101,7 +115,9 @@ function verdictOf(signals: Signals): Verdict {
     ...unmet.filter((each) => each.value === 'Unknown' || each.isInformative || isUnderWay(each)),
     ...states.filter(({ value }) => saysProgress(value)),
     // A Deployment's Progressing stays True once it is done.
-    ...(isWell ? [] : conditions.filter(({ polarity, value }) => polarity === 'progress' && value === 'True')),
+    ...(isWell || isReconciled
+      ? []
+      : conditions.filter(({ polarity, value }) => polarity === 'progress' && value === 'True')),
   ];
   if (progress[0]) return ['progressing', mostSpecific([...unmet, ...progress])];
   const absence = mostSpecific([
@@ -109,9 +125,12 @@ function verdictOf(signals: Signals): Verdict {
     ...states.filter(({ value }) => saysAbsence(value)),
     ...parts.filter(({ reason }) => saysAbsence(reason)),
   ]);
-  if (absence) return ['failing', absence];
+  if (absence) return explained(absence);
+  // Some members do not serve, as in any rolling update.
+  const unready = parts.filter(({ name, reason }) => /(?:Ready|Available)$/.test(name) && !saysSuspension(reason));
+  if (isReconciled && unready[0]) return ['progressing', mostSpecific(unready)];
   const isDone = conditions.some(({ polarity, value }) => polarity === 'part' && value === 'True');
-  return [isWell || (isDone && parts.length === 0) ? 'healthy' : 'unknown'];
+  return [isWell || isReconciled || (isDone && parts.length === 0) ? 'healthy' : 'unknown'];
 }
 
 /** A failure condition may be left behind by a later success, or say only that a start is not finished. */
@@ -132,14 +151,34 @@ function isExplainedFailure({ value, reason, message, isInformative }: Condition
 }
 
 function isUnderWay({ reason, message }: Signal): boolean {
+  const opensWithWork = /^(?:[A-Z][a-z]+ing [\w-]+$|Wait[A-Z])/.test(message) && saysProgress(message);
   return (
-    saysProgress(reason) || /^(?:waiting|[a-z]+ing\b.*\.\.\.$)|\bin progress\b|\bis being\b|\bnot yet\b/i.test(message)
+    opensWithWork ||
+    saysProgress(reason) ||
+    /^(?:waiting|[a-z]+ing\b.*\.\.\.$)|\bin progress\b|\bis being\b|\bnot yet\b/i.test(message)
   );
 }
 
-/** The first whose message gives a reason, or else has a message at all. */
+/** Its message does more than repeat that the object is not well, or point elsewhere. */
+function tellsWhy({ message }: Signal): boolean {
+  return message.includes(' ') && !VAGUE.test(message);
+}
+
+/** The one that says most, in whatever order they are listed. */
 function mostSpecific(signals: readonly Signal[]): Signal | undefined {
-  return signals.find(({ message }) => saysFailure(message)) ?? signals.find(({ message }) => message) ?? signals[0];
+  const weight = (signal: Signal): number =>
+    Number(tellsWhy(signal)) * 8 +
+    Number(saysFailure(signal.message)) * 4 +
+    Number(!!signal.message) * 2 +
+    Number(saysFailure(`${signal.name} ${signal.value} ${signal.reason}`));
+  return signals
+    .map((signal) => ({ signal, weight: weight(signal) }))
+    .sort(
+      (a, b) =>
+        b.weight - a.weight ||
+        b.signal.message.length - a.signal.message.length ||
+        b.signal.reason.length - a.signal.reason.length,
+    )[0]?.signal;
 }
 
 function isCondition(signal: Signal): boolean {

@@ -8,6 +8,10 @@ const MAX_DEPTH = 4;
 const MAX_ITEMS = 200;
 const STATE_KEY = /(?:^| )(?:phase|state|status|health|result|compliant)$/;
 const ERROR_KEY = /(?:^| )(?:errors?|(?:error|failure) (?:message|reason))$/;
+/** These values are a state under any key. */
+const STATE_VALUE = /^(?:healthy|unhealthy|degraded|faulted)$/i;
+/** It may hold a time or a count, so it only ever explains a failure. */
+const DETAIL_KEY = /\b(?:errors?|failures?)(?: (?:messages?|msg|reasons?|info|details?|description))?$/;
 /** What is kept there is over, or is a copy of a spec. */
 const HISTORY_KEY =
   /^(?:last|previous|prev|old|desired|target|expected)\b|\b(?:history|spec|template|values|at provider)$/;
@@ -35,10 +39,12 @@ export interface Signals {
   conditions: ConditionSignal[];
   states: Signal[];
   errors: Signal[];
+  /** Errors of members and of the past. They prove no failure, but may say why there is one. */
+  details: Signal[];
 }
 
 export function signalsOf(status: JsonObject): Signals {
-  const signals: Signals = { conditions: [], states: [], errors: [] };
+  const signals: Signals = { conditions: [], states: [], errors: [], details: [] };
   collect(status, ['status'], signals);
   return signals;
 }
@@ -51,6 +57,8 @@ function collect(parent: JsonObject, at: FieldPath, signals: Signals): void {
     const path = [...at, key];
     const words = wordsOf(key);
     const field = { name: path.slice(1).join('.'), reason: '', path };
+    const detail = DETAIL_KEY.test(words) && errorText(value);
+    if (detail && detail.includes(' ')) signals.details.push({ ...field, value: '', message: detail });
     if (/\bconditions?$/.test(words)) signals.conditions.push(...conditionsIn(value, path));
     else if (isOwn && ERROR_KEY.test(words)) {
       const message = errorText(value);
@@ -59,9 +67,14 @@ function collect(parent: JsonObject, at: FieldPath, signals: Signals): void {
     else if (isObject(value)) collect(value, path, signals);
     else if (Array.isArray(value))
       value.slice(0, MAX_ITEMS).forEach((item, index) => collect(objectOf(item), [...path, index], signals));
-    else if (isOwn && STATE_KEY.test(words) && stringOf(value))
-      signals.states.push({ ...field, ...explanationIn(parent, key), value: String(value) });
-    else if (
+    else if (typeof value === 'string') {
+      const isState =
+        STATE_KEY.test(words) ||
+        (key === 'severity' && !isOwn) ||
+        (at.length === 1 && STATE_VALUE.test(value) && !words.endsWith('name'));
+      if (value && isState && (isOwn || saysFailure(value)))
+        (isOwn ? signals.states : signals.details).push({ ...field, ...explanationIn(parent, key), value });
+    } else if (
       at.length === 1 &&
       /^(?:ready|healthy|synced|available|readyToUse)$/.test(key) &&
       typeof value === 'boolean'
@@ -80,7 +93,7 @@ function explanationIn(parent: JsonObject, key: string): Pick<Signal, 'reason' |
 
 function errorText(value: unknown): string | undefined {
   const first: unknown = Array.isArray(value) ? value[0] : value;
-  const text = stringOf(isObject(first) ? first.message : first);
+  const text = stringOf(isObject(first) ? (first.message ?? first.error ?? first.reason) : first);
   return text && !/^(?:none|<nil>|null|n\/a|0|false|no errors?)$/i.test(text) ? text : undefined;
 }
 
@@ -100,14 +113,16 @@ function conditionOf(raw: JsonObject, path: FieldPath): ConditionSignal {
   const name = stringOf(raw.type) ?? '';
   // Argo CD lists only the conditions that hold, and gives them no status.
   const status = typeof raw.status === 'boolean' ? `${raw.status}` : (stringOf(raw.status) ?? 'true');
+  const value = /^true$/i.test(status) ? 'True' : /^false$/i.test(status) || saysFailure(status) ? 'False' : 'Unknown';
+  const reason = stringOf(raw.reason) ?? '';
   return {
     name,
-    value: /^true$/i.test(status) ? 'True' : /^false$/i.test(status) || saysFailure(status) ? 'False' : 'Unknown',
-    reason: stringOf(raw.reason) ?? '',
-    message: stringOf(raw.message) ?? '',
+    value,
+    reason,
+    message: [stringOf(raw.message), errorText(raw.errors)].filter(Boolean).join(': '),
     path,
     at: timeOf(raw.lastTransitionTime) ?? timeOf(raw.lastUpdateTime),
-    polarity: polarityOf(name),
+    polarity: polarityOf(name, value === 'True' ? '' : reason),
     observedGeneration: numberOf(raw.observedGeneration),
     isInformative: raw.severity === 'Info',
   };

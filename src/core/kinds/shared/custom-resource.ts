@@ -1,7 +1,7 @@
 // What the definitions of add-ons' kinds share.
 import type { Health, ObjectHealth, OtherFacts } from '../../model/facts';
 import type { ObjectRef } from '../../model/ref';
-import type { JsonObject } from '../../util/json';
+import { stringOf, type JsonObject } from '../../util/json';
 import type { Signal } from '../conventions/signals';
 import type { KindDefinition } from '../definition';
 import { summarizeByConventions } from '../generic';
@@ -11,7 +11,7 @@ import { namedRef } from './metadata';
 export function customResource<Summary extends OtherFacts = OtherFacts>(
   apiVersion: string,
   kind: string,
-  names: Partial<Pick<KindDefinition, 'plural' | 'shortName' | 'follows' | 'spacedTitles'>>,
+  names: Partial<Pick<KindDefinition, 'plural' | 'shortName' | 'follows' | 'spacedTitles' | 'tellingTitles'>>,
   refine?: (raw: JsonObject, facts: OtherFacts) => Partial<Summary>,
 ): KindDefinition<Summary> {
   const [group = '', version] = apiVersion.split('/');
@@ -48,6 +48,6 @@ export function judged(
 
 /** An object that a spec names, in its own namespace unless the kind has none. */
 export function refBeside({ ref }: OtherFacts, kind: unknown, name: unknown, namespace?: unknown): ObjectRef[] {
-  const isClusterWide = String(kind).startsWith('Cluster');
+  const isClusterWide = stringOf(kind)?.startsWith('Cluster');
   return [namedRef(kind, name, isClusterWide ? undefined : (namespace ?? ref.namespace)) ?? []].flat();
 }

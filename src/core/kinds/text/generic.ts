@@ -68,6 +68,15 @@ export function rowFields(cells: Cells): JsonObject | undefined {
     reason,
     message,
   }));
+  // `argocd app list` names the conditions that hold, each with its count.
+  const held = (cells.CONDITIONS?.match(/\b[A-Z]\w+/g) ?? []).map((type) => ({ type }));
   const named = states.map(({ title, value }) => [camelCase(nameOf(title).replace(/\B[A-Z]/g, ' $&')), value]);
-  return { status: { ...(Object.fromEntries(named) as JsonObject), reason: cells.REASON, message, conditions } };
+  return {
+    status: {
+      ...(Object.fromEntries(named) as JsonObject),
+      reason: cells.REASON,
+      message,
+      conditions: [...conditions, ...held],
+    },
+  };
 }

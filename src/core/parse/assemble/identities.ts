@@ -5,7 +5,7 @@ import { UNNAMED } from '../../model/names';
 import { refKey, type ObjectRef } from '../../model/ref';
 import { podNamedIn } from '../../patterns/log-line';
 import { append } from '../../util/collections';
-import { objectOf, objectsOf } from '../../util/json';
+import { objectOf, objectsOf, stringOf } from '../../util/json';
 import type { EventRow, ParsedObject } from '../shapes/parsed-object';
 import type { MergedObject } from './merge';
 
@@ -76,7 +76,9 @@ export function qualifyKinds(parsed: readonly ParsedObject[], events: readonly E
     if (event.subject && !event.subject.kind.includes('.')) event.subject = respelled(event.subject);
   for (const { raw } of parsed)
     for (const owner of objectsOf(objectOf(raw.metadata).ownerReferences)) {
-      const kind = owner.apiVersion ? undefined : kinds.get(keyOf(String(owner.kind), String(owner.name)));
+      const kind = owner.apiVersion
+        ? undefined
+        : kinds.get(keyOf(stringOf(owner.kind) ?? '', stringOf(owner.name) ?? ''));
       if (kind) owner.kind = kind;
     }
 }

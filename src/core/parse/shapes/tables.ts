@@ -169,7 +169,8 @@ export class TableReader implements ShapeReader {
     const isPrefixed =
       !!prefix && cells.some(({ title, value }) => /^(?:NAME)?$/.test(title) && value.startsWith(`${prefix}/`));
     const resource = isPrefixed && !table.resource && !table.paths ? prefix : table.resource;
-    const kind = resource && (kindNamed(resource) ?? resource);
+    const titled = table.resource ? undefined : kindTitled(table);
+    const kind = titled ?? (resource && (kindNamed(resource) ?? resource));
     const isOfObjects = !OTHER_LISTING.test(sink.section.command ?? '') || sink.request?.verb === 'get';
     const row = !kind || kind === 'Pod' ? customRowIn(cells, kind === 'Pod') : undefined;
     const where = table.wording ? `The table at line ${table.line}` : `The row at line ${line.line}`;
@@ -190,7 +191,13 @@ export class TableReader implements ShapeReader {
       const column = (wanted: string): string | undefined => cells.find(({ title }) => title === wanted)?.value;
       const ref = {
         kind: kind ? (kindNamed(kind) ?? kindInSpelling(kind)) : ANY_KIND,
-        namespace: column('NAMESPACE'),
+        // `argocd app list` prints namespace/name, and its NAMESPACE is where the application deploys to.
+        namespace:
+          titled && table.titles[0]?.name === 'NAME'
+            ? isPrefixed && !kindNamed(prefix)
+              ? prefix
+              : undefined
+            : column('NAMESPACE'),
         name,
       };
       return this.add(line, ref, raw, secondsOf(column('AGE')));
@@ -223,4 +230,9 @@ export class TableReader implements ShapeReader {
     sink.object({ ref: { ...ref, namespace }, view: 'row', raw, ageSeconds, places: new Map([['', origin]]) });
     return true;
   }
+}
+
+function kindTitled({ titles }: Layout): string | undefined {
+  const has = (title: string): boolean => titles.some(({ name }) => name === title);
+  return DEFINITIONS.find(({ tellingTitles }) => tellingTitles?.some((set) => set.every(has)))?.kind;
 }

@@ -8,7 +8,7 @@ import {
   wordsFrom,
   type Advice,
 } from '../../analysis/delivery/reports';
-import { healthEvidence, recentWarnings } from '../../analysis/object-health';
+import { healthEvidence, isStarting, recentWarnings } from '../../analysis/object-health';
 import { isWarningEvent } from '../../kinds/event';
 import { SECRET_SYNCS } from '../../kinds/secret-sync';
 import type { Detection } from '../../model/detection';
@@ -96,12 +96,12 @@ export const secretSyncFailed: Rule = {
   explains: ['config.secret-sync-failed', 'config.missing-secret', 'rollout.stalled'],
   replaces: ['volume.mount-failed'],
   detect(world) {
-    const objects = SECRET_SYNCS.flatMap((each) => world.summariesAnywhere(each));
+    const objects = new Set(SECRET_SYNCS.flatMap((each) => world.summariesAnywhere(each)));
     const lines = reportsOf(world, FAILS).filter(
-      ({ message }) => !objects.includes(world.object(message.subject) as OtherFacts),
+      ({ message }) => !objects.has(world.object(message.subject) as OtherFacts),
     );
     return [
-      ...objects.flatMap((each) => describe(world, each) ?? []),
+      ...[...objects].flatMap((each) => describe(world, each) ?? []),
       ...lines.map((line) => ({
         ...reported(world, line.message),
         brief: 'secret not synced',
@@ -120,6 +120,7 @@ function describe(world: World, facts: OtherFacts): Detection | undefined {
   const [event] = isFailing ? events.sort((a, b) => (b.lastAt ?? 0) - (a.lastAt ?? 0)) : recentWarnings(world, events);
   // Vault's operator sets no conditions before its version 1.0.
   if (deletedAt !== undefined || !(isFailing || (event && health?.state === 'unknown'))) return undefined;
+  if (!event && isStarting(world, facts)) return undefined;
   const words = gist(event?.text ?? (health?.message?.text || (health?.statement ?? '')), 400);
   const secret = provides?.[0] && !facts.isPartial ? `Secret "${provides[0].name}"` : 'its Secret';
   const isStore = ref.kind.endsWith('Store');

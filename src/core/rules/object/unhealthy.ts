@@ -1,6 +1,5 @@
 import { messageEvidence, quote } from '../../analysis/evidence';
-import { healthEvidence, recentWarnings } from '../../analysis/object-health';
-import { saysFailure } from '../../kinds/conventions/words';
+import { healthEvidence, isStarting, recentWarnings } from '../../analysis/object-health';
 import { runsPods } from '../../kinds/index';
 import type { Detection } from '../../model/detection';
 import type { Message, ObjectHealth, OtherFacts } from '../../model/facts';
@@ -9,14 +8,12 @@ import { ANY_KIND, UNNAMED } from '../../model/names';
 import { refKey, slashName, type ObjectRef } from '../../model/ref';
 import { append } from '../../util/collections';
 import { clipped, duration } from '../../util/format';
-import { dependenciesOf } from '../../world/dependencies';
+import { nearDependenciesOf } from '../../world/dependencies';
 import { isAbout, type World } from '../../world/world';
 import type { Rule } from '../rule';
 
 /** Long enough for a cloud to create a database. */
 const PROGRESS_SECONDS = 1800;
-/** An object that says no more than "not ready" may be starting. */
-const START_SECONDS = 120;
 /** A run that failed longer ago than this is history. */
 const HISTORY_SECONDS = 86_400;
 const REPEATS = 3;
@@ -41,19 +38,23 @@ function byStatus(world: World, facts: OtherFacts): Detection | undefined {
   const why = clipped(quote(message.text || (warning?.text ?? '')), 400);
   const severity = severityOf(world, facts, health, warning);
   const verdict =
-    state === 'failing' ? 'is unhealthy' : severity === 'info' ? 'is not ready yet' : 'is still not ready';
+    state === 'failing' && !isStarting(world, facts)
+      ? 'is unhealthy'
+      : severity === 'info'
+        ? 'is not ready yet'
+        : 'is still not ready';
   return {
     subject: ref,
     severity,
     certainty: state === 'failing' ? 'confirmed' : 'likely',
-    brief: clipped(state === 'failing' ? (message.reason ?? statement ?? '') : verdict.slice(3), 60),
+    brief: clipped(verdict === 'is unhealthy' ? (message.reason ?? statement ?? '') : verdict.slice(3), 60),
     summary: `${nameOf(ref)} ${verdict}: ${statement}${why ? `: ${why}` : '.'}`,
     evidence: [...healthEvidence(facts), ...(warning ? [messageEvidence(warning)] : [])],
     since: message.firstAt,
     isFallback: true,
     onlyAsEffect: state !== 'failing' && severity === 'info' && !world.isExcerpt,
     asEffect: state === 'failing' ? undefined : { severity: 'warning' },
-    reliesOn: dependenciesOf(world, ref),
+    reliesOn: nearDependenciesOf(world, ref),
     fixes: nextSteps(facts.ref, !!why),
   };
 }
@@ -61,11 +62,7 @@ function byStatus(world: World, facts: OtherFacts): Detection | undefined {
 function severityOf(world: World, facts: OtherFacts, health: ObjectHealth, warning?: Message): Detection['severity'] {
   const age = (time: number | undefined): number | undefined => (world.hasClock ? world.secondsSince(time) : undefined);
   if ((age(health.endedAt) ?? 0) > HISTORY_SECONDS) return 'info';
-  if (health.state === 'failing') {
-    const { text = '', firstAt = facts.createdAt } = health.message ?? {};
-    const isBare = !saysFailure(`${health.statement} ${text}`) && /^$|not ?ready|unavailable/i.test(text);
-    return isBare && (age(firstAt) ?? Infinity) < START_SECONDS ? 'info' : 'error';
-  }
+  if (health.state === 'failing') return isStarting(world, facts) ? 'info' : 'error';
   const isOverdue = (age(health.message?.firstAt ?? facts.changedAt) ?? 0) > PROGRESS_SECONDS;
   return isOverdue || (warning?.count ?? 0) >= REPEATS ? 'warning' : 'info';
 }
