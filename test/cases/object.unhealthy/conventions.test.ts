@@ -55,6 +55,7 @@ describe.each([
   ],
   ['a status that is a word', conditions(is('Available', 'Degraded', 'SomePodsDown', 'shard 0 has no pod')), 'shard 0'],
   ['a terminal condition', conditions(is('ACK.Terminal', 'True', undefined, 'no such subnet')), 'no such subnet'],
+  ['any type lacks what it needs', conditions(is('Active', 'False', 'FlavorNotFound', 'no flavor a')), 'no flavor a'],
   ['a phase', { phase: 'Failed', message: 'step 2 exited' }, 'step 2 exited'],
   ['a state in capitals', { state: 'CREATE_FAILED' }, 'CREATE_FAILED'],
   ['a nested state', { health: { status: 'Degraded' }, sync: { status: 'Synced' } }, 'Degraded'],

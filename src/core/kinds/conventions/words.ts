@@ -67,7 +67,7 @@ export function polarityOf(type: string, unmetReason = ''): Polarity | undefined
   if (/\b(?:not ready|unavailable|missing|not found|fallback|terminal|recoverable)$/.test(words)) return 'failure';
   if (PART.test(words) && !/\bnot\b/.test(words)) return 'part';
   if (saysFailure(type) || words.startsWith('too many ')) return 'failure';
-  if (saysFailure(unmetReason) && words !== 'progressing') return 'part';
+  if ((saysFailure(unmetReason) || unmetReason.endsWith('NotFound')) && words !== 'progressing') return 'part';
   return /^(?:reconciling|progressing|issuing|pending|creating|updating|upgrading|provisioning|initializing)$/.test(
     words,
   )
