@@ -75,6 +75,7 @@ export class Explorer implements WorkerCalls {
     target: () => this.target,
     onChange: () => this.publish(),
     log: (line) => this.emit({ type: 'changed', line }),
+    terminal: (line, place) => this.emit({ type: 'helm', line, place }),
     keep: (id, record) => this.emit({ type: 'undo', id, record }),
   });
   private spec?: SourceSpec;
@@ -256,6 +257,10 @@ export class Explorer implements WorkerCalls {
   cancelFix(): void {
     this.desk.cancel();
     this.publish();
+  }
+
+  interruptFix(): void {
+    this.desk.interrupt();
   }
 
   dismissRepair(id: number): void {

@@ -10,6 +10,7 @@ import { pace } from '../cluster/watch/pacing';
 import { isOfPods } from '../cluster/watch/watch-loop';
 import { Writer } from '../cluster/writer';
 import type { Diagnosis } from '../core/engine/diagnose';
+import type { HelmRevision } from '../core/evidence/helm-revisions';
 import { summarize } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import type { LoginWait } from '../core/model/login';
@@ -186,6 +187,13 @@ export class LiveSource implements Source {
 
   checkDelivery(namespace: string): void {
     this.deliveryCheck.start(namespace);
+  }
+
+  async helmRevisions(namespace: string): Promise<HelmRevision[]> {
+    const fetcher = new EvidenceFetcher(this.client, this.redactor, this.discovery);
+    const fetched = await fetcher.fetch({ type: 'helm-revisions', namespace }, this.closed.signal);
+    if ('gap' in fetched) throw new InputError(fetched.gap);
+    return fetched.raw.type === 'helm-revisions' ? fetched.raw.revisions : [];
   }
 
   async object(ref: ObjectRef): Promise<JsonObject> {

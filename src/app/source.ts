@@ -3,6 +3,7 @@ import type { LogRequest } from '../cluster/logs/log-request';
 import type { Recording } from '../cluster/recording/recording-format';
 import type { Writer } from '../cluster/writer';
 import type { Diagnosis } from '../core/engine/diagnose';
+import type { HelmRevision } from '../core/evidence/helm-revisions';
 import type { LogLine } from '../core/logs/cursor';
 import type { PodFacts } from '../core/model/facts';
 import type { LoginWait } from '../core/model/login';
@@ -81,6 +82,8 @@ export interface Source {
   watchStates(): WatchState[];
   /** Tests, briefly, whether watches are delivered at once. The result turns up in later observations. */
   checkDelivery(namespace: string): void;
+  /** Asked for now. Absent on a recording. */
+  helmRevisions?(namespace: string): Promise<HelmRevision[]>;
   /** The whole object, redacted. */
   object(ref: ObjectRef): Promise<JsonObject>;
   /** Absent on a recording. */

@@ -4,7 +4,9 @@ import { InputError } from '../core/model/input-error';
 import type { KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
 import { objectOf, type JsonObject } from '../core/util/json';
+import { resolveEndpoint } from './auth/kubeconfig';
 import { resourcePath, withQuery } from './collection';
+import { findHelm, runHelm } from './helm';
 import type { ApiClient } from './http/client';
 import { RequestError } from './http/errors';
 
@@ -15,7 +17,7 @@ const PATCH_TYPES = {
 };
 const REVIEWS = { group: 'authorization.k8s.io', plural: 'selfsubjectaccessreviews' };
 
-/** The only code that sends anything but GET. */
+/** The only code that sends anything but GET, or has Helm do so. */
 export class Writer {
   constructor(private readonly client: ApiClient) {}
 
@@ -48,6 +50,19 @@ export class Writer {
     const answer = await this.send('POST', resourcePath(REVIEWS), review).catch(() => undefined);
     if (objectOf(answer?.status).allowed !== false) return undefined;
     return `${verb} ${plural}${group && `.${group}`}${namespace ? ` in ${namespace}` : ''}`;
+  }
+
+  /** Rejects, in words for the user, if there is no Helm to run. */
+  requireHelm(): void {
+    findHelm(this.client.endpoint);
+  }
+
+  /** Helm reads the kubeconfig afresh, where the context may by now name another cluster. */
+  helm(args: readonly string[], onLine: (line: string) => void, interrupt: AbortSignal): Promise<boolean> {
+    const { endpoint } = this.client;
+    if (resolveEndpoint(endpoint, endpoint.host).server.href !== endpoint.server.href)
+      throw new InputError(`The context ${endpoint.context} now names another server. Nothing was run.`);
+    return runHelm(endpoint, args, onLine, interrupt);
   }
 
   dryRun(write: Write): Promise<JsonObject> {

@@ -53,6 +53,8 @@ export interface PreviewView {
   managers: Manager[];
   commands: readonly (readonly string[])[];
   undo: UndoExtent;
+  /** Helm makes the change, so `changes` are revisions and no dry run. */
+  runsHelm?: boolean;
 }
 
 /** `part` leaves out what was deleted. */
@@ -92,6 +94,8 @@ export interface FixCalls {
   /** Plans the open preview again, if the patterns have locked or unlocked its context. */
   recheckFix(readOnly: readonly string[]): Promise<void>;
   cancelFix(): void;
+  /** Ctrl-C, for a run of Helm. */
+  interruptFix(): void;
   /** Each is offered while its own context is open. */
   restoreUndos(records: readonly UndoRecord[]): void;
   dismissRepair(id: number): void;

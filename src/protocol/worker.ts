@@ -75,6 +75,8 @@ export type WorkerEvent =
   | { type: 'log-stopped'; id: string }
   /** A line for the output channel, of a change to the cluster. */
   | { type: 'changed'; line: string }
+  /** A line for the terminal of a run of Helm. The first is its command. */
+  | { type: 'helm'; line: string; place?: 'first' | 'last' }
   /** Without a `record`, that change can no longer be undone. */
   | { type: 'undo'; id: number; record?: UndoRecord }
   /** The kubeconfig has changed in a way that the user should know of. If it `hasMoved`, another cluster opens next. */

@@ -13,6 +13,7 @@ const UNDO_NOTES: Record<UndoExtent, string> = {
   part: 'Undo will not bring back what it deletes.',
   none: 'It will have no Undo.',
 };
+const HELM_NOTE = 'It runs in a terminal, with the chart’s rollback hooks. It has no dry run and no Undo.';
 /** The second half of a double click must not land on Apply. */
 const ARMED_AFTER_MS = 400;
 
@@ -74,7 +75,9 @@ export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
           <StateIcon state={state === 'refused' ? 'error' : 'info'} /> {notice}
         </p>
       )}
-      {!isEdited && changes.length > 0 && <DryRun changes={changes} />}
+      {!isEdited && changes.length > 0 && (
+        <Changes changes={changes} label={preview.runsHelm ? 'Revisions' : "The server's dry run"} />
+      )}
       {[...warnings, ...managers.map(({ warning }) => warning)].map((warning) => (
         <p key={warning} class="notice">
           <StateIcon state="warning" /> {warning}
@@ -94,7 +97,7 @@ export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
               disabled={state !== 'ready' || armedId !== id}
               onClick={() => send({ type: 'applyPreview', id })}
             >
-              {state === 'planning' ? 'Trying a dry run…' : state === 'applying' ? 'Applying…' : `Apply to ${context}`}
+              {buttonText(preview)}
             </button>
           )
         )}
@@ -109,7 +112,7 @@ export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
           </button>
         )}
         {state === 'ready' && !isEdited && (
-          <span class="muted">Nothing has changed yet. {UNDO_NOTES[preview.undo]}</span>
+          <span class="muted">Nothing has changed yet. {preview.runsHelm ? HELM_NOTE : UNDO_NOTES[preview.undo]}</span>
         )}
       </div>
       {command && !isEdited && <Copyable text={command} request={{ type: 'copyPreview' }} primary={false} />}
@@ -117,9 +120,15 @@ export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
   );
 }
 
-function DryRun({ changes }: { changes: ChangeView[] }): JSX.Element {
+function buttonText({ state, context, runsHelm }: PreviewView): string {
+  if (state === 'planning') return runsHelm ? 'Reading the release…' : 'Trying a dry run…';
+  if (state === 'applying') return runsHelm ? 'Helm is running…' : 'Applying…';
+  return runsHelm ? `Run Helm on ${context}` : `Apply to ${context}`;
+}
+
+function Changes({ changes, label }: { changes: ChangeView[]; label: string }): JSX.Element {
   return (
-    <div class="diff" tabIndex={0} role="group" aria-label="The server's dry run">
+    <div class="diff" tabIndex={0} role="group" aria-label={label}>
       {changes.map(({ title, lines }) => (
         <div key={title}>
           <h4>{title}</h4>

@@ -29,8 +29,8 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
 
   beforeAll(async () => {
     stage = await Stage.create(lab, namespace);
-    const annotations = { 'argocd.argoproj.io/tracking-id': `shop:apps/Deployment:${namespace}/checkout` };
-    const managed = (poolSize: string) => ({ ...checkout(poolSize), metadata: { name: 'checkout', annotations } });
+    const labels = { 'app.kubernetes.io/managed-by': 'Helm', 'app.kubernetes.io/instance': 'shop' };
+    const managed = (poolSize: string) => ({ ...checkout(poolSize), metadata: { name: 'checkout', labels } });
     await oomKilled.setUp(stage);
     await stage.rollOut(managed('10'));
     await stage.apply(managed('1O'));
@@ -60,7 +60,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     await expect.poll(textOf('.diff'), soon).toMatch(/-\s+value: 1O\n\+\s+value: "10"/);
     const preview = await textOf('.preview')();
     expect(preview).toMatch(/Context lab \(\S+\), namespace repairs/);
-    expect(preview).toContain('Argo CD application shop owns this Deployment');
+    expect(preview).toContain('Helm release shop owns this Deployment');
     expect(preview).not.toContain(PASSWORD);
     await button('Open the manifest').waitFor();
     await editor.screenshot('fix-preview');

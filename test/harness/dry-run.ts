@@ -1,6 +1,7 @@
 import { commandsOf } from '../../src/core/fixes/command';
 import type { Finding } from '../../src/core/model/finding';
 import type { Lab } from './lab/lab';
+import { run } from './lab/system/run';
 
 /** Sends each command that the findings offer through a server dry run, and gives the refusals. */
 export async function refusedCommands(lab: Lab, findings: readonly Pick<Finding, 'fixes'>[]): Promise<string[]> {
@@ -9,6 +10,11 @@ export async function refusedCommands(lab: Lab, findings: readonly Pick<Finding,
   );
   const refusals: string[] = [];
   for (const [line, [program, ...args]] of lines) {
+    if (program === 'helm') {
+      const { code, stderr } = await run(program, [...args, '--dry-run'], { check: false });
+      if (code !== 0) refusals.push(`${line}: ${stderr}`);
+      continue;
+    }
     if (program !== 'kubectl') throw new Error(`The lab cannot run: ${line}`);
     const { code, stderr } = await lab.kubectl([...withDryRunFlag(args), '--dry-run=server'], { check: false });
     if (code !== 0) refusals.push(`${line}: ${stderr}`);

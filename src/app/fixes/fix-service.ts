@@ -4,18 +4,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Writer } from '../../cluster/writer';
 import { amountsOf, withAmounts } from '../../core/fixes/amounts';
 import { baselineOf } from '../../core/fixes/progress';
+import type { HelmRollback } from '../../core/model/action';
 import type { Resources } from '../../core/model/facts';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { isReadOnly } from '../../core/model/read-only';
 import { fullName, type ObjectRef } from '../../core/model/ref';
 import { shellLine } from '../../core/model/shell';
-import { oneLine } from '../../core/util/format';
+import { clipped, oneLine } from '../../core/util/format';
 import { objectOf } from '../../core/util/json';
 import type { FixRequest, PreviewView, RepairView, UndoRecord } from '../../protocol/fix';
 import type { Assessment } from '../views/assessment';
 import { fixId } from '../views/fixes';
 import { planView } from '../views/preview';
 import { apply, undoExtent, type Outcome } from './apply';
+import { planHelmRollback } from './helm-rollback';
 import { commandsFor, offerOf, renewed, type Offer } from './offers';
 import { plan, type Step } from './plan';
 import { Repair } from './repair';
@@ -24,6 +26,7 @@ const MAX_REPAIRS = 50;
 const MAX_REPAIRS_SHOWN = 5;
 /** For the watches and the rules to catch up with a change that a write has just met. */
 const CATCH_UP_MS = 1000;
+const MAX_HELM_LINE = 2000;
 const PAST = { patch: 'changed', create: 'created', delete: 'deleted' };
 
 export interface DeskPorts {
@@ -32,6 +35,8 @@ export interface DeskPorts {
   target(): ObjectRef | undefined;
   onChange(): void;
   log(line: string): void;
+  /** A line for the terminal of a run of Helm. */
+  terminal(line: string, place?: 'first' | 'last'): void;
   /** Has the host store an Undo, or drop it. */
   keep(id: number, record: UndoRecord | undefined): void;
 }
@@ -45,11 +50,18 @@ interface Preview {
   view: PreviewView;
 }
 
+interface Reached {
+  assessment: Assessment;
+  writer: Writer;
+  target: ObjectRef | undefined;
+}
+
 export class FixService {
   private open?: Preview;
   /** Newest first, of every context that has been open. */
   private all: Repair[] = [];
   private place?: string;
+  private helmRun?: AbortController;
   /** Starts anywhere, so that a yes to one worker's preview is no yes to another's. */
   private lastId = randomInt(2 ** 40);
 
@@ -79,6 +91,8 @@ export class FixService {
       const { assessment, writer } = this.writable(readOnly);
       const target = this.ports.target();
       this.show(open, { state: 'applying', notice: undefined });
+      const rollback = helmRollbackOf(open.offer);
+      if (rollback) return await this.runHelm(open, rollback, { assessment, writer, target });
       const outcome = await apply(writer, open.steps);
       this.log(open, outcome);
       assessment.source.forgetAnswers?.();
@@ -92,6 +106,10 @@ export class FixService {
   /** A change that is being applied goes on. */
   cancel(): void {
     if (this.open?.view.state !== 'applying') this.open = undefined;
+  }
+
+  interrupt(): void {
+    this.helmRun?.abort();
   }
 
   dismiss(id: number): void {
@@ -156,12 +174,18 @@ export class FixService {
       managers: [],
       commands: [],
       undo: 'none',
+      runsHelm: helmRollbackOf(offer) && true,
     };
     const open: Preview = (this.open = { offer, edits, steps: [], isReadOnly: isReadOnly(context, readOnly), view });
     try {
       const edited: Offer = { ...offer, ...withAmounts(offer, edits) };
       this.show(open, { title: edited.title, commands: commandsFor(edited, writer.place) });
       this.writable(readOnly);
+      const rollback = helmRollbackOf(offer);
+      if (rollback) {
+        writer.requireHelm();
+        return this.show(open, { state: 'ready', changes: [await planHelmRollback(assessment.source, rollback)] });
+      }
       open.steps = await plan(writer, edited.actions);
       const redact = (text: string, namespace?: string): string =>
         assessment.source.logs?.redact(text, namespace) ?? text;
@@ -170,6 +194,34 @@ export class FixService {
     } catch (error) {
       this.show(open, { state: 'refused', notice: [notice, messageOf(error)].filter(Boolean).join(' ') });
     }
+  }
+
+  private async runHelm(open: Preview, rollback: HelmRollback, reached: Reached): Promise<void> {
+    const { source } = reached.assessment;
+    const { context, server, title, commands } = open.view;
+    const [argv = []] = commands;
+    await planHelmRollback(source, rollback);
+    let lastLine = '';
+    const onLine = (line: string): void => {
+      const shown = clipped(oneLine(source.logs?.redact(line, rollback.target.namespace) ?? ''), MAX_HELM_LINE);
+      lastLine = shown || lastLine;
+      this.ports.terminal(shown);
+    };
+    this.helmRun = new AbortController();
+    const running = reached.writer.helm(argv.slice(1), onLine, this.helmRun.signal);
+    this.ports.terminal(shellLine(argv), 'first');
+    const hasWorked = await running.catch((error: unknown) => {
+      onLine(messageOf(error));
+      return false;
+    });
+    const outcome = hasWorked ? 'Helm has finished.' : `Helm failed, and may have changed a part. ${lastLine}`.trim();
+    this.ports.terminal(hasWorked ? outcome : 'Helm failed.', 'last');
+    this.ports.log(oneLine(`${context} (${server}): ${title}: ran ${shellLine(argv)}. ${outcome}`));
+    source.forgetAnswers?.();
+    if (!hasWorked) return this.show(open, { state: 'refused', notice: outcome, changes: [] });
+    this.follow(open, { done: [] }, reached);
+    if (this.open === open) this.open = undefined;
+    this.ports.onChange();
   }
 
   private async conclude(open: Preview, { done, stopped }: Outcome, readOnly: readonly string[]): Promise<void> {
@@ -191,11 +243,7 @@ export class FixService {
     return this.show(open, { state: 'refused', notice, changes: [] });
   }
 
-  private follow(
-    { offer, view }: Preview,
-    { done, stopped }: Outcome,
-    { assessment, writer, target }: { assessment: Assessment; writer: Writer; target: ObjectRef | undefined },
-  ): void {
+  private follow({ offer, view }: Preview, { done, stopped }: Outcome, { assessment, writer, target }: Reached): void {
     if (offer.type === 'undo' && !stopped) {
       offer.repair.undone();
       this.ports.keep(offer.repair.made.id, undefined);
@@ -257,5 +305,12 @@ function rolledBy({ actions }: Offer, done: readonly Step[]): ObjectRef[] {
     const [old, changed] = [before, after].map((each) => JSON.stringify(objectOf(each?.spec).template));
     return before && after && old !== changed ? write.ref : [];
   });
-  return [...written, ...actions.flatMap(({ type, target }) => (type === 'rollBack' ? target : []))];
+  const undone = actions.flatMap((action) =>
+    action.type === 'helmRollback' ? action.replaces : action.type === 'rollBack' ? action.target : [],
+  );
+  return [...written, ...undone];
+}
+
+function helmRollbackOf({ actions }: Offer): HelmRollback | undefined {
+  return actions.find((action) => action.type === 'helmRollback');
 }

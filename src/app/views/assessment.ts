@@ -102,7 +102,7 @@ export class Assessment {
   }
 
   needs(target: ObjectRef): EvidenceRequest[] {
-    return this.scopesOf(target).flatMap((scope) => this.diagnosis.needs(scope));
+    return this.scopesOf(target).flatMap((scope) => this.diagnosis.needs(scope, isCluster(target)));
   }
 
   ofContainer(pod: PodFacts, container: ContainerFacts): Standing {

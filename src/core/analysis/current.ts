@@ -2,6 +2,7 @@
 import type { ContainerFacts, Message, PodFacts, WorkloadFacts } from '../model/facts';
 import { refKey, type ObjectRef } from '../model/ref';
 import { isAbout, type World } from '../world/world';
+import { helmReleaseOf } from './delivery/helm-releases';
 import { currentPods } from './rollouts/revisions';
 
 /** A terminating pod keeps its place on the node and in the quota this long past its grace period. */
@@ -19,9 +20,11 @@ export function isCurrentPod(world: World, pod: PodFacts): boolean {
   return !job || !isSettledJob(world, job);
 }
 
-/** It succeeded, or a later run of its CronJob has ended and is what counts. */
+/** It succeeded, or a later run of its CronJob has ended or a later revision of its Helm release is deployed. */
 export function isSettledJob(world: World, job: WorkloadFacts): boolean {
   if (job.conditions.Complete?.holds) return true;
+  const latest = job.helmHooks && job.conditions.Failed?.holds ? helmReleaseOf(world, job)?.latest : undefined;
+  if (latest?.status === 'deployed' && latest.createdAt > (job.createdAt ?? Infinity)) return true;
   if (!job.conditions.Failed?.holds || !job.owner) return false;
   const [ended] = world
     .jobsOf(job.owner)

@@ -1,4 +1,6 @@
 import { configRequests } from '../analysis/config-edits';
+import { helmRequests } from '../analysis/delivery/helm-requests';
+import { lookUpSyncer } from '../analysis/delivery/syncers';
 import { lookUp } from '../analysis/look-up';
 import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
@@ -38,14 +40,16 @@ export class Diagnosis {
   }
 
   report(scope: Scope): Report {
+    // Most users may not list Secrets, which is no gap where nothing shows that Helm is used.
+    const needs = this.needs(scope).filter((need) => need.type !== 'helm-revisions' || !need.isRoutine);
     return {
       findings: findingsInScope(this.world, this.findings, scope),
-      gaps: gapsOf(this.world, scope, new Set(this.needs(scope).map(topicKey))),
+      gaps: gapsOf(this.world, scope, new Set(needs.map(topicKey))),
     };
   }
 
   /** What the rules asked for. Pods that fail alike cost one log between them, however many they are. */
-  needs(scope: Scope): EvidenceRequest[] {
+  needs(scope: Scope, isForRows = false): EvidenceRequest[] {
     const chosen = new Map<string, EvidenceRequest>();
     const isTarget = ({ about }: Question): number => Number(sameRef(about, scope.target));
     const reached = this.reachedFrom(scope);
@@ -63,7 +67,9 @@ export class Diagnosis {
       const key = need.type === 'log' ? this.alikeKey(need.pod, need.container) : topicKey(need);
       if (!chosen.has(key)) chosen.set(key, need);
     }
-    const subjects = findingsInScope(this.world, this.findings, scope).map(({ subject }) => subject);
+    const findings = findingsInScope(this.world, this.findings, scope);
+    for (const need of helmRequests(this.world, isForRows ? {} : scope, findings)) chosen.set(topicKey(need), need);
+    const subjects = findings.map(({ subject }) => subject);
     for (const about of [scope.target, ...subjects]) {
       if (about) lookUpRelated(this.world, (need) => chosen.set(topicKey(need), need), about);
     }
@@ -76,7 +82,9 @@ export class Diagnosis {
   private askForHistory(request: RequestEvidence): void {
     const { world } = this;
     for (const workload of this.findings.filter(isProblem).flatMap(({ subject }) => world.workload(subject) ?? [])) {
-      if (!keepsControllerRevisions(workload) || workload.generation < 2) continue;
+      if (workload.generation < 2) continue;
+      lookUpSyncer(world, request, workload);
+      if (!keepsControllerRevisions(workload)) continue;
       const { ref } = workload;
       lookUp(world, request, ref, 'ControllerRevision', ref.namespace);
     }

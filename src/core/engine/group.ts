@@ -17,7 +17,7 @@ export interface RuleHit {
 /** A finding before it is linked. */
 export interface Candidate extends Pick<
   Detection,
-  'dependsOn' | 'onlyAsEffect' | 'suppressible' | 'asEffect' | 'isLastResort'
+  'dependsOn' | 'onlyAsEffect' | 'suppressible' | 'asEffect' | 'isLastResort' | 'lendsFixes'
 > {
   /** Workloads, in place of their pods. */
   reliesOn: readonly ObjectRef[];
@@ -84,6 +84,7 @@ function merge(world: World, id: string, group: RuleHit[]): Candidate[] {
     suppressible,
     asEffect,
     isLastResort,
+    lendsFixes,
     ...details
   } = best.detection;
   // History must not count among the pods that fail now.
@@ -119,6 +120,7 @@ function merge(world: World, id: string, group: RuleHit[]): Candidate[] {
       suppressible,
       asEffect,
       isLastResort,
+      lendsFixes,
     },
   ];
 }

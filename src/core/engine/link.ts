@@ -1,5 +1,5 @@
 import type { Section } from '../model/facts';
-import { CERTAINTIES, SEVERITIES, type Finding } from '../model/finding';
+import { CERTAINTIES, SEVERITIES, type Finding, type Fix } from '../model/finding';
 import { rankOf } from '../model/ranking';
 import { refKey, sameRef, type ObjectRef } from '../model/ref';
 import { append, compareText } from '../util/collections';
@@ -53,15 +53,26 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
     return placesOf(other, affects).has(refKey(subject));
   };
   const kept = standing.filter((each) => !each.isLastResort || !named.some((other) => mayBeSameFailure(each, other)));
+  const lenders = kept.filter(({ lendsFixes }) => lendsFixes);
   const findings = kept.map((effect) => {
     const cause = causeOf.get(effect);
-    if (!cause) return effect.finding;
+    if (!cause)
+      return withLentFixes(
+        effect.finding,
+        lenders.filter((each) => each !== effect && stemsFrom(each, effect)),
+      );
     // What would settle a symptom is moot once its cause is known.
     const { fixes: own } = effect.finding;
     const fixes = own.length > 0 ? own : [{ title: `Fix its cause: ${cause.finding.brief}` }];
     return { ...effect.finding, ...effect.asEffect, fixes, causedBy: cause.finding.id, toSettle: undefined };
   });
   return rootsFirst(world, findings, candidates);
+}
+
+function withLentFixes(root: Finding, lenders: readonly Candidate[]): Finding {
+  const isTaken = ({ command }: Fix): boolean => root.fixes.some((own) => own.command?.[0] === command?.[0]);
+  const lent = lenders.flatMap(({ finding }) => finding.fixes).filter((fix) => fix.command && !isTaken(fix));
+  return lent.length > 0 ? { ...root, fixes: [...root.fixes, ...lent] } : root;
 }
 
 function nearest(all: readonly Candidate[]): Candidate | undefined {

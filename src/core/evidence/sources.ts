@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { EvidenceRequest, EvidenceResult, EvidenceTypes, RawEvidence } from '../model/observations';
 import { config } from './config';
+import { helmRevisions } from './helm-revisions';
 import { list } from './list';
 import { logs } from './logs';
 import { nodePods } from './node-pods';
@@ -13,6 +14,7 @@ const SOURCES: { [T in keyof EvidenceTypes]: EvidenceSource<T> } = {
   'node-pods': nodePods,
   list,
   config,
+  'helm-revisions': helmRevisions,
 };
 
 export function sourceOf<T extends keyof EvidenceTypes>({ type }: { type: T }): EvidenceSource<T> {

@@ -2,6 +2,7 @@ import { targetsOf, type Action, type Grant, type PatchType } from '../model/act
 import type { Fix } from '../model/finding';
 import { UNNAMED } from '../model/names';
 import { slashName } from '../model/ref';
+import { shellLine } from '../model/shell';
 
 /** Which cluster a command is for. */
 export interface Place {
@@ -33,13 +34,31 @@ export function commandsOf({ command, commands = [] }: Fix): readonly (readonly 
 /** Names the context and the namespace, so that a pasted command cannot hit another cluster. */
 function commandOf(action: Action, { context, kubeconfig }: Place): string[] {
   const { kind, name, namespace } = action.target;
-  const flags = Object.entries({ '--context': context, '--kubeconfig': kubeconfig, '-n': namespace }).flatMap(
-    ([flag, value]) => (value ? [flag, value] : []),
-  );
+  if (action.type === 'helmRollback') return helmCommand(wordsOf(action), namespace, { context, kubeconfig });
+  const flags = flagsOf({ '--context': context, '--kubeconfig': kubeconfig, '-n': namespace });
   // kubectl takes no flag before a plugin's name.
   if (action.type === 'rollBack' && kind === 'Rollout')
     return ['kubectl', 'argo', 'rollouts', 'undo', name, `--to-revision=${action.revision}`, ...flags];
   return [action.type === 'rollBack' && kind === 'DeploymentConfig' ? 'oc' : 'kubectl', ...flags, ...wordsOf(action)];
+}
+
+/** A line to copy, for a command that changes nothing. */
+export function helmLine(words: readonly string[], namespace: string | undefined, place: Place): string | undefined {
+  const argv = helmCommand(words, namespace, place);
+  const isSafe = !words[1]?.startsWith('-') && argv.every((word) => !UNFIT.test(word) && !word.includes(UNNAMED));
+  return isSafe ? shellLine(argv) : undefined;
+}
+
+function helmCommand(
+  words: readonly string[],
+  namespace: string | undefined,
+  { context, kubeconfig }: Place,
+): string[] {
+  return ['helm', ...words, ...flagsOf({ '-n': namespace, '--kube-context': context, '--kubeconfig': kubeconfig })];
+}
+
+function flagsOf(values: Record<string, string | undefined>): string[] {
+  return Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : []));
 }
 
 function isFit(action: Action, place: Place): boolean {
@@ -78,6 +97,8 @@ function wordsOf(action: Action): string[] {
       ];
     case 'rollBack':
       return ['rollout', 'undo', one, `--to-revision=${action.revision}`];
+    case 'helmRollback':
+      return ['rollback', target.name, `${action.revision}`];
     case 'delete':
       return ['delete', ...all, ...(action.force ? ['--force', '--grace-period=0'] : [])];
     case 'createAccount':

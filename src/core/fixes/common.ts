@@ -1,13 +1,17 @@
+import { revisionBehind, templatesSince } from '../analysis/delivery/helm-history';
+import { helmReleaseOf } from '../analysis/delivery/helm-releases';
 import { failedRunOf } from '../analysis/failed-runs';
 import { hasSameSpec } from '../analysis/rollouts/changes';
 import { isOfRevision, waitsOnBrokenPods } from '../analysis/rollouts/controller-revisions';
-import type { RevisionStep } from '../analysis/rollouts/revisions';
+import { typicalPod, type RevisionStep } from '../analysis/rollouts/revisions';
 import type { Action, PatchType } from '../model/action';
 import type { PodFacts, WorkloadFacts } from '../model/facts';
 import type { Fix } from '../model/finding';
 import type { ObjectRef } from '../model/ref';
 import { shellLine } from '../model/shell';
 import type { World } from '../world/world';
+import { helmRollback, helmRollbackByHand } from './helm-rollback';
+import { revertInSource } from './source-revision';
 
 export function patched(target: ObjectRef, patch: object, patchType: PatchType = 'strategic'): Action[] {
   return [{ type: 'patch', target, patch, patchType }];
@@ -29,21 +33,42 @@ export function readEvents(world: World, { namespace }: Partial<ObjectRef> = {})
   };
 }
 
+/** The way back to the step's earlier revision, by whatever put the workload there. */
 export function rollBack(world: World, step: RevisionStep | undefined): Fix[] {
   const workload = world.workload(step?.to.owner);
-  if (!step || !workload || step.from.number === undefined) return [];
+  if (!step || !workload) return [];
+  // Without a readiness probe, a revision that crashes as well counts as serving between its crashes.
+  const earlier = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, step.from.ref));
+  const isLooping = (pod: PodFacts): boolean =>
+    pod.containers.some((container) => failedRunOf(world, pod, container)?.mayPass === false);
+  if (earlier.length > 0 && earlier.every(isLooping)) return [];
+  const { syncedBy, helmRelease } = workload;
+  const undo = undoRollout(world, workload, step);
+  // A chart's checksum of its ConfigMap changes no more of the template than a restart does.
+  const isRestart = step.changes.every(({ keys }) => keys.at(-1)?.endsWith('/restartedAt'));
+  if (isRestart || !(syncedBy ?? helmRelease)) return undo;
+  if (syncedBy) return [revertInSource(world, workload.kind, syncedBy)];
+  const release = helmReleaseOf(world, workload);
+  if (release) {
+    const bad = revisionBehind(world, release, workload, step);
+    // Undoing a change by hand brings back what Helm applied.
+    return bad ? [helmRollback(world, release, bad, [workload])] : undo;
+  }
+  const readsConfig = typicalPod(world, workload)?.references.some(({ kind }) => kind !== 'PersistentVolumeClaim');
+  const [next] = templatesSince(world, workload, step.from);
+  const byHand = helmRelease ? [helmRollbackByHand(world, workload.kind, helmRelease, next?.startedAt)] : [];
+  return [...byHand, ...(readsConfig === false ? undo : [])];
+}
+
+function undoRollout(world: World, workload: WorkloadFacts, step: RevisionStep): Fix[] {
+  const { number, ready, ref } = step.from;
+  if (number === undefined) return [];
   // Argo's undo patches /spec/template, which a PodTemplate does not have.
   if (workload.templateKind === 'PodTemplate') return [];
   // Only Argo undoes a rollout that is paused.
   if (workload.paused && workload.kind !== 'Rollout') return [];
   // After a mere restart, the earlier revision is the same program.
   if (hasSameSpec(step.from.template, step.to.template)) return [];
-  const { number, ready, ref } = step.from;
-  // Without a readiness probe, a revision that crashes as well counts as serving between its crashes.
-  const earlier = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, ref));
-  const isLooping = (pod: PodFacts): boolean =>
-    pod.containers.some((container) => failedRunOf(world, pod, container)?.mayPass === false);
-  if (earlier.length > 0 && earlier.every(isLooping)) return [];
   const title = `Roll back to revision ${number}`;
   const detail =
     ready > 0

@@ -53,6 +53,8 @@ export async function writeOf(action: Action, ref: ObjectRef, read: Read): Promi
       );
       return patch({ spec: { taints: taints.length > 0 ? taints : null } });
     }
+    case 'helmRollback':
+      throw new Error('Only Helm rolls a release back');
     case 'rollBack': {
       const kept = await read(action.keptIn);
       if (action.keptIn.kind === 'ControllerRevision') return patch(objectOf(kept.data), 'strategic');

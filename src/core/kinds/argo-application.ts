@@ -1,8 +1,8 @@
 import type { OtherFacts } from '../model/facts';
-import { objectOf, objectsOf, stringOf, type JsonObject } from '../util/json';
+import { listOf, objectOf, objectsOf, stringOf, type JsonObject } from '../util/json';
 import { signalsOf } from './conventions/signals';
 import { saysFailure } from './conventions/words';
-import { customResource, judged, refBeside } from './shared/custom-resource';
+import { customResource, judged, refBeside, shortRevision } from './shared/custom-resource';
 
 export const ARGO_APPLICATIONS = customResource(
   'argoproj.io/v1alpha1',
@@ -17,11 +17,23 @@ export const ARGO_APPLICATIONS = customResource(
   },
   (raw, facts) => ({
     ...verdictOf(objectOf(raw.status), facts),
+    synced: syncedOf(objectOf(raw.spec), objectOf(raw.status)),
     uses: objectsOf(objectOf(raw.status).resources).flatMap(({ kind, name, namespace }) =>
       namespace ? refBeside(facts, kind, name, namespace) : [],
     ),
   }),
 );
+
+/** The history has only syncs that succeeded, oldest first. `sync.revision` is what is wanted, synced or not. */
+function syncedOf(spec: JsonObject, status: JsonObject): OtherFacts['synced'] {
+  const revisionOf = ({ revision, revisions }: JsonObject): string | undefined =>
+    shortRevision(stringOf(revision) || listOf(revisions).join(' + ')) || undefined;
+  const history = objectsOf(status.history).map(revisionOf);
+  const current = revisionOf(objectOf(objectOf(status.operationState).syncResult)) ?? history.at(-1);
+  // A URL may hold a login.
+  const source = stringOf(objectOf(spec.source).repoURL)?.replace(/\/\/[^/]*@/, '//');
+  return { source, current, previous: history.findLast((each) => each !== current) };
+}
 
 function verdictOf(status: JsonObject, facts: OtherFacts): Partial<OtherFacts> {
   const error = signalsOf(status).conditions.find(({ name }) => /(?:Error|Failed)$/.test(name));

@@ -31,6 +31,14 @@ export type Action = {
   | { type: 'untaint'; taints: readonly Taint[] }
   /** `keptIn` is the ReplicaSet or ControllerRevision that has the template. */
   | { type: 'rollBack'; revision: number; keptIn: ObjectRef }
+  /** The target is a release, which is no object. Helm itself carries this out, if `latest` is still the newest. */
+  | {
+      type: 'helmRollback';
+      revision: number;
+      latest: { number: number; status: string; createdAt: number };
+      /** Workloads that get another template by it. */
+      replaces: readonly ObjectRef[];
+    }
   /** With a `uid`, only that very object. */
   | { type: 'delete'; force?: boolean; uid?: string }
   | { type: 'createAccount' }
@@ -40,6 +48,8 @@ export type Action = {
   /** Makes a Service with the target's name and selector. */
   | { type: 'expose'; port: number; targetPort: number }
 );
+
+export type HelmRollback = Extract<Action, { type: 'helmRollback' }>;
 
 export function targetsOf({ target, alike = [] }: Action): ObjectRef[] {
   return [target, ...alike.map((name) => ({ ...target, name }))];

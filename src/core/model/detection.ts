@@ -28,6 +28,8 @@ export interface Detection extends Omit<Finding, 'id' | 'cause' | 'subject' | 'p
   isLastResort?: boolean;
   /** The proof is an error message, which lapses if an `info` finding says that the cause is gone or going. */
   suppressible?: boolean;
+  /** Its fixes that are changes also serve its root cause, which is where a reader looks for them. */
+  lendsFixes?: boolean;
   /** What changes once a cause is linked, which tells the rest better. */
   asEffect?: Partial<Pick<Finding, 'evidence' | 'severity' | 'certainty'>>;
 }

@@ -217,6 +217,12 @@ export interface WorkloadFacts extends ObjectFacts {
   phase?: string;
   /** The Flux HelmRelease that applied it. */
   release?: ObjectRef;
+  /** The release that Helm installed it in. A hook has only its chart's label to tell. */
+  helmRelease?: { name: string; namespace?: string };
+  /** When Helm runs it, if it is a hook: `pre-upgrade`. */
+  helmHooks?: readonly string[];
+  /** The Argo CD Application or the Flux object that keeps it as its source has it. */
+  syncedBy?: ObjectRef;
   /** The kind that an Argo Rollout's `workloadRef` names. */
   templateKind?: string;
   /** Replicas, nodes or completions. */
@@ -246,6 +252,8 @@ export interface WorkloadFacts extends ObjectFacts {
 export interface RevisionFacts extends ObjectFacts {
   type: 'revision';
   number?: number;
+  /** Its template was rolled out again, so it is older than its number says. */
+  isReused?: boolean;
   desired: number;
   existing: number;
   ready: number;
@@ -343,6 +351,8 @@ export interface OtherFacts<Whole = object> extends ObjectFacts {
   health?: ObjectHealth;
   /** The objects that it names or applies, whose faults can explain its own. */
   uses?: readonly ObjectRef[];
+  /** What Argo CD or Flux last synced, and what before that: commits, tags or versions of a chart. */
+  synced?: { source?: string; current?: string; previous?: string };
   /** The Secrets that it writes. Its faults explain those of whatever relies on one. */
   provides?: readonly ObjectRef[];
   /** The pods of its namespace that it is about. */

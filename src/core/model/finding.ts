@@ -42,6 +42,8 @@ export interface Finding {
   subject: ObjectRef | null;
   /** The pods that fail alike. */
   pods: readonly ObjectRef[];
+  /** Other workloads whose diagnosis it is part of, such as those of one Helm release. */
+  alsoAbout?: readonly ObjectRef[];
   container?: string;
   /** For a fault of watch streams: the context whose route has it. */
   route?: string;

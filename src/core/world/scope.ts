@@ -54,9 +54,10 @@ export function findingsInScope(world: World, findings: readonly Finding[], scop
   return findings.filter((finding) => kept.has(finding));
 }
 
-function isInScope(world: World, { subject, pods, route, evidence }: Finding, scope: Scope): boolean {
+function isInScope(world: World, { subject, pods, route, evidence, alsoAbout }: Finding, scope: Scope): boolean {
   const { target } = scope;
   if (!subject) return !target || route === undefined || route === world.observations.context;
+  if (target && alsoAbout?.some((ref) => sameRef(ref, world.rolloutOf(target)))) return true;
   if (target?.kind === 'Node' && pods.length > 0 && subject.kind !== 'Node')
     return pods.some((pod) => concerns(world, scope, pod));
   // A budget that blocks a drain cites the node.

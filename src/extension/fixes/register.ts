@@ -4,9 +4,11 @@ import { CLUSTER } from '../../core/model/ref';
 import { locate, sessionIn, type CommandArgument, type Located } from '../engine/address';
 import { mention } from '../engine/attention';
 import { command } from '../engine/commands';
+import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import type { DiagnosisPanel } from '../panel/panel';
 import { pickRollout } from '../panel/rollout-picker';
+import { HelmTerminal } from './helm-terminal';
 import { READ_ONLY_SETTING, readOnlyPatterns } from './settings';
 import { UndoStore } from './undo-store';
 
@@ -19,7 +21,13 @@ export function register(
   const preview = ({ session }: Located, id: string): Promise<void> =>
     session.call('previewFix', { type: 'fix', id }, readOnlyPatterns());
   const undos = new UndoStore(context.secrets);
+  const terminals = new WeakMap<Session, HelmTerminal>();
   return [
+    sessions.onEvent((event, session) => {
+      if (event.type !== 'helm') return;
+      if (event.place === 'first') terminals.set(session, new HelmTerminal(session));
+      terminals.get(session)?.writeLine(event.line, event.place === 'last');
+    }),
     sessions.onEvent(async (event, session) => {
       try {
         if (event.type === 'undo') await undos.set(event.id, event.record);

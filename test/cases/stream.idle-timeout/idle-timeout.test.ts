@@ -219,7 +219,10 @@ describe('an idle timeout behind an Ingress', () => {
   });
 
   test('IngressClasses are read only where nginx answers', () => {
-    const asked = (server: string) => behind([], cuts, server).diagnosis.needs({ namespace: 'shop' });
+    const asked = (server: string) =>
+      behind([], cuts, server)
+        .diagnosis.needs({ namespace: 'shop' })
+        .filter(({ type }) => type === 'list');
     expect([asked('nginx'), asked('envoy')]).toEqual([[{ type: 'list', kind: 'IngressClass' }], []]);
   });
 

@@ -7,6 +7,7 @@ import type { ObjectRef } from '../../../src/core/model/ref';
 import { diagnoseJson, outline } from '../cli';
 import { refusedCommands } from '../dry-run';
 import { openPanel } from '../fixing';
+import { run } from '../lab/system/run';
 import { waitFor } from '../lab/wait';
 import { awaitFindings, type Scenario } from './support/scenario';
 import type { Stage } from './support/stage';
@@ -53,8 +54,8 @@ export async function expectFixByCommand(stage: Stage, findings: any[], context:
   for (const { fixes } of rootsOf(findings)) {
     const { command, commands = [command] } = fixes.find((fix: any) => fix.command ?? fix.commands);
     for (const [program, ...args] of commands) {
-      context.expect([program, ...args.slice(0, 2)]).toEqual(['kubectl', '--context', 'lab']);
-      await stage.lab.kubectl(args);
+      context.expect([program, ...args].join(' ')).toMatch(/^(?:kubectl --context|helm .* --kube-context) lab\b/);
+      await (program === 'helm' ? run(program, args) : stage.lab.kubectl(args));
     }
   }
   await expectHealth(stage, context);

@@ -51,3 +51,8 @@ export function refBeside({ ref }: OtherFacts, kind: unknown, name: unknown, nam
   const isClusterWide = stringOf(kind)?.startsWith('Cluster');
   return [namedRef(kind, name, isClusterWide ? undefined : (namespace ?? ref.namespace)) ?? []].flat();
 }
+
+/** A commit as Git abbreviates it. Flux writes `main@sha1:…`. */
+export function shortRevision(revision: unknown): string | undefined {
+  return stringOf(revision)?.replace(/(?:sha\d+:)?\b([\da-f]{7})[\da-f]{33,57}\b/g, '$1');
+}

@@ -14,7 +14,7 @@ import type { Message, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import { fieldsOf, type AnyObject, type Wire } from '../../model/wire';
 import { numberOf, scalarOf, stringOf, timeOf } from '../../util/json';
 import type { RolloutState } from '../definition';
-import { managerOf, releaseOf } from './managers';
+import { helmMarksOf, managerOf, releaseOf, syncedBy } from './managers';
 import { conditionMessage, conditionsOf, type Identity } from './metadata';
 
 /** The fields of all workload kinds together. The client has no types for Argo's. */
@@ -40,6 +40,8 @@ const REVISION_ANNOTATIONS = [
   'openshift.io/deployment-config.latest-version',
 ];
 
+const REVISION_HISTORY = 'deployment.kubernetes.io/revision-history';
+
 export const NO_PODS: Counts = { desired: 0, existing: 0, updated: 0, ready: 0, available: 0 };
 
 export function summarizeWorkload(
@@ -58,6 +60,8 @@ export function summarizeWorkload(
     statusMessages: creationFailures(raw, identity),
     managerWarning: managerOf(raw, identity.ref)?.warning,
     release: releaseOf(raw),
+    ...helmMarksOf(raw),
+    syncedBy: syncedBy(raw),
     generation: numberOf(fieldsOf(raw.metadata).generation) ?? 0,
     observedGeneration: numberOf(status.observedGeneration) ?? 0,
     changedAt: timeOf(fieldsOf(raw.metadata).changedAt),
@@ -93,6 +97,7 @@ export function summarizeRevision(raw: Workload, identity: Identity): RevisionFa
     ...identity,
     statusMessages: creationFailures(raw, identity),
     number: numberOf(Number(revisionAnnotation(raw))),
+    isReused: REVISION_HISTORY in fieldsOf(fieldsOf(raw.metadata).annotations) || undefined,
     desired,
     existing,
     ready,

@@ -3,6 +3,7 @@ import { failuresAt, releaseDetection, type ReleaseFailure } from '../../analysi
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
+import { liveHookFailures } from './live-hooks';
 import { releaseArguments } from './release';
 
 const JOB = /\bjob ([\w.-]+) failed|name: ([\w.-]+), kind: Job|\bJob\/[\w-]+\/([\w.-]+)/;
@@ -10,14 +11,15 @@ const JOB = /\bjob ([\w.-]+) failed|name: ([\w.-]+), kind: Job|\bJob\/[\w-]+\/([
 export const hookFailed: Rule = {
   cause: 'helm.hook-failed',
   about: {
-    when: 'A hook of a Helm release failed or timed out. Where the input shows its Job, that Job’s fault is the cause.',
+    when: 'A hook of a Helm release failed or timed out. Where the input shows its Job, that Job’s fault is the cause. In a cluster it quotes the Job’s log, and is part of the diagnosis of each of the release’s workloads. It is a warning for an hour after Helm has rolled back by itself.',
+    notFor: 'A test; a hook of an earlier revision.',
   },
   followsAnyFault: true,
   replaces: ['helm.release-failed'],
-  detect(world) {
+  detect(world, request) {
     const all = failuresAt(world, 'hook');
     // Helm gives the hook on one line, and its Job on the next.
-    return all.map((failure) =>
+    const reported = all.map((failure) =>
       describe(
         world,
         failure,
@@ -27,6 +29,7 @@ export const hookFailed: Rule = {
         ),
       ),
     );
+    return [...reported, ...liveHookFailures(world, request)];
   },
 };
 

@@ -139,7 +139,7 @@ describe('the rollback', () => {
       revision(2, image(2)),
       crashing(100),
     ]);
-    expect(rollback(result)?.detail).toContain(`${owner} owns this Deployment`);
+    expect(result.first.fixes[0].detail).toContain(`${owner} owns this Deployment`);
     expect(reportText(result.diagnosis.world, {}, result)).toContain(owner);
   });
 });
