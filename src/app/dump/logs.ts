@@ -19,7 +19,7 @@ export interface DumpPod {
   folders: readonly string[];
 }
 
-type LogRequest = Extract<EvidenceRequest, { type: 'log' }>;
+type LogRequest = Extract<EvidenceRequest, { type: 'log'; run: string }>;
 
 interface Tail {
   path: string;

@@ -101,7 +101,8 @@ function withLogs(recording: Recording, logs: DumpLogs): Recording {
     if (needs.length === 0) break;
     for (const need of needs) {
       asked.add(topicKey(need));
-      const lines = need.type === 'log' && logs.linesOf(need, world.pod(need.pod)?.containers.length === 1);
+      const lines =
+        need.type === 'log' && 'run' in need && logs.linesOf(need, world.pod(need.pod)?.containers.length === 1);
       if (lines) recording.answers.push({ type: 'log', pod: need.pod, container: need.container, lines });
       else recording.unanswered.push({ topic: topicKey(need), why: sourceOf(need).gap(need, 'it is not in the dump') });
     }

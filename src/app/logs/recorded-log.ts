@@ -12,7 +12,7 @@ export function recordedLog(assessment: Assessment, target: LogTarget): LogView 
   // A recording is redacted as it is opened.
   const transcript = new Transcript(target.object.namespace, (text) => text);
   const members = membersOf(assessment, target);
-  const logs = members.map((member) => ({ member, lines: world.log(member.pod.ref, member.container.name) }));
+  const logs = members.map((member) => ({ member, lines: world.quotedLog(member.pod.ref, member.container.name) }));
   const [lead] = members;
   let failure;
   for (const { member, lines = [] } of logs) {

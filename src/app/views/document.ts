@@ -23,7 +23,7 @@ export async function documentOf({ source, world }: Assessment, origin: Origin):
     const text = note + stringify(object, { lineWidth: 0, aliasDuplicateObjects: false });
     return { text, line: lineOf(text, origin.path) };
   }
-  const lines = origin.type === 'log' ? world.log(origin.pod, origin.container) : undefined;
+  const lines = origin.type === 'log' ? world.quotedLog(origin.pod, origin.container) : undefined;
   if (!lines || origin.type !== 'log') throw new InputError('That text is no longer at hand');
   return { text: lines.map((line) => line.split('\t').map(oneLine).join('\t')).join('\n'), line: origin.line };
 }

@@ -6,6 +6,7 @@ import type { Origin } from '../../core/model/origin';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import { cleanBill } from '../../core/report/probe';
 import { checkedLines } from '../../core/report/checked';
+import { scopeOf } from '../../core/world/scope';
 import { capitalized, listed } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import type { DiagnosisView } from '../../protocol/panel';
@@ -62,7 +63,7 @@ export function diagnosisView(assessment: Assessment, target: ObjectRef): Omit<D
         ),
     chains: chainViews,
     changes: changed.map((ref) => changesView(world, ref, target, evidence)).find(Boolean),
-    checked: root || contact.state === 'loading' ? undefined : checkedLines(world).join(' '),
+    checked: root || contact.state === 'loading' ? undefined : checkedLines(world, scopeOf(target)).join(' '),
     gaps: [
       ...report.gaps,
       ...(all.length > MAX_CHAINS ? [`Only the first ${MAX_CHAINS} of ${all.length} causes are shown`] : []),
@@ -162,5 +163,5 @@ function freshnessText(contact: ConnectionState): string {
 }
 
 function canOpen(world: World, origin: Origin): boolean {
-  return origin.type === 'field' || (origin.type === 'log' && !!world.log(origin.pod, origin.container));
+  return origin.type === 'field' || (origin.type === 'log' && !!world.quotedLog(origin.pod, origin.container));
 }

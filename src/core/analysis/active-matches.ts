@@ -10,13 +10,17 @@ import { isProse } from './prose';
 /** What a fault of the API does to a pod that needs it. */
 export const POD_EFFECTS: readonly CauseId[] = [
   'container.crash',
+  'container.new-errors',
+  'probe.flapping',
   'probe.liveness-kills',
   'probe.readiness-failing',
   'rollout.stalled',
 ];
 
 /** For a server whose own failing readiness takes it down: links form no cycle. */
-export const CALLER_EFFECTS = POD_EFFECTS.filter((effect) => effect !== 'probe.readiness-failing');
+export const CALLER_EFFECTS = POD_EFFECTS.filter(
+  (effect) => effect !== 'probe.readiness-failing' && effect !== 'probe.flapping',
+);
 
 /** An event that recurs is written again at least every 5 min. */
 const EVENT_SECONDS = 360;

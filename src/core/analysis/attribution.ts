@@ -21,6 +21,7 @@ export function attribute(world: World, message: Message): Attribution {
   const attribution = { subject, container, output };
   if (
     source === 'text' &&
+    !output?.isSample &&
     (level === 'debug' || level === 'info' || level === 'warning' || wasOutlived(world, message))
   )
     return { ...attribution, severity: 'warning', tier: subject ? 'secondary' : undefined };

@@ -1,5 +1,6 @@
 // Whether a log shows that its program ended, as opposed to an error that it outlived.
-import { levelOfLine, timeOfLine } from '../patterns/log-line';
+import { levelOfLine } from '../patterns/log-level';
+import { timeOfLine } from '../patterns/log-line';
 import { isMild, isStackFrame, LAST_WORDS, onceForEachLog, readsAsError, SIGNAL_DEATH } from './fatal-line';
 import { isSentence } from './prose';
 

@@ -1,4 +1,5 @@
-import { levelOfLine, unescaped } from '../patterns/log-line';
+import { levelOfLine } from '../patterns/log-level';
+import { unescaped } from '../patterns/log-line';
 import { messagePattern, wordingPattern } from '../patterns/message-pattern';
 
 /** What is printed only as a program ends, and says why. */
@@ -33,7 +34,7 @@ const PROGRESS = /\b(?:listening (?:on|at)|ready to accept|serving on|started (?
 const SHRUGGED_OFF = /\b(?:ignor(?:ed|ing)|skipping|continuing|falling back|non-fatal|harmless)\b/i;
 /** Says that the program gives up, and leaves the reason to the lines before. */
 const GIVES_UP =
-  /\b(?:abort(?:ing|ed)|exiting|shutting down|giving up|terminating|exit(?:ed)? (?:with )?(?:code|status)|(?:failed|unable) to start|could not start|start-?up failed|run failed|could not create any|still could not|did not exit normally|found in configuration)\b|(?:failed|unable) to (?:create|open|write|initiali[sz]e|listen|bind)\b[^:]{0,200}$/i;
+  /\b(?:abort(?:ing|ed)|exiting|shutting down|giving up|terminating|exit(?:ed)? (?:with )?(?:code|status)|(?:failed|unable) to start|could not start|start-?up failed|run failed|could not create any|still could not|did not exit normally|found in configuration|during initialization of VM)\b|(?:failed|unable) to (?:create|open|write|initiali[sz]e|listen|bind)\b[^:]{0,200}$/i;
 const LEAD_IN_LINES = 6;
 /** Spring Boot explains a failed start two lines below its banner. */
 const DESCRIPTION = /^Description:$/;

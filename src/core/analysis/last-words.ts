@@ -1,5 +1,6 @@
 // Why a program says that it ended: its fatal line, and the deepest cause that its runtime prints with it.
-import { levelOfLine, timeOfLine } from '../patterns/log-line';
+import { levelOfLine } from '../patterns/log-level';
+import { timeOfLine } from '../patterns/log-line';
 import { clippedInside } from '../util/format';
 import { quote } from './evidence';
 import {

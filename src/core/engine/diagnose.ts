@@ -1,6 +1,7 @@
 import { configRequests } from '../analysis/config-edits';
 import { helmRequests } from '../analysis/delivery/helm-requests';
 import { lookUpSyncer } from '../analysis/delivery/syncers';
+import { samplesFor } from '../analysis/log-samples';
 import { lookUp } from '../analysis/look-up';
 import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
@@ -75,7 +76,7 @@ export class Diagnosis {
     }
     for (const need of scope.target ? configRequests(this.world, scope.target) : [])
       if (!chosen.has(topicKey(need))) chosen.set(topicKey(need), need);
-    return [...chosen.values()];
+    return [...chosen.values(), ...(isForRows ? [] : samplesFor(this.world, scope))];
   }
 
   /** What changed matters only for a workload that has a problem, and has ever changed. */

@@ -54,15 +54,19 @@ export function linkCandidates(world: World, candidates: readonly Candidate[]): 
   };
   const kept = standing.filter((each) => !each.isLastResort || !named.some((other) => mayBeSameFailure(each, other)));
   const lenders = kept.filter(({ lendsFixes }) => lendsFixes);
+  const isOverridden = (effect: Candidate, cause: Candidate | undefined): boolean =>
+    !!cause &&
+    sameRef(cause.finding.subject, effect.finding.subject) &&
+    (!!cause.rule.overridesTemplate || isOverridden(effect, causeOf.get(cause)));
   const findings = kept.map((effect) => {
     const cause = causeOf.get(effect);
     if (!cause)
       return withLentFixes(
         effect.finding,
-        lenders.filter((each) => each !== effect && stemsFrom(each, effect)),
+        lenders.filter((each) => each !== effect && stemsFrom(each, effect) && !effect.rule.overridesTemplate),
       );
     // What would settle a symptom is moot once its cause is known.
-    const { fixes: own } = effect.finding;
+    const own = isOverridden(effect, cause) ? [] : effect.finding.fixes;
     const fixes = own.length > 0 ? own : [{ title: `Fix its cause: ${cause.finding.brief}` }];
     return { ...effect.finding, ...effect.asEffect, fixes, causedBy: cause.finding.id, toSettle: undefined };
   });

@@ -1,4 +1,4 @@
-import type { V1ConfigMap } from '@kubernetes/client-node';
+import type { V1ConfigMap, V1LimitRange } from '@kubernetes/client-node';
 import type { OtherFacts } from '../model/facts';
 import type { KindDefinition } from './definition';
 import { keepWhole } from './shared/metadata';
@@ -46,7 +46,7 @@ export const SERVICE_ACCOUNTS: KindDefinition = {
   },
 };
 
-export const LIMIT_RANGES: KindDefinition = {
+export const LIMIT_RANGES: KindDefinition<OtherFacts<V1LimitRange>> = {
   kind: 'LimitRange',
   group: '',
   plural: 'limitranges',

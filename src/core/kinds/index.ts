@@ -18,6 +18,7 @@ import { GATEWAYS, GRPC_ROUTES, HTTP_ROUTES, OPENSHIFT_ROUTES } from './gateway-
 import { HORIZONTAL_POD_AUTOSCALERS } from './horizontal-pod-autoscaler';
 import { INGRESS_CLASSES, INGRESSES } from './ingress';
 import { JOBS } from './job';
+import { MUTATING_WEBHOOK_CONFIGURATIONS } from './mutating-webhook-configuration';
 import { NAMESPACES } from './namespace';
 import { NETWORK_POLICIES } from './network-policy';
 import { NODES } from './node';
@@ -68,6 +69,7 @@ export const DEFINITIONS: readonly KindDefinition[] = [
   SECRETS,
   CONFIG_MAPS,
   LIMIT_RANGES,
+  MUTATING_WEBHOOK_CONFIGURATIONS,
   PERSISTENT_VOLUME_CLAIMS,
   PERSISTENT_VOLUMES,
   STORAGE_CLASSES,

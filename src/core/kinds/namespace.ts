@@ -1,6 +1,6 @@
 import type { AnyObject } from '../model/wire';
 import type { KindDefinition } from './definition';
-import { conditionMessage, conditionsOf } from './shared/metadata';
+import { conditionMessage, conditionsOf, labelsOf } from './shared/metadata';
 
 export const NAMESPACES: KindDefinition = {
   kind: 'Namespace',
@@ -13,6 +13,6 @@ export const NAMESPACES: KindDefinition = {
     const statusMessages = Object.values(conditionsOf(raw)).flatMap((each) =>
       each?.holds ? conditionMessage(identity, each) : [],
     );
-    return { type: 'namespace', ...identity, statusMessages };
+    return { type: 'namespace', ...identity, labels: labelsOf(raw), statusMessages };
   },
 };

@@ -105,6 +105,7 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
     restartPolicy: stringOf(spec.restartPolicy),
     labels: labelsOf(raw),
     revisionHash: HASH_LABELS.map((label) => stringOf(labels[label])).find(Boolean),
+    limitRanger: stringOf(fieldsOf(fieldsOf(raw.metadata).annotations)['kubernetes.io/limit-ranger']),
     ready: ready?.holds ?? false,
     readyChangedAt: ready?.updatedAt,
     unmetGates: stringsOf(itemsOf(spec.readinessGates).map(({ conditionType }) => conditionType)).filter(
@@ -199,6 +200,7 @@ function probeOf(raw: Wire<V1Probe> | undefined): Probe | undefined {
     path: stringOf(fieldsOf(raw.httpGet).path),
     initialDelaySeconds: numberOf(raw.initialDelaySeconds) ?? 0,
     periodSeconds: numberOf(raw.periodSeconds) ?? 10,
+    timeoutSeconds: numberOf(raw.timeoutSeconds) ?? 1,
     failureThreshold: numberOf(raw.failureThreshold) ?? 3,
   };
 }

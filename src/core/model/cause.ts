@@ -1,6 +1,7 @@
 /** Public: users filter on these, so none is ever renamed. Each has one rule. */
 export const CAUSE_IDS = [
   'admission.missing-service-account',
+  'admission.mutated',
   'admission.pod-security',
   'admission.quota',
   'admission.webhook-denied',
@@ -41,6 +42,7 @@ export const CAUSE_IDS = [
   'container.dependency-unreachable',
   'container.heap-exhausted',
   'container.listens-on-loopback',
+  'container.new-errors',
   'container.oom-killed',
   'container.permission-denied',
   'container.port-in-use',
@@ -73,6 +75,7 @@ export const CAUSE_IDS = [
   'node.runtime-down',
   'node.runtime-handler-missing',
   'object.unhealthy',
+  'probe.flapping',
   'probe.liveness-kills',
   'probe.readiness-failing',
   'probe.readiness-gate',

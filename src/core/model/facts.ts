@@ -40,6 +40,8 @@ export interface Section {
   origin?: Origin;
   /** It is what a container wrote. */
   isLog?: boolean;
+  /** It is a sample of a Ready pod's log, of which only new or dominant errors are kept. */
+  isSample?: boolean;
   /** It holds a table or an object, so its command reached the cluster. */
   isAnswered?: boolean;
   /** How many lines of output it has, blank ones aside. */
@@ -87,6 +89,7 @@ export interface Probe {
   path?: string;
   initialDelaySeconds: number;
   periodSeconds: number;
+  timeoutSeconds: number;
   failureThreshold: number;
 }
 
@@ -161,6 +164,8 @@ export interface PodFacts extends ObjectFacts {
   restartPolicy?: string;
   labels?: Labels;
   revisionHash?: string;
+  /** The annotation that says which of its resources a LimitRange has set. */
+  limitRanger?: string;
   ready?: boolean;
   readyChangedAt?: number;
   /** The readiness gates whose condition is not True. A table gives no names. */
@@ -361,6 +366,7 @@ export interface OtherFacts<Whole = object> extends ObjectFacts {
 
 export interface NamespaceFacts extends ObjectFacts {
   type: 'namespace';
+  labels?: Labels;
 }
 
 export interface EventFacts extends ObjectFacts {

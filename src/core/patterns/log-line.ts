@@ -1,5 +1,4 @@
-// What a line of any logger says of itself: when it was written, and how gravely.
-import type { LogLevel } from '../model/facts';
+// What a line of any logger says of itself: when it was written, and about which pod.
 import type { ObjectRef } from '../model/ref';
 
 /** For times that lack them. A leap year, so that 29 February exists. */
@@ -37,39 +36,6 @@ function timeFrom(parts: Partial<Record<string, string>>): number {
   const offset = zone ? Number(zone) * 60 + Number(`${zone[0]}${zoneMinutes}`) : 0;
   const start = Date.UTC(Number(year), month - 1, Number(day), Number(hour), Number(minute) - offset);
   return start + Math.round(Number(second.replace(',', '.')) * 1000);
-}
-
-const LEVELS: Partial<Record<string, LogLevel>> = {
-  t: 'debug',
-  d: 'debug',
-  i: 'info',
-  n: 'info',
-  w: 'warning',
-  e: 'error',
-  s: 'error',
-  c: 'fatal',
-  f: 'fatal',
-  p: 'fatal',
-};
-const KLOG_LEVEL = /(?:^|\s)([IWEF])\d{4} \d\d:|^[\d:. -]{19,27} ([DINWEC]) \| |^\{"t":.{30,60}"s":"(F)"/;
-const LEVEL_FIELD = /\b(?:level|lvl|severity|levelname)\\?"?(?:=|: ?)\\?"?([a-z]{3,9})\b/i;
-const LEVEL_WORD =
-  /\b(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERRO?R?|SEVERE|CRITICAL|FATAL?|FTL|PANIC)\b|[[\t](debug|info|notice|warn(?:ing)?|error|crit|emerg|fatal)[\]\t]/;
-
-export function levelOfLine(text: string): LogLevel | undefined {
-  const header = text.slice(0, HEADER_LENGTH + 40);
-  const match = KLOG_LEVEL.exec(header) ?? LEVEL_FIELD.exec(text) ?? LEVEL_WORD.exec(header);
-  const word = (match?.[1] ?? match?.[2] ?? match?.[3] ?? '').toLowerCase();
-  return word === 'emerg' ? 'fatal' : LEVELS[word.charAt(0)];
-}
-
-// Times, durations, ids and ephemeral ports differ between repeats. Addresses and status codes tell faults apart.
-const VARYING =
-  /(\b\d{1,3}(?:\.\d{1,3}){3}\b(?::\d{2,4}\b)?)|\b[\da-f]{8}-[\da-f-]{27}\b|\b[\da-f]{12,128}\b|\d{1,20}(?:[:.,]\d{1,20}){1,3}|\d{4,20}|\b\d{1,3}(?=[mµn]?s\b)/g;
-
-/** The same for a line and its repeats. */
-export function shapeOfLine(text: string): string {
-  return text.replace(VARYING, '$1');
 }
 
 /** The quotes and breaks that a logger escaped, however many times over, as the program wrote them. */

@@ -3,7 +3,9 @@ import type { Origin } from '../model/origin';
 import type { ObjectRef } from '../model/ref';
 import { withoutEchoes } from '../redact/echoes';
 import { meterRow } from './curl-meter';
-import { levelOfLine, podNamedIn, shapeOfLine, timeOfLine, unescaped } from './log-line';
+import { levelOfLine } from './log-level';
+import { podNamedIn, timeOfLine, unescaped } from './log-line';
+import { shapeOfLine } from './log-pattern';
 import { MAX_MESSAGE_LENGTH, patternsIn, type MatchedText, type MessagePattern } from './message-pattern';
 
 /** For each pattern. Each pattern has its own allowance, so that no flood of one error can crowd out another. */

@@ -1,10 +1,12 @@
 // What an all-clear vouches for, so that silence is not taken for health.
+import { isServing, MAX_SAMPLED_WORKLOADS, sampledOwners } from '../analysis/log-samples';
 import { definitionOf } from '../kinds/index';
 import { isCustomKind } from '../kinds/served';
 import { counted, listed } from '../util/format';
+import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
 
-export function checkedLines(world: World): string[] {
+export function checkedLines(world: World, scope: Scope = {}): string[] {
   const { coverage, facts, answers } = world.observations;
   if (world.isExcerpt) {
     const logs = answers.filter(({ type }) => type === 'log').length;
@@ -22,8 +24,21 @@ export function checkedLines(world: World): string[] {
     ...kinds.flatMap((kind) => (isCustomKind(kind) ? [] : (definitionOf(kind)?.plural ?? kind))).sort(),
     ...(custom > 0 ? [counted(custom, 'custom kind')] : []),
   ];
+  const owners = sampledOwners(world, scope);
+  const ready = new Set(owners.flatMap((owner) => world.podsOf(owner).filter(isServing)));
+  const samples = world.samples.filter(({ pod }) => ready.has(pod));
+  const pods = new Set(samples.map(({ pod }) => pod)).size;
+  const lines = samples.reduce((sum, { sample }) => sum + sample.lines.length, 0);
+  const isTooWide = owners.length > MAX_SAMPLED_WORKLOADS || !(scope.namespace ?? scope.target?.namespace);
+  const unsampled =
+    pods > 0 ? '' : `the logs of ready pods${isTooWide ? ' (diagnose one workload to sample them)' : ''}, `;
   return [
     ...(kinds.length > 0 ? [`Checked: the state of ${listed(shown)}.`] : []),
-    'Not checked: the logs of ready pods, metrics, and whether requests get through.',
+    ...(pods > 0
+      ? [
+          `Sampled: the logs of ${pods} of ${counted(ready.size, 'ready pod')}, ${counted(lines, 'line')} in all, with no new or dominant error.`,
+        ]
+      : []),
+    `Not checked: ${unsampled}metrics, and whether requests get through.`,
   ];
 }

@@ -56,7 +56,7 @@ export function reportMarkdown(world: World, scope: Scope, report: Report, optio
     root && fixBlock(root),
     othersBlock(faults.filter((each) => each !== chain)),
     isOnlyProbes && routesBlock(world, findings),
-    !root && !isOnlyProbes && coverage.length > 0 && prose(checkedLines(world).join(' '), 600),
+    !root && !isOnlyProbes && coverage.length > 0 && prose(checkedLines(world, scope).join(' '), 800),
     advice.length > 0 && `**The output of these would help**\n\n${fenced(advice.slice(0, 5))}`,
     section(
       isOnlyProbes ? 'Not tested' : 'Not read',

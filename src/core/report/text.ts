@@ -42,7 +42,7 @@ export function reportText(world: World, scope: Scope, { findings, gaps }: Repor
           [
             allClear(world, scope, gaps.length > 0) +
               (findings.some(isProblem) ? ' Only the view of it through watches is at fault.' : ''),
-            ...checkedLines(world),
+            ...checkedLines(world, scope),
           ],
         ]),
     ...(gaps.length > 0 ? [[isOnlyProbes ? 'Not tested:' : 'Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),

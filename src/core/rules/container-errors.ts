@@ -25,6 +25,8 @@ export const CONTAINER_EFFECTS: readonly CauseId[] = [
   'rollout.stalled',
   'probe.readiness-failing',
   'probe.liveness-kills',
+  'probe.flapping',
+  'container.new-errors',
 ];
 const KILLED_CODES = [137, 143];
 
@@ -121,7 +123,8 @@ export function enduredErrors(
     if (known.has(subject && refKey(subject))) return [];
     const pod = world.pod(subject);
     const container = probedContainer(world, message);
-    const tier = subject ? 'secondary' : 'unattributed-error';
+    const isEndured = !output?.isSample;
+    const tier = !isEndured ? undefined : subject ? 'secondary' : 'unattributed-error';
     return {
       subject,
       output,
@@ -132,7 +135,7 @@ export function enduredErrors(
       pod,
       container,
       evidence: messageEvidence(message),
-      isEndured: true,
+      isEndured,
     };
   });
 }

@@ -16,6 +16,8 @@ export interface Rule {
   followsAnyFault?: boolean;
   /** Vaguer names for the same failure of the same container, which this one makes redundant. */
   replaces?: readonly CauseId[];
+  /** It undoes changes to the pod template, so its effects in that workload offer no fix of their own. */
+  overridesTemplate?: boolean;
   /** Orders root causes that nothing links. */
   tier?: Tier;
   detect(world: World, request: RequestEvidence): Iterable<Detection>;

@@ -1,4 +1,4 @@
-import { logKey } from '../evidence/logs';
+import { isSample, logKey, sampleKey } from '../evidence/logs';
 import { topicKey } from '../evidence/sources';
 import type { KindDefinition } from '../kinds/definition';
 import type {
@@ -22,6 +22,7 @@ import { appendAt, RefMap } from '../model/ref-map';
 import { patternsIn, type MessagePattern } from '../patterns/message-pattern';
 import { append } from '../util/collections';
 import { logMessages } from './log-messages';
+import { errorsInSample, sampleMessages, type Sampled, type SampleErrors } from './sample-errors';
 
 type FactsOf<T extends Facts['type']> = Extract<Facts, { type: T }>;
 
@@ -30,6 +31,9 @@ export interface Match {
   message: Message;
   match: RegExpExecArray;
 }
+
+/** The API server's clock is read in whole seconds, and is not the node's. */
+const CLOCK_SLACK_MS = 2000;
 
 // Messages outlive a world, and each is scanned once.
 const knownPatterns = new WeakMap<Message, readonly MessagePattern[]>();
@@ -56,6 +60,9 @@ export class World {
   readonly others: OtherFacts[] = [];
   /** Statuses, events and loose text alike. */
   readonly messages: Message[];
+  /** The samples of the logs of pods that are still Ready, and the errors in them that are no background. */
+  readonly samples: readonly Sampled[];
+  readonly sampleErrors: readonly SampleErrors[];
 
   private readonly byRef = new RefMap<Facts>();
   private readonly othersByKind = new Map<string, OtherFacts[]>();
@@ -76,7 +83,9 @@ export class World {
     this.hasClock = this.canFetch = this.canWrite = !observations.isText;
     this.messages = [
       ...observations.messages.filter(({ outdated }) => !outdated),
-      ...observations.answers.flatMap((answer) => (answer.type === 'log' ? logMessages(answer) : [])),
+      ...observations.answers.flatMap((answer) =>
+        answer.type === 'log' && !isSample(answer) ? logMessages(answer) : [],
+      ),
     ];
     this.answers = new Map(observations.answers.map((answer) => [topicKey(answer), answer]));
     for (const entry of observations.coverage) append(this.coverageByKind, entry.kind, entry);
@@ -93,6 +102,17 @@ export class World {
       appendAt(this.podsByRollout, rollout, pod);
       if (pod.node) append(this.podsByNode, pod.node, pod);
     }
+    this.samples = observations.answers.flatMap((answer) => this.sampled(answer) ?? []);
+    this.sampleErrors = this.samples.flatMap((sampled) => {
+      const pods = this.podsOf(this.rolloutOfPod(sampled.pod));
+      return (
+        errorsInSample(
+          sampled,
+          this.samples.filter(({ pod }) => pods.includes(pod)),
+        ) ?? []
+      );
+    });
+    this.messages.push(...this.sampleErrors.flatMap(sampleMessages));
     for (const message of this.messages) {
       if (message.subject) appendAt(this.messagesBySubject, message.subject, message);
       const patterns = knownPatterns.get(message) ?? patternsIn(message.text)?.patterns ?? [];
@@ -253,6 +273,13 @@ export class World {
     return this.logAnswer(pod, container)?.lines;
   }
 
+  /** The lines that the origin of a piece of evidence counts in. */
+  quotedLog(pod: ObjectRef, container: string): readonly string[] | undefined {
+    const sample = this.answers.get(sampleKey(pod, container));
+    const isQuoted = sample?.type === 'log' && this.samples.some((each) => each.sample === sample);
+    return isQuoted ? sample.lines : this.log(pod, container);
+  }
+
   logOrigin(pod: ObjectRef, container: string, index: number): Origin {
     return this.logAnswer(pod, container)?.origins?.[index] ?? { type: 'log', pod, container, line: index + 1 };
   }
@@ -270,6 +297,17 @@ export class World {
   /** Since a message was last said. Undefined for a status, which is always current, and where nothing tells. */
   ageOf({ source, lastAt }: Message): number | undefined {
     return source === 'text' && !this.hasClock ? undefined : this.secondsSince(lastAt);
+  }
+
+  private sampled(sample: EvidenceResult): Sampled | undefined {
+    if (!isSample(sample)) return undefined;
+    const pod = this.pod(sample.pod);
+    const container = pod?.containers.find(({ name }) => name === sample.container);
+    if (!pod?.ready || pod.deletedAt !== undefined || container?.state?.type !== 'running') return undefined;
+    // A restart, or a StatefulSet's next pod of that name, outdates it.
+    return (container.state.startedAt ?? 0) <= sample.sampledAt + CLOCK_SLACK_MS
+      ? { sample, pod, container }
+      : undefined;
   }
 
   private coverageOf(kind: string, namespace: string | undefined): Coverage[] {

@@ -3,6 +3,7 @@ import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts, ServiceFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { refKey, sameRef, type ObjectRef } from '../../model/ref';
+import { TELEMETRY } from '../../patterns/telemetry';
 import { podsBehind, resolveAddress, type Addressee } from '../../world/address';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
@@ -18,7 +19,7 @@ import { databaseOf } from './databases';
 import { isOfApi } from './peer';
 import { AGGREGATED_FAILED, KUBELET_FAILED, WEBHOOK_FAILED } from './relayed';
 import { allSettings, serviceMeant, serviceOf, settingsOf, type Setting } from './settings';
-import { CALL_FAILED, calledAddress, CLOSED_HEALTH_PORT, TELEMETRY, wayOfCall } from './wordings';
+import { CALL_FAILED, calledAddress, CLOSED_HEALTH_PORT, wayOfCall } from './wordings';
 
 export interface Call {
   subject: ObjectRef | null;
@@ -32,7 +33,7 @@ export interface Call {
   setting?: Setting;
   target?: Addressee;
   service?: ServiceFacts;
-  /** The caller is down, and this is its last error. */
+  /** The caller is down and this is its last error, or it is Ready and keeps failing with it. */
   isFatal: boolean;
   /** It is repeated to the end of the log, and so is no retry at start-up. */
   persists: boolean;
@@ -208,6 +209,7 @@ function settingFor(world: World, pod: PodFacts | undefined, said: Address, targ
 }
 
 function placeInLog(world: World, message: Message, pod: PodFacts | undefined): { isLate: boolean; isLast: boolean } {
+  if (message.section?.isSample) return { isLate: true, isLast: true };
   const name = message.container ?? '';
   const lines = pod && world.log(pod.ref, name);
   if (!pod || !lines) return { isLate: true, isLast: !pod?.ready && attribute(world, message).severity === 'error' };

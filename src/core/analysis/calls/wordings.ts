@@ -69,10 +69,6 @@ export function wayOfCall(text: string): Way | undefined {
 export const RESOLVER_FAILED =
   /:53\b.{0,120}(?:i\/o timeout|connection refused|no route to host|server misbehaving|not permitted)|\blookup \S{1,253}: (?:i\/o timeout|Try again)|EAI_AGAIN|emporary failure in name resolution|no servers could be reached|while contacting DNS servers|Could not contact DNS servers|SERVFAIL/;
 
-/** Programs carry on without these, and charts name them whether or not they are installed. */
-export const TELEMETRY =
-  /jaeger|zipkin|otel|opentelemetry|collector|statsd|datadog|\btempo\b|skywalking|sentry|tracing|\bspans\b|:431[78]\b/;
-
 /** `kubectl get componentstatuses` and its HTTP checks of the scheduler and the controller manager. */
 export const CLOSED_HEALTH_PORT = messagePattern(
   /\bUnhealthy\s{1,40}Get "?http:\/\/127\.0\.0\.1:1025[12]\/healthz.{1,60}connection refused/,

@@ -1,6 +1,7 @@
 import type { RequestEvidence } from '../../model/detection';
 import type { ContainerFacts, PodFacts } from '../../model/facts';
-import { levelOfLine, shapeOfLine } from '../../patterns/log-line';
+import { levelOfLine } from '../../patterns/log-level';
+import { shapeOfLine } from '../../patterns/log-pattern';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { isCurrentPod } from '../current';

@@ -1,8 +1,10 @@
 // How a revision has fared, by its pods and by events, which outlive those.
+import { TAIL_LINES } from '../../evidence/logs';
 import type { Message, PodFacts, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import { sameRef } from '../../model/ref';
 import { append } from '../../util/collections';
 import { onceForEachWorld } from '../../world/once';
+import type { SampleErrors } from '../../world/sample-errors';
 import type { World } from '../../world/world';
 import { isOfRevision, keepsControllerRevisions } from './controller-revisions';
 
@@ -11,6 +13,7 @@ const FAILURE_REASONS = /^(?:BackOff|Failed|FailedCreate|InspectFailed)$/;
 const SERVED_SECONDS = 30;
 /** A failure that goes on is reported again within this time, or within as long as it has lasted. */
 const REPEAT_SECONDS = 60;
+const UNSAMPLED_SECONDS = 900;
 const LONG_RUN_SECONDS = 300;
 const MAX_BACK_OFF_SECONDS = 300;
 /** From one run's end to the next one's start, back-off aside. */
@@ -70,7 +73,9 @@ function judge(world: World, workload: WorkloadFacts, revision: RevisionFacts): 
   const isOfLostPod = ({ subject }: Message): boolean => subject?.kind === 'Pod' && !world.pod(subject);
   const lost = eventsOf(world, revision).filter((event) => isFailure(event) && isOfLostPod(event));
   const isLater = (time = 0): boolean => time > finishedAt + SERVED_SECONDS * 1000;
+  const erring = world.sampleErrors.filter(({ pod }) => pods.includes(pod));
   return (
+    erring.every((errors) => isLater(erringSinceAtMost(errors))) &&
     lost.every(({ firstAt }) => isLater(firstAt)) &&
     failing.every((pod) => (pod.createdAt ?? 0) > finishedAt || isLater(failingSinceAtMost(world, pod)))
   );
@@ -103,6 +108,13 @@ function failingSinceAtMost(world: World, pod: PodFacts): number | undefined {
     return backOffs.length > 0 ? Math.min(...backOffs) - turnMs * 2 : byCount;
   });
   return starts.length > 0 ? Math.min(...starts) : pod.readyChangedAt;
+}
+
+/** A busy pod's sample covers moments, so errors that fill it are taken to be somewhat older. */
+function erringSinceAtMost({ sample, pod, groups: [main] }: SampleErrors): number {
+  if (main?.baseline?.hasIt) return Infinity;
+  if (main?.baseline || (sample.lines.length < TAIL_LINES && !main?.beganAt)) return pod.createdAt ?? 0;
+  return main?.beganAt ?? (sample.times?.[0] ?? 0) - UNSAMPLED_SECONDS * 1000;
 }
 
 /** In all, before that many restarts: 10 s, doubled each time up to a limit. */

@@ -27,7 +27,7 @@ const DESCRIBED = DEFINITIONS.flatMap(({ kind, description }) =>
   description ? { kind, priority: 0, ...description } : [],
 ).sort((a, b) => b.priority - a.priority);
 /** kubectl prints a long value on the line below its key. */
-const ANNOTATION = /^([a-z\d.-]+\/[\w.-]+)(?:=|: |:\n)([\w.:/-]+)$/gm;
+const ANNOTATION = /^([a-z\d.-]+\/[\w.-]+)(?:=|: |:\n)([\w.:/-]+|LimitRanger .*)$/gm;
 const MAX_ENTRIES = 20_000;
 const WHOLE_NAME = new RegExp(`^${NAME}$`);
 
@@ -138,7 +138,7 @@ function printedKind(description: Description): string | undefined {
   return kind && qualifiedKind(kind, description.value('API Version'));
 }
 
-/** Those whose value is one word, as the revision and the marks of Helm, Argo CD and Flux are. */
+/** Those whose value is one word, as the revision and the marks of Helm, Argo CD and Flux are, and a LimitRange's. */
 function annotationsOf(head: Description): JsonObject | undefined {
   const below = head.under('Annotations', /^[A-Z]/).entries.map(({ line }) => line.text.trim());
   const pairs = [...[head.value('Annotations'), ...below].join('\n').matchAll(ANNOTATION)];

@@ -1,5 +1,5 @@
 // What jsonpath, a template or jq prints of a pod has no fixed shape, but the kubelet's reason stands in it as a value.
-import { levelOfLine } from '../../patterns/log-line';
+import { levelOfLine } from '../../patterns/log-level';
 import { LOG_RECORD } from '../lines/record-starts';
 import { FAILURE_WORD } from './custom-rows';
 

@@ -15,7 +15,7 @@ import type { Message } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
 import { LOOSE_OUTPUT } from '../../model/names';
 import { refKey, type ObjectRef } from '../../model/ref';
-import { levelOfLine } from '../../patterns/log-line';
+import { levelOfLine } from '../../patterns/log-level';
 import { messagePattern } from '../../patterns/message-pattern';
 import { clipped } from '../../util/format';
 import type { World } from '../../world/world';

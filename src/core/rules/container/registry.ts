@@ -5,6 +5,7 @@ import { dependencyRejected } from './dependency-rejected';
 import { dependencyUnreachable } from './dependency-unreachable';
 import { listensOnLoopback } from './listens-on-loopback';
 import { heapExhausted } from './heap-exhausted';
+import { newErrors } from './new-errors';
 import { oomKilled } from './oom-killed';
 import { permissionDenied } from './permission-denied';
 import { portInUse } from './port-in-use';
@@ -13,6 +14,7 @@ import { runAsRoot } from './run-as-root';
 export const CONTAINER_RULES: readonly Rule[] = [
   crash,
   oomKilled,
+  newErrors,
   heapExhausted,
   badCommand,
   runAsRoot,

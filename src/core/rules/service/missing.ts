@@ -9,12 +9,12 @@ import {
   settingsOf,
   type Setting,
 } from '../../analysis/calls/settings';
-import { TELEMETRY } from '../../analysis/calls/wordings';
 import type { Detection } from '../../model/detection';
 import type { PodFacts, ServiceFacts } from '../../model/facts';
 import type { Fix } from '../../model/finding';
 import { refKey, sameRef, slashName, type ObjectRef } from '../../model/ref';
 import { nearestName } from '../../util/nearest-name';
+import { TELEMETRY } from '../../patterns/telemetry';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 import { correct } from './correct-setting';

@@ -4,7 +4,8 @@ import { quote } from '../../analysis/evidence';
 import { isStackFrame, readsAsError, withoutHeader } from '../../analysis/fatal-line';
 import { continuation, gist, lastWords, type LastWords } from '../../analysis/last-words';
 import type { LooseOutput } from '../../analysis/loose-outputs';
-import { levelOfLine, timeOfLine } from '../../patterns/log-line';
+import { levelOfLine } from '../../patterns/log-level';
+import { timeOfLine } from '../../patterns/log-line';
 import { wordingPattern } from '../../patterns/message-pattern';
 
 const GIVES_UP = wordingPattern([
