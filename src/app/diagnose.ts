@@ -8,6 +8,7 @@ import { fetchNamespacePresence } from '../cluster/namespace-presence';
 import { writeRecording } from '../cluster/recording/recording-file';
 import type { Recording } from '../cluster/recording/recording-format';
 import { Diagnosis } from '../core/engine/diagnose';
+import { withHistory } from '../core/engine/history';
 import { listGap } from '../core/evidence/list';
 import { runsPods } from '../core/kinds/index';
 import { isCustomKind } from '../core/kinds/served';
@@ -33,6 +34,8 @@ export interface DiagnoseRequest extends ClusterChoice {
   /** Read this file and no cluster. */
   recording?: string;
   save?: string;
+  /** Also report the faults that ended within this time. */
+  sinceMs?: number;
 }
 
 export interface DiagnoseResult {
@@ -58,7 +61,7 @@ export async function diagnose(
   const { diagnosis, recording, scope, presence } = request.recording
     ? await fromRecording(request.recording, request)
     : await fromCluster(request, listener, logins);
-  const report = diagnosis.report(scope);
+  const report = withHistory(diagnosis.world, scope, diagnosis.report(scope));
   // A cluster that could not be read is the finding, and cannot be asked what exists.
   if (recording.clientErrors.length === 0) requireScope(diagnosis.world, scope, presence);
   if (request.save) await writeRecording(request.save, { ...recording, scope });
@@ -116,7 +119,7 @@ async function fromRecording(file: string, request: DiagnoseRequest): Promise<Sc
     throw new InputError(`Recording ${file} holds only namespace ${held}`);
   }
   const isAsSaved = !request.target && !request.namespace && !request.allNamespaces;
-  if (isAsSaved) return replay(recording, recording.scope);
+  if (isAsSaved) return replay(recording, { ...recording.scope, ...(request.sinceMs && { sinceMs: request.sinceMs }) });
   const { target } = request;
   const kind = target && kindInRecording(target.kind, recording);
   const ref = target && kind && refTo(kind, target.name, undefined);
@@ -129,9 +132,13 @@ function replay(recording: Recording, scope: Scope): Scoped {
   return { diagnosis: new Diagnosis(new World(observationsOf(recording))), recording, scope };
 }
 
-function scopeIn(namespace: string | undefined, { target }: DiagnoseRequest, kind: KindInfo | undefined): Scope {
+function scopeIn(
+  namespace: string | undefined,
+  { target, sinceMs }: DiagnoseRequest,
+  kind: KindInfo | undefined,
+): Scope {
   if (kind?.namespaced && !namespace) throw new InputError('A name needs its namespace: give -n in place of -A');
-  return { namespace, target: target && kind && refTo(kind, target.name, namespace) };
+  return { namespace, target: target && kind && refTo(kind, target.name, namespace), ...(sinceMs && { sinceMs }) };
 }
 
 function onlyNamespaceOf({ kind, name }: ObjectRef, objects: Recording['objects']): string {

@@ -1,12 +1,13 @@
 import { LoginHost } from '../cluster/auth/host';
 import { listContexts } from '../cluster/auth/kubeconfig';
+import { historyRequests } from '../core/analysis/timeline/requests';
 import type { Resources } from '../core/model/facts';
 import { isOfStreams, isProblem } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import type { Origin } from '../core/model/origin';
 import { CLUSTER, sameRef, type ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
-import { scopeOf } from '../core/world/scope';
+import { pastScopeOf, scopeOf } from '../core/world/scope';
 import type { FixRequest, FixView, UndoRecord } from '../protocol/fix';
 import type { LogTarget } from '../protocol/logs';
 import type { ReportSubject, Saved, SaveRequest } from '../protocol/share';
@@ -57,6 +58,7 @@ export class Explorer implements WorkerCalls {
   private unopened?: UnopenedView;
   private filter: TreeFilter = { text: '', problemsOnly: false };
   private target?: ObjectRef;
+  private withPast = false;
   private streams?: { route?: string };
   private opens = 0;
   private waiting: (() => void)[] = [];
@@ -140,9 +142,10 @@ export class Explorer implements WorkerCalls {
     this.publish();
   }
 
-  follow(target: ObjectRef | undefined): void {
+  follow(target: ObjectRef | undefined, withPast = false): void {
     if (!sameRef(target, this.target)) this.desk.cancel();
     this.target = target;
+    this.withPast = withPast;
     this.publisher.forgetView('diagnosis');
     if (target?.namespace) this.assessment?.source.checkDelivery(target.namespace);
     this.survey(SURVEY_MS.onOpen);
@@ -302,7 +305,7 @@ export class Explorer implements WorkerCalls {
     }
     this.publisher.sendView({ type: 'summary', summary: summaryOf(assessment) });
     if (target) {
-      const view = { ...diagnosisView(assessment, target), ...this.desk.view(assessment, target) };
+      const view = { ...diagnosisView(assessment, target, this.withPast), ...this.desk.view(assessment, target) };
       this.publisher.sendView({ type: 'diagnosis', view });
       this.survey(SURVEY_MS.whileOpen);
     }
@@ -314,7 +317,11 @@ export class Explorer implements WorkerCalls {
       this.publisher.sendView({ type: 'timing', view });
     }
     if (assessment.contact.state === 'live')
-      source.want([...(target ? assessment.needs(target) : []), ...assessment.needs(CLUSTER)]);
+      source.want([
+        ...(target ? assessment.needs(target) : []),
+        ...(target && this.withPast ? historyRequests(diagnosis.world, pastScopeOf(target)) : []),
+        ...assessment.needs(CLUSTER),
+      ]);
   }
 
   private survey(maxAgeMs: number): void {

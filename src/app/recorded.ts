@@ -5,7 +5,7 @@ import { summarize } from '../core/kinds/summarize';
 import type { Facts } from '../core/model/facts';
 import type { Observations } from '../core/model/observations';
 import { trimCustomResource } from '../core/redact/custom-resources';
-import { withWords, type Journal } from '../core/model/timeline';
+import { withWords, type Journal } from '../core/model/journal';
 import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
 

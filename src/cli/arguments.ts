@@ -7,13 +7,14 @@ import { InputError, messageOf } from '../core/model/input-error';
 import { PROBE_SECONDS } from '../core/model/stream';
 import type { Format } from './format';
 import { COMMANDS, programName, type Command } from './usage';
-import { parseDuration, parseNamespace, parseTarget } from './values';
+import { parseDuration, parseNamespace, parseSince, parseTarget } from './values';
 
 const OPTIONS = {
   namespace: { type: 'string', short: 'n' },
   'all-namespaces': { type: 'boolean', short: 'A' },
   recording: { type: 'string' },
   save: { type: 'string' },
+  since: { type: 'string' },
   duration: { type: 'string' },
   compare: { type: 'string' },
   timeout: { type: 'string' },
@@ -32,7 +33,7 @@ type Values = Parsed['values'];
 
 const COMMON_FLAGS = ['namespace', 'kubeconfig', 'context', 'json', 'markdown'];
 const OWN_FLAGS: Record<Command, string[]> = {
-  diagnose: ['all-namespaces', 'recording', 'save'],
+  diagnose: ['all-namespaces', 'recording', 'save', 'since'],
   explain: [],
   probe: ['duration', 'compare', 'save'],
   'rollout status': ['timeout', 'watch', 'revision'],
@@ -69,7 +70,11 @@ export function parseInvocation(args: string[]): Invocation {
   const common = { kubeconfig, context, namespace: parseNamespace(values.namespace) };
   switch (command) {
     case 'diagnose':
-      return { command, format, request: { ...common, ...diagnoseRequest(values, operands) } };
+      return {
+        command,
+        format,
+        request: { ...common, ...diagnoseRequest(values, operands), sinceMs: parseSince(values.since) },
+      };
     case 'explain':
       return { command, format, files: operands };
     case 'probe':

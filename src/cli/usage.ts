@@ -27,6 +27,7 @@ const HELP: Record<Command, Help> = {
     options: [
       ...IN_CLUSTER,
       '-A, --all-namespaces   the whole cluster',
+      '    --since TIME       also report the faults that ended within this time, such as 30m',
       '    --recording FILE   diagnose a saved recording, with no cluster',
       SAVE,
     ],

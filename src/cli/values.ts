@@ -18,6 +18,12 @@ export function parseDuration(flag: string, text: string): number {
   return ms;
 }
 
+export function parseSince(text: string | undefined): number | undefined {
+  const ms = text === undefined ? undefined : parseDuration('since', text);
+  if (ms !== undefined && ms < 1000) throw new InputError(`--since must be at least 1s, not "${text}"`);
+  return ms;
+}
+
 export function parseNamespace(text: string | undefined): string | undefined {
   // kubectl takes -n=shop too.
   const namespace = text?.replace(/^=/, '');

@@ -5,6 +5,7 @@ import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
 import type { Shell } from '../core/model/shell';
 import type { FixView, PreviewView, RepairView } from './fix';
+import type { TimelineView } from './timeline';
 import type { RouteTiming, TimingView } from './timing';
 
 export interface EvidenceView {
@@ -26,6 +27,7 @@ export interface FindingView {
   where: string;
   evidence: EvidenceView[];
   toSettle?: string;
+  hasEnded?: boolean;
 }
 
 export interface ChangesView {
@@ -55,6 +57,9 @@ export interface DiagnosisView {
   /** For each chain but the verdict's, its first fix. */
   chainFixes: FixView[][];
   changes?: ChangesView;
+  timeline?: TimelineView;
+  /** Faults that have ended are shown too. */
+  showsPast?: boolean;
   /** Is the rollout stuck, or only the view of it? */
   streams?: { answer: string; timing: RouteTiming; canProbe: boolean };
   /** What an all-clear covers. */
@@ -133,6 +138,7 @@ export type FromWebview =
   | { type: 'explainAll' }
   | { type: 'openTarget' }
   | { type: 'openDiff' }
+  | { type: 'whatHappened' }
   | { type: 'openCause'; id: string }
   | { type: 'probe'; kind: 'usual' | 'long' | 'compare' }
   | { type: 'copyAsMarkdown' }

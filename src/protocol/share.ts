@@ -1,7 +1,8 @@
 import type { ObjectRef } from '../core/model/ref';
 
 /** What a shared report is about: an object, a namespace or the cluster; or the watch streams of a route. */
-export type ReportSubject = { type: 'object'; target: ObjectRef } | { type: 'streams'; route?: string };
+export type ReportSubject =
+  { type: 'object'; target: ObjectRef; withPast?: boolean } | { type: 'streams'; route?: string };
 
 export interface SaveRequest {
   /** For its progress events, and to cancel it. */

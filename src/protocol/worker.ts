@@ -40,8 +40,8 @@ export interface WorkerCalls extends FixCalls {
   /** From now on, changes to these rows are sent as events. */
   rows(parentId: string): Row[];
   setFilter(filter: TreeFilter): void;
-  /** Changes to this diagnosis are sent as events, until another or none is followed. */
-  follow(target: ObjectRef | undefined): void;
+  /** Changes to this diagnosis are sent as events, until another or none is followed. The past is the faults that have ended. */
+  follow(target: ObjectRef | undefined, withPast?: boolean): void;
   /** Likewise for the timing of a route's streams; by default, the open context's. */
   followStreams(subject: { route?: string } | undefined): void;
   /** Waits for the first lists. Broken rollouts come first. The rest is whatever else can be diagnosed. */

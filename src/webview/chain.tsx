@@ -12,12 +12,16 @@ interface ChainsProps {
 }
 
 export function Chains({ chains, verdict, below }: ChainsProps): JSX.Element {
-  const firstTitle = chains[0]?.[0]?.severity === 'info' ? 'Worth knowing' : 'Why';
+  const titleOf = (index: number): string | undefined => {
+    const head = chains[index]?.[0];
+    if (head?.hasEnded) return chains[index - 1]?.[0]?.hasEnded ? undefined : 'What happened';
+    return index > 0 ? 'Also, and apart from that' : head?.severity === 'info' ? 'Worth knowing' : 'Why';
+  };
   return (
     <>
       {chains.map((chain, index) => (
         <section key={chain[0]?.id}>
-          <h2>{index === 0 ? firstTitle : 'Also, and apart from that'}</h2>
+          {titleOf(index) && <h2>{titleOf(index)}</h2>}
           <Chain chain={chain} verdict={verdict} />
           {below?.(index)}
         </section>

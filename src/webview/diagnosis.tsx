@@ -14,6 +14,7 @@ import { Repair } from './repair';
 import { Route } from './route';
 import { Share } from './share';
 import { SurroundingsContext } from './surroundings';
+import { Timeline } from './timeline';
 
 const FRESHNESS_ICONS = { loading: 'loading', live: 'pulse', lost: 'debug-disconnect', recorded: 'history' };
 
@@ -83,6 +84,8 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
       {chains.length === 0 && changed}
 
       <OtherFixes fixes={otherFixes} />
+
+      {view.timeline && <Timeline view={view.timeline} showsPast={view.showsPast} />}
 
       {streams && (
         <section>

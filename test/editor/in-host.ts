@@ -6,7 +6,8 @@ import * as vscode from 'vscode';
 const PUBLIC_COMMANDS =
   `chooseContext chooseNamespaces clearFilter copyName diagnoseRollout filter openDemo openRecording
   openYaml reconnect showAll showProblemsOnly probeStreams probeStreamsLong compareRoutes showStreamTiming
-  showLogs explain explainClipboard copyAsMarkdown saveRecording fix addContext closeContext`.split(/\s+/);
+  showLogs explain explainClipboard copyAsMarkdown saveRecording fix addContext closeContext
+  whatHappened`.split(/\s+/);
 
 export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension('watchglass.watchglass')!;

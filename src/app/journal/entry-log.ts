@@ -1,7 +1,8 @@
 import { statusEntries } from '../../core/analysis/timeline/status-entries';
 import type { Facts } from '../../core/model/facts';
 import { refKey } from '../../core/model/ref';
-import { JOURNAL_MS, type TimelineEntry } from '../../core/model/timeline';
+import { JOURNAL_MS } from '../../core/model/journal';
+import type { TimelineEntry } from '../../core/model/timeline';
 
 export const MAX_ENTRIES = 5000;
 /** One crash loop must not push out the rest of the cluster. */

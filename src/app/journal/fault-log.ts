@@ -1,6 +1,6 @@
 import { isProblem, type Finding } from '../../core/model/finding';
 import { refKey, sameRef, type ObjectRef } from '../../core/model/ref';
-import { JOURNAL_MS, type EndedFault } from '../../core/model/timeline';
+import { JOURNAL_MS, type EndedFault } from '../../core/model/journal';
 import { append } from '../../core/util/collections';
 import type { World } from '../../core/world/world';
 

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../core/engine/diagnose';
 import type { Facts } from '../../core/model/facts';
-import { JOURNAL_MS, type Journal } from '../../core/model/timeline';
+import { JOURNAL_MS, type Journal } from '../../core/model/journal';
 import { EntryLog } from './entry-log';
 import { FaultLog } from './fault-log';
 

@@ -1,6 +1,6 @@
 import { isProblem } from '../../core/model/finding';
 import { reportMarkdown, type Currency } from '../../core/report/markdown';
-import { scopeOf } from '../../core/world/scope';
+import { pastScopeOf, scopeOf } from '../../core/world/scope';
 import type { ReportSubject } from '../../protocol/share';
 import type { Assessment } from '../views/assessment';
 import { diagnosisView } from '../views/panel';
@@ -12,9 +12,10 @@ export function markdownOf(assessment: Assessment, subject: ReportSubject): stri
   const isStale = contact.state === 'lost' && contact.confirmedAt !== undefined;
   const currency: Currency = contact.state === 'recorded' ? 'recorded' : isStale ? 'stale' : 'current';
   if (subject.type === 'object') {
-    const { target } = subject;
-    const calm = diagnosisView(assessment, target).verdict;
-    return reportMarkdown(world, scopeOf(target), assessment.report(target), { currency, calm });
+    const { target, withPast } = subject;
+    const calm = diagnosisView(assessment, target, withPast).verdict;
+    const scope = withPast ? pastScopeOf(target) : scopeOf(target);
+    return reportMarkdown(world, scope, assessment.history(target, withPast), { currency, calm });
   }
   const route = subject.route ?? world.observations.context ?? '';
   const findings = diagnosis.findings.filter((each) => each.route === route && isProblem(each));

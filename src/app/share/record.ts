@@ -3,7 +3,7 @@ import type { Recording } from '../../cluster/recording/recording-format';
 import type { Observations } from '../../core/model/observations';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import type { StreamRecord } from '../../core/model/stream';
-import type { Journal } from '../../core/model/timeline';
+import type { Journal } from '../../core/model/journal';
 import type { Redactor } from '../../core/redact/redactor';
 import type { Scope } from '../../core/world/scope';
 import { takeSnapshot } from '../snapshot';

@@ -2,6 +2,7 @@ import { briefImpact } from '../../core/analysis/rollouts/impact';
 import { isUnfinished, rolloutState } from '../../core/analysis/rollouts/state';
 import { progressWords } from '../../core/analysis/rollouts/status-line';
 import { Diagnosis } from '../../core/engine/diagnose';
+import { withHistory } from '../../core/engine/history';
 import { isCustomKind } from '../../core/kinds/served';
 import type { ContainerFacts, PodFacts, WorkloadFacts } from '../../core/model/facts';
 import { isProblem, type Finding, type Report } from '../../core/model/finding';
@@ -11,7 +12,7 @@ import { CLUSTER, isCluster, refKey, sameRef, type ObjectRef } from '../../core/
 import { append } from '../../core/util/collections';
 import { counted } from '../../core/util/format';
 import { namespacePresence } from '../../core/world/namespaces';
-import { findingsInScope, scopeOf, type Scope } from '../../core/world/scope';
+import { findingsInScope, pastScopeOf, scopeOf, type Scope } from '../../core/world/scope';
 import { World } from '../../core/world/world';
 import type { ConnectionState, Source } from '../source';
 
@@ -99,6 +100,14 @@ export class Assessment {
       findings: this.diagnosis.findings.filter((finding) => kept.has(finding)),
       gaps: [...new Set(reports.flatMap(({ gaps }) => gaps))],
     };
+  }
+
+  /** The report with its timeline. It costs more, and is for a panel and not for a row. */
+  history(target: ObjectRef, withPast = false): Report {
+    const scope = withPast ? pastScopeOf(target) : scopeOf(target);
+    const { findings, gaps } = this.report(target);
+    const unread = withPast ? this.diagnosis.report(scope).gaps : [];
+    return withHistory(this.world, scope, { findings, gaps: [...new Set([...gaps, ...unread])] });
   }
 
   needs(target: ObjectRef): EvidenceRequest[] {

@@ -7,11 +7,11 @@ import { clockTime } from './clock';
 
 /** `target` is what the panel is about, and so is not named again. */
 export function findingView(finding: Finding, canOpen: (origin: Origin) => boolean, target?: ObjectRef): FindingView {
-  const { id, cause, severity, certainty, summary, subject, pods, since, toSettle } = finding;
+  const { id, cause, severity, certainty, summary, subject, pods, since, until, toSettle } = finding;
   const where = [
     subject && !sameRef(subject, target) && subject.kind !== 'Pod' ? nameFrom(target, subject) : '',
     pods.length > 1 ? counted(pods.length, 'pod') : (pods[0]?.name ?? ''),
-    since === undefined ? '' : `since ${clockTime(since)}`,
+    since === undefined ? '' : until ? `from ${clockTime(since)} to ${clockTime(until)}` : `since ${clockTime(since)}`,
   ];
   return {
     id,
@@ -24,9 +24,11 @@ export function findingView(finding: Finding, canOpen: (origin: Origin) => boole
       id: `${id}#${index}`,
       text,
       from: origin && originLabel(origin),
-      origin: origin && canOpen(origin) ? origin : undefined,
+      // What an ended fault cites has changed or is gone.
+      origin: origin && !until && canOpen(origin) ? origin : undefined,
     })),
     toSettle,
+    ...(until && { hasEnded: true }),
   };
 }
 

@@ -1,13 +1,14 @@
 import { fullImpact } from '../../core/analysis/rollouts/impact';
 import { rolloutLine } from '../../core/analysis/rollouts/status-line';
-import { chainsOf, isOfStreams, isProblem, type Finding } from '../../core/model/finding';
+import { chainsOf, isOfStreams, isProblem, type Finding, type Report } from '../../core/model/finding';
 import { isUnhealthy, type Health } from '../../core/model/health';
 import type { Origin } from '../../core/model/origin';
 import { isCluster, type ObjectRef } from '../../core/model/ref';
 import { cleanBill } from '../../core/report/probe';
 import { checkedLines } from '../../core/report/checked';
-import { scopeOf } from '../../core/world/scope';
+import { endedSentence } from '../../core/report/timeline';
 import { capitalized, listed } from '../../core/util/format';
+import { pastScopeOf, scopeOf } from '../../core/world/scope';
 import type { World } from '../../core/world/world';
 import type { DiagnosisView } from '../../protocol/panel';
 import type { ConnectionState } from '../source';
@@ -16,14 +17,20 @@ import { changesView } from './changes';
 import { clockTime } from './clock';
 import { findingView } from './finding';
 import { fixViews } from './fixes';
+import { timelineView } from './timeline';
 import { routeTiming } from './timing';
 
 /** A whole cluster may have more faults than anyone reads. */
 const MAX_CHAINS = 50;
 
-export function diagnosisView(assessment: Assessment, target: ObjectRef): Omit<DiagnosisView, 'preview' | 'repairs'> {
+export function diagnosisView(
+  assessment: Assessment,
+  target: ObjectRef,
+  withPast = false,
+): Omit<DiagnosisView, 'preview' | 'repairs'> {
   const { world, contact, source } = assessment;
-  const report = contact.state === 'loading' ? { findings: [], gaps: [] } : assessment.report(target);
+  const report: Report =
+    contact.state === 'loading' ? { findings: [], gaps: [] } : assessment.history(target, withPast);
   const findings = report.findings.filter((finding) => !isOfStreams(finding));
   const all = chainsOf(findings);
   const chains = all.slice(0, MAX_CHAINS);
@@ -47,7 +54,7 @@ export function diagnosisView(assessment: Assessment, target: ObjectRef): Omit<D
     source: source.label,
     freshness: { state: contact.state, text: freshnessText(contact) },
     health,
-    verdict,
+    verdict: verdict + (withPast && report.timeline && !root ? endedSentence(pastScopeOf(target), findings) : ''),
     impact: impact && `${contact.state === 'lost' ? 'When last confirmed: ' : ''}${impact}`,
     rolloutLine: workload && rolloutLine(workload),
     fixes: root ? fixViews(root, contact.state === 'live') : [],
@@ -63,6 +70,8 @@ export function diagnosisView(assessment: Assessment, target: ObjectRef): Omit<D
         ),
     chains: chainViews,
     changes: changed.map((ref) => changesView(world, ref, target, evidence)).find(Boolean),
+    timeline: report.timeline && timelineView(report.timeline, target),
+    showsPast: withPast,
     checked: root || contact.state === 'loading' ? undefined : checkedLines(world, scopeOf(target)).join(' '),
     gaps: [
       ...report.gaps,

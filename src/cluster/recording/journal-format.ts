@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import { refSchema } from '../../core/evidence/source';
 import { CAUSE_IDS } from '../../core/model/cause';
 import { CERTAINTIES } from '../../core/model/finding';
-import { ENTRY_TYPES, type Journal } from '../../core/model/timeline';
+import type { Journal } from '../../core/model/journal';
+import { ENTRY_TYPES } from '../../core/model/timeline';
 
 /** What a `Date` can hold. */
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));

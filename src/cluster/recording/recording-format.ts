@@ -84,7 +84,7 @@ export const recordingSchema = v.object({
     v.check((text) => Number.isFinite(Date.parse(text)), 'Expected a time'),
   ),
   context: v.optional(v.string()),
-  scope: v.object({ namespace: v.optional(v.string()), target: v.optional(refSchema) }),
+  scope: v.object({ namespace: v.optional(v.string()), target: v.optional(refSchema), sinceMs: milliseconds }),
   /** Those that were read, where that is several and not all. */
   namespaces: v.optional(v.array(v.string())),
   coverage: v.array(

@@ -5,6 +5,7 @@ import { samplesFor } from '../analysis/log-samples';
 import { lookUp } from '../analysis/look-up';
 import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
+import { historyRequests } from '../analysis/timeline/requests';
 import { topicKey } from '../evidence/sources';
 import type { RequestEvidence } from '../model/detection';
 import { isProblem, type Finding, type Report } from '../model/finding';
@@ -75,6 +76,8 @@ export class Diagnosis {
       if (about) lookUpRelated(this.world, (need) => chosen.set(topicKey(need), need), about);
     }
     for (const need of scope.target ? configRequests(this.world, scope.target) : [])
+      if (!chosen.has(topicKey(need))) chosen.set(topicKey(need), need);
+    for (const need of historyRequests(this.world, scope))
       if (!chosen.has(topicKey(need))) chosen.set(topicKey(need), need);
     return [...chosen.values(), ...(isForRows ? [] : samplesFor(this.world, scope))];
   }

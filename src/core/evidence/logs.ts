@@ -14,7 +14,8 @@ const MAX_LINE_LENGTH = 2000;
 const STATUS_LAG_MS = 1000;
 const STAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[+-]\d\d:\d\d) ?/;
 
-type Topic = { type: 'log'; pod: ObjectRef; container: string };
+/** A log that `isPast` is of a fault that has ended, and says nothing of the present. */
+type Topic = { type: 'log'; pod: ObjectRef; container: string; isPast?: boolean };
 type RunRequest = Topic & { previous: boolean; run: string };
 /** For a sample of what a Ready pod is logging. */
 type SampleRequest = Topic & { sampledAt: number };
@@ -37,10 +38,10 @@ declare module '../model/observations' {
 
 /** The end of the log of one run of a container. */
 export const logs: EvidenceSource<'log'> = {
-  key: (topic) => (isSample(topic) ? sampleKey : logKey)(topic.pod, topic.container),
+  key: (topic) => (isSample(topic) ? sampleKey : logKey)(topic.pod, topic.container) + (topic.isPast ? '/past' : ''),
   permission: ({ pod }) => ({ verb: 'get', resource: 'pods/log', namespace: pod.namespace }),
   async fetch(request, api, mask) {
-    const { type, pod, container } = request;
+    const { type, pod, container, isPast } = request;
     const text = await ('sampledAt' in request
       ? fetchLog(api, request, { timestamps: true })
       : fetchRunLog(api, request));
@@ -48,7 +49,7 @@ export const logs: EvidenceSource<'log'> = {
     const { lines, ...timing } = 'sampledAt' in request ? withoutStamps(all, request.sampledAt) : { lines: all };
     const kept = mask.lines(lines, pod.namespace).map((line) => clipped(line, MAX_LINE_LENGTH));
     // A copy, because a slice of a string keeps the whole reply in memory.
-    return { type, pod, container, lines: structuredClone(kept), ...timing };
+    return { type, pod, container, lines: structuredClone(kept), ...timing, ...(isPast && { isPast }) };
   },
   maskAgain: (log, mask) => ({ ...log, lines: mask.lines(log.lines, log.pod.namespace) }),
   schema: v.object({
@@ -56,6 +57,7 @@ export const logs: EvidenceSource<'log'> = {
     pod: refSchema,
     container: v.string(),
     lines: stringsSchema,
+    isPast: v.optional(v.boolean()),
     sampledAt: v.optional(v.number()),
     times: v.optional(v.pipe(v.array(v.number()), v.readonly())),
   }),

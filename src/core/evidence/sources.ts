@@ -4,6 +4,7 @@ import { config } from './config';
 import { helmRevisions } from './helm-revisions';
 import { list } from './list';
 import { logs } from './logs';
+import { nodeEvents } from './node-events';
 import { nodePods } from './node-pods';
 import { secretNames } from './secret-names';
 import type { EvidenceSource } from './source';
@@ -12,6 +13,7 @@ const SOURCES: { [T in keyof EvidenceTypes]: EvidenceSource<T> } = {
   log: logs,
   'secret-names': secretNames,
   'node-pods': nodePods,
+  'node-events': nodeEvents,
   list,
   config,
   'helm-revisions': helmRevisions,

@@ -29,6 +29,20 @@ const RELEVANT_NORMAL_REASONS = new Set([
   'JobAlreadyActive',
 ]);
 
+/** Normal events that only the timeline shows. None of them is written for each pod of a rollout. */
+const ROUTINE_REASONS = new Set([
+  'ScalingReplicaSet',
+  'SuccessfulRescale',
+  'TaintManagerEviction',
+  'NodeReady',
+  'NodeNotSchedulable',
+  'NodeSchedulable',
+  'NodeHasDiskPressure',
+  'NodeHasInsufficientMemory',
+  'NodeHasInsufficientPID',
+  'RemovingNode',
+]);
+
 export function isRelevantEvent(type: unknown, reason = ''): boolean {
   return type !== 'Normal' || RELEVANT_NORMAL_REASONS.has(reason);
 }
@@ -44,7 +58,8 @@ function summarizeEvent(
   kindOf: KindOf,
 ): EventFacts | undefined {
   const reason = stringOf(raw.reason);
-  if (!isRelevantEvent(raw.type, reason)) return undefined;
+  const isRoutine = !isRelevantEvent(raw.type, reason);
+  if (isRoutine && !ROUTINE_REASONS.has(reason ?? '')) return undefined;
   const involved = fieldsOf(raw.involvedObject ?? raw.regarding);
   const series = fieldsOf(raw.series);
   const firstAt = timeOf(raw.firstTimestamp) ?? timeOf(raw.eventTime) ?? identity.createdAt;
@@ -52,6 +67,7 @@ function summarizeEvent(
   return {
     type: 'event',
     ...identity,
+    ...(isRoutine && { isRoutine }),
     statusMessages: [],
     message: {
       source: 'event',

@@ -257,8 +257,8 @@ export interface WorkloadFacts extends ObjectFacts {
 export interface RevisionFacts extends ObjectFacts {
   type: 'revision';
   number?: number;
-  /** Its template was rolled out again, so it is older than its number says. */
-  isReused?: boolean;
+  /** The one that it had at first, if a rollback has given it another. */
+  firstNumber?: number;
   desired: number;
   existing: number;
   ready: number;
@@ -371,6 +371,8 @@ export interface NamespaceFacts extends ObjectFacts {
 
 export interface EventFacts extends ObjectFacts {
   type: 'event';
+  /** It belongs on a timeline, and no rule reads it. */
+  isRoutine?: boolean;
   message: Message;
 }
 

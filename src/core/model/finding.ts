@@ -2,6 +2,7 @@ import type { Action } from './action';
 import type { CauseId } from './cause';
 import type { Origin, TextOrigin } from './origin';
 import type { ObjectRef } from './ref';
+import type { Timeline } from './timeline';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -59,6 +60,8 @@ export interface Finding {
   /** What would settle it, when it is not confirmed or not the root. */
   toSettle?: string;
   since?: number;
+  /** Only on a fault that has ended. */
+  until?: number;
   measured?: Readonly<Record<string, number>>;
   fixes: readonly Fix[];
 }
@@ -68,6 +71,8 @@ export interface Report {
   findings: readonly Finding[];
   /** What could not be read, and why. */
   gaps: readonly string[];
+  /** Only on a report that is shown whole. */
+  timeline?: Timeline;
 }
 
 export function isProblem(finding: { severity: Severity }): boolean {

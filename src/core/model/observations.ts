@@ -1,6 +1,6 @@
 import type { Facts, Message, Section } from './facts';
 import type { ProbeRecord, StreamRecord } from './stream';
-import type { Journal } from './timeline';
+import type { Journal } from './journal';
 
 /** Whether one kind was listed whole. A kind without an entry is unknown, which is never the same as empty. */
 export interface Coverage {

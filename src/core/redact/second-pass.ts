@@ -1,7 +1,7 @@
 import type { Facts, Message } from '../model/facts';
 import type { EvidenceResult, Observations } from '../model/observations';
 import type { ObjectRef } from '../model/ref';
-import { withWords } from '../model/timeline';
+import { withWords } from '../model/journal';
 import { append } from '../util/collections';
 import type { JsonObject } from '../util/json';
 import { loginPasswords, passwordLikeWords } from './bare-words';

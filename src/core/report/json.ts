@@ -3,11 +3,23 @@ import type { TextOrigin } from '../model/origin';
 import type { ProbeRecord } from '../model/stream';
 import { probeJson } from './probe';
 import { anchorOf, REFERENCE_PAGE } from './reference';
+import { timelineJson } from './timeline';
 
 /** The `--json` contract: fields may be added, and none is ever renamed or removed. */
-export function reportJson({ findings, gaps }: Report, probes: readonly ProbeRecord[] = []): Record<string, unknown> {
+export function reportJson(
+  { findings, gaps, timeline }: Report,
+  probes: readonly ProbeRecord[] = [],
+): Record<string, unknown> {
   const measured = probes.length > 0 ? probes.map((probe) => probeJson(probe, findings)) : undefined;
-  return { schema: 1, findings: findings.map(findingJson), gaps, probes: measured };
+  return {
+    schema: 1,
+    findings: findings.map(findingJson),
+    gaps,
+    probes: measured,
+    timeline: timeline && timelineJson(timeline),
+    timelineReach: timeline?.reach,
+    timelineOmitted: timeline?.omitted || undefined,
+  };
 }
 
 function findingJson(finding: Finding): Record<string, unknown> {
@@ -30,6 +42,7 @@ function findingJson(finding: Finding): Record<string, unknown> {
     container,
     context: finding.route,
     since: finding.since === undefined ? undefined : new Date(finding.since).toISOString(),
+    until: finding.until === undefined ? undefined : new Date(finding.until).toISOString(),
     toSettle,
     docs: `${REFERENCE_PAGE}#${anchorOf(cause)}`,
   };

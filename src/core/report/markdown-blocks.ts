@@ -3,15 +3,18 @@ import { latestStep } from '../analysis/rollouts/revisions';
 import { commandsOf } from '../fixes/command';
 import type { Evidence, Finding } from '../model/finding';
 import { fullName, sameRef, type ObjectRef } from '../model/ref';
+import type { Timeline } from '../model/timeline';
 import type { World } from '../world/world';
 import { fileName, withoutFolders, withoutKubeconfig, withoutKubeconfigFlag } from './markdown-paths';
 import { code, fenced, inertCommand, prose } from './markdown-text';
+import { entryWords, leadSentence, mainEntries, MARK_WORDS, markOf, spanWords, utcTime } from './timeline';
 
 // A chat message holds about 4,000 characters, and people read fewer.
 const MAX_LINKS = 5;
 const MAX_ROOT_EVIDENCE = 3;
 const MAX_CHANGES = 4;
 const MAX_OTHERS = 5;
+const MAX_ENTRIES = 6;
 const MAX_SENTENCE = 300;
 const MAX_QUOTE = 240;
 const MAX_FIX_LINES = 12;
@@ -104,4 +107,22 @@ export function othersBlock(chains: readonly (readonly Finding[])[]): string {
     return `${where ? `${code(where, 120)}: ` : ''}${prose(ownWords(root, root.brief), 120)} (${root.severity})`;
   });
   return section('Also found', lines, MAX_OTHERS);
+}
+
+export function endedBlock(findings: readonly Finding[], now: number | undefined): string {
+  const lines = findings.flatMap((finding) => {
+    const { subject, cause, summary, until } = finding;
+    if (!until || !subject) return [];
+    return `${code(fullName(subject), 120)}, ${code(cause)}, ${spanWords(finding, now)}. ${prose(summary, MAX_QUOTE)}`;
+  });
+  return section('Ended', lines, MAX_OTHERS);
+}
+
+export function timelineBlock(timeline: Timeline): string {
+  const lines = mainEntries(timeline, MAX_ENTRIES).map((entry) => {
+    const mark = markOf(timeline, entry);
+    return `${utcTime(entry.at, timeline.now)}${mark ? `, ${MARK_WORDS[mark]}` : ''}: ${code(entryWords(entry), 120)}`;
+  });
+  const notes = [leadSentence(timeline), timeline.reach].filter(Boolean).join(' ');
+  return [section('Timeline (UTC)', lines, MAX_ENTRIES), notes].filter(Boolean).join('\n\n');
 }

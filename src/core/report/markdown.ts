@@ -5,11 +5,22 @@ import { fullName, sameRef } from '../model/ref';
 import { capitalized, counted } from '../util/format';
 import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
-import { changesBlock, fixBlock, list, othersBlock, ownWords, section, whyBlock } from './markdown-blocks';
+import {
+  changesBlock,
+  endedBlock,
+  fixBlock,
+  list,
+  othersBlock,
+  ownWords,
+  section,
+  timelineBlock,
+  whyBlock,
+} from './markdown-blocks';
 import { withoutFolders } from './markdown-paths';
 import { code, fenced, prose } from './markdown-text';
 import { checkedLines } from './checked';
 import { cleanBill, routeSteps } from './probe';
+import { endedSentence } from './timeline';
 
 /** How far a report can be trusted to be so at the time that it gives. */
 export type Currency = 'current' | 'recorded' | 'stale';
@@ -46,7 +57,7 @@ export function reportMarkdown(world: World, scope: Scope, report: Report, optio
     Where: whereOf(world, scope, root),
     When: whenOf(world, root, currency),
   };
-  const calm = options.calm ?? calmOf(world, scope, report, isOnlyProbes);
+  const calm = options.calm ?? calmOf(world, scope, report, isOnlyProbes) + endedSentence(scope, findings);
   return [
     `**${root ? `${isProblem(root) ? capitalized(root.severity) : 'No proven cause. A lead'}: ` : ''}${prose(root ? ownWords(root, root.summary) : calm, MAX_VERDICT)}**`,
     currency === 'stale' && '**Stale:** the cluster had stopped answering, so this may be out of date.',
@@ -55,6 +66,8 @@ export function reportMarkdown(world: World, scope: Scope, report: Report, optio
     root && changesBlock(world, [root.subject, workload?.ref], workload?.ref),
     root && fixBlock(root),
     othersBlock(faults.filter((each) => each !== chain)),
+    endedBlock(findings, world.now),
+    report.timeline && (root || scope.sinceMs) && timelineBlock(report.timeline),
     isOnlyProbes && routesBlock(world, findings),
     !root && !isOnlyProbes && coverage.length > 0 && prose(checkedLines(world, scope).join(' '), 800),
     advice.length > 0 && `**The output of these would help**\n\n${fenced(advice.slice(0, 5))}`,

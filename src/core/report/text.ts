@@ -7,12 +7,22 @@ import type { Origin } from '../model/origin';
 import { fullName, sameRef } from '../model/ref';
 import { shellLine, type Shell } from '../model/shell';
 import type { ProbeRecord } from '../model/stream';
-import { counted, oneLine } from '../util/format';
+import { clipped, counted, oneLine } from '../util/format';
 import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
 import { checkedLines } from './checked';
 import { foldChains } from './folding';
 import { cleanBill, routeSteps } from './probe';
+import {
+  endedSentence,
+  entryWords,
+  leadSentence,
+  mainEntries,
+  MARK_WORDS,
+  markOf,
+  spanWords,
+  utcTime,
+} from './timeline';
 
 export type Tone = Severity | 'strong' | 'faint' | 'command';
 
@@ -24,10 +34,14 @@ export interface TextStyle {
 /** Text is cleaned before it is painted, so that the only terminal codes are ours. */
 type Line = string | readonly { text: string; tone?: Tone }[];
 
+const MAX_ENTRIES = { usual: 6, asked: 20 };
+const MAX_ENTRY_LENGTH = 160;
+
 const PLAIN: TextStyle = { shell: 'posix', paint: (text) => text };
 
 /** A report for a terminal. */
-export function reportText(world: World, scope: Scope, { findings, gaps }: Report, style = PLAIN): string {
+export function reportText(world: World, scope: Scope, report: Report, style = PLAIN): string {
+  const { findings, gaps } = report;
   const workload = scope.target && world.workload(world.rolloutOf(scope.target));
   const status = workload && rolloutLine(workload);
   const { probes, coverage } = world.observations;
@@ -41,10 +55,12 @@ export function reportText(world: World, scope: Scope, { findings, gaps }: Repor
       : [
           [
             allClear(world, scope, gaps.length > 0) +
+              endedSentence(scope, findings) +
               (findings.some(isProblem) ? ' Only the view of it through watches is at fault.' : ''),
             ...checkedLines(world, scope),
           ],
         ]),
+    ...timelineBlocks(scope, report),
     ...(gaps.length > 0 ? [[isOnlyProbes ? 'Not tested:' : 'Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
   ];
   return printed(blocks, style);
@@ -79,6 +95,28 @@ function printed(blocks: readonly Line[][], style: TextStyle): string {
       ? oneLine(line)
       : line.map(({ text, tone }) => (tone ? style.paint(oneLine(text), tone) : oneLine(text))).join('');
   return blocks.map((lines) => lines.map(print).join('\n')).join('\n\n');
+}
+
+/** For one object that has a problem, and wherever the past was asked for. */
+function timelineBlocks({ target, sinceMs }: Scope, { timeline, findings }: Report): Line[][] {
+  if (!timeline || !(sinceMs || (target && findings.some(isProblem) && timeline.entries.length > 0))) return [];
+  const shown = mainEntries(timeline, sinceMs ? MAX_ENTRIES.asked : MAX_ENTRIES.usual);
+  const total = timeline.entries.length + timeline.omitted;
+  const lines = shown.map((entry): Line => {
+    const mark = markOf(timeline, entry);
+    return [
+      { text: `  ${utcTime(entry.at, timeline.now)}`, tone: 'faint' },
+      { text: mark ? ` [${MARK_WORDS[mark]}]` : '', tone: mark && 'strong' },
+      { text: ` ${clipped(entryWords(entry), MAX_ENTRY_LENGTH)}` },
+    ];
+  });
+  return [
+    [
+      `Timeline (UTC${shown.length < total ? `, ${shown.length} of ${total} entries` : ''}):`,
+      ...lines,
+      ...[leadSentence(timeline), timeline.reach].flatMap((sentence) => (sentence ? `  ${sentence}` : [])),
+    ],
+  ];
 }
 
 function routeLines(probe: ProbeRecord, findings: readonly Finding[]): string[] {
@@ -116,8 +154,14 @@ function chainLines(world: World, chain: readonly Finding[], shell: Shell, targe
       { text: `  ${where ? `${where}: ` : ''}${root.brief}`, tone: 'strong' },
     ],
     ...chain.flatMap(findingLines),
-    ...(workload ? [`  Impact: ${fullImpact(world, workload)}`] : []),
-    ...root.fixes.flatMap((fix, index) => fixLines(fix, index === 0 ? 'Fix' : 'Or', shell)),
+    ...(root.until
+      ? [`  When: ${spanWords(root, world.now)}`]
+      : workload
+        ? [`  Impact: ${fullImpact(world, workload)}`]
+        : []),
+    ...root.fixes.flatMap((fix, index) =>
+      fixLines(fix, root.until ? 'Against a repeat' : index === 0 ? 'Fix' : 'Or', shell),
+    ),
   ];
 }
 

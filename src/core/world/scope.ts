@@ -1,4 +1,5 @@
 import type { Finding } from '../model/finding';
+import { JOURNAL_MS } from '../model/journal';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../model/ref';
 import { workloadsBehind } from './behind';
 import { dependenciesOf } from './dependencies';
@@ -8,11 +9,17 @@ import type { World } from './world';
 export interface Scope {
   namespace?: string;
   target?: ObjectRef;
+  /** Faults that ended within this time are reported too. */
+  sinceMs?: number;
 }
 
 export function scopeOf(target: ObjectRef): Scope {
   if (isCluster(target)) return {};
   return target.kind === 'Namespace' ? { namespace: target.name } : { target };
+}
+
+export function pastScopeOf(target: ObjectRef): Scope {
+  return { ...scopeOf(target), sinceMs: JOURNAL_MS };
 }
 
 /** Whether an object is the scope's business. For a pod that means its whole workload. */

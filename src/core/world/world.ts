@@ -60,6 +60,8 @@ export class World {
   readonly others: OtherFacts[] = [];
   /** Statuses, events and loose text alike. */
   readonly messages: Message[];
+  /** Events that only the timeline shows. */
+  readonly routineEvents: Message[] = [];
   /** The samples of the logs of pods that are still Ready, and the errors in them that are no background. */
   readonly samples: readonly Sampled[];
   readonly sampleErrors: readonly SampleErrors[];
@@ -84,7 +86,7 @@ export class World {
     this.messages = [
       ...observations.messages.filter(({ outdated }) => !outdated),
       ...observations.answers.flatMap((answer) =>
-        answer.type === 'log' && !isSample(answer) ? logMessages(answer) : [],
+        answer.type === 'log' && !isSample(answer) && !answer.isPast ? logMessages(answer) : [],
       ),
     ];
     this.answers = new Map(observations.answers.map((answer) => [topicKey(answer), answer]));
@@ -326,7 +328,7 @@ export class World {
 
   private index(facts: Facts): void {
     if (facts.type === 'event') {
-      this.messages.push(facts.message);
+      (facts.isRoutine ? this.routineEvents : this.messages).push(facts.message);
       return;
     }
     this.byRef.set(facts.ref, facts);

@@ -10,11 +10,12 @@ import type { ExplainedText, KeptText } from './explained-text';
 import { fixesIn, Frame, type Placement } from './frame';
 import { keptSourceOf, sessionOf, type KeptSource } from './kept-source';
 
-type Kept = { source: KeptSource; object: ObjectRef } | { text: KeptText | undefined };
+type Kept = { source: KeptSource; object: ObjectRef; withPast?: boolean } | { text: KeptText | undefined };
 
 /** The one diagnosis panel. It follows its object or its text for as long as it is open. */
 export class DiagnosisPanel implements vscode.Disposable {
   followed?: Located;
+  private withPast = false;
   private readonly frame: Frame;
   private readonly previews: PreviewHost;
   private text?: ExplainedText;
@@ -29,15 +30,15 @@ export class DiagnosisPanel implements vscode.Disposable {
       shown: () =>
         this.text
           ? { type: 'text', markdown: this.text.panelView.markdown }
-          : this.followed && { type: 'object', target: this.followed.object },
+          : this.followed && { type: 'object', target: this.followed.object, withPast: this.withPast },
       session: () => this.followed?.session,
       kept: () => this.kept(),
     });
   }
 
-  async show(located: Located, placement?: Placement): Promise<void> {
-    this.frame.open(`Diagnosis: ${located.object.name}`, placement);
-    await this.follow(located);
+  async show(located: Located, placement?: Placement, withPast = false): Promise<void> {
+    this.frame.open(`${withPast ? 'What happened' : 'Diagnosis'}: ${located.object.name}`, placement);
+    await this.follow(located, withPast);
   }
 
   /** Opens beside the active editor, which keeps the focus. */
@@ -55,7 +56,7 @@ export class DiagnosisPanel implements vscode.Disposable {
       const isStillEmpty = (): boolean => this.frame.isOpen && !this.followed && !this.text;
       if ('source' in kept) {
         const session = await sessionOf(sessions, kept.source);
-        if (isStillEmpty()) await this.follow({ session, object: kept.object });
+        if (isStillEmpty()) await this.follow({ session, object: kept.object }, kept.withPast === true);
       } else {
         if (!kept.text) throw new Error('This file was read once, from disk. Explain it again.');
         const text = await reopen(kept.text);
@@ -69,7 +70,7 @@ export class DiagnosisPanel implements vscode.Disposable {
     const { object } = this.followed;
     if (event.type === 'switched' || event.type === 'closed') this.dispose();
     if (event.type === 'crashed') this.drawAsStale();
-    if (event.type === 'restarted') from.tell('follow', object);
+    if (event.type === 'restarted') from.tell('follow', object, this.withPast);
     if (event.type !== 'diagnosis' || !sameRef(event.view.target, object)) return;
     this.previews.accept(event.view.preview);
     this.frame.draw(event);
@@ -83,10 +84,11 @@ export class DiagnosisPanel implements vscode.Disposable {
     this.frame.dispose();
   }
 
-  private async follow(located: Located): Promise<void> {
+  private async follow(located: Located, withPast: boolean): Promise<void> {
     if (located.session !== this.followed?.session) this.unfollow();
     this.followed = located;
-    await located.session.call('follow', located.object);
+    this.withPast = withPast;
+    await located.session.call('follow', located.object, withPast);
   }
 
   private followText(text: ExplainedText): void {
@@ -102,7 +104,11 @@ export class DiagnosisPanel implements vscode.Disposable {
     const { content } = this.frame;
     if (text) return { text: text.kept };
     if (!followed || content?.type !== 'diagnosis') return undefined;
-    return { source: keptSourceOf(followed.session, content.view.source), object: followed.object };
+    return {
+      source: keptSourceOf(followed.session, content.view.source),
+      object: followed.object,
+      withPast: this.withPast,
+    };
   }
 
   private drawAsStale(): void {
@@ -129,6 +135,7 @@ export class DiagnosisPanel implements vscode.Disposable {
     const { session, object } = this.followed;
     if (message.type === 'openTarget')
       return vscode.commands.executeCommand('watchglass.openYaml', addressOf(session, object));
+    if (message.type === 'whatHappened') return this.show(this.followed, { viewColumn: this.frame.column }, true);
     const { content } = this.frame;
     if (content?.type !== 'diagnosis') return undefined;
     const { changes } = content.view;

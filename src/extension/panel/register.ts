@@ -15,5 +15,9 @@ export function register(sessions: Sessions, _: vscode.ExtensionContext, panel: 
       if (target)
         await panel.show(target, { viewColumn: options?.viewColumn, preserveFocus: options?.preserveFocus === true });
     }),
+    command('whatHappened', async (argument: CommandArgument) => {
+      const target = await pickRollout(sessions, argument, 'What Happened?', true);
+      if (target) await panel.show(target, undefined, true);
+    }),
   ];
 }

@@ -3,7 +3,7 @@ import { MAX_ENTRIES, MAX_ENTRIES_OF_OWNER } from '../../../src/app/journal/entr
 import { MAX_FAULTS } from '../../../src/app/journal/fault-log';
 import { JournalKeeper } from '../../../src/app/journal/journal-keeper';
 import { FactStore } from '../../../src/cluster/watch/store';
-import { JOURNAL_MS } from '../../../src/core/model/timeline';
+import { JOURNAL_MS } from '../../../src/core/model/journal';
 import { Redactor } from '../../../src/core/redact/redactor';
 import {
   ago,

@@ -97,7 +97,7 @@ export function summarizeRevision(raw: Workload, identity: Identity): RevisionFa
     ...identity,
     statusMessages: creationFailures(raw, identity),
     number: numberOf(Number(revisionAnnotation(raw))),
-    isReused: REVISION_HISTORY in fieldsOf(fieldsOf(raw.metadata).annotations) || undefined,
+    firstNumber: numberOf(parseInt(scalarOf(fieldsOf(fieldsOf(raw.metadata).annotations)[REVISION_HISTORY]) ?? '')),
     desired,
     existing,
     ready,
