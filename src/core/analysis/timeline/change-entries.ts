@@ -13,7 +13,11 @@ const RESTART_MARK = /kubectl\.kubernetes\.io\/restartedAt/;
 
 export function changeEntries(world: World, workload: WorkloadFacts, from: number): TimelineEntry[] {
   const uses = revisionUses(world, workload);
+  const { ref, createdAt = 0, generation, owner } = workload;
+  // A CronJob's Job is no change that anyone made.
+  const isNew = uses.length === 0 && generation <= 1 && createdAt >= from && owner?.kind !== 'CronJob';
   return [
+    ...(isNew ? [{ at: createdAt, type: 'revision', subject: ref, text: 'Created' } as const] : []),
     ...configEdits(world, workload.ref).flatMap((edit) => (edit.at < from ? [] : configEntry(edit))),
     ...uses.flatMap((use, index): TimelineEntry[] =>
       use.at < from

@@ -9,6 +9,8 @@ import { BECAME_READY, LOST_READINESS } from './status-entries';
 import { stageOf, type Stage } from './traces';
 
 const MAX_TEXT = 240;
+/** The kubelet names the pod, which the entry does already. */
+const OWN_POD = / in pod \S{1,320}\([\da-f-]{32,36}\)/;
 const TYPE_OF_STAGE: Partial<Record<Stage, EntryType>> = {
   run: 'exit',
   readiness: 'readiness',
@@ -48,7 +50,7 @@ export function eventEntries(events: readonly Message[], episodes: readonly Epis
     const type = typeOf(event, !!isFailure);
     if (!type) return [];
     const known = subject?.kind === 'Node' ? NODE_TEXTS[reason] : undefined;
-    const text = known ?? clippedInside(oneLine(event.text).trim() || reason, MAX_TEXT);
+    const text = known ?? clippedInside(oneLine(event.text.replace(OWN_POD, '')).trim() || reason, MAX_TEXT);
     // A repeated step is two moments, where a repeated failure is a stretch of time.
     if (known || type === 'scale')
       return [...new Set([firstAt, lastAt])].map((at) => ({ at, type, subject, text, isFailure }));

@@ -70,7 +70,18 @@ test('a report gives the verdict, the impact, where and when, the chain, the cha
 
     **Also found**
 
-    - \`Watches through lab\`: watches stall on HTTP/2 (error)"
+    - \`Watches through lab\`: watches stall on HTTP/2 (error)
+
+    **Timeline (UTC)**
+
+    - 07:36:05: \`deployment/checkout: Revision 1 was created\`
+    - 07:36:11: \`deployment/checkout: 2 pods: Became Ready\`
+    - 07:36:13, change before it: \`deployment/checkout: Revision 2: POOL_SIZE "10" → "1O"\`
+    - 07:36:13: \`deployment/checkout: Scaled up replica set checkout-7d64f9fd54 from 0 to 1\`
+    - 07:36:16, first failure: \`pod/checkout-7d64f9fd54-j95vv: Back-off restarting failed container app (×13)\`
+    - 07:37:28: \`pod/checkout-7d64f9fd54-j95vv: Container app exited with code 1\`
+
+    The first failure on record came 3 s after the change before it. That is a lead, and no proof. Events reach back about 60 min, if the cluster keeps them for the usual time. A pod keeps only its last exit and its last change of readiness."
   `);
 });
 
