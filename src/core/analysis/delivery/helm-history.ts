@@ -27,7 +27,8 @@ export function templatesSince(world: World, workload: WorkloadFacts, from: Revi
     : world.revisionsOf(workload.ref);
   const startOf = (template: RevisionFacts): number | undefined => {
     const isOlder = ({ createdAt = 0 }: RevisionFacts): boolean => createdAt > (template.createdAt ?? 0);
-    if (!template.isReused && !all.slice(all.indexOf(template)).some(isOlder)) return template.createdAt;
+    if (template.firstNumber === undefined && !all.slice(all.indexOf(template)).some(isOlder))
+      return template.createdAt;
     const pods = world.podsOf(workload.ref).filter((pod) => isOfRevision(pod, template.ref));
     return pods.length > 0 ? Math.min(...pods.map(({ createdAt = Infinity }) => createdAt)) : undefined;
   };

@@ -4,6 +4,7 @@ import type { TimelineEntry } from '../../model/timeline';
 import { clipped, listed } from '../../util/format';
 import type { World } from '../../world/world';
 import { configEdits, type ConfigEdit } from '../config-edits';
+import { helmReleaseOf, isPending, type HelmRelease } from '../delivery/helm-releases';
 import { changeText, templateChanges } from '../rollouts/changes';
 import { revisionUses, type RevisionUse } from './revision-uses';
 
@@ -18,6 +19,7 @@ export function changeEntries(world: World, workload: WorkloadFacts, from: numbe
   const isNew = uses.length === 0 && generation <= 1 && createdAt >= from && owner?.kind !== 'CronJob';
   return [
     ...(isNew ? [{ at: createdAt, type: 'revision', subject: ref, text: 'Created' } as const] : []),
+    ...helmEntries(helmReleaseOf(world, workload), from),
     ...configEdits(world, workload.ref).flatMap((edit) => (edit.at < from ? [] : configEntry(edit))),
     ...uses.flatMap((use, index): TimelineEntry[] =>
       use.at < from
@@ -36,6 +38,22 @@ export function useText({ revision, number, isRollback }: RevisionUse, before: R
     .toSorted((a, b) => Number(a.area === 'metadata') - Number(b.area === 'metadata'))
     .map((change) => (RESTART_MARK.test(change.label) ? 'a restart' : clipped(changeText(change), MAX_CHANGE_LENGTH)));
   return changes.length > 0 ? `${name}${back}: ${few(changes)}` : `${name}${back || ' was created'}`;
+}
+
+/** A release is no object of the cluster, so its namespace stands for it. */
+export function helmEntries(release: HelmRelease | undefined, from: number): TimelineEntry[] {
+  if (!release) return [];
+  const common = { type: 'helm', subject: { kind: 'Namespace', name: release.namespace } } as const;
+  return release.revisions
+    .flatMap((revision): TimelineEntry[] => {
+      const { number, status, createdAt, modifiedAt } = revision;
+      const name = `Helm release ${release.name}, revision ${number}`;
+      return [
+        { ...common, at: createdAt, text: `${name}${isPending(revision) ? `, still ${status}` : ''}` },
+        ...(status === 'failed' ? [{ ...common, at: modifiedAt, text: `${name} failed`, isFailure: true }] : []),
+      ];
+    })
+    .filter(({ at }) => at >= from);
 }
 
 function configEntry({ object, at, manager, isCreation, changes }: ConfigEdit): TimelineEntry {

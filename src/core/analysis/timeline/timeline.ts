@@ -5,7 +5,8 @@ import { append, compareText } from '../../util/collections';
 import { capitalized } from '../../util/format';
 import type { Scope } from '../../world/scope';
 import type { World } from '../../world/world';
-import { changeEntries } from './change-entries';
+import { helmReleases } from '../delivery/helm-releases';
+import { changeEntries, helmEntries } from './change-entries';
 import type { Episode } from './episodes';
 import { eventEntries, watchEntries } from './event-entries';
 import { workloadOf, type Members } from './members';
@@ -24,8 +25,8 @@ const ALIKE_MS = 60_000;
 /** An event and a status may tell of one moment. */
 const SAME_MOMENT_MS = 5000;
 
-export function isChange({ type }: TimelineEntry): boolean {
-  return type === 'revision' || type === 'config' || type === 'helm';
+export function isChange({ type, isFailure }: TimelineEntry): boolean {
+  return !isFailure && (type === 'revision' || type === 'config' || type === 'helm');
 }
 
 /** Of the last hour or the scope's own span, and further back to where the reported fault begins. */
@@ -48,6 +49,10 @@ export function timelineOf(
     world,
     [
       ...members.workloads.flatMap((ref) => changesOf(ref, from)),
+      // A release may have no workload.
+      ...helmReleases(world).flatMap((release) =>
+        !scope.target && (scope.namespace ?? release.namespace) === release.namespace ? helmEntries(release, from) : [],
+      ),
       ...[...members.pods, ...world.nodes]
         .flatMap(statusEntries)
         .filter(({ subject, at }) => subject?.kind !== 'Node' || members.has(subject, at)),
@@ -120,7 +125,10 @@ function leadOf(
   changes: TimelineEntry[],
   scalings: readonly TimelineEntry[],
 ): TimelineEntry | undefined {
-  const change = changes.sort(inOrder).findLast((each) => each.at <= at);
+  const change = changes
+    .filter(isChange)
+    .sort(inOrder)
+    .findLast((each) => each.at <= at);
   if (change && at - change.at < ROLLOUT_MS) return change;
   return scalings.findLast((each) => each.at <= at && at - each.at < SCALE_LEAD_MS) ?? change;
 }

@@ -15,6 +15,8 @@ export interface Scenario {
   says?: RegExp[];
   /** The whole report from a view of kubectl's, where that shows less than the cluster does. */
   pasted?: Partial<Record<'describe' | 'yaml' | 'json', string[]>>;
+  /** Its fault is over by the time of the diagnosis, which therefore looks this far back. */
+  sinceMs?: number;
   /** Custom kinds that kubectl's views show too, with commas between them. */
   kinds?: string;
   /** Must reach no report and no recording. */
@@ -38,12 +40,12 @@ export function wordsOf(finding: any): string {
 /** Waits for the scenario's findings, and gives the report. Other scenarios may share the namespace unless `alone`. */
 export function awaitFindings(
   { namespace }: Stage,
-  scenario: Pick<Scenario, 'findings' | 'says'>,
+  scenario: Pick<Scenario, 'findings' | 'says' | 'sinceMs'>,
   { alone = true, save }: { alone?: boolean; save?: string } = {},
 ): Promise<{ findings: any[]; gaps: string[] }> {
   const subjects = new Set(scenario.findings.map((line) => line.split('/').at(-1)));
   const check = async () => {
-    const result = await diagnose({ namespace, save });
+    const result = await diagnose({ namespace, save, sinceMs: scenario.sinceMs });
     const report: any = reportJson(result.report, result.world.observations.probes);
     const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
     const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
