@@ -16,14 +16,19 @@ export interface LogEntry {
 }
 
 const INDENTED = /^(?:\s|[})\]]|$)/;
-const FRAME = /^\s+(?:at |File "|from |\.\.\. \d|\/)|^\W*$|^Traceback \(/;
+const FRAME =
+  /^\s+(?:at |File "|from |\.\.\. \d|\/)|^\W*$|^Traceback \(|^goroutine \d|^created by |^[\w./*()-]+\(.*\)$/;
 const TRACE =
-  /^(?:Traceback \(|Caused by: |During handling of|The above exception|goroutine \d|created by |[\w./*()-]+\(.*\)$|[\w.$]{0,200}(?:Error|Exception)\b)/;
+  /^(?:Traceback \(|Caused by: |During handling of|The above exception|goroutine \d|created by |[\w./*()-]+\(.*\)$|(?:\[[\w-]{1,40}\] )?[\w.$:]{0,200}(?:Error|Exception)\b)/;
 /** A trace is written at once. */
 const TRACE_MS = 100;
 const MAX_TRACE_LINES = 6;
 /** Probes and scrapes pass while all else fails. */
 const MONITORING = /\/(?:_?health\w*|ready\w?|readiness|live\w?|liveness|ping|metrics|prometheus)\/?$/i;
+
+/** Like an answer of 4xx, these are the client's doing: a port check, a missing file, a caller that left. */
+const OF_CLIENTS =
+  /TLS handshake error from \S+ EOF|open\(\) ".*" failed \(2: |directory index of |ClientAbortException|client (?:prematurely )?closed/;
 
 const known = new WeakMap<readonly string[], readonly LogEntry[]>();
 
@@ -52,7 +57,7 @@ function readEntries({ lines, times = [], sampledAt }: LogSample): LogEntry[] {
     const request = requestOfLine(text);
     hasEnded = !!request;
     if (request && (text.includes('kube-probe/') || MONITORING.test(request.path ?? ''))) return;
-    const level = inferredLevel(text, request);
+    const level = !request && OF_CLIENTS.test(text) ? 'info' : inferredLevel(text, request);
     const isError = level === 'error' || level === 'fatal';
     const hasPattern = isError || (level === 'warning' && !request);
     const pattern = hasPattern ? patternOfLine(text, request) : undefined;

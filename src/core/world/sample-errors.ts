@@ -14,8 +14,10 @@ const RISE = 5;
 /** Programs retry for this long after their pod is Ready. */
 const SETTLE_MS = 15_000;
 const START_UP_MS = 120_000;
-/** A line of progress with each error makes half. */
-const DOMINANT_LINES = 0.45;
+/** A line of progress with each error makes half, and a request may have two. */
+const DOMINANT_LINES = { ofRequests: 0.3, other: 0.45 };
+const OF_A_REQUEST = /\brequest\b.{0,60}\bfailed|\b(?:status|HTTP)\W{1,3}5\d\d\b|Internal Server Error/i;
+const LINES_PER_REQUEST = 8;
 const DOMINANT_REQUESTS = 0.25;
 /** A quiet program's periodic task may fail this often, and be all that it logs. */
 const BACKGROUND_PER_MINUTE = 12;
@@ -48,6 +50,11 @@ export interface SampleErrors extends Sampled {
   isDominant: boolean;
 }
 
+interface Selector {
+  isRequests: boolean;
+  has: (entry: LogEntry) => boolean;
+}
+
 /** `siblings` are the samples of the same workload. */
 export function errorsInSample(sampled: Sampled, siblings: readonly Sampled[]): SampleErrors | undefined {
   const { sample, pod, container } = sampled;
@@ -60,14 +67,23 @@ export function errorsInSample(sampled: Sampled, siblings: readonly Sampled[]): 
   const all = servedEntries(sampled);
   const byKey = new Map<string, LogEntry[]>();
   for (const entry of all) if (entry.pattern) append(byKey, keyOf(entry), entry);
-  const groups = [...byKey]
-    .flatMap(([key, entries]) => groupOf(sampled, key, entries, all, older) ?? [])
+  const frequent = new Set([...byKey].flatMap(([key, { length }]) => (length >= MIN_ERRORS ? key : [])));
+  const select = (key: string): Selector => ({ isRequests: key === REQUESTS, has: (entry) => keyOf(entry) === key });
+  // Names and other words in an error split it into many patterns.
+  const rare = {
+    isRequests: false,
+    has: (entry: LogEntry) => entry.isError && !entry.status && !frequent.has(keyOf(entry)),
+  };
+  const various = groupOf(sampled, rare, all, older);
+  const groups = [...frequent]
+    .flatMap((key) => groupOf(sampled, select(key), all, older) ?? [])
+    .concat(various ?? [])
     .sort((a, b) => Number(b.isRequests) - Number(a.isRequests) || b.entries.length - a.entries.length);
   const errors = groups.filter(({ last }) => last.isError);
   const requests = errors.find(({ isRequests }) => isRequests);
-  const failing = requests && shareOf(requests) >= DOMINANT_REQUESTS ? requests : undefined;
+  const failing = requests && failsRequests(requests, all) ? requests : undefined;
   const flood = failing ? [] : floodOf(sample, errors, all);
-  const alarms = new Set([...errors.filter(isNew), ...flood]);
+  const alarms = new Set([...errors.filter((group) => group !== various && isNew(group)), ...flood]);
   if (failing) alarms.add(failing);
   // What is logged with most failed requests says why they fail, at whatever level.
   const least = requests && alarms.has(requests) ? requests.perMinute / 2 : Infinity;
@@ -101,31 +117,28 @@ function keyOf({ status = 0, pattern = '' }: LogEntry): string {
 }
 
 /** What a group's share is taken of. */
-function peersOf(key: string, entries: readonly LogEntry[]): readonly LogEntry[] {
-  return key === REQUESTS ? entries.filter(({ status }) => status) : entries;
+function peersOf({ isRequests }: Selector, entries: readonly LogEntry[]): readonly LogEntry[] {
+  return isRequests ? entries.filter(({ status }) => status) : entries;
 }
 
 /** Undefined for errors that are few, or have stopped. */
 function groupOf(
   sampled: Sampled,
-  key: string,
-  own: readonly LogEntry[],
+  selector: Selector,
   all: readonly LogEntry[],
   older: readonly Sampled[],
 ): ErrorGroup | undefined {
-  const from = sampled.sample.sampledAt - WINDOW_MS;
-  if (own.filter(({ at }) => at >= from).length < MIN_ERRORS) return undefined;
-  const peers = peersOf(key, all);
-  const onset = onsetOf(own, peers);
-  const recent = peers.slice(onset).filter(({ at }) => at >= from);
-  const entries = recent.filter((entry) => keyOf(entry) === key);
+  const peers = peersOf(selector, all);
+  const onset = onsetOf(peers.filter(selector.has), peers);
+  const recent = peers.slice(onset).filter(({ at }) => at >= sampled.sample.sampledAt - WINDOW_MS);
+  const entries = recent.filter(selector.has);
   const [first, last] = [entries[0], entries.at(-1)];
   if (!first || !last || entries.length < MIN_ERRORS) return undefined;
   const gapMs = Math.max(1000, last.at - first.at) / (entries.length - 1);
   const group = {
     entries,
     last,
-    isRequests: key === REQUESTS,
+    isRequests: selector.isRequests,
     outOf: recent.length,
     perMinute: 60_000 / gapMs,
     beganAt: onset > 0 ? peers[onset]?.at : undefined,
@@ -133,7 +146,7 @@ function groupOf(
   const after = recent.length - 1 - recent.indexOf(last);
   const wasDue = (after * entries.length) / (recent.length - after) >= MIN_ERRORS;
   if (wasDue || (!group.isRequests && isOfStartUp(sampled, last, gapMs, after))) return undefined;
-  return { ...group, baseline: baselineOf(key, shareOf(group), older) };
+  return { ...group, baseline: baselineOf(selector, shareOf(group), older) };
 }
 
 /** The index among its peers at which an error's share rose most clearly, or 0 if it was always about the same. */
@@ -157,10 +170,10 @@ function isOfStartUp({ sample, pod }: Sampled, last: LogEntry, gapMs: number, en
   return sinceReady < SETTLE_MS || (sinceReady < START_UP_MS && isQuiet);
 }
 
-function baselineOf(key: string, share: number, older: readonly Sampled[]): ErrorGroup['baseline'] {
+function baselineOf(selector: Selector, share: number, older: readonly Sampled[]): ErrorGroup['baseline'] {
   return older.flatMap((sampled) => {
-    const peers = peersOf(key, servedEntries(sampled));
-    const count = peers.filter((entry) => keyOf(entry) === key).length;
+    const peers = peersOf(selector, servedEntries(sampled));
+    const count = peers.filter(selector.has).length;
     const due = share * peers.length;
     const hasIt = count > 0 && count * RISE > due;
     return hasIt || due >= MIN_ERRORS ? { pod: sampled.pod, count, outOf: peers.length, hasIt } : [];
@@ -171,6 +184,14 @@ function isNew({ beganAt, baseline }: ErrorGroup): boolean {
   return beganAt !== undefined || baseline?.hasIt === false;
 }
 
+/** A program may log only the requests that fail, or the calls of its own that do. */
+function failsRequests(requests: ErrorGroup, all: readonly LogEntry[]): boolean {
+  const { entries } = requests;
+  const logged = all.filter(({ at }) => at >= (entries[0]?.at ?? 0)).length;
+  const logsSuccess = all.some(({ status = 500 }) => status < 500);
+  return shareOf(requests) >= DOMINANT_REQUESTS && (logsSuccess || entries.length * LINES_PER_REQUEST >= logged);
+}
+
 /** The errors that are most of a log, unless its requests are seen to succeed. */
 function floodOf(sample: LogSample, errors: readonly ErrorGroup[], all: readonly LogEntry[]): ErrorGroup[] {
   const groups = errors.filter(
@@ -179,9 +200,12 @@ function floodOf(sample: LogSample, errors: readonly ErrorGroup[], all: readonly
   const sum = (of: (group: ErrorGroup) => number): number => groups.reduce((total, group) => total + of(group), 0);
   const count = sum(({ entries }) => entries.length);
   const since = Math.min(...groups.map(({ entries }) => entries[0]?.at ?? 0));
-  const served = all.filter(({ at, status = 500 }) => at >= since && status < 400).length;
+  const served = all.filter(({ at, status = 500 }) => at >= since && status < 500).length;
   const isFrequent = count >= MIN_ERRORS * 2 && sum(({ perMinute }) => perMinute) > BACKGROUND_PER_MINUTE;
-  return isFrequent && sum(shareOf) >= DOMINANT_LINES && served * 2 < count ? groups : [];
+  const isOfRequests = groups.some(({ last }) => OF_A_REQUEST.test(sample.lines[last.indexes[0] ?? 0] ?? ''));
+  return isFrequent && sum(shareOf) >= DOMINANT_LINES[isOfRequests ? 'ofRequests' : 'other'] && served * 2 < count
+    ? groups
+    : [];
 }
 
 function isTelemetry({ lines }: LogSample, { indexes }: LogEntry): boolean {

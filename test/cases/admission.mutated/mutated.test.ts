@@ -26,6 +26,8 @@ function crashing(env: object[], log: string, others: object[] = [webhook('apm')
 test.for([
   ['NODE_OPTIONS', '--require /apm/hook.js', "Error: Cannot find module '/apm/hook.js'"],
   ['POOL_SIZE', 'x', 'FATAL POOL_SIZE must be a number'],
+  ['LOG_FORMAT', 'ecs', 'panic: unknown log format "ecs"'],
+  ['HTTPS_PROXY', 'http://proxy.corp:3128', 'FATAL proxy.corp sent 407'],
   [
     'JAVA_TOOL_OPTIONS',
     '-javaagent:/apm/agent.jar',
@@ -51,6 +53,16 @@ test.for([
   ['JOB_COMPLETION_INDEX', '3', 'FATAL no shard for JOB_COMPLETION_INDEX'],
 ])('does not blame %s', ([name, value, log]) => {
   expect(crashing([{ name, value }], log).outline).toEqual(CRASH);
+});
+
+test('does not blame an injected address for the outage of its Service', () => {
+  const service = k.object('Service', 'vault', { selector: { app: 'vault' }, ports: [{ port: 8200 }] }, {});
+  const env = [{ name: 'VAULT_ADDR', value: 'http://vault.prod:8200' }];
+  const log = 'FATAL dial tcp vault.prod:8200: connect: connection refused';
+  const causes = (...others: object[]) =>
+    crashing(env, log, [webhook('apm'), ...others]).findings.map(({ cause }) => cause);
+  expect(causes()).toContain('admission.mutated');
+  expect(causes(service)).not.toContain('admission.mutated');
 });
 
 const withWebhooks = (...webhooks: object[]) =>
@@ -115,6 +127,17 @@ test('does not blame a LimitRange for the template’s own limit', () => {
     range(),
   ];
   expect(k.diagnose(objects).outline).toEqual(k.stalling('container.oom-killed'));
+});
+
+test.for([
+  [600, k.stalling('admission.mutated')],
+  [60, []],
+] as const)('an injected init container that has run for %d s', ([seconds, outline]) => {
+  const pod = k.pod('a', k.waiting('PodInitializing'), {
+    spec: { initContainers: [{ name: 'wait', image: 'mesh/wait:1' }] },
+    status: { initContainerStatuses: [{ name: 'wait', ...k.running(seconds), ready: false }] },
+  });
+  expect(k.diagnose([...k.stuck(), pod, webhook('mesh')]).outline).toEqual(outline);
 });
 
 test('offers no patch for a container that the template lacks', () => {

@@ -51,6 +51,27 @@ test.for<[string, string[], string[], object?]>([
     everyNth(6, 300, () => 'ERROR pods is forbidden: User "ada" cannot list resource "pods" in API group ""'),
     [],
   ],
+  [
+    'errors with a name in each',
+    repeated(52, (index) => `ERROR no basket of ${'xyz'.repeat(1 + (index % 26))}`),
+    [ERROR],
+  ],
+  [
+    'requests that fail in words',
+    repeated(20, (index) => [info(index), 'INFO loading', 'ERROR request failed: no tax']),
+    [ERROR],
+  ],
+  [
+    'a call that fails now and then, and alone has a status',
+    everyNth(20, 300, () => 'ERROR method=GET path=/rates status=503'),
+    [],
+  ],
+  [
+    'nginx’s errors for 404',
+    repeated(40, () => ['[error] 29#29: *1 open() "/srv/x" failed (2: No such file or directory)', access(404)]),
+    [],
+  ],
+  ['port checks', repeated(60, () => 'http: TLS handshake error from 10.1.0.4:5121: EOF'), []],
   ['an empty log', [], []],
 ])('%s', ([, lines, outline, options]) => {
   expect(logging(lines, options).outline).toEqual(outline);
@@ -62,6 +83,20 @@ test('gives the rates, and the deepest line of the trace that comes with each 5x
   const { first, evidence } = logging(repeated(30, () => [trace, access(500)]));
   expect(first.summary).toBe("Container main is Ready but answers 100% of its requests with 5xx: KeyError: 'EURO'");
   expect(evidence).toContain('30 of 30 requests got 5xx, 30 a minute');
+});
+
+test.for([
+  [
+    'http: panic serving 10.1.0.4:5121: nil map\ngoroutine 7 [running]:\npanic({0x6b, 0x7c})\n\t/src/main.go:14',
+    'nil map',
+  ],
+  ['FATAL -- : [ab1]\n[ab1] NoMethodError (undefined method total)', 'NoMethodError (undefined method total)'],
+  [
+    'fail: Kestrel[13]\n      Unhandled.\n      System.NullReferenceException: no cart\n         at Cart.Get()',
+    'no cart',
+  ],
+])('quotes the reason in %j', ([trace, reason]) => {
+  expect(logging(repeated(30, () => trace)).first.summary.slice(-reason.length)).toBe(reason);
 });
 
 function rollingOut(before: string[], after: string[]) {

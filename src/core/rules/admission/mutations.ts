@@ -1,4 +1,6 @@
 // Where a container fails by something that its pod has and its template lacks.
+import { isDown } from '../../analysis/calls/backends';
+import { failedCalls } from '../../analysis/calls/failed-calls';
 import { isCurrentPod } from '../../analysis/current';
 import { fieldEvidence, logEvidence, messageEvidence, quote } from '../../analysis/evidence';
 import { exitEvidence, failedRuns, wasOomKilled, type FailedRun } from '../../analysis/failed-runs';
@@ -38,6 +40,8 @@ export type Mutation = { evidence: Evidence[] } & (
 );
 
 const PULL_FAILED = /ImagePull|ErrImage|InvalidImageName/;
+/** Without an error in its log, it may be slow until then. */
+const OVERDUE_SECONDS = { init: 300, other: 120 };
 const MASKED = '[redacted';
 const NOT_CREATED = /^CreateContainer/;
 /** The Job controller adds this one. */
@@ -60,10 +64,11 @@ export function failures(world: World): Failure[] {
     const does = wasOomKilled(run) ? 'runs out of memory' : 'crashes';
     return { pod, container, run, does, said: [...logged(pod, container, fatalIndexes), ...written] };
   });
-  const ofUnready = unreadyContainers(world).flatMap(({ pod, container, hasSettled }) => {
+  const ofUnready = unreadyContainers(world).flatMap(({ pod, container, hasSettled, seconds = 0 }) => {
     const said = hasSettled ? logged(pod, container, standingError) : [];
     const does = container.role === 'init' ? 'does not finish' : 'is not ready';
-    return said.length > 0 ? { pod, container, does, said } : [];
+    const isOverdue = seconds > OVERDUE_SECONDS[container.role === 'init' ? 'init' : 'other'];
+    return said.length > 0 || isOverdue ? { pod, container, does, said } : [];
   });
   const ofReady = world.sampleErrors.map(({ pod, container, sample, groups }): Failure => {
     const said = groups
@@ -112,7 +117,7 @@ export function mutationBehind(world: World, failure: Failure): Mutation | undef
     if (isDefault || isLowered)
       return { type: 'limit', limit, isDefault, isInTemplate: !!own, evidence: [note, exitEvidence(run)] };
   }
-  if (!template?.length) return undefined;
+  if (!template?.length || waitsOnOutage(world, failure)) return undefined;
   if (!own) {
     const added = field([], `Container ${container.name} (${container.image}) is not in ${lacks}`);
     return { type: 'container', evidence: [added, ...said.slice(0, 1), ...(run ? [exitEvidence(run)] : [])] };
@@ -127,7 +132,8 @@ export function mutationBehind(world: World, failure: Failure): Mutation | undef
     if (FROM_CONTROLLERS.has(name) || own.env.some((each) => each.name === name && mayBeSame(each.value, value)))
       continue;
     const signs = [name, ...partsOf(value).filter((part) => !declared.includes(part))];
-    const line = said.find(({ text }) => signs.some((sign) => hasWord(text, sign)));
+    const quoted = value && !declared.includes(value) ? [`"${value}"`, `'${value}'`] : [];
+    const line = said.find(({ text }) => [...signs, ...quoted].some((sign) => hasWord(text, sign)));
     if (!line) continue;
     const text = `${name}${value === undefined ? '' : `=${value}`} is not in ${lacks}`;
     return {
@@ -139,6 +145,18 @@ export function mutationBehind(world: World, failure: Failure): Mutation | undef
   return undefined;
 }
 
+/** What was added is sound, and the Service that it calls is down. */
+function waitsOnOutage(world: World, { pod, container }: Failure): boolean {
+  return failedCalls(world).some(
+    (call) =>
+      call.pod === pod &&
+      call.container === container.name &&
+      call.isFatal &&
+      !!call.service &&
+      isDown(world, call.service, pod),
+  );
+}
+
 function mayBeSame(a: string | undefined, b: string | undefined): boolean {
   return a === b || [a, b].some((value) => value?.includes(MASKED));
 }
@@ -148,7 +166,7 @@ function partsOf(value = ''): string[] {
   const parts = [
     value,
     ...value.split(/[\s,;]+/),
-    ...(value.match(/(?<=:\/\/)[\w.:-]+|(?<![\w/])\/\w[\w./-]+/g) ?? []),
+    ...(value.match(/(?<=:\/\/|@)[\w.-]+|(?<![\w/])\/\w[\w./-]+/g) ?? []),
   ];
   return parts.filter((part) => DISTINCTIVE.test(part) && !part.includes(MASKED));
 }
