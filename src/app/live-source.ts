@@ -11,6 +11,7 @@ import { isOfPods } from '../cluster/watch/watch-loop';
 import { Writer } from '../cluster/writer';
 import type { Diagnosis } from '../core/engine/diagnose';
 import type { HelmRevision } from '../core/evidence/helm-revisions';
+import { ConfigHistory } from '../core/evidence/config-history';
 import { summarize } from '../core/kinds/summarize';
 import { InputError } from '../core/model/input-error';
 import type { LoginWait } from '../core/model/login';
@@ -20,6 +21,7 @@ import { Redactor } from '../core/redact/redactor';
 import { SecondPass } from '../core/redact/second-pass';
 import type { JsonObject } from '../core/util/json';
 import { AnswerCache } from './answer-cache';
+import { ConfigReader } from './config-reader';
 import { ConnectionMonitor, isFailing } from './connection-monitor';
 import { NamespaceFallback } from './namespace-fallback';
 import { record } from './share/record';
@@ -49,6 +51,7 @@ export class LiveSource implements Source {
   private readonly redactor = new Redactor();
   private readonly secondPass = new SecondPass(this.redactor);
   private readonly answers: AnswerCache;
+  private readonly configReader: ConfigReader;
   private readonly watches: WatchSet;
   private readonly connection: ConnectionMonitor;
   private readonly deliveryCheck: DeliveryCheck;
@@ -69,11 +72,10 @@ export class LiveSource implements Source {
     this.discovery = new Discovery(this.client);
     this.writer = new Writer(this.client);
     setMaxListeners(0, this.closed.signal);
-    this.answers = new AnswerCache(
-      new EvidenceFetcher(this.client, this.redactor, this.discovery),
-      this.closed.signal,
-      () => this.onLookUp(),
-    );
+    const configHistory = new ConfigHistory(() => this.client.now());
+    const fetcher = new EvidenceFetcher(this.client, this.redactor, this.discovery, configHistory);
+    this.configReader = new ConfigReader(fetcher, this.closed.signal);
+    this.answers = new AnswerCache(fetcher, this.closed.signal, () => this.onLookUp());
     this.watches = new WatchSet(this.client, this.redactor, this.discovery, this.closed.signal, () =>
       this.onLoopChange(),
     );
@@ -159,6 +161,7 @@ export class LiveSource implements Source {
   }
 
   noteDiagnosis(diagnosis: Diagnosis): void {
+    if (this.contact().state === 'live') this.configReader.update(diagnosis.world.pods);
     if (this.contact().state === 'live') this.watches.journal.noteDiagnosis(diagnosis);
   }
 

@@ -71,7 +71,7 @@ export interface Source {
   /** Stays the same while only time passes and watches are renewed. */
   stamp(): string;
   observations(): Observations;
-  /** For the journal, which keeps the faults that end. */
+  /** For the journal, which keeps the faults that end, and the ConfigMaps that pods start well with. */
   noteDiagnosis?(diagnosis: Diagnosis): void;
   /** Answers turn up in later observations. The most pressing need comes first. */
   want(needs: readonly EvidenceRequest[]): void;

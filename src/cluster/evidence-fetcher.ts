@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConfigHistory } from '../core/evidence/config-history';
 import type { ApiGet, ApiReader, Masker } from '../core/evidence/source';
 import { sourceOf } from '../core/evidence/sources';
 import { messageOf } from '../core/model/input-error';
@@ -25,6 +26,7 @@ export class EvidenceFetcher {
     private readonly client: ApiClient,
     private readonly masker: Masker,
     private readonly discovery = new Discovery(client),
+    private readonly configHistory?: ConfigHistory,
   ) {}
 
   async fetch(request: EvidenceRequest, signal?: AbortSignal): Promise<Fetched> {
@@ -33,7 +35,8 @@ export class EvidenceFetcher {
     let denial = this.denials.get(permission);
     if (!denial || performance.now() >= denial.until) {
       try {
-        return { raw: await source.fetch(request, readerOf(this.client, this.discovery, signal), this.masker) };
+        const api = { ...readerOf(this.client, this.discovery, signal), configHistory: this.configHistory };
+        return { raw: await source.fetch(request, api, this.masker) };
       } catch (error) {
         if (!isDenied(error)) return { gap: source.gap(request, messageOf(error)), error };
         denial = { until: performance.now() + DENIED_RETRY_MS, error };

@@ -60,6 +60,8 @@ export interface DiagnosisView {
   timeline?: TimelineView;
   /** Faults that have ended are shown too. */
   showsPast?: boolean;
+  /** Edits of ConfigMaps that were seen while watching, the newest first. */
+  configChanges?: Omit<ChangesView, 'workload'>[];
   /** Is the rollout stuck, or only the view of it? */
   streams?: { answer: string; timing: RouteTiming; canProbe: boolean };
   /** What an all-clear covers. */

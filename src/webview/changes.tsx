@@ -3,7 +3,11 @@ import type { ChangesView } from '../protocol/panel';
 import { Evidence } from './chain';
 import { send } from './host';
 
-export function Changes({ title, items }: Omit<ChangesView, 'workload'>): JSX.Element {
+export function Changes({
+  title,
+  items,
+  canCompare,
+}: Omit<ChangesView, 'workload'> & { canCompare?: boolean }): JSX.Element {
   const severalContainers = new Set(items.flatMap(({ container }) => container ?? [])).size > 1;
   return (
     <section>
@@ -39,9 +43,11 @@ export function Changes({ title, items }: Omit<ChangesView, 'workload'>): JSX.El
           ))}
         </tbody>
       </table>
-      <button class="link" onClick={() => send({ type: 'openDiff' })}>
-        Compare the two revisions
-      </button>
+      {canCompare && (
+        <button class="link" onClick={() => send({ type: 'openDiff' })}>
+          Compare the two revisions
+        </button>
+      )}
     </section>
   );
 }

@@ -27,7 +27,14 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
   const isBusy = preview || repairs.some(({ state }) => state === 'applied' || state === 'waiting');
   const firstFix = isBusy ? undefined : fixes[0];
   const otherFixes = fixes.filter((fix) => fix !== firstFix && fix.id !== preview?.fixId);
-  const changed = changes && <Changes title={changes.title} items={changes.items} />;
+  const changed = (
+    <>
+      {view.configChanges?.map((each) => (
+        <Changes key={each.title} {...each} />
+      ))}
+      {changes && <Changes title={changes.title} items={changes.items} canCompare />}
+    </>
+  );
   const below = (index: number): JSX.Element => (
     <>
       {view.chainFixes[index]?.map((fix) => (

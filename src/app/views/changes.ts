@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import { configEdits } from '../../core/analysis/config-edits';
 import { changeText, REVISION_MARKS } from '../../core/analysis/rollouts/changes';
 import { latestStep } from '../../core/analysis/rollouts/revisions';
 import type { RevisionFacts } from '../../core/model/facts';
@@ -9,9 +10,11 @@ import { objectOf } from '../../core/util/json';
 import type { World } from '../../core/world/world';
 import type { ChangesView, EvidenceView } from '../../protocol/panel';
 import type { RevisionDiff } from '../../protocol/worker';
+import { clockTime } from './clock';
 
 /** A shorter value turns up in a line by chance. */
 const MIN_QUOTED_LENGTH = 2;
+const MAX_EDITS = 3;
 
 /** What a workload's latest rollout changed. `target` is what the panel is about, and so is not named again. */
 export function changesView(
@@ -31,6 +34,24 @@ export function changesView(
     title: `What changed${where} from revision ${step.from.number} to ${step.to.number}`,
     items: step.changes.map((change) => ({ ...change, quotedBy: said.find(({ text }) => quotes(text, change)) })),
   };
+}
+
+/** What the edits of a workload's ConfigMaps changed, where that is known. */
+export function configChangesViews(
+  world: World,
+  workload: ObjectRef,
+  evidence: readonly EvidenceView[],
+): Omit<ChangesView, 'workload'>[] {
+  const said = evidence.filter(({ from, text }) => from && !text.includes('ConfigMap'));
+  const views = configEdits(world, workload).flatMap(({ object, at, manager, changes }) => {
+    const items = changes?.map(({ key, before, after }) => {
+      const change: Change = { label: key, area: 'other', keys: [key], before, after };
+      return { ...change, quotedBy: said.find(({ text }) => quotes(text, change)) };
+    });
+    const title = `What changed in ConfigMap ${object.name} at ${clockTime(at)}${manager ? `, by ${manager}` : ''}`;
+    return items ? { title, items } : [];
+  });
+  return views.slice(-MAX_EDITS).toReversed();
 }
 
 function quotes(text: string, { after, area }: Change): boolean {

@@ -13,7 +13,7 @@ import type { World } from '../../core/world/world';
 import type { DiagnosisView } from '../../protocol/panel';
 import type { ConnectionState } from '../source';
 import type { Assessment } from './assessment';
-import { changesView } from './changes';
+import { changesView, configChangesViews } from './changes';
 import { clockTime } from './clock';
 import { findingView } from './finding';
 import { fixViews } from './fixes';
@@ -43,6 +43,7 @@ export function diagnosisView(
   const evidence = (chainViews[0] ?? []).flatMap((finding) => finding.evidence);
   // The root's own change says more than its victim's.
   const changed = health === 'healthy' ? [] : [root?.subject, workload?.ref].flatMap((ref) => ref ?? []);
+  const edited = findings.find(({ cause }) => cause === 'config.stale' && !root)?.subject ?? changed[0];
   const faults = all.filter(([head]) => head && isProblem(head)).length;
   const impact = workload
     ? fullImpact(world, workload)
@@ -73,6 +74,7 @@ export function diagnosisView(
     timeline: report.timeline && timelineView(report.timeline, target),
     showsPast: withPast,
     checked: root || contact.state === 'loading' ? undefined : checkedLines(world, scopeOf(target)).join(' '),
+    configChanges: edited ? configChangesViews(world, edited, evidence) : undefined,
     gaps: [
       ...report.gaps,
       ...(all.length > MAX_CHAINS ? [`Only the first ${MAX_CHAINS} of ${all.length} causes are shown`] : []),

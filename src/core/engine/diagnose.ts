@@ -6,7 +6,7 @@ import { lookUp } from '../analysis/look-up';
 import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
 import { historyRequests } from '../analysis/timeline/requests';
-import { topicKey } from '../evidence/sources';
+import { sourceOf, topicKey } from '../evidence/sources';
 import type { RequestEvidence } from '../model/detection';
 import { isProblem, type Finding, type Report } from '../model/finding';
 import type { EvidenceRequest } from '../model/observations';
@@ -18,6 +18,7 @@ import type { World } from '../world/world';
 import { gapsOf } from './gaps';
 import { groupHits, type Candidate, type RuleHit } from './group';
 import { linkCandidates } from './link';
+import { traceRoots } from './trace';
 
 interface Question {
   need: EvidenceRequest;
@@ -37,7 +38,7 @@ export class Diagnosis {
       for (const detection of rule.detect(world, request)) hits.push({ rule, detection });
     }
     this.candidates = groupHits(world, hits);
-    this.findings = linkCandidates(world, this.candidates);
+    this.findings = traceRoots(world, request, RULES, linkCandidates(world, this.candidates));
     this.askForHistory(request);
   }
 
@@ -56,7 +57,8 @@ export class Diagnosis {
     const isTarget = ({ about }: Question): number => Number(sameRef(about, scope.target));
     const reached = this.reachedFrom(scope);
     // What is asked of a healthy object must not use up the budget for a failing one's log.
-    const isRoutine = ({ need }: Question): number => Number('isRoutine' in need && !!need.isRoutine);
+    const isRoutine = ({ need }: Question): number =>
+      Number(('isRoutine' in need && !!need.isRoutine) || !!sourceOf(need).isAskedLast);
     const asked = this.questions
       .filter(
         ({ about }) =>

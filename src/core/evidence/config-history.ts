@@ -22,6 +22,7 @@ export interface KeyChange {
 }
 
 interface Version {
+  resourceVersion: number;
   writtenAt: number;
   values: Readonly<Record<string, string>>;
   binary: Readonly<Record<string, string>>;
@@ -36,6 +37,7 @@ interface Value {
 
 interface Entry {
   since: number;
+  resourceVersion: number;
   writtenAt: number;
   values: Map<string, Value>;
   changes: readonly KeyChange[];
@@ -53,6 +55,8 @@ export class ConfigHistory {
     mask: (key: string, value: string) => string,
   ): Pick<Entry, 'since' | 'changes'> | undefined {
     const known = this.entries.get(refKey(ref));
+    // Two reads may overtake each other.
+    if (known && version.resourceVersion < known.resourceVersion) return { since: known.since, changes: known.changes };
     this.entries.delete(refKey(ref));
     const values = valuesOf(version, known?.values, mask);
     if (!values) return undefined;
@@ -61,7 +65,13 @@ export class ConfigHistory {
     const changes = known ? [...known.changes, ...differences(known.values, values, at)].slice(-MAX_CHANGES) : [];
     const isCut = changes.length === MAX_CHANGES;
     const since = isCut ? (changes[0]?.at ?? at) : (known?.since ?? version.writtenAt);
-    this.entries.set(refKey(ref), { since, writtenAt: version.writtenAt, values, changes });
+    this.entries.set(refKey(ref), {
+      since,
+      resourceVersion: version.resourceVersion,
+      writtenAt: version.writtenAt,
+      values,
+      changes,
+    });
     const [oldest] = this.entries.keys();
     if (oldest && this.entries.size > MAX_CONFIG_MAPS) this.entries.delete(oldest);
     return { since, changes };

@@ -109,7 +109,7 @@ export async function readConfig(
     throw new Error('the server does not give metadata alone');
   const item = objectsOf(reply.items).find(({ metadata }) => objectOf(metadata).name === name);
   if (!item) return undefined;
-  const { creationTimestamp, managedFields } = objectOf(item.metadata);
+  const { creationTimestamp, managedFields, resourceVersion } = objectOf(item.metadata);
   const writes = objectsOf(managedFields).flatMap(dataWrite);
   const createdAt = timeOf(creationTimestamp);
   if (isSecret) return { name, createdAt, keys: [...new Set(writes.flatMap(({ keys }) => keys))], writes, quoted: [] };
@@ -128,7 +128,11 @@ export async function readConfig(
     keys: Object.keys({ ...values, ...binary }),
     writes,
     quoted: quoted.slice(0, MAX_QUOTED_KEYS),
-    history: api.configHistory?.note(ref, { writtenAt, values, binary }, masked),
+    history: api.configHistory?.note(
+      ref,
+      { resourceVersion: Number(resourceVersion), writtenAt, values, binary },
+      masked,
+    ),
   };
 }
 

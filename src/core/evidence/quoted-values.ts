@@ -4,6 +4,7 @@
 const MAX_SEARCHED = 200_000;
 const MAX_WHOLE_LENGTH = 200;
 const TOKENS = /\w(?:[\w.-]*\w)?(?::\d{2,5}(?!\w))?/g;
+const JSON_NAMES = /(?<=[{,] ?)"[\w.@-]{1,60}":/g;
 const COMMENT = /^\s*(?:#|\/\/|;)/;
 /** Errors have these words anyway. */
 const EVERYDAY =
@@ -12,7 +13,7 @@ const EVERYDAY =
 /** The longest part of `value` that one of the lines shows, and the line of the value that has it. */
 export function quotedPart(value: string, lines: readonly string[]): { part: string; line: string } | undefined {
   if (lines.length === 0) return undefined;
-  const text = lines.join('\n');
+  const text = lines.join('\n').replace(JSON_NAMES, ' ');
   const whole = value.trim();
   if (whole.length <= MAX_WHOLE_LENGTH && shows(text, whole, /^[a-z]{4,}$/i.test(whole) || isDistinctive(whole)))
     return { part: whole, line: whole };

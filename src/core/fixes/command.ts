@@ -87,6 +87,8 @@ function wordsOf(action: Action): string[] {
       return ['scale', one, `--replicas=${action.replicas}`];
     case 'resume':
       return ['rollout', 'resume', one];
+    case 'restart':
+      return ['rollout', 'restart', one];
     case 'uncordon':
       return ['uncordon', target.name];
     case 'untaint':

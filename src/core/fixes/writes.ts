@@ -45,6 +45,12 @@ export async function writeOf(action: Action, ref: ObjectRef, read: Read): Promi
       return patch({ spec: { replicas: action.replicas } });
     case 'resume':
       return patch({ spec: { paused: null } });
+    case 'restart': {
+      const annotations = {
+        'kubectl.kubernetes.io/restartedAt': new Date(action.at).toISOString().replace(/\.\d+/, ''),
+      };
+      return patch({ spec: { template: { metadata: { annotations } } } });
+    }
     case 'uncordon':
       return patch({ spec: { unschedulable: null } });
     case 'untaint': {

@@ -154,10 +154,11 @@ function summarizeContainer(
       hostPort: numberOf(hostPort),
     })),
     env: itemsOf(spec.env).map(({ name, value }) => ({ name: stringOf(name) ?? '', value: scalarOf(value) })),
-    mounts: itemsOf(spec.volumeMounts).map(({ mountPath, name, readOnly }) => ({
+    mounts: itemsOf(spec.volumeMounts).map(({ mountPath, name, readOnly, subPath, subPathExpr }) => ({
       path: stringOf(mountPath) ?? '',
       volume: stringOf(name) ?? '',
       readOnly: readOnly === true,
+      subPath: stringOf(subPath ?? subPathExpr),
     })),
     security: { ...fieldsOf(podSpec.securityContext), ...fieldsOf(spec.securityContext) },
     requests: scalarsOf(resources.requests),

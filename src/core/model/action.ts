@@ -27,6 +27,7 @@ export type Action = {
   | { type: 'setEnv'; container: string; name: string; value: string }
   | { type: 'scale'; replicas: number }
   | { type: 'resume' }
+  | { type: 'restart'; at: number }
   | { type: 'uncordon' }
   | { type: 'untaint'; taints: readonly Taint[] }
   /** `keptIn` is the ReplicaSet or ControllerRevision that has the template. */

@@ -125,7 +125,7 @@ export interface ContainerFacts {
   ports: readonly ContainerPort[];
   /** In the order of the spec, so that an index leads back to it. Secret values are masked. */
   env: readonly { name: string; value?: string }[];
-  mounts: readonly { path: string; volume: string; readOnly: boolean }[];
+  mounts: readonly { path: string; volume: string; readOnly: boolean; subPath?: string }[];
   /** Its security context, over that of its pod. */
   security: Wire<V1SecurityContext>;
   requests: Resources;

@@ -9,6 +9,7 @@ import type { Redactor } from './redactor';
 import { maskUnaccounted, shownBy, takesSecrets } from './unaccounted';
 
 type Log = Extract<EvidenceResult, { type: 'log' }>;
+type Config = Extract<EvidenceResult, { type: 'config' }>;
 
 /**
  * Masks what one object or one log alone does not give away: the copy of a password that only an object read later
@@ -26,6 +27,7 @@ export class SecondPass {
     const facts = observations.facts.map((each) => this.facts(each));
     const answers = observations.answers.map((answer): EvidenceResult => {
       if (answer.type === 'list') return { ...answer, facts: answer.facts.map((each) => this.facts(each)) };
+      if (answer.type === 'config') return this.config(answer);
       return answer.type === 'log' ? this.log(answer, facts) : answer;
     });
     const { journal } = observations;
@@ -50,6 +52,20 @@ export class SecondPass {
     const masked = { ...log, lines: isSafe ? copied : maskUnaccounted(copied, () => shownBy(facts, pod.namespace)) };
     this.logs.set(log, { secrets, masked });
     return masked;
+  }
+
+  private config(config: Config): Config {
+    const mask = (text: string | undefined): string | undefined =>
+      text && this.redactor.textWithoutCopies(text, config.workload.namespace);
+    const objects = config.objects.map(({ history, ...object }) => ({
+      ...object,
+      quoted: object.quoted.map(({ key, text }) => ({ key, text: mask(text) })),
+      history: history && {
+        ...history,
+        changes: history.changes.map((each) => ({ ...each, before: mask(each.before), after: mask(each.after) })),
+      },
+    }));
+    return { ...config, objects };
   }
 
   private facts(facts: Facts): Facts {

@@ -1,5 +1,6 @@
 import type { CauseId } from '../model/cause';
 import type { Detection, RequestEvidence } from '../model/detection';
+import type { Evidence, Finding } from '../model/finding';
 import type { Tier } from '../model/ranking';
 import type { World } from '../world/world';
 
@@ -21,4 +22,13 @@ export interface Rule {
   /** Orders root causes that nothing links. */
   tier?: Tier;
   detect(world: World, request: RequestEvidence): Iterable<Detection>;
+  /** For a change that only the finished chain can clear or convict. It runs on each chain, root first. */
+  trace?(world: World, request: RequestEvidence, chain: readonly Finding[]): Trace | undefined;
+}
+
+/** The root's cause, or else a change that is only worth a mention in the root's evidence. */
+export interface Trace {
+  cause?: Detection;
+  lead?: readonly Evidence[];
+  toSettle?: string;
 }

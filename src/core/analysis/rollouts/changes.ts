@@ -33,7 +33,7 @@ export function isRelaxation({ label, before, after }: Change): boolean {
 }
 
 /** `POOL_SIZE "10" → "1O"`. */
-export function changeText({ label, before, after }: Change): string {
+export function changeText({ label, before, after }: Pick<Change, 'label' | 'before' | 'after'>): string {
   if (before === undefined) return `${label} set to "${after}"`;
   return after === undefined ? `${label} "${before}" removed` : `${label} "${before}" → "${after}"`;
 }

@@ -9,7 +9,16 @@ export function suspectOf(
   fatal = '',
 ): Change | undefined {
   const changes = step?.changes.filter(({ area }) => area !== 'metadata') ?? [];
-  const own = changes.filter((change) => change.container === container);
+  const only = changes.length === 1 ? changes.find((change) => change.container === container) : undefined;
+  return quotedChange(step, container, fatal) ?? only;
+}
+
+export function quotedChange(
+  step: RevisionStep | undefined,
+  container: string | undefined,
+  fatal = '',
+): Change | undefined {
+  const own = step?.changes.filter((change) => change.area !== 'metadata' && change.container === container) ?? [];
   const isQuoted = (value: string): boolean =>
     value.length > 2
       ? hasWord(fatal, value)
@@ -17,8 +26,7 @@ export function suspectOf(
   return (
     own.find((change) => isNamedIn(fatal, change)) ??
     own.find(({ after = '' }) => isQuoted(after)) ??
-    own.find((change) => change.area === 'command' && addedWords(change).some(isQuoted)) ??
-    (changes.length === 1 ? own[0] : undefined)
+    own.find((change) => change.area === 'command' && addedWords(change).some(isQuoted))
   );
 }
 

@@ -94,7 +94,7 @@ function rolloutFinishedAt(workload: WorkloadFacts, revision: RevisionFacts): nu
 }
 
 /** The earliest time at which its trouble can have begun. */
-function failingSinceAtMost(world: World, pod: PodFacts): number | undefined {
+export function failingSinceAtMost(world: World, pod: PodFacts): number | undefined {
   const events = world.messagesAbout(pod).filter(({ reason }) => reason === 'BackOff');
   const starts = pod.containers.flatMap(({ name, restarts, state, lastTermination }) => {
     if (restarts === 0) return [];

@@ -1,10 +1,11 @@
+import { pointsAtConfig } from '../../analysis/config/ties';
 import { containerWords } from '../../analysis/container-words';
 import { changeEvidence, fieldEvidence, logEvidence, quote } from '../../analysis/evidence';
 import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../../analysis/failed-runs';
 import { fatalLine, withoutHeader } from '../../analysis/fatal-line';
 import { gist, lastLines, lastWords } from '../../analysis/last-words';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
-import { isNamedIn, suspectOf } from '../../analysis/rollouts/suspect-change';
+import { isNamedIn, quotedChange, suspectOf } from '../../analysis/rollouts/suspect-change';
 import { stepAfter } from '../../fixes/after-exit';
 import { rollBack } from '../../fixes/common';
 import type { Detection, RequestEvidence } from '../../model/detection';
@@ -63,7 +64,8 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
     .map(({ text }) => text)
     .join(' ');
   const step = stepThatBrought(world, pod, (change) => isNamedIn(quoted, change));
-  const suspect = suspectOf(step, container.name, quoted);
+  const isContested = step && pointsAtConfig(world, pod, container, step.from.createdAt, quoted);
+  const suspect = (isContested ? quotedChange : suspectOf)(step, container.name, quoted);
   const verb = exitCode === 0 ? 'keeps exiting' : run.isFinal ? 'failed' : 'crashes';
   const since = suspect ? ` since ${suspect.label} changed` : '';
   const code = exitCode === undefined ? '' : ` with exit code ${exitCode}`;

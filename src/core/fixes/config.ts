@@ -1,0 +1,50 @@
+// The way back from an edit of a ConfigMap or a Secret, and the way forward to it.
+import type { ConfigEdit } from '../analysis/config-edits';
+import type { Fix } from '../model/finding';
+import type { ObjectRef } from '../model/ref';
+import { counted, listed } from '../util/format';
+import type { World } from '../world/world';
+import { withCommands } from './command';
+import { patched } from './common';
+
+const MAX_NAMED = 3;
+
+/** `serving` pods started before the edit. */
+export function restoreConfig(
+  world: World,
+  user: ObjectRef,
+  { object, changes = [] }: Pick<ConfigEdit, 'object' | 'changes'>,
+  keys: readonly string[],
+  serving: number,
+): Fix[] {
+  const what = keys.length > MAX_NAMED ? 'values' : listed(keys);
+  const detail = [
+    world.workload(user)?.managerWarning && 'Do it in the source that it is deployed from.',
+    `Rolling ${user.name} back would not undo the edit.`,
+    serving > 0 && `Until then, do not restart the ${counted(serving, 'pod')} from before it.`,
+  ];
+  const known = changes.filter(({ key, before, isExact }) => keys.includes(key) && (isExact || before === undefined));
+  const data = Object.fromEntries(known.map(({ key, before }) => [key, before ?? null]));
+  const actions = known.length === keys.length ? patched(object, { data }, 'merge') : undefined;
+  // A preview shows no values of a ConfigMap, so this is a command to copy.
+  const { command } = withCommands({ title: '', actions }, world.observations);
+  const title = `Put back the earlier ${what} in ${object.kind} ${object.name}`;
+  return [{ title, detail: detail.filter(Boolean).join(' '), command }];
+}
+
+export function restart(world: World, user: ObjectRef): Fix {
+  const workload = world.workload(user);
+  const rolls =
+    ['Deployment', 'StatefulSet', 'DaemonSet'].includes(user.kind) &&
+    workload &&
+    workload.strategy !== 'OnDelete' &&
+    !workload.paused &&
+    !workload.partition;
+  if (!rolls || world.now === undefined)
+    return { title: `Replace the pods of ${user.name}, so that they take the new value` };
+  return {
+    title: `Restart ${user.name}, so that its pods take the new value`,
+    detail: workload.strategy === 'Recreate' ? 'Its strategy is Recreate, so all its pods stop first.' : undefined,
+    actions: [{ type: 'restart', target: user, at: world.now }],
+  };
+}
