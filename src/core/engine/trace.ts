@@ -1,3 +1,5 @@
+import { latestStep } from '../analysis/rollouts/revisions';
+import { rollBack } from '../fixes/common';
 import type { RequestEvidence } from '../model/detection';
 import { chainsOf, type Finding, type Fix } from '../model/finding';
 import { sameRef } from '../model/ref';
@@ -43,17 +45,19 @@ function traced(world: World, request: RequestEvidence, rules: readonly Rule[], 
     ];
   }
   // The cause is not in the template, so going back to an earlier one does not help.
-  const kept = (fixes: readonly Fix[]): Fix[] =>
-    fixes.filter(({ command, commands }) => ![command, ...(commands ?? [])].some((words) => words?.includes('undo')));
+  const moot = rollBack(world, latestStep(world, world.workload(finding.subject))).map(({ title }) => title);
+  const kept = ({ subject, fixes }: Finding): Fix[] =>
+    fixes.filter(({ title }) => !(sameRef(subject, finding.subject) && moot.includes(title)));
+  const changes = kept(root).filter(({ actions }) => actions?.every(({ type }) => type !== 'helmRollback'));
   const own = chain.find(({ subject, pods }) => sameRef(subject, finding.subject) && pods.length > 0);
   return [
     {
       ...finding,
       pods: own?.pods ?? finding.pods,
-      fixes: [...finding.fixes, ...kept(root.fixes).filter(({ actions }) => actions)],
+      fixes: [...finding.fixes, ...changes],
     },
     ...[{ ...root, causedBy: finding.id, toSettle: undefined }, ...effects].map((effect) => {
-      const fixes = kept(effect.fixes);
+      const fixes = kept(effect);
       return { ...effect, fixes: fixes.length > 0 ? fixes : [{ title: `Fix its cause: ${finding.brief}` }] };
     }),
   ];

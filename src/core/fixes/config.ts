@@ -1,11 +1,15 @@
 // The way back from an edit of a ConfigMap or a Secret, and the way forward to it.
 import type { ConfigEdit } from '../analysis/config-edits';
+import { helmReleaseOf, revisionAt } from '../analysis/delivery/helm-releases';
+import { latestStep } from '../analysis/rollouts/revisions';
 import type { Fix } from '../model/finding';
 import type { ObjectRef } from '../model/ref';
 import { counted, listed } from '../util/format';
 import type { World } from '../world/world';
 import { withCommands } from './command';
 import { patched } from './common';
+import { helmRollback, helmRollbackByHand } from './helm-rollback';
+import { revertInSource } from './source-revision';
 
 const MAX_NAMED = 3;
 
@@ -13,14 +17,14 @@ const MAX_NAMED = 3;
 export function restoreConfig(
   world: World,
   user: ObjectRef,
-  { object, changes = [] }: Pick<ConfigEdit, 'object' | 'changes'>,
+  edit: Pick<ConfigEdit, 'object'> & Partial<ConfigEdit>,
   keys: readonly string[],
   serving: number,
 ): Fix[] {
+  const { object, changes = [] } = edit;
   const what = keys.length > MAX_NAMED ? 'values' : listed(keys);
   const detail = [
-    world.workload(user)?.managerWarning && 'Do it in the source that it is deployed from.',
-    `Rolling ${user.name} back would not undo the edit.`,
+    `An earlier pod template of ${user.name} would meet the same edit.`,
     serving > 0 && `Until then, do not restart the ${counted(serving, 'pod')} from before it.`,
   ];
   const known = changes.filter(({ key, before, isExact }) => keys.includes(key) && (isExact || before === undefined));
@@ -29,7 +33,20 @@ export function restoreConfig(
   // A preview shows no values of a ConfigMap, so this is a command to copy.
   const { command } = withCommands({ title: '', actions }, world.observations);
   const title = `Put back the earlier ${what} in ${object.kind} ${object.name}`;
-  return [{ title, detail: detail.filter(Boolean).join(' '), command }];
+  return [...throughDeployer(world, user, edit), { title, detail: detail.filter(Boolean).join(' '), command }];
+}
+
+/** What deployed the edit can take it back, and would repeat it otherwise. */
+function throughDeployer(world: World, user: ObjectRef, { object, manager = '', at = 0 }: Pick<ConfigEdit, 'object'> & Partial<ConfigEdit>): Fix[] {
+  const workload = world.workload(user);
+  if (workload?.syncedBy && /^argocd|^(?:kustomize|helm)-controller$/.test(manager))
+    return [revertInSource(world, object.kind, workload.syncedBy)];
+  if (!workload?.helmRelease || !/^helm\d?$/i.test(manager)) return [];
+  const release = helmReleaseOf(world, workload);
+  const bad = release && revisionAt(release, at);
+  if (!bad) return [helmRollbackByHand(world, object.kind, workload.helmRelease, at)];
+  const isRolled = (latestStep(world, workload)?.to.createdAt ?? 0) >= bad.createdAt;
+  return [helmRollback(world, release, bad, isRolled ? [workload] : [])];
 }
 
 export function restart(world: World, user: ObjectRef): Fix {
