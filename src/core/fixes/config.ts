@@ -37,7 +37,11 @@ export function restoreConfig(
 }
 
 /** What deployed the edit can take it back, and would repeat it otherwise. */
-function throughDeployer(world: World, user: ObjectRef, { object, manager = '', at = 0 }: Pick<ConfigEdit, 'object'> & Partial<ConfigEdit>): Fix[] {
+function throughDeployer(
+  world: World,
+  user: ObjectRef,
+  { object, manager = '', at = 0 }: Pick<ConfigEdit, 'object'> & Partial<ConfigEdit>,
+): Fix[] {
   const workload = world.workload(user);
   if (workload?.syncedBy && /^argocd|^(?:kustomize|helm)-controller$/.test(manager))
     return [revertInSource(world, object.kind, workload.syncedBy)];

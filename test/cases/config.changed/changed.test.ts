@@ -18,6 +18,7 @@ import {
   stored,
   write,
 } from '../../harness/rules/config';
+import { history as helmHistory, INSTALLED, withMeta } from '../../harness/rules/helm';
 import {
   ago,
   crashing,
@@ -115,6 +116,23 @@ describe('an edit that the error points at', () => {
       STALE,
     ]);
     expect([first?.brief, first?.certainty]).toEqual(['fails since password in Secret db changed', 'likely']);
+  });
+
+  test.for([
+    ['helm', ['Roll back Helm release shop to revision 1']],
+    ['kubectl-edit', []],
+  ] as const)('is taken back through Helm only if Helm made it: %s', async ([manager, expected]) => {
+    const [workload, ...rest] = restarted(ENV_FROM, { changed: { image: 'corp/api:8' } });
+    const settings = stored('ConfigMap', 'settings', { POOL_SIZE: '1O' }, [write(manager, 61, ['POOL_SIZE'])]);
+    const answers = [
+      helmHistory([
+        ['superseded', DAY],
+        ['deployed', 62],
+      ]),
+    ];
+    const { findings } = await diagnoseConfig([withMeta(workload, INSTALLED), ...rest], [settings], ATOI, { answers });
+    const titles = findings.flatMap(({ fixes }) => fixes.map(({ title }) => title));
+    expect(titles.filter((title) => title.startsWith('Roll back'))).toEqual(expected);
   });
 
   test('explains a missing key', async () => {

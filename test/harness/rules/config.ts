@@ -81,7 +81,7 @@ export async function diagnoseConfig(
   objects: any[],
   configs: any[],
   log: string,
-  { target = API, writer = 'new', history, denied }: any = {},
+  { target = API, writer = 'new', history, denied, answers = [] }: any = {},
 ) {
   const logs = log ? [logOf(writer, ...log.split('\n'))] : [];
   const needs = new Diagnosis(new World(observe(objects, { answers: logs, denied }))).needs({ target });
@@ -90,7 +90,7 @@ export async function diagnoseConfig(
       need.type === 'config' ? config.fetch(need, serverOf(configs, history), new Redactor()) : [],
     ),
   );
-  const world = new World(observe(objects, { answers: [...logs, ...read], denied }));
+  const world = new World(observe(objects, { answers: [...logs, ...read, ...answers], denied }));
   const { findings } = new Diagnosis(world).report({});
   expectNextSteps(findings);
   const [first] = findings;
