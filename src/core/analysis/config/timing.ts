@@ -35,10 +35,17 @@ export function timingOf(
   user: ObjectRef,
   failing: readonly PodFacts[],
   edit: ConfigEdit,
+  since: number | undefined,
 ): Timing | undefined {
   const { at } = edit;
   const others = podsOfUser(world, user).filter((pod) => !failing.includes(pod));
   const serving = others.filter((pod) => isServing(world, pod) && lastStart(pod) <= at);
+  // Of pods that fail while Ready, only a few are sampled, and only their logs tell when it began.
+  if (failing.every((pod) => isServing(world, pod))) {
+    const isOlder = (since ?? at) < at || (serving.length === 0 && !ranBefore(world, user, at));
+    const cameLater = failing.some((pod) => lastStart(pod) > at && (since ?? 0) - lastStart(pod) > LATER_MS);
+    return isOlder || cameLater ? undefined : { serving, isRecent: (since ?? world.now ?? at) - at < RECENT_MS };
+  }
   const hasStartedWell = (pod: PodFacts): boolean =>
     isServing(world, pod) &&
     (world.now ?? 0) - Math.max(lastStart(pod), pod.readyChangedAt ?? 0) > SERVED_MS &&
@@ -48,9 +55,9 @@ export function timingOf(
   const onsets = failing.map((pod) => Math.max(pod.createdAt ?? 0, failingSinceAtMost(world, pod) ?? 0));
   const servedFirst = failing.some((pod, index) => {
     const start = pod.containers.some(({ restarts }) => restarts > 0) ? (pod.createdAt ?? 0) : lastStart(pod);
-    return start > at && !pod.ready && (onsets[index] ?? 0) - start > LATER_MS;
+    return start > at && (onsets[index] ?? 0) - start > LATER_MS;
   });
-  if (servedFirst || ranWellSince(world, user, failing, at)) return undefined;
+  if (servedFirst || ranWellSince(world, user, at)) return undefined;
   return { serving, isRecent: Math.min(...onsets) - at < RECENT_MS };
 }
 
@@ -111,7 +118,7 @@ function ranBefore(world: World, user: ObjectRef, at: number): boolean {
   return workload?.kind !== 'Job' && createdAt < at - APPLY_MS;
 }
 
-function ranWellSince(world: World, user: ObjectRef, failing: readonly PodFacts[], at: number): boolean {
+function ranWellSince(world: World, user: ObjectRef, at: number): boolean {
   const workload = world.workload(user);
   if (workload?.kind === 'CronJob')
     return world.jobsOf(user).some(({ createdAt = 0, conditions }) => conditions.Complete?.holds && createdAt > at);
@@ -122,8 +129,5 @@ function ranWellSince(world: World, user: ObjectRef, failing: readonly PodFacts[
     ({ createdAt = 0 }, index) =>
       createdAt > at && ((earlier[index - 1] ?? newest).createdAt ?? 0) - createdAt > RECENT_MS,
   );
-  return (
-    hasLasted ||
-    ((newest.createdAt ?? 0) > at && failing.some(({ ready }) => !ready) && hasRunWell(world, workload, newest))
-  );
+  return hasLasted || ((newest.createdAt ?? 0) > at && hasRunWell(world, workload, newest));
 }

@@ -90,7 +90,7 @@ function suspectOf(world: World, failure: Failure, edit: ConfigEdit): Suspect | 
     containersOf(pod, finding).flatMap((each) => freshUses(pod, each, edit));
   const pod = pods.find((each) => usesIn(each).length > 0);
   const uses = pod ? usesIn(pod) : [];
-  const timing = pod && !isUndone(edit, edits) && timingOf(world, user, pods, edit);
+  const timing = pod && !isUndone(edit, edits) && timingOf(world, user, pods, edit, finding.since);
   // Pods that fail alike without having met the edit clear it.
   if (!pod || !uses[0] || !timing || pods.some((each) => each.ready && usesIn(each).length === 0)) return undefined;
   const tie = tieOf(edit, uses, failure, 'after');
