@@ -58,6 +58,20 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await editor.screenshot('rollout-broken');
   });
 
+  test('the timeline marks the first failure beside the change before it, below the fix, and takes the keyboard', async () => {
+    const timeline = editor.webview().locator('.timeline');
+    await expect
+      .poll(() => timeline.locator('> .entries').innerText(), soon)
+      .toMatch(/Change before it: Revision 2: POOL_SIZE "10" → "1O"[^]*First failure: Pod checkout-/);
+    const fix = editor.webview().getByRole('button', { name: 'Copy', exact: true }).first();
+    expect(await fix.evaluate((button) => button.getBoundingClientRect().bottom + scrollY < innerHeight)).toBe(true);
+    await timeline.locator('.mark[tabindex="0"]').focus();
+    await editor.page.keyboard.press('Home');
+    await expect.poll(() => timeline.locator('.details').innerText(), soon).toContain('Revision 1 was created');
+    await editor.page.keyboard.press('ArrowDown');
+    await expect.poll(() => timeline.locator('.details').innerText(), soon).toContain('Scaled up');
+  });
+
   test('the change stands beside the line that quotes it, and opens in the diff editor', async () => {
     expect(await editor.webview().locator('.changes .evidence').innerText()).toContain('cannot parse "1O"');
     await editor.webview().getByRole('button', { name: 'Compare the two revisions' }).click();
@@ -108,5 +122,16 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await expect.poll(verdict, soon).toBe('checkout is healthy.');
     await expect.poll(() => sidebar.badge.count(), soon).toBe(0);
     await editor.screenshot('rollout-recovered');
+  });
+
+  test('What Happened? tells of the crash after its pod has gone, with the line that it logged', async () => {
+    await editor.chooseFromMenu(sidebar.row('checkout'), 'What Happened?');
+    await expect.poll(verdict, soon).toBe('checkout is healthy. 1 fault ended in the last 6 h.');
+    const chain = await editor.webview().locator('.chain').innerText();
+    expect(chain).toMatch(
+      /Ended\s+container\.crash[^]*from \d.* to \d[^]*revision 2 was rolled back.*cannot parse "1O"/,
+    );
+    expect(await editor.webview().locator('.timeline').textContent()).toContain('Revision 3, a rollback to revision 1');
+    await editor.screenshot('what-happened');
   });
 });

@@ -33,7 +33,16 @@ export async function record(
       signal,
       onProgress,
     });
-    return { ...recording, streams: streams.map(stopped), journal: journal && within(journal, recording.scope) };
+    const { namespace } = recording.scope;
+    const pastLogs = answers
+      .filter((each) => each.type === 'log')
+      .filter(({ isPast, pod }) => isPast && (!namespace || pod.namespace === namespace));
+    return {
+      ...recording,
+      answers: [...recording.answers, ...pastLogs],
+      streams: streams.map(stopped),
+      journal: journal && within(journal, recording.scope),
+    };
   } finally {
     client.disconnect();
   }

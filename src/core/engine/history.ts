@@ -8,6 +8,7 @@ import { timelineOf } from '../analysis/timeline/timeline';
 import { isProblem, type Finding, type Report } from '../model/finding';
 import { distinctRefs, refKey, sameRef } from '../model/ref';
 import type { EndedFault } from '../model/journal';
+import { RULES } from '../rules/registry';
 import { duration } from '../util/format';
 import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
@@ -70,7 +71,8 @@ function faultOf(world: World, episode: Episode, current: readonly Finding[]): F
 }
 
 function goesOn({ cause, subject, until }: Fault, finding: Finding): boolean {
-  const isSame = finding.cause === cause && sameRef(finding.subject, subject);
+  const names = [finding.cause, ...(RULES.find((rule) => rule.cause === finding.cause)?.replaces ?? [])];
+  const isSame = names.includes(cause) && sameRef(finding.subject, subject);
   return isSame && isProblem(finding) && (finding.since ?? 0) <= until + QUIET_MS;
 }
 
@@ -124,10 +126,9 @@ function revisionStory(world: World, { subject, pods: [pod], since, until }: Fau
   const controller = pod && controllerOf(world, pod);
   if (!own || (controller?.kind === 'ReplicaSet' && !sameRef(controller, own.revision.ref))) return {};
   const isNew = before && since - own.at < QUIET_MS;
+  const survivor = world.pod(pod);
   const isEndedByNext =
-    next &&
-    Math.abs(until - next.at) < QUIET_MS &&
-    !(pod && world.pod(pod)?.revisionHash && world.pod(pod)?.ready && (world.pod(pod)?.createdAt ?? 0) < next.at);
+    next && Math.abs(until - next.at) < QUIET_MS && !(survivor?.ready && (survivor.createdAt ?? 0) < next.at);
   return {
     lead: isNew
       ? `It began ${duration((since - own.at) / 1000)} after this rollout. ${useText(own, before)}`

@@ -63,7 +63,9 @@ export function timelineOf(
     ].filter(({ at, until = at }) => until >= from),
   );
   const isOf = (entry: TimelineEntry, workloads: readonly ObjectRef[]): boolean =>
-    workloads.some((each) => sameRef(each, holderOf(world, entry)));
+    workloads.some((each) =>
+      entry.type === 'helm' ? each.namespace === entry.subject?.name : sameRef(each, holderOf(world, entry)),
+    );
   const firstFailure =
     onset &&
     (entries.find((each) => each.isFailure && Math.abs(each.at - onset.at) <= ALIKE_MS && isOf(each, onset.subjects)) ??

@@ -1,11 +1,13 @@
 import { containerWords } from '../../analysis/container-words';
+import { isCurrentPod } from '../../analysis/current';
 import { changesIn, fieldEvidence, messageEvidence } from '../../analysis/evidence';
 import { failedRunOf } from '../../analysis/failed-runs';
-import { probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
+import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts, Probe } from '../../model/facts';
+import { append } from '../../util/collections';
 import { duration } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
@@ -20,21 +22,103 @@ const SHARE = { least: 0.05, most: 0.8 };
 const START_UP_SECONDS = 120;
 /** Readiness that holds for half as long as it flapped, within these limits, has settled. */
 const SETTLED_SECONDS = { least: 60, most: 600 };
+/** Losses of readiness that are further back are separate outages. */
+const RECENT_SECONDS = 1800;
 /** Event times are whole seconds. */
 const SLACK_MS = 2000;
 
 export const flapping: Rule = {
   cause: 'probe.flapping',
   about: {
-    when: 'Readiness keeps coming and going, also if the pod is Ready now: its events count enough failed probes for three outages, with passes between them, and its Ready condition changed lately',
+    when: 'Readiness keeps coming and going, also if the pod is Ready now: its events count enough failed probes for three outages, with passes between them, and its Ready condition changed lately; or the sidebar saw it stop being Ready three times in 30 minutes',
     notFor:
       'One outage, failures during start-up or between crashes, stray failures that never made it unready, readiness that has settled',
     isSymptom: true,
   },
   explains: [...UNREADY_EFFECTS, 'service.no-endpoints'],
   replaces: ['probe.readiness-failing'],
-  detect: (world) => probeFailures(world).flatMap((failure) => describe(world, failure) ?? []),
+  detect(world) {
+    const seen = fromJournal(world);
+    const isSeen = ({ pod }: ProbeFailure): boolean => seen.some(({ subject }) => subject === pod?.ref);
+    return [
+      ...seen,
+      ...probeFailures(world).flatMap((failure) => (!isSeen(failure) && describe(world, failure)) || []),
+    ];
+  },
 };
+
+/** While the cluster is watched, each loss is known, and needs no event. */
+function fromJournal(world: World): Detection[] {
+  const losses = new Map<PodFacts, number[]>();
+  for (const { type, isFailure, subject, at } of world.observations.journal?.entries ?? []) {
+    const pod =
+      type === 'readiness' && isFailure && (world.secondsSince(at) ?? 0) < RECENT_SECONDS && world.pod(subject);
+    if (pod) append(losses, pod, at);
+  }
+  return [...losses].flatMap(([pod, earlier]): Detection[] => {
+    const { containers, ready, readyChangedAt = 0 } = pod;
+    const probed = containers.filter(({ probes }) => probes.readiness);
+    const failure = probed.map(({ name }) => failureOf(world, pod.ref, name, 'readiness')).find(Boolean);
+    const container = failure?.container ?? probed[0];
+    // A restart takes a pod out too.
+    const startedAt = Math.max(
+      ...containers.map(({ state }) => (state?.type === 'waiting' ? Infinity : (state?.startedAt ?? 0))),
+    );
+    const times = [...earlier, ...(ready ? [] : [readyChangedAt])].filter((at) => at > startedAt);
+    const [since] = times;
+    if (!container || since === undefined || times.length < MIN_OUTAGES || !isCurrentPod(world, pod)) return [];
+    const seconds = (readyChangedAt - since) / 1000;
+    if (hasSettled(world, readyChangedAt, seconds) || containers.some((each) => failedRunOf(world, pod, each)))
+      return [];
+    const lost = `${times.length} times in ${duration(seconds)}`;
+    return [
+      {
+        ...common(world, pod, container, failure?.outcome),
+        certainty: 'confirmed',
+        summary: `${containerWords(container.name)} keeps losing its readiness: ${lost}${failure ? `, as its probe ${failure.outcome}` : ''}.`,
+        evidence: [
+          fieldEvidence(pod, pod.conditions.Ready?.path ?? ['status'], `It was seen to stop being Ready ${lost}`),
+          ...(failure ? [messageEvidence(failure.message)] : []),
+          ...settingEvidence({ kind: 'readiness', pod, container }),
+          ...changesIn(stepThatBrought(world, pod, isOfProbe), 'probe', container.name),
+        ],
+        since,
+        measured: { outages: times.length, seconds },
+      },
+    ];
+  });
+}
+
+function hasSettled(world: World, changedAt: number, flappedSeconds: number): boolean {
+  const settledSeconds = Math.min(SETTLED_SECONDS.most, Math.max(SETTLED_SECONDS.least, flappedSeconds / 2));
+  return (world.secondsSince(changedAt) ?? 0) > settledSeconds;
+}
+
+function common(
+  world: World,
+  pod: PodFacts,
+  { name, probes }: ContainerFacts,
+  outcome: string | undefined,
+): Pick<Detection, 'subject' | 'container' | 'severity' | 'brief' | 'fixes'> {
+  return {
+    subject: pod.ref,
+    container: name,
+    severity: 'error',
+    brief: 'readiness comes and goes',
+    fixes: [
+      ...rollBack(world, stepThatBrought(world, pod, isOfProbe)),
+      outcome === 'times out'
+        ? {
+            title: 'Find what stalls it, or give the probe more time',
+            detail: `The probe waits ${probes.readiness?.timeoutSeconds} s. Load, CPU throttling and garbage collection delay an answer.`,
+          }
+        : {
+            title: 'Find what its health check depends on that comes and goes',
+            detail: 'Each time, the pod leaves its Services and the other pods take its load.',
+          },
+    ],
+  };
+}
 
 function describe(world: World, failure: ProbeFailure): Detection | undefined {
   const { kind, pod, container, probe, message, outcome } = failure;
@@ -52,17 +136,13 @@ function describe(world: World, failure: ProbeFailure): Detection | undefined {
   const hasRecurred =
     count - ofThisOutage - tally.ofStartUp >= Math.max(MIN_FAILURES, MIN_OUTAGES * probe.failureThreshold);
   const steadySeconds = world.secondsSince(changedAt) ?? 0;
-  const settledSeconds = Math.min(SETTLED_SECONDS.most, Math.max(SETTLED_SECONDS.least, seconds / 2));
   if (!hasRecurred || share < SHARE.least || share > SHARE.most) return undefined;
-  if (changedAt <= firstAt || steadySeconds > settledSeconds) return undefined;
+  if (changedAt <= firstAt || hasSettled(world, changedAt, seconds)) return undefined;
   const step = stepThatBrought(world, pod, isOfProbe);
   const state = pod.ready ? 'Ready again' : 'Not ready';
   return {
-    subject: pod.ref,
-    container: container.name,
-    severity: 'error',
+    ...common(world, pod, container, outcome),
     certainty: 'likely',
-    brief: 'readiness comes and goes',
     summary: `${containerWords(container.name)} keeps losing its readiness: its probe (${probe.action}) ${outcome} on and off, ${count} times in ${duration(seconds)}.`,
     evidence: [
       messageEvidence(message),
@@ -76,18 +156,6 @@ function describe(world: World, failure: ProbeFailure): Detection | undefined {
     toSettle: `Watch it change: kubectl get pod ${pod.ref.name} --watch`,
     since: firstAt,
     measured: { failures: count, seconds },
-    fixes: [
-      ...rollBack(world, step),
-      outcome === 'times out'
-        ? {
-            title: 'Find what stalls it, or give the probe more time',
-            detail: `The probe waits ${probe.timeoutSeconds} s. Load, CPU throttling and garbage collection delay an answer.`,
-          }
-        : {
-            title: 'Find what its health check depends on that comes and goes',
-            detail: 'Each time, the pod leaves its Services and the other pods take its load.',
-          },
-    ],
   };
 }
 
