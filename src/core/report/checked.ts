@@ -32,6 +32,8 @@ export function checkedLines(world: World, scope: Scope = {}): string[] {
   const isTooWide = owners.length > MAX_SAMPLED_WORKLOADS || !(scope.namespace ?? scope.target?.namespace);
   const unsampled =
     pods > 0 ? '' : `the logs of ready pods${isTooWide ? ' (diagnose one workload to sample them)' : ''}, `;
+  const hasUnreadRelease =
+    !(scope.namespace ?? scope.target?.namespace) && world.workloads.some(({ helmRelease }) => helmRelease);
   return [
     ...(kinds.length > 0 ? [`Checked: the state of ${listed(shown)}.`] : []),
     ...(pods > 0
@@ -40,5 +42,6 @@ export function checkedLines(world: World, scope: Scope = {}): string[] {
         ]
       : []),
     `Not checked: ${unsampled}metrics, and whether requests get through.`,
+    ...(hasUnreadRelease ? ['Helm’s releases are read when you diagnose a namespace or a workload.'] : []),
   ];
 }
