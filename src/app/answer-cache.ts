@@ -55,7 +55,15 @@ export class AnswerCache {
         'isRoutine' in need && need.isRoutine
           ? now - (entry.answeredAt ?? -Infinity) < ROUTINE_MS
           : sourceOf(need).isFetchedOnce && entry.version === versionOf(need);
-      if (!isCurrent && now >= entry.notBefore && this.inFlight < MAX_NEEDS_AT_ONCE) void this.refresh(entry, need);
+      // What is asked last depends on answers that may have just come in.
+      const isReworded =
+        sourceOf(need).isAskedLast &&
+        entry.version !== versionOf(need) &&
+        entry.failures === 0 &&
+        entry.notBefore !== Infinity;
+      const dueAt = isReworded ? (entry.answeredAt ?? 0) + RETRY_MS : entry.notBefore;
+      if (!isCurrent && now >= Math.min(dueAt, entry.notBefore) && this.inFlight < MAX_NEEDS_AT_ONCE)
+        void this.refresh(entry, need);
     }
     for (const [topic, { wantedAt }] of this.entries) {
       if (now - wantedAt > FORGET_MS) this.entries.delete(topic);
