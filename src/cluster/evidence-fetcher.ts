@@ -52,10 +52,20 @@ export class EvidenceFetcher {
 }
 
 function readerOf(client: ApiClient, discovery: Discovery, signal?: AbortSignal): ApiReader {
-  const settingsOf = ({ accept }: ApiGet): RequestSettings => (accept ? { signal, headers: { accept } } : { signal });
+  const send = async <T>(get: ApiGet, read: (path: string, settings: RequestSettings) => Promise<T>): Promise<T> => {
+    const { accept, withinMs } = get;
+    const headers = accept ? { accept } : undefined;
+    if (!withinMs) return read(pathOf(get), { signal, headers });
+    const deadline = AbortSignal.timeout(withinMs);
+    try {
+      return await read(pathOf(get), { signal: AbortSignal.any([deadline, signal ?? deadline]), headers });
+    } catch (error) {
+      throw deadline.aborted ? new Error(`no answer within ${withinMs / 1000} s`) : error;
+    }
+  };
   return {
-    text: (get) => client.text(pathOf(get), settingsOf(get)),
-    json: (get) => client.json(pathOf(get), settingsOf(get)),
+    text: (get) => send(get, (path, settings) => client.text(path, settings)),
+    json: (get) => send(get, (path, settings) => client.json(path, settings)),
     async list(collection, keep) {
       const kept: JsonObject[] = [];
       for await (const { objects } of listPages(client, collection, signal)) {

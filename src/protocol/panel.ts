@@ -37,6 +37,12 @@ export interface ChangesView {
   items: (Change & { quotedBy?: EvidenceView })[];
 }
 
+export interface UsageView {
+  title: string;
+  /** `share` is of the limit, where there is one. */
+  rows: { label: string; pod: string; figures: string; note?: string; share?: number }[];
+}
+
 export interface DiagnosisView {
   target: ObjectRef;
   /** The context or the recording. */
@@ -62,6 +68,8 @@ export interface DiagnosisView {
   showsPast?: boolean;
   /** Edits of ConfigMaps that were seen while watching, the newest first. */
   configChanges?: Omit<ChangesView, 'workload'>[];
+  /** For each workload whose usage was read. */
+  usage: UsageView[];
   /** Is the rollout stuck, or only the view of it? */
   streams?: { answer: string; timing: RouteTiming; canProbe: boolean };
   /** What an all-clear covers. */

@@ -15,6 +15,7 @@ import { Route } from './route';
 import { Share } from './share';
 import { SurroundingsContext } from './surroundings';
 import { Timeline } from './timeline';
+import { Usage } from './usage';
 
 const FRESHNESS_ICONS = { loading: 'loading', live: 'pulse', lost: 'debug-disconnect', recorded: 'history' };
 
@@ -91,6 +92,10 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
       {chains.length === 0 && changed}
 
       <OtherFixes fixes={otherFixes} />
+
+      {view.usage.map((table) => (
+        <Usage key={table.title} {...table} />
+      ))}
 
       {view.timeline && <Timeline view={view.timeline} showsPast={view.showsPast} />}
 

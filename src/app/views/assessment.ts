@@ -99,15 +99,16 @@ export class Assessment {
     return {
       findings: this.diagnosis.findings.filter((finding) => kept.has(finding)),
       gaps: [...new Set(reports.flatMap(({ gaps }) => gaps))],
+      usage: reports.flatMap(({ usage = [] }) => usage),
     };
   }
 
   /** The report with its timeline. It costs more, and is for a panel and not for a row. */
   history(target: ObjectRef, withPast = false): Report {
     const scope = withPast ? pastScopeOf(target) : scopeOf(target);
-    const { findings, gaps } = this.report(target);
+    const report = this.report(target);
     const unread = withPast ? this.diagnosis.report(scope).gaps : [];
-    return withHistory(this.world, scope, { findings, gaps: [...new Set([...gaps, ...unread])] });
+    return withHistory(this.world, scope, { ...report, gaps: [...new Set([...report.gaps, ...unread])] });
   }
 
   needs(target: ObjectRef): EvidenceRequest[] {

@@ -7,6 +7,7 @@ import { isCluster, type ObjectRef } from '../../core/model/ref';
 import { cleanBill } from '../../core/report/probe';
 import { checkedLines } from '../../core/report/checked';
 import { endedSentence } from '../../core/report/timeline';
+import { usageTables } from '../../core/report/usage';
 import { capitalized, listed } from '../../core/util/format';
 import { pastScopeOf, scopeOf } from '../../core/world/scope';
 import type { World } from '../../core/world/world';
@@ -73,6 +74,7 @@ export function diagnosisView(
     changes: changed.map((ref) => changesView(world, ref, target, evidence)).find(Boolean),
     timeline: report.timeline && timelineView(report.timeline, target),
     showsPast: withPast,
+    usage: usageTables(world, report.usage),
     checked: root || contact.state === 'loading' ? undefined : checkedLines(world, scopeOf(target)).join(' '),
     configChanges: edited ? configChangesViews(world, edited, evidence) : undefined,
     gaps: [

@@ -6,6 +6,8 @@ import { lookUp } from '../analysis/look-up';
 import { lookUpRelated } from '../analysis/related';
 import { keepsControllerRevisions } from '../analysis/rollouts/controller-revisions';
 import { historyRequests } from '../analysis/timeline/requests';
+import { gaugesOf, usageGaps } from '../analysis/usage/gauges';
+import { isUsageRequest, usageRequests } from '../analysis/usage/requests';
 import { sourceOf, topicKey } from '../evidence/sources';
 import type { RequestEvidence } from '../model/detection';
 import { isProblem, type Finding, type Report } from '../model/finding';
@@ -45,9 +47,13 @@ export class Diagnosis {
   report(scope: Scope): Report {
     // Most users may not list Secrets, which is no gap where nothing shows that Helm is used.
     const needs = this.needs(scope).filter((need) => need.type !== 'helm-revisions' || !need.isRoutine);
+    const ofUsage = needs.filter(isUsageRequest);
+    const topics = new Set(needs.filter((need) => !isUsageRequest(need)).map(topicKey));
+    const usage = gaugesOf(this.world, ofUsage);
     return {
       findings: findingsInScope(this.world, this.findings, scope),
-      gaps: gapsOf(this.world, scope, new Set(needs.map(topicKey))),
+      gaps: [...gapsOf(this.world, scope, topics), ...usageGaps(this.world, ofUsage)],
+      ...(usage.length > 0 && { usage }),
     };
   }
 
@@ -73,6 +79,7 @@ export class Diagnosis {
     }
     const findings = findingsInScope(this.world, this.findings, scope);
     for (const need of helmRequests(this.world, isForRows ? {} : scope, findings)) chosen.set(topicKey(need), need);
+    for (const need of usageRequests(this.world, scope, findings)) chosen.set(topicKey(need), need);
     const subjects = findings.map(({ subject }) => subject);
     for (const about of [scope.target, ...subjects]) {
       if (about) lookUpRelated(this.world, (need) => chosen.set(topicKey(need), need), about);

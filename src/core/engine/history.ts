@@ -41,6 +41,7 @@ function withEnded(world: World, scope: Scope, report: Report, members: Members,
     faults.some(({ cause, subject }) => cause === finding.cause && sameRef(subject, finding.subject));
   const isCut = Math.max(ended.length, faults.length) > MAX_ENDED;
   return {
+    ...report,
     findings: [
       ...report.findings.filter((finding) => !isRetold(finding)),
       ...faults.slice(0, MAX_ENDED).map((fault) => findingOf(world, fault)),

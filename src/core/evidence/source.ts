@@ -40,6 +40,8 @@ export interface ApiGet {
   subresource?: string;
   query?: Record<string, string | number | boolean>;
   accept?: string;
+  /** For the whole reply. Missing it says nothing about the server, or about other requests. */
+  withinMs?: number;
 }
 
 /** The I/O that a source may do. */

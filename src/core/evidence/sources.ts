@@ -2,10 +2,12 @@ import * as v from 'valibot';
 import type { EvidenceRequest, EvidenceResult, EvidenceTypes, RawEvidence } from '../model/observations';
 import { config } from './config';
 import { helmRevisions } from './helm-revisions';
+import { kubeletStats } from './kubelet-stats';
 import { list } from './list';
 import { logs } from './logs';
 import { nodeEvents } from './node-events';
 import { nodePods } from './node-pods';
+import { podMetrics } from './pod-metrics';
 import { secretNames } from './secret-names';
 import type { EvidenceSource } from './source';
 
@@ -14,6 +16,8 @@ const SOURCES: { [T in keyof EvidenceTypes]: EvidenceSource<T> } = {
   'secret-names': secretNames,
   'node-pods': nodePods,
   'node-events': nodeEvents,
+  'pod-metrics': podMetrics,
+  'kubelet-stats': kubeletStats,
   list,
   config,
   'helm-revisions': helmRevisions,

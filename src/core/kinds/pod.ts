@@ -119,6 +119,7 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
     volumes: Object.fromEntries(
       itemsOf(spec.volumes).map(({ name, ...source }) => [stringOf(name) ?? '', Object.keys(source)[0] ?? '']),
     ),
+    emptyDirs: emptyDirsOf(spec),
     placement: {
       nodeSelector,
       tolerations,
@@ -130,6 +131,16 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
     },
     conditions,
   };
+}
+
+function emptyDirsOf({ volumes }: Wire<V1PodSpec>): PodFacts['emptyDirs'] {
+  const emptyDirs = itemsOf(volumes).flatMap(({ name, emptyDir }) => {
+    const { sizeLimit, medium } = fieldsOf(emptyDir);
+    return emptyDir
+      ? { name: stringOf(name) ?? '', sizeLimit: scalarOf(sizeLimit), isInMemory: medium === 'Memory' }
+      : [];
+  });
+  return emptyDirs.length > 0 ? emptyDirs : undefined;
 }
 
 function summarizeContainer(

@@ -178,6 +178,8 @@ export interface PodFacts extends ObjectFacts {
   pullSecrets: readonly string[];
   /** The kind of each volume by its name: `hostPath`, `emptyDir`. */
   volumes: Readonly<Record<string, string>>;
+  /** Absent if it has none. */
+  emptyDirs?: readonly { name: string; sizeLimit?: string; isInMemory: boolean }[];
   placement: Wire<
     Pick<
       V1PodSpec,

@@ -1,6 +1,7 @@
 import type { Action } from './action';
 import type { CauseId } from './cause';
 import type { Origin, TextOrigin } from './origin';
+import type { Gauge } from './gauge';
 import type { ObjectRef } from './ref';
 import type { Timeline } from './timeline';
 
@@ -73,6 +74,8 @@ export interface Report {
   gaps: readonly string[];
   /** Only on a report that is shown whole. */
   timeline?: Timeline;
+  /** Absent where none was read. */
+  usage?: readonly Gauge[];
 }
 
 export function isProblem(finding: { severity: Severity }): boolean {

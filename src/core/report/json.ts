@@ -7,7 +7,7 @@ import { timelineJson } from './timeline';
 
 /** The `--json` contract: fields may be added, and none is ever renamed or removed. */
 export function reportJson(
-  { findings, gaps, timeline }: Report,
+  { findings, gaps, usage, timeline }: Report,
   probes: readonly ProbeRecord[] = [],
 ): Record<string, unknown> {
   const measured = probes.length > 0 ? probes.map((probe) => probeJson(probe, findings)) : undefined;
@@ -15,6 +15,7 @@ export function reportJson(
     schema: 1,
     findings: findings.map(findingJson),
     gaps,
+    usage,
     probes: measured,
     timeline: timeline && timelineJson(timeline),
     timelineReach: timeline?.reach,

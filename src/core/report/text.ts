@@ -23,6 +23,7 @@ import {
   spanWords,
   utcTime,
 } from './timeline';
+import { usageLines, usageTables } from './usage';
 
 export type Tone = Severity | 'strong' | 'faint' | 'command';
 
@@ -41,7 +42,7 @@ const PLAIN: TextStyle = { shell: 'posix', paint: (text) => text };
 
 /** A report for a terminal. */
 export function reportText(world: World, scope: Scope, report: Report, style = PLAIN): string {
-  const { findings, gaps } = report;
+  const { findings, gaps, usage } = report;
   const workload = scope.target && world.workload(world.rolloutOf(scope.target));
   const status = workload && rolloutLine(workload);
   const { probes, coverage } = world.observations;
@@ -60,6 +61,7 @@ export function reportText(world: World, scope: Scope, report: Report, style = P
             ...checkedLines(world, scope),
           ],
         ]),
+    ...usageTables(world, usage).map(usageLines),
     ...timelineBlocks(scope, report),
     ...(gaps.length > 0 ? [[isOnlyProbes ? 'Not tested:' : 'Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
   ];

@@ -40,6 +40,11 @@ export const unreadyContainers = onceForEachWorld((world): readonly Unready[] =>
   }),
 );
 
+/** Its pod stopped being ready during this run, so it had been. */
+export function wasReady({ readyChangedAt = 0, ready }: PodFacts, { state }: ContainerFacts): boolean {
+  return !ready && state?.type === 'running' && readyChangedAt > (state.startedAt ?? Infinity) + 1000;
+}
+
 /** Pasted YAML does not say when it was taken, but its events show how long a first run has lasted at least. */
 function probedFor(world: World, pod: PodFacts, { name, restarts }: ContainerFacts): number {
   if (world.hasClock || restarts > 0) return 0;

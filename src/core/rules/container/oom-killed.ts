@@ -11,15 +11,14 @@ import {
 } from '../../analysis/failed-runs';
 import { isRelaxation } from '../../analysis/rollouts/changes';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
+import { amountOf } from '../../analysis/usage/readings';
 import { rollBack } from '../../fixes/common';
-import { inTemplate, isOutsideTemplate, patchContainer, reaching } from '../../fixes/container-patch';
+import { busiest, raiseLimit, withHeadroom } from '../../fixes/limits';
 import type { Detection } from '../../model/detection';
 import type { ContainerFacts, Message, PodFacts } from '../../model/facts';
 import type { Evidence, Fix } from '../../model/finding';
-import { fieldsOf } from '../../model/wire';
 import { messagePattern } from '../../patterns/message-pattern';
-import { scalarOf } from '../../util/json';
-import { formatMilli, parseMilli } from '../../util/quantity';
+import { amountText } from '../../util/amount';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 const BY_KERNEL = messagePattern(
@@ -29,7 +28,7 @@ const BY_STATUS = messagePattern(/\b[Rr]eason"?[:=] {0,12}"?OOMKilled|"OOMKilled
 /** Between the kernel's kill and the runtime's record of the exit. */
 const SAME_MOMENT_MS = 5000;
 /** Twice a limit that the runtime cannot start in is still too little. */
-const LEAST_USEFUL_LIMIT = parseMilli('64Mi') ?? 0;
+const LEAST_USEFUL_BYTES = 64 * 2 ** 20;
 
 export const oomKilled: Rule = {
   cause: 'container.oom-killed',
@@ -161,6 +160,7 @@ function describeKill(
     evidence: [
       ...proof,
       ...(pod && limit ? [fieldEvidence(pod, limitPath, `Memory limit${own ? '' : ' of the pod'}: ${limit}`)] : []),
+      ...(pod && container ? usageEvidence(world, pod, container) : []),
       ...changesIn(step, 'resources', own && container.name),
     ],
     fixes: [...rollBack(world, step), moreMemory(world, pod, container)],
@@ -169,38 +169,29 @@ function describeKill(
 
 function moreMemory(world: World, pod: PodFacts | undefined, container: ContainerFacts | undefined): Fix {
   if (!pod || !container?.image) return { title: 'Raise its memory limit' };
-  const podLimit = parseMilli(pod.resources.limits.memory);
-  const limit = parseMilli(container.limits.memory) ?? podLimit;
+  const limit = amountOf(container.limits.memory) ?? amountOf(pod.resources.limits.memory);
   if (limit === undefined) {
     const detail = pod.isPartial
       ? 'See first whether the pod as a whole has a limit, which only its YAML is sure to show.'
       : 'Without a limit, it was the node that ran out.';
     return { title: 'Request the memory that it needs', detail };
   }
-  if (isOutsideTemplate(world, pod, container)) {
-    const detail = `The pod template has no container ${container.name}. A webhook may add it to each pod.`;
-    return { title: 'Raise its memory limit where it is set', detail };
-  }
-  const due = scalarOf(fieldsOf(fieldsOf(inTemplate(world, pod, container)?.resources).limits).memory);
-  // Twice this pod's limit could be less than the template's.
-  if ((parseMilli(due) ?? 0) > limit)
-    return { title: 'Get the newest revision rolled out', detail: `It has a memory limit of ${due} already.` };
-  const raised = Math.max(limit * 2, LEAST_USEFUL_LIMIT);
-  const amounts = { memory: formatMilli('memory', raised) };
-  const detail = 'That is a first guess: a kill does not show how much it wanted.';
-  // The server refuses a container's limit that is above its pod's.
-  if (podLimit !== undefined && raised > podLimit) {
-    const limited = { resources: { limits: amounts } };
-    return {
-      title: `Raise the pod’s memory limit to ${amounts.memory}`,
-      detail,
-      actions: patchContainer(world, pod, container, container.limits.memory ? limited : {}, limited),
-    };
-  }
-  const change = { type: 'setResources', container: container.name, field: 'limits', amounts } as const;
-  return {
-    title: `Raise the memory limit to ${amounts.memory}`,
-    detail,
-    actions: reaching(world, pod, (target) => ({ ...change, target })),
-  };
+  const guess = Math.max(limit * 2, LEAST_USEFUL_BYTES);
+  const measured = withHeadroom('memory', busiest(world, pod, container, 'memory')?.used);
+  return raiseLimit(world, pod, container, {
+    resource: 'memory',
+    raised: Math.max(guess, measured),
+    detail:
+      measured > guess
+        ? 'That is half as much again as it uses in a pod that runs.'
+        : 'That is a first guess: a kill does not show how much it wanted.',
+  });
+}
+
+function usageEvidence(world: World, pod: PodFacts, container: ContainerFacts): Evidence[] {
+  const most = busiest(world, pod, container, 'memory');
+  if (!most) return [];
+  const limit = most.container.limits.memory;
+  const text = `In pod ${most.pod.ref.name} it uses ${amountText('memory', most.used)} now, with ${limit ? `a limit of ${limit}` : 'no limit'}`;
+  return [{ text }];
 }

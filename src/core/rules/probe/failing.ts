@@ -44,11 +44,6 @@ export function failingProbes(world: World): Failing[] {
   });
 }
 
-/** Its pod stopped being ready during this run, so it had been. */
-export function wasReady({ readyChangedAt = 0, ready }: PodFacts, { state }: ContainerFacts): boolean {
-  return !ready && state?.type === 'running' && readyChangedAt > (state.startedAt ?? Infinity) + 1000;
-}
-
 /** It is known to pass: it made the container ready, or has had the time to kill it and has not failed lately. */
 export function passes(world: World, pod: PodFacts, container: ContainerFacts, kind: ProbeKind): boolean {
   const { probes, state, ready } = container;

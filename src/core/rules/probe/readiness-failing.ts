@@ -3,7 +3,13 @@ import { changesIn, fieldEvidence, logEvidence, messageEvidence, quote } from '.
 import { withoutHeader } from '../../analysis/fatal-line';
 import { gist } from '../../analysis/last-words';
 import { failureOf, probeFailures, settingEvidence, type ProbeFailure } from '../../analysis/probes/failures';
-import { askForCurrentLog, standingError, unreadyContainers, type Unready } from '../../analysis/probes/unready';
+import {
+  askForCurrentLog,
+  standingError,
+  unreadyContainers,
+  wasReady,
+  type Unready,
+} from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { rollBack } from '../../fixes/common';
 import type { Detection } from '../../model/detection';
@@ -12,7 +18,7 @@ import { refKey } from '../../model/ref';
 import { clipped, duration } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { isOfProbe, UNREADY_EFFECTS, wasReady } from './failing';
+import { isOfProbe, UNREADY_EFFECTS } from './failing';
 import { isStillStarting } from './slow-start';
 
 /** How long a probe must have failed, by what is known. With nothing known, it may be a slow start. */

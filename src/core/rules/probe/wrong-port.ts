@@ -1,7 +1,7 @@
 import { changeEvidence, fieldEvidence } from '../../analysis/evidence';
 import { PROBE_KINDS, probeFailures, type ProbeFailure } from '../../analysis/probes/failures';
 import { announcedPort, configuredPorts, handlerOf, portOf } from '../../analysis/probes/ports';
-import { standingError } from '../../analysis/probes/unready';
+import { standingError, wasReady } from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { patchContainer } from '../../fixes/container-patch';
 import type { Action } from '../../model/action';
@@ -14,7 +14,7 @@ import { hasWord } from '../../util/words';
 import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { describeFault, failingProbes, FAULTY_PROBE, passes, wasReady, type Failing } from './failing';
+import { describeFault, failingProbes, FAULTY_PROBE, passes, type Failing } from './failing';
 import { isStillStarting } from './slow-start';
 
 const UNKNOWN_NAME = /strconv\.Atoi: parsing "([^"]{1,63})"|port "?([\w-]{1,63})"? not found/;

@@ -1,6 +1,7 @@
 import { changeEvidence, fieldEvidence, logEvidence } from '../../analysis/evidence';
 import { PROBE_KINDS } from '../../analysis/probes/failures';
 import { handlerOf, portOf } from '../../analysis/probes/ports';
+import { wasReady } from '../../analysis/probes/unready';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { patchContainer } from '../../fixes/container-patch';
 import type { Action } from '../../model/action';
@@ -10,7 +11,7 @@ import type { Evidence } from '../../model/finding';
 import { capitalized } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { describeFault, failingProbes, FAULTY_PROBE, passes, wasReady, type Failing } from './failing';
+import { describeFault, failingProbes, FAULTY_PROBE, passes, type Failing } from './failing';
 
 /** `tcp` stands for any protocol that a probe cannot speak. */
 type Protocol = Exclude<Probe['type'], 'exec'>;

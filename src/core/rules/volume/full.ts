@@ -1,8 +1,10 @@
 import { claimsOf } from '../../analysis/claims';
 import { fieldEvidence } from '../../analysis/evidence';
 import { soleCrasher } from '../../analysis/loose-outputs';
+import type { VolumeUsage } from '../../analysis/usage/volumes';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { ContainerFacts } from '../../model/facts';
+import { sameRef } from '../../model/ref';
 import { fieldsOf } from '../../model/wire';
 import { messagePattern } from '../../patterns/message-pattern';
 import { scalarOf } from '../../util/json';
@@ -15,6 +17,7 @@ import {
   type ContainerError,
 } from '../container-errors';
 import type { Rule } from '../rule';
+import { describeFilling, fillingEvidence, fillingVolumes, makeRoom } from './filling';
 
 const FULL = messagePattern([
   ['libc', /no space left on device/i, 'write /data/wal/0007: no space left on device'],
@@ -39,11 +42,23 @@ const WRITABLE = /^(?:persistentVolumeClaim|ephemeral|emptyDir|hostPath|nfs|csi)
 export const full: Rule = {
   cause: 'volume.full',
   about: {
-    when: 'A program has no space left to write. Names the volume by the path in its error, with its claim and size. A warning if the program carries on',
+    when: 'A program has no space left to write. Names the volume by the path in its error, with its claim and size. A warning if the program carries on. Also a claim, or an emptyDir with a `sizeLimit`, that has used 90% of its bytes or inodes by the [usage](changes.md#usage-against-limits) that was read: a warning, or `info` with 50Gi to spare. A claim that shares its disk is said to',
     notFor: 'The node’s own disk, a path on no volume, inotify’s limits',
   },
   explains: [...CONTAINER_EFFECTS, 'container.crash'],
-  detect: (world, request) => loggedErrors(world, FULL, OF_OTHERS).flatMap((error) => describe(world, request, error)),
+  detect(world, request) {
+    const errors = loggedErrors(world, FULL, OF_OTHERS);
+    const isLogged = ({ pod, volume }: VolumeUsage): boolean =>
+      errors.some(
+        (error) =>
+          mountOf(error)?.volume === volume &&
+          sameRef(error.pod && world.rolloutOfPod(error.pod), world.rolloutOfPod(pod)),
+      );
+    return [
+      ...errors.flatMap((error) => describe(world, request, error)),
+      ...fillingVolumes(world).flatMap((usage) => (isLogged(usage) ? [] : describeFilling(world, usage))),
+    ];
+  },
 };
 
 function describe(world: World, request: RequestEvidence, error: ContainerError): Detection[] {
@@ -57,17 +72,23 @@ function describe(world: World, request: RequestEvidence, error: ContainerError)
   const claim = used && `claim ${used.ref.name}${size ? `, ${size}` : ''}`;
   const which = mount ? `Volume ${mount.volume} at ${mount.path}${claim ? ` (${claim})` : ''}` : 'A volume';
   const isEmptyDir = !!mount && pod?.volumes[mount.volume] === 'emptyDir';
+  const usage = fillingVolumes(world).find((each) => each.pod === pod && each.volume === mount?.volume);
   const detection = describeContainerError(world, asReasonForCrash(world, error), {
     brief: mount ? `volume ${mount.volume} is full` : 'a volume is full',
     summary: `${which} is full: ${errorWords(error)}`,
-    facts: used?.claim && size ? [fieldEvidence(used.claim, ['status', 'capacity'], `Its capacity is ${size}`)] : [],
-    fix: isEmptyDir
-      ? { title: `Raise the sizeLimit of ${mount.volume}, or write less to it` }
-      : {
-          title: `Enlarge ${used ? `claim ${used.ref.name}` : 'the volume'}, or delete data from it`,
-          detail:
-            'Raise the claim’s spec.resources.requests.storage, if its StorageClass allows expansion. If df shows room, it is out of inodes.',
-        },
+    facts: [
+      ...(used?.claim && size ? [fieldEvidence(used.claim, ['status', 'capacity'], `Its capacity is ${size}`)] : []),
+      ...(usage ? fillingEvidence(usage) : []),
+    ],
+    fix: usage
+      ? makeRoom(usage)
+      : isEmptyDir
+        ? { title: `Raise the sizeLimit of ${mount.volume}, or write less to it` }
+        : {
+            title: `Enlarge ${used ? `claim ${used.ref.name}` : 'the volume'}, or delete data from it`,
+            detail:
+              'Raise the claim’s spec.resources.requests.storage, if its StorageClass allows expansion. If df shows room, it is out of inodes.',
+          },
   });
   return [detection];
 }

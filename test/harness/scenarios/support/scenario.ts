@@ -9,6 +9,8 @@ export interface Scenario {
   setUp(stage: Stage): Promise<void>;
   /** Removes what it or its fix leaves outside the namespace. */
   tearDown?(stage: Stage): Promise<void>;
+  /** The Deployment to diagnose, for what is read only of a target. Otherwise it is the namespace. */
+  target?: string;
   /** The whole report, as `outline` writes it. */
   findings: string[];
   /** Each must match the first finding's summary or evidence. */
@@ -40,12 +42,13 @@ export function wordsOf(finding: any): string {
 /** Waits for the scenario's findings, and gives the report. Other scenarios may share the namespace unless `alone`. */
 export function awaitFindings(
   { namespace }: Stage,
-  scenario: Pick<Scenario, 'findings' | 'says' | 'sinceMs'>,
+  scenario: Pick<Scenario, 'findings' | 'says' | 'sinceMs' | 'target'>,
   { alone = true, save }: { alone?: boolean; save?: string } = {},
 ): Promise<{ findings: any[]; gaps: string[] }> {
   const subjects = new Set(scenario.findings.map((line) => line.split('/').at(-1)));
   const check = async () => {
-    const result = await diagnose({ namespace, save, sinceMs: scenario.sinceMs });
+    const target = scenario.target ? { kind: 'Deployment', name: scenario.target } : undefined;
+    const result = await diagnose({ namespace, target, save, sinceMs: scenario.sinceMs });
     const report: any = reportJson(result.report, result.world.observations.probes);
     const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
     const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
