@@ -66,6 +66,20 @@ test('the panel shows a chain of three, and comes back after being hidden', asyn
   await expect.poll(causes, soon).toHaveLength(3);
 });
 
+test('a route and a custom resource that have a problem have a row, which gives the cause', async () => {
+  await editor.runCommand('Watchglass: Filter');
+  await editor.page.locator('.quick-input-box input:focus').waitFor();
+  await editor.page.keyboard.type('warehouse\n');
+  await expect.poll(names, soon).toEqual(['wishlist']);
+  const headline = () => editor.webview().locator('h1').innerText();
+  await sidebar.row('gifts').click();
+  await expect.poll(headline, soon).toContain('port 8080 of Service wishlist');
+  await sidebar.row('stock-levels').click();
+  await expect.poll(headline, soon).toContain('larger than available brokers');
+  await editor.screenshot('demo-custom-resource');
+  await editor.runCommand('Watchglass: Clear Filter');
+});
+
 test('a finished rollout behind a stalling proxy is told apart from a stuck one', async () => {
   await editor.runCommand('Watchglass: Diagnose Rollout');
   await editor.page.getByPlaceholder('Search by name').fill('catalog');
@@ -88,19 +102,6 @@ test('the hover gives the cause, the proof, the impact and the last exit', async
     .poll(() => hover.innerText(), soon)
     .toMatch(/memory limit of 32Mi[^]*OOMKilled[^]*Impact:[^]*Since:[^]*Last exit: code 137[^]*Diagnose/);
   await editor.screenshot('demo-hover');
-});
-
-test('a route and a custom resource that have a problem have a row, which gives the cause', async () => {
-  await editor.runCommand('Watchglass: Filter');
-  await editor.page.locator('.quick-input-box input:focus').waitFor();
-  await editor.page.keyboard.type('warehouse\n');
-  const headline = () => editor.webview().locator('h1').innerText();
-  await sidebar.row('gifts').click();
-  await expect.poll(headline, soon).toContain('port 8080 of Service wishlist');
-  await sidebar.row('stock-levels').click();
-  await expect.poll(headline, soon).toContain('larger than available brokers');
-  await editor.screenshot('demo-custom-resource');
-  await editor.runCommand('Watchglass: Clear Filter');
 });
 
 test('a rollout opens to its pods and their containers', async () => {

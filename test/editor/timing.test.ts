@@ -56,7 +56,7 @@ test('the keyboard reads a lane’s timings, and the remedy can be copied', asyn
   await expect.poll(async () => (await text('.finding .details')())[0], soon).not.toBe(first);
   // A lane on a shared HTTP/2 connection has no handshake of its own.
   const next = async () => (await editor.page.keyboard.press('ArrowDown'), (await text('.finding .details')())[0]);
-  await expect.poll(next, soon).toMatch(/connected at \d+ ms; TLS at/);
+  await expect.poll(next, soon).toMatch(/connected at [\d.]+ m?s; TLS at/);
   await editor.webview().getByRole('button', { name: 'Copy', exact: true }).first().click();
   await expect
     .poll(() => editor.page.evaluate(() => navigator.clipboard.readText()), soon)

@@ -12,7 +12,7 @@ type Round = Lane[];
 const ROUNDS: Record<string, Round[]> = {
   api: [
     [
-      ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state', 'any-kind'],
+      ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state', 'any-kind', 'dump'],
       ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing', 'refused-applies'],
       ['ingress-fix', 'permissions', 'sharing', 'rollout-status', 'namespaces', 'fixes-unconfirmed'],
       // Only this lane keeps a core busy.
