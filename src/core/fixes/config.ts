@@ -1,5 +1,6 @@
 // The way back from an edit of a ConfigMap or a Secret, and the way forward to it.
 import type { ConfigEdit } from '../analysis/config-edits';
+import { revisionBehind } from '../analysis/delivery/helm-history';
 import { helmReleaseOf, revisionAt } from '../analysis/delivery/helm-releases';
 import { latestStep } from '../analysis/rollouts/revisions';
 import type { Fix } from '../model/finding';
@@ -49,8 +50,12 @@ function throughDeployer(
   const release = helmReleaseOf(world, workload);
   const bad = release && revisionAt(release, at);
   if (!bad) return [helmRollbackByHand(world, object.kind, workload.helmRelease, at)];
-  const isRolled = (latestStep(world, workload)?.to.createdAt ?? 0) >= bad.createdAt;
-  return [helmRollback(world, release, bad, isRolled ? [workload] : [])];
+  const step = latestStep(world, workload);
+  const isRolled = step && ((step.to.createdAt ?? 0) >= bad.createdAt || step.from.ready > 0);
+  // The server dates only Helm's last write, and the revisions before it may have been broken too.
+  const first = isRolled ? revisionBehind(world, release, workload, step) : undefined;
+  const earliest = first && first.number < bad.number ? first : bad;
+  return [helmRollback(world, release, earliest, isRolled ? [workload] : [])];
 }
 
 export function restart(world: World, user: ObjectRef): Fix {

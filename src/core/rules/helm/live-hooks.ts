@@ -69,7 +69,7 @@ export function liveHookFailures(world: World, request: RequestEvidence): Detect
     const { words, evidence } = logOfHook(world, request, hook);
     const verb = Failed?.holds ? 'failed' : 'did not finish in time';
     const correct = {
-      title: `Correct what ${Failed?.holds ? 'fails' : 'holds up'} hook ${hook.ref.name}, and upgrade again`,
+      title: `Correct ${Failed?.holds ? 'the error in' : 'what holds up'} hook ${hook.ref.name}, and upgrade again`,
       detail: phase.startsWith('pre-') ? 'Helm stopped before it changed the release’s other objects.' : undefined,
       settings,
     };

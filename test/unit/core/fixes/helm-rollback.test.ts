@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { restoreConfig } from '../../../../src/core/fixes/config';
 import { application, helmRelease, kustomization } from '../../../harness/rules/delivery';
 import { API, brokenRollout, history, INSTALLED, madeAgo, upAndRunning, withMeta } from '../../../harness/rules/helm';
 import * as k from '../../../harness/rules/world';
@@ -89,6 +90,19 @@ describe('the revision to go back to', () => {
       ]),
     ];
     expect(fixesOf(objects, { answers })[0].command?.join(' ')).toBe(rollback(3));
+  });
+
+  test('is before each of several broken edits of a ConfigMap, of which only the last is dated', () => {
+    const answers = [
+      history([
+        ['superseded', 9000],
+        ['superseded', 300],
+        ['deployed', 100],
+      ]),
+    ];
+    const { world } = k.diagnose(brokenRollout([9000, 300, 100]), { answers }).diagnosis;
+    const edit = { object: { ...API, kind: 'ConfigMap' }, manager: 'helm', at: k.NOW - 100_000 } as const;
+    expect(restoreConfig(world, API, edit, ['SIZE'], 1)[0].title).toBe('Roll back Helm release shop to revision 1');
   });
 
   test('is none once Helm has pruned it', () => {
