@@ -78,7 +78,7 @@ export const kubeletStats: EvidenceSource<'kubelet-stats'> = {
 function podsIn(summary: JsonObject, cgroups: ReadonlyMap<string, Cgroup>, request: Request): PodUsage[] {
   const { fs, runtime } = objectOf(summary.node);
   const disks = [fs, objectOf(runtime).imageFs].map(objectOf);
-  return objectsOf(summary.pods).flatMap(({ podRef, containers, volume }) => {
+  const running = objectsOf(summary.pods).flatMap(({ podRef, containers, volume }) => {
     const { name, namespace, uid } = objectOf(podRef);
     if (namespace !== request.workload.namespace || typeof name !== 'string' || !request.pods.includes(name)) return [];
     return {
@@ -106,6 +106,12 @@ function podsIn(summary: JsonObject, cgroups: ReadonlyMap<string, Cgroup>, reque
       })),
     };
   });
+  // The summary leaves out a pod in which no container runs, but its cgroup is still there.
+  const stopped = request.pods.flatMap((name) => {
+    const cfs = cfsOf(cgroups.get(`${name}/`));
+    return cfs && !running.some((pod) => pod.name === name) ? { name, cfs, containers: [] } : [];
+  });
+  return [...running, ...stopped];
 }
 
 function cfsOf({ periods, throttledPeriods, cpuSeconds }: Cgroup = {}): CfsCounters | undefined {

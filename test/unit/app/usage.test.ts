@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../../src/app/diagnose';
+import { kubeletStats } from '../../../src/core/evidence/kubelet-stats';
+import { Redactor } from '../../../src/core/redact/redactor';
 import { reportJson } from '../../../src/core/report/json';
 import { reportText } from '../../../src/core/report/text';
 import { outline } from '../../harness/cli';
@@ -133,4 +135,17 @@ test.for([
   expect(report.gaps.length).toBeLessThan(2);
   expect(report.gaps.join()).toMatch(gap);
   expect([report.findings.length, timedOut]).toEqual(['metrics' in faults ? 0 : 1, undefined]);
+});
+
+test('a pod that the summary leaves out, as between two kills, keeps the counters of its own cgroup', async () => {
+  const sample = (metric: string, image: string, value: number) =>
+    `container_cpu_${metric}_total{container="",image="${image}",namespace="prod",pod="a"} ${value} 1`;
+  const text = [sample('cfs_periods', '', 900), sample('usage_seconds', '', 17), sample('usage_seconds', 'pause', 0)];
+  const api: any = { json: async () => ({ pods: [] }), text: async () => text.join('\n') };
+  const { pods } = await kubeletStats.fetch(
+    { type: 'kubelet-stats', workload: target, node: 'n1', pods: ['a', 'b'], hasLimits: true },
+    api,
+    new Redactor(),
+  );
+  expect(pods).toEqual([{ name: 'a', containers: [], cfs: { periods: 900, cpuSeconds: 17 } }]);
 });
