@@ -10,6 +10,7 @@ import { attachLab } from '../harness/lab/lab';
 import { run } from '../harness/lab/system/run';
 import { checkout, PASSWORD } from '../harness/scenarios/crash';
 import oomKilled from '../cases/container.oom-killed/oom-killed.scenario';
+import { configured, Release } from '../harness/scenarios/support/helm';
 import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
@@ -179,5 +180,24 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     await keyboard.press('Apply to lab');
     await expect.poll(textOf('h1'), soon).toBe('checkout is healthy.');
     await expect.poll(textOf('.repair h3'), soon).toBe('Recovered');
+  });
+
+  test('Helm rolls a release back in a terminal, with its ConfigMap', async () => {
+    const release = new Release(stage, 'billing');
+    await release.install(configured('invoices', '50'));
+    await release.upgrade(configured('invoices', '5O'));
+    await expect.poll(spokenRow('invoices'), soon).toMatch(/crashes|fails/);
+    await sidebar.row('invoices').click();
+    await expect
+      .poll(textOf('.fix.first'), soon)
+      .toContain(`helm rollback billing 1 -n ${namespace} --kube-context lab`);
+    await button('Preview the change').click();
+    await expect.poll(textOf('.diff'), soon).toMatch(/-revision 2, deployed.*\n\+revision 1, superseded/);
+    await editor.screenshot('helm-preview');
+    await button('Run Helm on lab').click();
+    await editor.page.locator('.part.panel').getByText('helm rollback').first().waitFor();
+    await expect.poll(textOf('h1'), soon).toBe('invoices is healthy.');
+    expect((await stage.get('configmap', 'invoices')).data).toEqual({ BATCH_SIZE: '50' });
+    await editor.screenshot('helm-terminal');
   });
 });

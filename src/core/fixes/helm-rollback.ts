@@ -1,5 +1,5 @@
 // The way back for what Helm installed. Undoing a rollout would leave the release's ConfigMaps and Secrets as they are.
-import { finishedBefore, revisionBehind } from '../analysis/delivery/helm-history';
+import { finishedBefore, lastStartedUnder, revisionBehind } from '../analysis/delivery/helm-history';
 import { isPending, type HelmRelease } from '../analysis/delivery/helm-releases';
 import { waitsOnBrokenPods } from '../analysis/rollouts/controller-revisions';
 import { suspectStep } from '../analysis/rollouts/revisions';
@@ -30,11 +30,15 @@ export function helmRollback(
       settings: helmLine(['history', name], namespace, world.observations),
     };
   const count = latest.number - good.number;
+  const proven = lastStartedUnder(world, release, bad);
   const stuck = replaces.find(waitsOnBrokenPods);
   const detail = [
     isPending(latest) && 'First make sure that no Helm run is still at work on it.',
     `Revision ${good.number} is the last that Helm finished before revision ${bad.number}, where the trouble began.`,
     `This takes back ${count > 1 ? `revisions ${good.number + 1} to ${latest.number}` : `revision ${latest.number}`} in all of the release’s objects, ConfigMaps and Secrets included.`,
+    proven &&
+      proven.number < good.number &&
+      `No ready pod has started since revision ${proven.number}, so if the fault stays, go back to that one.`,
     stuck && `Then delete the failed pods of ${stuck.ref.name}, which does not replace them by itself.`,
   ];
   return {

@@ -72,3 +72,13 @@ export function finishedBefore({ revisions }: HelmRelease, { number }: HelmRevis
       each.number < number && (each.status === 'deployed' || (each.status === 'superseded' && !wasOutlasted(each))),
   );
 }
+
+/** The newest revision before that one under which a pod started that is still ready. Later ones were never tried. */
+export function lastStartedUnder(world: World, release: HelmRelease, bad: HelmRevision): HelmRevision | undefined {
+  const starts = release.workloads
+    .flatMap(({ ref }) => world.podsOf(ref))
+    .flatMap(({ ready, createdAt = Infinity }) => (ready && createdAt < bad.createdAt ? createdAt : []));
+  const newest = starts.reduce((a, b) => Math.max(a, b), 0);
+  const revision = revisionAt(release, newest);
+  return revision?.status === 'superseded' ? revision : undefined;
+}

@@ -105,6 +105,17 @@ describe('the revision to go back to', () => {
     expect(restoreConfig(world, API, edit, ['SIZE'], 1)[0].title).toBe('Roll back Helm release shop to revision 1');
   });
 
+  test('is said to be untried if no pod has started under it', () => {
+    const answers = [
+      history([
+        ['superseded', 9000],
+        ['superseded', 5000],
+        ['deployed', 100],
+      ]),
+    ];
+    expect(fixesOf(brokenRollout([9000, 100]), { answers })[0].detail).toContain('started since revision 1');
+  });
+
   test('is none once Helm has pruned it', () => {
     const answers = [
       history(
