@@ -3,6 +3,7 @@ import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/e
 import { sidebarOf } from '../harness/editor/sidebar';
 import { attachLab } from '../harness/lab/lab';
 import { checkout, PASSWORD } from '../harness/scenarios/crash';
+import { configured, edit, settingsOf, TOKEN } from '../harness/scenarios/support/config';
 import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
@@ -122,6 +123,27 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
     await expect.poll(verdict, soon).toBe('checkout is healthy.');
     await expect.poll(() => sidebar.badge.count(), soon).toBe(0);
     await editor.screenshot('rollout-recovered');
+  });
+
+  test('an edit of a ConfigMap is named, with its masked difference by key', async () => {
+    await stage.apply(settingsOf('pricing'));
+    await stage.rollOut(configured('pricing'));
+    await sidebar.row('pricing').click();
+    await expect.poll(verdict, soon).toBe('pricing is healthy.');
+    await edit(stage, 'pricing-settings', { CACHE_TTL: '5min', RATES_API_TOKEN: `${TOKEN}x` });
+    await stage.kubectl('rollout', 'restart', 'deployment/pricing');
+
+    await expect.poll(verdict, soon).toMatch(/^ConfigMap pricing-settings was edited by kubectl-patch .* CACHE_TTL\.$/);
+    const panel = editor.webview();
+    expect(await panel.locator('.changes').first().innerText()).toMatch(
+      /CACHE_TTL\s+300 → 5min.*RATES_API_TOKEN\s+\[redacted-\d+] → \[redacted-\d+]/s,
+    );
+    const shown = await panel.locator('main').innerText();
+    expect(shown).toContain('{"data":{"CACHE_TTL":"300"}}');
+    expect(shown).not.toContain(TOKEN);
+    await editor.screenshot('config-edit');
+    await panel.locator('.changes').first().scrollIntoViewIfNeeded();
+    await editor.screenshot('config-edit-difference');
   });
 
   test('What Happened? tells of the crash after its pod has gone, with the line that it logged', async () => {

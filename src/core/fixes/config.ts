@@ -14,7 +14,7 @@ import { revertInSource } from './source-revision';
 
 const MAX_NAMED = 3;
 
-/** `serving` pods started before the edit. */
+/** `keys` is empty where they are not known. `serving` pods started before the edit. */
 export function restoreConfig(
   world: World,
   user: ObjectRef,
@@ -23,14 +23,14 @@ export function restoreConfig(
   serving: number,
 ): Fix[] {
   const { object, changes = [] } = edit;
-  const what = keys.length > MAX_NAMED ? 'values' : listed(keys);
+  const what = keys.length === 0 || keys.length > MAX_NAMED ? 'data' : listed(keys);
   const detail = [
     `An earlier pod template of ${user.name} would meet the same edit.`,
     serving > 0 && `Until then, do not restart the ${counted(serving, 'pod')} from before it.`,
   ];
   const known = changes.filter(({ key, before, isExact }) => keys.includes(key) && (isExact || before === undefined));
   const data = Object.fromEntries(known.map(({ key, before }) => [key, before ?? null]));
-  const actions = known.length === keys.length ? patched(object, { data }, 'merge') : undefined;
+  const actions = known.length > 0 && known.length === keys.length ? patched(object, { data }, 'merge') : undefined;
   // A preview shows no values of a ConfigMap, so this is a command to copy.
   const { command } = withCommands({ title: '', actions }, world.observations);
   const title = `Put back the earlier ${what} in ${object.kind} ${object.name}`;

@@ -178,6 +178,15 @@ describe('an edit that nothing in the error points at', () => {
     expect([outline, first?.certainty]).toEqual([BLAMED, 'likely']);
   });
 
+  test('is not put down to the keys that a manager has left', async () => {
+    const applied = stored('ConfigMap', 'settings', { A: '1', B: '2' }, [write('kubectl', 100, ['A', 'B'])]);
+    const { outline, first } = await diagnoseConfig(restarted(ENV_FROM), [applied], "KeyError: 'QUEUE_URL'");
+    expect(outline).toEqual(BLAMED);
+    expect(first?.fixes.map(({ title, command }) => command ?? title)).toEqual([
+      'Put back the earlier data in ConfigMap settings',
+    ]);
+  });
+
   test('is only mentioned beside a new image', async () => {
     const objects = restarted(ENV_FROM, { changed: { image: 'corp/api:8' } });
     const { outline, first, findings } = await diagnoseConfig(objects, settings, 'panic: nil map');

@@ -121,9 +121,10 @@ function describe(
   const { edit, pod, use, tie, serving, keys } = best;
   const equals = rivals.filter((each) => strengthOf(each) === strengthOf(best) && each.edit.object !== edit.object);
   const certainty = certaintyOf(failure, best, equals.length > 0, rivals.length > 0 || !!step?.changes.length);
-  const suspected = tie ? [tie.key] : keys;
+  // Of a manager's several keys, any or none may have changed: it may have removed another.
+  const suspected = tie ? [tie.key] : edit.changes || edit.keys.length === 1 ? keys : [];
   const named = suspected.length === 1 ? `${suspected[0]} in ` : '';
-  const why = tie ? tieWords(tie, 'new') : root.brief;
+  const why = tie ? `: ${tieWords(tie, 'new')}` : ` (${root.brief})`;
   const orElse = equals.length > 0 ? ` ${listed(equals.map((each) => objectWords(each.edit)))} changed too.` : '';
   const unquoted = (change: Change): Evidence[] =>
     step
@@ -141,7 +142,7 @@ function describe(
     severity: root.severity,
     certainty,
     brief: `fails since ${named}${objectWords(edit)} changed`,
-    summary: `${editWords(edit)}, and pods that ${use.isSetAtStart ? 'started since' : 'have it'} fail: ${why}.${orElse}`,
+    summary: `${editWords(edit)}, and pods that ${use.isSetAtStart ? 'started since' : 'have it'} fail${why}.${orElse}`,
     evidence: [
       editEvidence(pod, use.reference, edit),
       ...quotes.filter(({ text }) => !tie?.text || text.includes(tie.text)).slice(0, 1),
@@ -152,7 +153,7 @@ function describe(
     toSettle:
       certainty === 'confirmed'
         ? undefined
-        : `Put back the earlier ${keyWords(suspected)}, and see whether a new pod starts well.`,
+        : `Put back the earlier ${keyWords(suspected) || 'data'}, and see whether a new pod starts well.`,
     since: edit.at,
     fixes: restoreConfig(world, user, edit, suspected, serving.length),
   };
