@@ -18,6 +18,11 @@ export function statusEntries(facts: Facts): TimelineEntry[] {
   return parts.map((part) => ({ ...part, subject: facts.ref, owner: facts.owner }));
 }
 
+/** Most of a large cluster's pods, which are then not worth a closer look. */
+export function hasNeverFailed({ ready, containers, conditions }: PodFacts): boolean {
+  return !!ready && !conditions.DisruptionTarget && containers.every(({ lastTermination }) => !lastTermination);
+}
+
 /** The latest run that failed. A pod's shutdown ends its containers with any code. */
 export function lastFailedExit(pod: PodFacts, container: ContainerFacts): Termination | undefined {
   const { state, lastTermination } = container;

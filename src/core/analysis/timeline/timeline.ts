@@ -11,7 +11,7 @@ import type { Episode } from './episodes';
 import { eventEntries, watchEntries } from './event-entries';
 import { workloadOf, type Members } from './members';
 import { reachOf } from './reach';
-import { statusEntries } from './status-entries';
+import { hasNeverFailed, statusEntries } from './status-entries';
 import { journalled } from './traces';
 
 export const MAX_TIMELINE_ENTRIES = 200;
@@ -53,7 +53,7 @@ export function timelineOf(
       ...helmReleases(world).flatMap((release) =>
         !scope.target && (scope.namespace ?? release.namespace) === release.namespace ? helmEntries(release, from) : [],
       ),
-      ...[...members.pods, ...world.nodes]
+      ...[...members.pods.filter((pod) => !hasNeverFailed(pod) || (pod.readyChangedAt ?? 0) >= from), ...world.nodes]
         .flatMap(statusEntries)
         .filter(({ subject, at }) => subject?.kind !== 'Node' || members.has(subject, at)),
       // Revisions are told by `changeEntries`, which takes their times from the journal.

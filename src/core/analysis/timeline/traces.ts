@@ -6,7 +6,7 @@ import type { EntryType, TimelineEntry } from '../../model/timeline';
 import type { World } from '../../world/world';
 import { containerOf } from '../current';
 import { controllerOf, podOf, type Members } from './members';
-import { statusEntries } from './status-entries';
+import { hasNeverFailed, statusEntries } from './status-entries';
 
 /** A start that takes longer is an outage, even if the pod gets there in the end. */
 const SLOW_START_MS = 300_000;
@@ -50,7 +50,7 @@ export function tracesOf(world: World, members: Members): Trace[] {
   };
   return [
     ...members.events.flatMap((event) => fromEvent(world, event)),
-    ...members.pods.flatMap((pod) => statusEntries(pod).flatMap((entry) => fromEntry(entry, pod))),
+    ...members.pods.filter((pod) => !hasNeverFailed(pod)).flatMap((pod) => statusEntries(pod).flatMap((entry) => fromEntry(entry, pod))),
     ...journalled(world, members).flatMap((entry) => fromEntry(entry)),
   ];
 }
