@@ -5,6 +5,7 @@ import { beyondReach } from '../analysis/timeline/reach';
 import { endedEpisodes, MAX_ENDED } from '../analysis/timeline/requests';
 import { revisionUses } from '../analysis/timeline/revision-uses';
 import { timelineOf } from '../analysis/timeline/timeline';
+import type { Stage } from '../analysis/timeline/traces';
 import { isProblem, type Finding, type Report } from '../model/finding';
 import { distinctRefs, refKey, sameRef } from '../model/ref';
 import type { EndedFault } from '../model/journal';
@@ -15,6 +16,9 @@ import type { World } from '../world/world';
 import { replay } from './replay';
 
 type Fault = EndedFault & Partial<Pick<Finding, 'fixes'>>;
+
+/** In the other stages, a fault ends because someone has fixed it. */
+const MAY_RECUR: readonly Stage[] = ['run', 'readiness', 'eviction', 'preemption'];
 
 /** The report with its timeline, and with the faults that ended within the scope's span, if it has one. */
 export function withHistory(world: World, scope: Scope, report: Report): Report {
@@ -61,6 +65,7 @@ function faultOf(world: World, episode: Episode, current: readonly Finding[]): F
   const pods = distinctRefs(traces.flatMap((trace) => (trace.subject.kind === 'Pod' ? trace.subject : [])));
   const fault = {
     ...finding,
+    fixes: MAY_RECUR.includes(episode.stage) ? finding.fixes : [],
     subject,
     pods,
     since,

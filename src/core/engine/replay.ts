@@ -73,7 +73,8 @@ function rewoundContainer(
     return { ...untouched, ready: !traces.some(({ event }) => event?.container === container.name) };
   const run = stage === 'run' ? lastFailedExit(pod, container) : undefined;
   const at = run?.finishedAt ?? 0;
-  if (!run || at < start || at > last) return untouched;
-  if (run !== container.lastTermination) return container;
-  return { ...container, ready: false, state: { type: 'waiting', reason: 'CrashLoopBackOff' } };
+  // Without a state, its events speak for it.
+  if (!run || at < start || at > last) return { ...untouched, state: undefined };
+  if (run === container.state) return container;
+  return { ...container, ready: false, lastTermination: run, state: { type: 'waiting', reason: 'CrashLoopBackOff' } };
 }

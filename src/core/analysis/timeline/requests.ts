@@ -38,7 +38,8 @@ export function historyRequests(world: World, scope: Scope): EvidenceRequest[] {
 export function pastLogOf({ stage, traces }: Episode): LogRequest | undefined {
   const { pod, at } = (stage === 'run' && traces.findLast((each) => each.pod && !each.event)) || {};
   const container = pod?.containers.find((each) => lastFailedExit(pod, each)?.finishedAt === at);
-  if (!pod || !container || lastFailedExit(pod, container)?.reason === 'OOMKilled') return undefined;
+  const run = pod && container && lastFailedExit(pod, container);
+  if (!pod || !container || run?.exitCode === undefined || run.reason === 'OOMKilled') return undefined;
   const previous = container.lastTermination?.finishedAt === at;
   return { type: 'log', isPast: true, pod: pod.ref, container: container.name, previous, run: `${pod.uid}/${at}` };
 }

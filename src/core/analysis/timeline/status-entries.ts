@@ -28,7 +28,10 @@ export function lastFailedExit(pod: PodFacts, container: ContainerFacts): Termin
   const { state, lastTermination } = container;
   const isShutDown = pod.deletedAt !== undefined || pod.conditions.DisruptionTarget?.holds;
   const runs = [state?.type === 'terminated' && !isShutDown ? state : undefined, lastTermination];
-  return runs.find((run) => run?.finishedAt && isFailure(pod, container, run));
+  const known = runs.find((run) => run?.finishedAt && isFailure(pod, container, run));
+  // Once a Job's container has succeeded, the kubelet keeps only the count of its failed runs.
+  const wasRetried = pod.restartPolicy === 'OnFailure' && container.role === 'app' && container.restarts > 0;
+  return known ?? (wasRetried && !lastTermination && state?.type === 'terminated' ? { finishedAt: state.startedAt } : undefined);
 }
 
 function ofPod(pod: PodFacts): Part[] {
@@ -39,7 +42,7 @@ function exitOf(pod: PodFacts, container: ContainerFacts): Part[] {
   const { finishedAt: at, exitCode, reason } = lastFailedExit(pod, container) ?? {};
   if (!at) return [];
   const why = reason && reason !== 'Error' ? ` (${reason})` : '';
-  const text = `${containerWords(container.name)} exited with code ${exitCode}${why}`;
+  const text = `${containerWords(container.name)} ${exitCode === undefined ? 'failed, and was restarted' : `exited with code ${exitCode}${why}`}`;
   return [{ at, type: 'exit', text, isFailure: true }];
 }
 

@@ -24,6 +24,8 @@ const ROLLOUT_MS = 600_000;
 const ALIKE_MS = 60_000;
 /** An event and a status may tell of one moment. */
 const SAME_MOMENT_MS = 5000;
+/** Events that say the same differ in their counts, and in the names, ids and addresses of pods. */
+const PARTICULARS = /\(×\d+\)$|^\(combined from similar events\): |pods "[^"]*"|[\da-f-]{36}|(?:\d+\.){3}\d+/g;
 
 export function isChange({ type, isFailure }: TimelineEntry): boolean {
   return !isFailure && (type === 'revision' || type === 'config' || type === 'helm');
@@ -158,11 +160,7 @@ function fold(world: World, entries: TimelineEntry[]): TimelineEntry[] {
   for (const entry of entries.sort(inOrder)) {
     const { subject, type, text } = entry;
     const holder = subject?.kind === 'Pod' ? holderOf(world, entry) : subject;
-    // A pod's events differ in its name, id and address, and in their counts.
-    const words =
-      subject?.kind === 'Pod'
-        ? text.replaceAll(subject.name, '').replace(/\([\w×-]+\)$|[\da-f-]{36}|(?:\d+\.){3}\d+/g, '')
-        : text;
+    const words = subject?.kind === 'Pod' || type === 'warning' ? text.replaceAll(subject?.name ?? '', '').replace(PARTICULARS, '') : text;
     append(alike, `${type}/${holder ? refKey(holder) : ''}/${words.trim()}`, entry);
   }
   return [...alike.values()].flatMap((each) => groupsOf(each).flatMap((group) => merged(world, group))).sort(inOrder);
@@ -173,7 +171,8 @@ function groupsOf(entries: readonly TimelineEntry[]): TimelineEntry[][] {
   let seen = new Map<string, number>();
   for (const entry of entries) {
     const { subject, at } = entry;
-    const earlier = subject ? seen.get(subject.name) : undefined;
+    // Each exit and change of readiness has a mark of its own, and a repeated warning has not.
+    const earlier = subject && entry.type !== 'warning' ? seen.get(subject.name) : undefined;
     if (earlier !== undefined && at - earlier <= (subject?.kind === 'Node' ? SAME_MOMENT_MS : 0)) continue;
     const group = groups.at(-1);
     if (group && earlier === undefined && at - (group[0]?.at ?? 0) <= ALIKE_MS) group.push(entry);
@@ -190,8 +189,9 @@ function merged(world: World, group: readonly TimelineEntry[]): TimelineEntry[] 
   const [first] = group;
   if (!first || group.length === 1) return [...group];
   const last = group.reduce((latest, { at, until = at }) => Math.max(latest, until), 0);
-  const text = first.subject ? `${group.length} pods: ${first.text}` : `${first.text} (×${group.length})`;
+  const pods = new Set(group.map(({ subject }) => subject?.name)).size;
+  const text = pods > 1 ? `${pods} pods: ${first.text}` : `${first.text} (and ${group.length - 1} more)`;
   return [
-    { ...first, until: last > first.at ? last : undefined, subject: holderOf(world, first), owner: undefined, text },
+    { ...first, until: last > first.at ? last : undefined, ...(pods > 1 && { subject: holderOf(world, first), owner: undefined }), text },
   ];
 }

@@ -10,6 +10,12 @@ import { hasNeverFailed, statusEntries } from './status-entries';
 
 /** A start that takes longer is an outage, even if the pod gets there in the end. */
 const SLOW_START_MS = 300_000;
+const USUAL_START_MS = 120_000;
+/** A server that is starting refuses, or answers 503. */
+const WRONG_ANSWER = /statuscode: (?:40\d|500)/;
+const MANY_FAILURES = 10;
+/** After a burst of 25 events for a pod, the kubelet sends one in five minutes. */
+const HELD_BACK_COUNT = 20;
 /** From a container's start, and its probe's delay and period, to the first failure's event. */
 const FIRST_PROBE_SECONDS = 5;
 const OF_NODE = /^(?:NodeHas(?:DiskPressure|Insufficient)|EvictionThresholdMet|SystemOOM|FreeDiskSpaceFailed)/;
@@ -93,14 +99,7 @@ function outageStart(world: World, event: Message, pod: PodFacts | undefined): n
   const isStop = ({ text }: Message): boolean => text.startsWith('Stopping container');
   const stoppedAt = world.messagesAbout({ ref: subject, uid }).find(isStop)?.firstAt;
   if (firstAt >= (stoppedAt ?? Infinity)) return undefined;
-  if (!pod || pod.deletedAt !== undefined) {
-    // Nothing shows whether it had been ready, so only a failure that lasted to its end counts.
-    const wasQuietMs = (stoppedAt ?? lastAt) - lastAt;
-    const wasAtShutdown = lastAt > (stoppedAt ?? Infinity) && count * periodSeconds * 2000 < lastAt - firstAt;
-    return wasAtShutdown || wasQuietMs > Math.max(periodSeconds * 2000, Math.min(lastAt - firstAt, SLOW_START_MS))
-      ? undefined
-      : firstAt;
-  }
+  if (!pod || pod.deletedAt !== undefined) return neverGotReady(event, stoppedAt, periodSeconds) ? firstAt : undefined;
   if (!pod.ready) return firstAt;
   if ((pod.readyChangedAt ?? 0) < firstAt) return undefined;
   const startedAt = container?.state?.type === 'running' ? (container.state.startedAt ?? 0) : 0;
@@ -113,4 +112,15 @@ function outageStart(world: World, event: Message, pod: PodFacts | undefined): n
   const isApart = unbrokenSince > firstProbeBy && lastAt - firstAt > count * periodSeconds * 2000;
   if (isApart) return unbrokenSince;
   return lastAt - firstAt > SLOW_START_MS ? firstAt : undefined;
+}
+
+/** Nothing shows whether a pod that is gone had been ready, so it must have failed for long, and to its end. */
+function neverGotReady(event: Message, stoppedAt: number | undefined, periodSeconds: number): boolean {
+  const { text, count = 1, lastAt = 0, firstAt = lastAt } = event;
+  const spanMs = lastAt - firstAt;
+  const quietMs = (stoppedAt ?? lastAt) - lastAt;
+  // One event may count the failures of its start and of its shutdown.
+  if (quietMs < 0 && count * periodSeconds * 2000 < spanMs) return false;
+  const isLong = spanMs > USUAL_START_MS || (WRONG_ANSWER.test(text) && count >= MANY_FAILURES);
+  return isLong && quietMs <= (count >= HELD_BACK_COUNT ? Math.min(spanMs, SLOW_START_MS) : periodSeconds * 2000);
 }

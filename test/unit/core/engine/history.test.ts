@@ -161,8 +161,19 @@ describe('a fault that has ended', () => {
     const stop = repeated(gone, 'Killing', 'Stopping container main', 900, 900);
     const ofGone = (...times: [number, number, number]) =>
       history([...old(), readyPod(8000), stop, repeated(gone, 'Unhealthy', UNREADY, ...times)]).spans;
-    expect([ofGone(899, 870, 30), ofGone(2000, 1850, 16)]).toEqual([[], []]);
+    expect([ofGone(899, 870, 30), ofGone(2000, 1850, 16), ofGone(915, 901, 14), ofGone(1150, 1000, 15)].flat()).toEqual([]);
     expect(ofGone(1300, 905, 40)).toEqual(['info probe.readiness-failing Deployment/api 1300–905']);
+  });
+
+  test('is a failed run of which the status keeps only the count, once the next has succeeded', () => {
+    const done = { restartCount: 1, state: exited(0, { reason: 'Completed', at: 500, ran: 100 }) };
+    const options = { spec: { restartPolicy: 'OnFailure' }, meta: { ownerReferences: [] }, status: { phase: 'Succeeded' } };
+    const scope = { namespace: NS, sinceMs: 3_600_000 };
+    expect(history([pod('a', done, options)], {}, scope).spans).toEqual(['info container.crash Pod/a 600–600']);
+    expect(history([pod('a', { ...done, restartCount: 0 }, options)], {}, scope).spans).toEqual([]);
+    const well = readyPod(700);
+    const backOff = repeated(well, 'BackOff', 'Back-off restarting failed container', 900, 720, 5);
+    expect(history([...old(), well, backOff]).spans).toEqual(['info container.crash Deployment/api 900–700']);
   });
 
   test('is an eviction for the node’s memory', () => {
@@ -312,7 +323,7 @@ describe('the timeline', () => {
     expect(entries).toEqual([
       '400 helm: Helm release shop, revision 4',
       '100 helm: Helm release shop, revision 4 failed',
-      '30 watch: A watch was cut (×2)',
+      '30 watch: A watch was cut (and 1 more)',
     ]);
   });
 
@@ -326,6 +337,11 @@ describe('the timeline', () => {
       '3000 revision: Revision 2 was created',
       101,
     ]);
+  });
+
+  test('folds a refusal that is repeated for one pod name after another', () => {
+    const refusals = ['a', 'b', 'c'].map((name, index) => repeated(replicaSet(2, 1), 'FailedCreate', `pods "api-${name}" is forbidden`, 900 - index, 900 - index));
+    expect(history([...old(), ...refusals]).entries).toEqual(['900 warning: pods "api-a" is forbidden (and 2 more)']);
   });
 
   test('shows the cluster’s text as text', () => {
