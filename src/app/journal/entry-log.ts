@@ -19,11 +19,16 @@ export class EntryLog {
 
   /** Without `after`, the object is gone. */
   note(before: Facts, after: Facts | undefined, now: number): void {
+    // As the cluster dates what follows from a change.
+    const wholeSecond = now - (now % 1000);
     const held = after ? statusEntries(after) : [];
     const forgotten = statusEntries(before).filter(
       ({ at, text }) => now - at < JOURNAL_MS && !held.some((each) => each.at === at && each.text === text),
     );
-    const added = [...forgotten, ...(after && after.uid === before.uid ? undatedChanges(before, after, now) : [])];
+    const added = [
+      ...forgotten,
+      ...(after && after.uid === before.uid ? undatedChanges(before, after, wholeSecond) : []),
+    ];
     if (added.length > 0) this.add(refKey(before.owner ?? before.ref), added);
   }
 

@@ -6,7 +6,9 @@ const overLimit = 'sleep 1; dd if=/dev/zero of=/dev/null bs=40M count=1 2>/dev/n
 
 export default {
   setUp: (stage) =>
-    stage.rollOut(deployment('resizer', failsAtFirst(1, overLimit, { resources: { limits: { memory: '32Mi' } } }, SERVE_LATE))),
+    stage.rollOut(
+      deployment('resizer', failsAtFirst(1, overLimit, { resources: { limits: { memory: '32Mi' } } }, SERVE_LATE)),
+    ),
   findings: ['info container.oom-killed Deployment/resizer'],
   says: [/^Over now\. .*limit of 32Mi/],
   ...LOOKS_BACK,

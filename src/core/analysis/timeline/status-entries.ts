@@ -31,7 +31,10 @@ export function lastFailedExit(pod: PodFacts, container: ContainerFacts): Termin
   const known = runs.find((run) => run?.finishedAt && isFailure(pod, container, run));
   // Once a Job's container has succeeded, the kubelet keeps only the count of its failed runs.
   const wasRetried = pod.restartPolicy === 'OnFailure' && container.role === 'app' && container.restarts > 0;
-  return known ?? (wasRetried && !lastTermination && state?.type === 'terminated' ? { finishedAt: state.startedAt } : undefined);
+  return (
+    known ??
+    (wasRetried && !lastTermination && state?.type === 'terminated' ? { finishedAt: state.startedAt } : undefined)
+  );
 }
 
 function ofPod(pod: PodFacts): Part[] {

@@ -160,7 +160,10 @@ function fold(world: World, entries: TimelineEntry[]): TimelineEntry[] {
   for (const entry of entries.sort(inOrder)) {
     const { subject, type, text } = entry;
     const holder = subject?.kind === 'Pod' ? holderOf(world, entry) : subject;
-    const words = subject?.kind === 'Pod' || type === 'warning' ? text.replaceAll(subject?.name ?? '', '').replace(PARTICULARS, '') : text;
+    const words =
+      subject?.kind === 'Pod' || type === 'warning'
+        ? text.replaceAll(subject?.name ?? '', '').replace(PARTICULARS, '')
+        : text;
     append(alike, `${type}/${holder ? refKey(holder) : ''}/${words.trim()}`, entry);
   }
   return [...alike.values()].flatMap((each) => groupsOf(each).flatMap((group) => merged(world, group))).sort(inOrder);
@@ -192,6 +195,11 @@ function merged(world: World, group: readonly TimelineEntry[]): TimelineEntry[] 
   const pods = new Set(group.map(({ subject }) => subject?.name)).size;
   const text = pods > 1 ? `${pods} pods: ${first.text}` : `${first.text} (and ${group.length - 1} more)`;
   return [
-    { ...first, until: last > first.at ? last : undefined, ...(pods > 1 && { subject: holderOf(world, first), owner: undefined }), text },
+    {
+      ...first,
+      until: last > first.at ? last : undefined,
+      ...(pods > 1 && { subject: holderOf(world, first), owner: undefined }),
+      text,
+    },
   ];
 }

@@ -56,7 +56,9 @@ export function tracesOf(world: World, members: Members): Trace[] {
   };
   return [
     ...members.events.flatMap((event) => fromEvent(world, event)),
-    ...members.pods.filter((pod) => !hasNeverFailed(pod)).flatMap((pod) => statusEntries(pod).flatMap((entry) => fromEntry(entry, pod))),
+    ...members.pods
+      .filter((pod) => !hasNeverFailed(pod))
+      .flatMap((pod) => statusEntries(pod).flatMap((entry) => fromEntry(entry, pod))),
     ...journalled(world, members).flatMap((entry) => fromEntry(entry)),
   ];
 }

@@ -161,13 +161,19 @@ describe('a fault that has ended', () => {
     const stop = repeated(gone, 'Killing', 'Stopping container main', 900, 900);
     const ofGone = (...times: [number, number, number]) =>
       history([...old(), readyPod(8000), stop, repeated(gone, 'Unhealthy', UNREADY, ...times)]).spans;
-    expect([ofGone(899, 870, 30), ofGone(2000, 1850, 16), ofGone(915, 901, 14), ofGone(1150, 1000, 15)].flat()).toEqual([]);
+    expect([ofGone(899, 870, 30), ofGone(2000, 1850, 16), ofGone(915, 901, 14), ofGone(1150, 1000, 15)].flat()).toEqual(
+      [],
+    );
     expect(ofGone(1300, 905, 40)).toEqual(['info probe.readiness-failing Deployment/api 1300–905']);
   });
 
   test('is a failed run of which the status keeps only the count, once the next has succeeded', () => {
     const done = { restartCount: 1, state: exited(0, { reason: 'Completed', at: 500, ran: 100 }) };
-    const options = { spec: { restartPolicy: 'OnFailure' }, meta: { ownerReferences: [] }, status: { phase: 'Succeeded' } };
+    const options = {
+      spec: { restartPolicy: 'OnFailure' },
+      meta: { ownerReferences: [] },
+      status: { phase: 'Succeeded' },
+    };
     const scope = { namespace: NS, sinceMs: 3_600_000 };
     expect(history([pod('a', done, options)], {}, scope).spans).toEqual(['info container.crash Pod/a 600–600']);
     expect(history([pod('a', { ...done, restartCount: 0 }, options)], {}, scope).spans).toEqual([]);
@@ -340,7 +346,9 @@ describe('the timeline', () => {
   });
 
   test('folds a refusal that is repeated for one pod name after another', () => {
-    const refusals = ['a', 'b', 'c'].map((name, index) => repeated(replicaSet(2, 1), 'FailedCreate', `pods "api-${name}" is forbidden`, 900 - index, 900 - index));
+    const refusals = ['a', 'b', 'c'].map((name, index) =>
+      repeated(replicaSet(2, 1), 'FailedCreate', `pods "api-${name}" is forbidden`, 900 - index, 900 - index),
+    );
     expect(history([...old(), ...refusals]).entries).toEqual(['900 warning: pods "api-a" is forbidden (and 2 more)']);
   });
 
