@@ -6,6 +6,7 @@ import { sidebarOf } from '../harness/editor/sidebar';
 import { textEditorOf } from '../harness/editor/text-editor';
 import { scratchFolder } from '../harness/kubeconfigs';
 import { attachLab } from '../harness/lab/lab';
+import { checkout } from '../harness/lab/system/paths';
 import { deployment } from '../harness/manifests';
 
 const { folder } = scratchFolder();
@@ -187,4 +188,18 @@ test('Open Dump Folder reads what kubectl cluster-info dump wrote', async () => 
   await sidebar.row('web').click();
   await expect.poll(() => editor.webview().locator('h1').innerText(), soon).toContain('absent');
   await editor.screenshot('dump-folder');
+});
+
+test('usage is drawn beside its limits, with words for a screen reader', async () => {
+  await editor.runCommand('Watchglass: Open Recording');
+  await editor.chooseFile(join(checkout, 'test/cases/container.memory-near-limit/memory-near-limit.recording.json.gz'));
+  const memory = editor.webview().getByRole('meter', { name: 'app memory' });
+  await expect.poll(() => memory.getAttribute('aria-valuetext'), soon).toMatch(/^\S+Mi of 64Mi \(9\d%\)$/);
+  const [used, track] = await Promise.all(['.used', '.track'].map((part) => memory.locator(part).boundingBox()));
+  expect(Math.floor((used!.width / track!.width) * 10)).toBe(9);
+  for (const theme of ['light', 'dark'] as const) {
+    await editor.setTheme(theme);
+    await editor.webview().locator(`body.vscode-${theme}`).waitFor();
+    await editor.screenshot(`usage-${theme}`);
+  }
 });
