@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { Diagnosis } from '../../../src/core/engine/diagnose';
+import { readConfig } from '../../../src/core/evidence/config';
+import { ConfigHistory } from '../../../src/core/evidence/config-history';
+import { Redactor } from '../../../src/core/redact/redactor';
 import { World } from '../../../src/core/world/world';
 import {
   aged,
@@ -12,6 +15,7 @@ import {
   PASSWORD,
   patched,
   restarted,
+  serverOf,
   stored,
   write,
 } from '../../harness/rules/config';
@@ -41,6 +45,20 @@ test.for([
   const container = { volumeMounts: [{ name: 'conf', mountPath: '/conf', subPath }] };
   const only = oldPod(container, { spec: { volumes: [{ name: 'conf', configMap: { name: 'settings' } }] } });
   expect((await diagnoseConfig(serving(container, only), SETTINGS, '')).outline).toEqual(expected);
+});
+
+test.for([
+  ['50', []],
+  ['60', STALE],
+] as const)('a value of 50 that is edited, and then set to %s', async ([last, expected]) => {
+  const history = new ConfigHistory(() => 0);
+  const ref = { kind: 'ConfigMap', namespace: NS, name: 'settings' } as const;
+  const version = (value: string, age: number) =>
+    stored('ConfigMap', 'settings', { POOL_SIZE: value }, [write('helm', age, ['POOL_SIZE'])]);
+  for (const each of [version('50', 2 * DAY), version('5O', 200)])
+    await readConfig(ref, [], serverOf([each], history), new Redactor());
+  const now = version(last, 100);
+  expect((await diagnoseConfig(serving(ENV_FROM), [now], '', { history })).outline).toEqual(expected);
 });
 
 test('a healthy restart raises nothing, while it runs or afterwards', async () => {

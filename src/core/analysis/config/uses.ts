@@ -40,9 +40,19 @@ export function startedAt({ state, lastTermination }: ContainerFacts): number | 
 
 /** The uses through which a running container still has what the edit replaced. */
 export function staleUses(pod: PodFacts, container: ContainerFacts, edit: ConfigEdit): ConfigUse[] {
-  const isOlder = container.state?.type === 'running' && (startedAt(container) ?? Infinity) < edit.at;
+  const start = startedAt(container) ?? Infinity;
+  const isOlder = container.state?.type === 'running' && start < edit.at;
   if (!isOlder || container.role === 'init' || pod.deletedAt !== undefined) return [];
-  return usesOf(pod, container, edit).filter(({ isSetAtStart, keys }) => isSetAtStart && keys.length > 0);
+  return usesOf(pod, container, edit)
+    .map((use) => ({ ...use, keys: use.keys.filter((key) => !isRestored(edit, key, start)) }))
+    .filter(({ isSetAtStart, keys }) => isSetAtStart && keys.length > 0);
+}
+
+/** The key again has the value that it had at `time`, as after a rollback. */
+function isRestored({ current: { history } }: ConfigEdit, key: string, time: number): boolean {
+  const changes = history?.changes.filter((change) => change.key === key && change.at > time) ?? [];
+  const [first] = changes;
+  return !!history && history.since <= time && !!first?.isExact && first.before === changes.at(-1)?.after;
 }
 
 /** The uses through which a container has met the edit, its init containers' too: they often prepare its files. */

@@ -104,7 +104,8 @@ function describeStale(world: World, user: ObjectRef, edit: ConfigEdit): Detecti
       subject: pod.ref,
       variant: objectWords(edit),
       severity: 'info',
-      certainty: isSure ? 'confirmed' : 'possible',
+      // Without the values, the edit may have restored the one that the pod has.
+      certainty: edit.changes ? 'confirmed' : isSure ? 'likely' : 'possible',
       brief: `${isSure ? 'runs' : 'may run'} an old value of ${objectWords(edit)}`,
       summary: `${editWords(edit)}. ${have}, with ${isSure ? 'the earlier' : 'what may be the earlier'} ${what}.`,
       evidence: [editEvidence(pod, use.reference, edit)],
