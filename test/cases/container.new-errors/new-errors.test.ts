@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isSample } from '../../../src/core/evidence/logs';
 import { checkedLines } from '../../../src/core/report/checked';
+import { aged, DAY, diagnoseConfig, ENV_FROM, patched } from '../../harness/rules/config';
 import { access, readyPod, repeated, sampleOf } from '../../harness/rules/samples';
 import * as k from '../../harness/rules/world';
 
@@ -147,6 +148,14 @@ test.for([
     `error ${cause} Deployment/api`,
     `→ ${ERROR}`,
   ]);
+});
+
+test('a config edit before the pod’s start explains it', async () => {
+  const objects = [...k.settled().map((each) => aged(each, DAY)), readyPod('a', 80, { container: ENV_FROM })];
+  const answers = [sampleOf('a', repeated(30, () => ['ERROR no rates for "EURO"', access(500)]))];
+  const { outline, first } = await diagnoseConfig(objects, [patched('CURRENCY', 'EURO')], '', { answers });
+  expect(outline).toEqual(['error config.changed Deployment/api', `→ ${ERROR}`]);
+  expect(first.brief).toContain('CURRENCY in ConfigMap settings');
 });
 
 test('does not blame a background error for requests that began to fail', () => {
