@@ -48,7 +48,7 @@ function fieldOrWord(text: string, header: string): RegExpExecArray | null {
 
 const CALM_START = /^(?:\S{1,40} ){0,2}\[?(debug|info|warn(?:ing)?)[\]:]/i;
 const ERROR_WORDS =
-  /(?<![\w/.=-])(?:error|exception|panic|fatal|failed|cannot|can't|could not|couldn't|unable to|refused|denied|forbidden|timed out|no space left|bad address)(?![\w/=-])|\w(?:Error|Exception)(?::|$)|^Traceback \(/i;
+  /(?<![\w/.=-])(?:error|exception|panic|fatal|failed|cannot|can't|could not|couldn't|unable to|refused|denied|forbidden|timed out|no space left|bad address|segmentation fault)(?![\w/=-])|\w(?:Error|Exception)(?::|$)|^Traceback \(/i;
 /** `0 failed`, `"error": null`. */
 const NO_ERROR =
   /\b(?:0|no|without) (?:errors?|failed)\b|\b(?:error|failed)"?: ?(?:0\b|null|nil|<nil>|none|false|"")/gi;

@@ -32,7 +32,7 @@ function describe(world: World, errors: SampleErrors): Detection[] {
   if (!main) return [];
   const reason = groups.find(({ isRequests }) => !isRequests) ?? main;
   const lineAt = (index = 0): string => withoutHeader(quote(sample.lines[index] ?? ''));
-  const said = gist(lineAt(reason.last.indexes.at(-1)));
+  const said = gist(reason.isRequests ? quote(reason.last.pattern ?? '') : lineAt(reason.last.indexes.at(-1)));
   const quoted = groups.flatMap(({ last }) => last.indexes.map((index) => sample.lines[index])).join(' ');
   const step = main.baseline?.hasIt ? undefined : stepThatBrought(world, pod, (change) => isNamedIn(quoted, change));
   const suspect = suspectOf(step, container.name, quoted);
