@@ -152,7 +152,12 @@ test.for([
 
 test('a config edit before the pod’s start explains it', async () => {
   const objects = [...k.settled().map((each) => aged(each, DAY)), readyPod('a', 80, { container: ENV_FROM })];
-  const answers = [sampleOf('a', repeated(30, () => ['ERROR no rates for "EURO"', access(500)]))];
+  const answers = [
+    sampleOf(
+      'a',
+      repeated(30, () => ['ERROR no rates for "EURO"', access(500)]),
+    ),
+  ];
   const { outline, first } = await diagnoseConfig(objects, [patched('CURRENCY', 'EURO')], '', { answers });
   expect(outline).toEqual(['error config.changed Deployment/api', `→ ${ERROR}`]);
   expect(first.brief).toContain('CURRENCY in ConfigMap settings');
