@@ -20,7 +20,8 @@ export async function expectDiagnosis(stage: Stage, scenario: Omit<Scenario, 'se
   const save = join(stage.lab.stateDir, `${stage.namespace}.json`);
   const live = await awaitFindings(stage, scenario, { save });
   expect(live.gaps).toEqual([]);
-  expect(await diagnoseJson('--recording', save)).toEqual({ ...live, code: scenario.findings.length > 0 ? 1 : 0 });
+  const code = scenario.findings.every((line) => line.startsWith('info ')) ? 0 : 1;
+  expect(await diagnoseJson('--recording', save)).toEqual({ ...live, code });
   const reports = [live, ...explainAll(await awaitTranscripts(stage, scenario))];
   expect(
     await refusedCommands(
