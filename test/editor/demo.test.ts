@@ -36,7 +36,7 @@ test('without a kubeconfig, the sidebar says so and offers the demo', async () =
 test('unhealthy rows come first', async () => {
   const all = await names();
   const shop = all.slice(all.indexOf('checkout'));
-  expect(shop.slice(0, 6)).toEqual(['checkout', 'payments', 'search', 'storefront', 'thumbnails', 'cache']);
+  expect(shop.slice(0, 7)).toEqual(['checkout', 'payments', 'pricing', 'search', 'storefront', 'thumbnails', 'cache']);
 });
 
 test('one click on a red row gives the cause, in each theme', async () => {
