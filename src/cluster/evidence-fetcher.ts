@@ -21,6 +21,8 @@ export type Fetched = { raw: RawEvidence } | { gap: string; error: unknown };
 export class EvidenceFetcher {
   /** By permission: a hundred pods' logs are one resource. */
   private readonly denials = new Map<string, { until: number; error: unknown }>();
+  /** The list under way, by permission. Another source that needs it waits, so that a refusal is earned once. */
+  private readonly listing = new Map<string, { type: string; done: Promise<unknown> }>();
 
   constructor(
     private readonly client: ApiClient,
@@ -30,8 +32,26 @@ export class EvidenceFetcher {
   ) {}
 
   async fetch(request: EvidenceRequest, signal?: AbortSignal): Promise<Fetched> {
+    const needed = sourceOf(request).permission(request);
+    const permission = JSON.stringify(needed);
+    const earlier = this.listing.get(permission);
+    if (earlier && earlier.type !== request.type) await earlier.done;
+    const done = this.fetchUnlessDenied(request, permission, signal);
+    if (earlier || needed.verb !== 'list') return done;
+    this.listing.set(permission, { type: request.type, done });
+    return done.finally(() => this.listing.delete(permission));
+  }
+
+  forgetDenials(): void {
+    this.denials.clear();
+  }
+
+  private async fetchUnlessDenied(
+    request: EvidenceRequest,
+    permission: string,
+    signal?: AbortSignal,
+  ): Promise<Fetched> {
     const source = sourceOf(request);
-    const permission = JSON.stringify(source.permission(request));
     let denial = this.denials.get(permission);
     if (!denial || performance.now() >= denial.until) {
       try {
@@ -44,10 +64,6 @@ export class EvidenceFetcher {
       }
     }
     return { gap: source.gap(request, 'forbidden'), error: denial.error };
-  }
-
-  forgetDenials(): void {
-    this.denials.clear();
   }
 }
 
