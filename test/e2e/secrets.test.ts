@@ -100,8 +100,8 @@ async function everything(spec: SourceSpec) {
 test('the editor is sent no secret, and a colleague sees the same from its recording', async () => {
   const live = await everything({ type: 'cluster', kubeconfig: lab.kubeconfig, namespaces: [namespace] });
   const file = join(lab.stateDir, 'secrets-editor.json');
-  // The neighbour's log is kept too.
-  expect(await live.explorer.saveRecording({ id: '1', file, target: leaky })).toMatchObject({ logs: 2 });
+  // The neighbour's log is kept too, and a sample of the Ready pod's.
+  expect(await live.explorer.saveRecording({ id: '1', file, target: leaky })).toMatchObject({ logs: 3 });
   assertNoSecret(readFileSync(file, 'utf8'));
   expect((await everything({ type: 'recording', file, label: 'secrets' })).shown).toEqual(live.shown);
 });
