@@ -10,8 +10,11 @@ const MAX_KEYS = 500;
 const MAX_CHANGES = 20;
 const MAX_SHOWN = 300;
 const NOT_KEPT = '(not kept)';
+const MAX_NUMBERED = 10;
+/** A file may hold a password in any syntax, so no masking can vouch for its contents. */
+const FILE_LIKE = /[\s"'`]/;
 
-/** A side is absent where the key was not set. Of a file, the sides are the lines that differ. */
+/** A side is absent where the key was not set. Of a file, the sides are only the numbers of the lines that differ. */
 export interface KeyChange {
   at: number;
   key: string;
@@ -19,6 +22,8 @@ export interface KeyChange {
   after?: string;
   /** `before` is the very value: not masked, clipped or a part. */
   isExact?: boolean;
+  /** Of a file, the numbers of its new lines. */
+  lines?: readonly number[];
 }
 
 interface Version {
@@ -31,7 +36,10 @@ interface Version {
 interface Value {
   /** Tells that a masked value changed. It never leaves this file, since a short secret could be guessed from it. */
   checksum: number;
-  masked: string;
+  /** Absent for a file. */
+  masked?: string;
+  /** A checksum of each line, which likewise stays here. */
+  lines?: number[];
   isExact: boolean;
 }
 
@@ -95,7 +103,9 @@ function valuesOf(
       if (earlier?.checksum === checksum) return [key, earlier];
       // A copy, because a slice of a string keeps the whole reply in memory.
       const masked = structuredClone(mask(key, value));
-      return [key, { checksum, masked, isExact: masked === value }];
+      const lines = value.split('\n').map(checksumOf);
+      if (FILE_LIKE.test(value)) return [key, { checksum, lines, isExact: false }];
+      return [key, { checksum, lines, masked, isExact: masked === value }];
     }),
   );
 }
@@ -104,19 +114,38 @@ function differences(before: Entry['values'], after: Entry['values'], at: number
   return [...new Set([...after.keys(), ...before.keys()])].sort().flatMap((key) => {
     const [was, now] = [before.get(key), after.get(key)];
     if (was?.checksum === now?.checksum) return [];
-    const [old, current] = was && now ? differingLines(was.masked, now.masked) : [was?.masked, now?.masked];
-    const [shownBefore, shownAfter] = [old, current].map((side) => side && clipped(side, MAX_SHOWN));
+    if (was?.masked === NOT_KEPT || now?.masked === NOT_KEPT)
+      return { at, key, before: was && NOT_KEPT, after: now && NOT_KEPT, isExact: false };
+    if ([was, now].some((side) => side && side.masked === undefined)) {
+      const [old, lines] = differingLines(was?.lines ?? [], now?.lines ?? []);
+      return {
+        at,
+        key,
+        before: was && lineWords('old', old),
+        after: now && lineWords('new', lines),
+        isExact: false,
+        lines,
+      };
+    }
+    const [shownBefore, shownAfter] = [was?.masked, now?.masked].map((side) => side && clipped(side, MAX_SHOWN));
     return { at, key, before: shownBefore, after: shownAfter, isExact: was?.isExact && shownBefore === was.masked };
   });
 }
 
-function differingLines(before: string, after: string): string[] {
-  if (before === after) return [before, after].map((side) => (side.includes('\n') ? '(a masked line)' : side));
-  if (before === NOT_KEPT || after === NOT_KEPT) return [NOT_KEPT, NOT_KEPT];
-  const parts = diffArrays(before.split('\n'), after.split('\n'));
-  return (['removed', 'added'] as const).map((side) =>
-    parts.flatMap((part) => (part[side] ? part.value : [])).join('\n'),
-  );
+/** The numbers of the removed lines, and of the added ones. */
+function differingLines(before: number[], after: number[]): [number[], number[]] {
+  const parts = diffArrays(before, after);
+  const numbers = (side: 'removed' | 'added', other: 'removed' | 'added'): number[] =>
+    parts
+      .flatMap((part) => (part[other] ? [] : part.value.map(() => part[side])))
+      .flatMap((differs, index) => (differs ? index + 1 : []));
+  return [numbers('removed', 'added'), numbers('added', 'removed')];
+}
+
+function lineWords(age: 'old' | 'new', numbers: readonly number[]): string {
+  if (numbers.length === 0) return `(no ${age} line)`;
+  const rest = numbers.length > MAX_NUMBERED ? ` and ${numbers.length - MAX_NUMBERED} more` : '';
+  return `(${age} line${numbers.length > 1 ? 's' : ''} ${numbers.slice(0, MAX_NUMBERED).join(', ')}${rest})`;
 }
 
 /** FNV-1a. */

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { ObjectRef } from '../model/ref';
 import { objectOf, objectsOf, scalarsOf, stringOf, timeOf, type JsonObject } from '../util/json';
 import type { KeyChange } from './config-history';
-import { quotedPart } from './quoted-values';
+import { quotedParts, withoutLabels } from './quoted-values';
 import { refSchema, stringsSchema, type ApiReader, type EvidenceSource, type Masker } from './source';
 
 export const CONFIG_KINDS = ['ConfigMap', 'Secret'] as const;
@@ -29,7 +29,7 @@ const objectSchema = v.object({
       ownsMetadata: v.optional(v.boolean()),
     }),
   ),
-  /** The keys whose values the request's lines quote. `text` is that part, unless it is a secret. */
+  /** The keys whose values the request's lines quote. `text` is that part, and never a secret. */
   quoted: v.array(v.object({ key: v.string(), text: v.optional(v.string()) })),
 });
 
@@ -68,10 +68,9 @@ export const config: EvidenceSource<'config'> = {
     ...result,
     objects: result.objects.map((object) => ({
       ...object,
-      quoted: object.quoted.map(({ key, text }) => ({
-        key,
-        text: text && mask.configValue(key, text, result.workload.namespace) === text ? text : undefined,
-      })),
+      quoted: object.quoted.filter(
+        ({ key, text }) => text && mask.configValue(key, text, result.workload.namespace) === text,
+      ),
     })),
   }),
   schema: v.object({
@@ -116,24 +115,36 @@ export async function readConfig(
 
   const values = scalarsOf(item.data);
   const masked = (key: string, value: string): string => mask.configValue(key, value, namespace);
-  const quoted = Object.entries(values).flatMap(([key, value]) => {
-    const { part, line = '' } = quotedPart(value, lines) ?? {};
-    return part === undefined ? [] : { key, text: masked(key, line).includes(part) ? part : undefined };
-  });
   const binary = scalarsOf(item.binaryData);
   const writtenAt = Math.max(createdAt ?? 0, ...writes.map(({ at }) => at));
-  return {
-    name,
-    createdAt,
-    keys: Object.keys({ ...values, ...binary }),
-    writes,
-    quoted: quoted.slice(0, MAX_QUOTED_KEYS),
-    history: api.configHistory?.note(
-      ref,
-      { resourceVersion: Number(resourceVersion), writtenAt, values, binary },
-      masked,
-    ),
-  };
+  const version = { resourceVersion: Number(resourceVersion), writtenAt, values, binary };
+  const history = api.configHistory?.note(ref, version, masked);
+  const said = withoutLabels(lines);
+  const quoted = Object.entries(values).flatMap(([key, value]) => {
+    const secrets = secretParts(value, lines, (text) => masked(key, text));
+    for (const secret of secrets) mask.remember(secret, namespace);
+    const changed = history?.changes.findLast((change) => change.key === key)?.lines;
+    const searched = changed
+      ? value
+          .split('\n')
+          .filter((_, index) => changed.includes(index + 1))
+          .join('\n')
+      : value;
+    const text = quotedParts(searched, said).find(
+      ({ part, line }) => !secrets.includes(part) && masked(key, line).includes(part),
+    )?.part;
+    return text === undefined ? [] : { key, text };
+  });
+  const keys = Object.keys({ ...values, ...binary });
+  return { name, createdAt, keys, writes, quoted: quoted.slice(0, MAX_QUOTED_KEYS), history };
+}
+
+/** What the lines show of a value, and masking takes out of it. */
+function secretParts(value: string, lines: readonly string[], masked: (text: string) => string): string[] {
+  const parts = quotedParts(value, lines);
+  if (parts.length === 0) return [];
+  const whole = masked(value);
+  return parts.flatMap(({ part, line }) => (whole.includes(part) && masked(line).includes(part) ? [] : part));
 }
 
 /** Nothing for a manager that owns only metadata. */

@@ -64,6 +64,8 @@ export interface Masker {
   lines(lines: readonly string[], namespace: string | undefined): readonly string[];
   object(object: JsonObject): JsonObject;
   configValue(key: string, value: string, namespace: string | undefined): string;
+  /** Has it masked in the namespace's logs, those already read too. */
+  remember(secret: string, namespace: string | undefined): void;
 }
 
 export const objectSchema = v.custom<JsonObject>(isObject, 'Expected an object');

@@ -115,6 +115,16 @@ export class Redactor {
     return maskUnaccounted(this.lines(value.split('\n'), namespace), () => '').join('\n');
   }
 
+  remember(secret: string, namespace = ''): void {
+    this.of(namespace).remember(secret);
+  }
+
+  /** For a line of a log that was read before a secret was known. Unlike in an object, a weak one goes too. */
+  lineWithoutSecrets(line: string, namespace = ''): string {
+    const secrets = this.of(namespace);
+    return secrets.known.mask(secrets.withoutCopies(line));
+  }
+
   /** A program that prints its environment gives away values that came from Secrets, which we never read. */
   learn(variable: Variable | undefined, namespace = ''): void {
     if (!variable || this.learned.size >= MAX_LEARNED) return;

@@ -46,7 +46,7 @@ export class SecondPass {
     const secrets = this.redactor.secretCount(pod.namespace);
     const earlier = this.logs.get(log);
     if (earlier?.secrets === secrets) return earlier.masked;
-    const copied = (earlier?.masked ?? log).lines.map((line) => this.redactor.textWithoutCopies(line, pod.namespace));
+    const copied = (earlier?.masked ?? log).lines.map((line) => this.redactor.lineWithoutSecrets(line, pod.namespace));
     // A pod that is gone may have taken any.
     const isSafe = earlier || takesSecrets(facts, pod, container) === false;
     const masked = { ...log, lines: isSafe ? copied : maskUnaccounted(copied, () => shownBy(facts, pod.namespace)) };
@@ -59,7 +59,7 @@ export class SecondPass {
       text && this.redactor.textWithoutCopies(text, config.workload.namespace);
     const objects = config.objects.map(({ history, ...object }) => ({
       ...object,
-      quoted: object.quoted.map(({ key, text }) => ({ key, text: mask(text) })),
+      quoted: object.quoted.filter(({ text }) => mask(text) === text),
       history: history && {
         ...history,
         changes: history.changes.map((each) => ({ ...each, before: mask(each.before), after: mask(each.after) })),

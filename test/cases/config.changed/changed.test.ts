@@ -69,7 +69,8 @@ describe('an edit that the error points at', () => {
       "java.lang.IllegalStateException: Failed to bind properties under 'server.timeout'",
     ],
     ['Node.js', 'CACHE', 'memcache', 'Error: unknown backend memcache'],
-    ['JSON', 'MODE', 'fast-lane', '{"level":"fatal","msg":"bad setting","value":"fast-lane"}'],
+    ['JSON', 'MODE', 'fast-lane', '{"level":"fatal","msg":"bad setting","error":"no mode fast-lane"}'],
+    ['logfmt', 'MODE', 'fast-lane', 'level=fatal msg="no mode fast-lane"'],
   ] as const)('is found among all that a manager wrote: %s', async ([, key, value, log]) => {
     const data = { LOG_LEVEL: 'fatal', 'app.yaml': 'level: 1\nmsg: 2', [key]: value };
     const settings = stored('ConfigMap', 'settings', data, [write('helm', 100, Object.keys(data), ['chart'])]);
@@ -194,6 +195,37 @@ describe('an edit that nothing in the error points at', () => {
     expect(first?.toSettle).toMatch(/^The template and ConfigMap settings changed together/);
   });
 
+  test.for([
+    ['ENVIRONMENT', 'prod-eu', '{"level":"fatal","env":"prod-eu","msg":"migration 42 is dirty"}'],
+    ['APP_VERSION', '8.0.1', '{"level":"fatal","version":"8.0.1","msg":"migration 42 is dirty"}'],
+    ['APP_VERSION', '8.0.1', 'level=fatal app_version=8.0.1 msg="migration 42 is dirty"'],
+  ] as const)('is not quoted by a label of the log: %s %s %s', async ([key, value, log]) => {
+    const objects = restarted(ENV_FROM, { changed: { image: 'corp/api:8' } });
+    expect((await diagnoseConfig(objects, [patched(key, value)], log)).outline).toEqual(CLEARED);
+    expect((await diagnoseConfig(restarted(ENV_FROM), [patched(key, value)], log)).first?.certainty).toBe('likely');
+  });
+
+  test('is not blamed hours later', async () => {
+    const log = 'panic: migration 42 is dirty';
+    const spec = { volumes: [{ name: 'tls', secret: { secretName: 'tls' } }] };
+    const objects = restarted({ volumeMounts: [{ name: 'tls', mountPath: '/tls' }] }, { spec });
+    const renewed = stored('Secret', 'tls', { 'tls.crt': 'x' }, [write('cert-manager', 19_800, ['tls.crt'])]);
+    expect((await diagnoseConfig(objects, [renewed], log)).outline).toEqual(stalling('container.crash'));
+    expect((await diagnoseConfig(restarted(ENV_FROM), [patched('A', 'beta', 19_800)], log)).outline).toEqual(CLEARED);
+  });
+
+  test.for([
+    ['DB_PASSWORD', 'Zq7xw9Lm2p', 'Zq7xw9Lm2p'],
+    ['DB_PASSWORD', 'hunter2', 'hunter2'],
+    ['notes.txt', 'one\nZq7xw9Lm2p\n', 'Zq7xw9Lm2p'],
+  ] as const)('may be a password that the log prints, which is masked: %s %j', async ([key, value, secret]) => {
+    const log = `panic: cannot decode "${secret}"`;
+    const { findings, read, world } = await diagnoseConfig(restarted(ENV_FROM), [patched(key, value)], log);
+    expect(JSON.stringify([findings, world.observations.answers])).not.toContain(secret);
+    expect(JSON.stringify(findings)).toContain('cannot decode');
+    expect(read[0]?.objects[0]?.quoted).toEqual([]);
+  });
+
   test('is cleared by a variable of the template that the error quotes', async () => {
     const objects = restarted(ENV_FROM, { changed: { env: [{ name: 'POOL_SIZE', value: '1O' }] } });
     const { outline, evidence } = await diagnoseConfig(objects, settings, ATOI);
@@ -304,9 +336,30 @@ describe('while a cluster is watched', () => {
     ]);
   });
 
+  test.for([
+    ['password: >-\n  WORD', 2],
+    ['"app" "WORD"', 1],
+    ['user app on >WORD ~* +@all', 1],
+  ] as const)('of a file only the line numbers are shown: %j', async ([file, line]) => {
+    const data = (word: string) => ({ conf: file.replace('WORD', word) });
+    const { findings, read, evidence } = await afterEdit(
+      data('oldsummer2024'),
+      data('newwinter2025'),
+      'panic: nil map',
+    );
+    expect(JSON.stringify([findings, read])).not.toMatch(/summer|winter/);
+    expect(evidence?.[0]).toContain(`conf "(old line ${line})" → "(new line ${line})"`);
+  });
+
+  test('only a changed line of a file counts as quoted', async () => {
+    const certaintyAfter = async (before: string) =>
+      (await afterEdit({ conf: before }, { conf: 'pool: 1O\nmode: b' }, ATOI)).first?.certainty;
+    expect(await certaintyAfter('pool: 10\nmode: b')).toBe('confirmed');
+    expect(await certaintyAfter('pool: 1O\nmode: a')).toBe('likely');
+  });
+
   test('a write that changed no value is no edit', async () => {
-    const data = { POOL_SIZE: '1O' };
-    expect((await afterEdit(data, data, ATOI)).outline).toEqual(stalling('container.crash'));
+    expect((await afterEdit({ POOL: '1O' }, { POOL: '1O' }, ATOI)).outline).toEqual(stalling('container.crash'));
   });
 
   test('secrets in values are masked, and never offered', async () => {

@@ -4,6 +4,7 @@ import { config } from '../../../src/core/evidence/config';
 import type { ConfigHistory } from '../../../src/core/evidence/config-history';
 import type { ApiReader } from '../../../src/core/evidence/source';
 import { Redactor } from '../../../src/core/redact/redactor';
+import { SecondPass } from '../../../src/core/redact/second-pass';
 import { World } from '../../../src/core/world/world';
 import { outline } from '../cli';
 import { expectNextSteps } from './next-steps';
@@ -85,12 +86,12 @@ export async function diagnoseConfig(
 ) {
   const logs = log ? [logOf(writer, ...log.split('\n'))] : [];
   const needs = new Diagnosis(new World(observe(objects, { answers: logs, denied }))).needs({ target });
+  const redactor = new Redactor();
   const read = await Promise.all(
-    needs.flatMap((need) =>
-      need.type === 'config' ? config.fetch(need, serverOf(configs, history), new Redactor()) : [],
-    ),
+    needs.flatMap((need) => (need.type === 'config' ? config.fetch(need, serverOf(configs, history), redactor) : [])),
   );
-  const world = new World(observe(objects, { answers: [...logs, ...read, ...answers], denied }));
+  const observations = observe(objects, { answers: [...logs, ...read, ...answers], denied });
+  const world = new World(new SecondPass(redactor).observations(observations));
   const { findings } = new Diagnosis(world).report({});
   expectNextSteps(findings);
   const [first] = findings;

@@ -1,5 +1,5 @@
 // What in a failure points at an edit.
-import { quotedPart } from '../../evidence/quoted-values';
+import { quotedParts, withoutLabels } from '../../evidence/quoted-values';
 import type { CauseId } from '../../model/cause';
 import type { ContainerFacts, PodFacts } from '../../model/facts';
 import { hasWord } from '../../util/words';
@@ -51,6 +51,7 @@ export function tieOf(
   const keys = [...new Set(uses.flatMap((use) => use.keys))];
   const bonus = changes || edit.keys.length === 1 ? 2 : 0;
   const text = lines.join('\n');
+  const said = withoutLabels(lines);
   const namesOf = (key: string): string[] => [
     key,
     ...uses.flatMap(({ reference }) => (reference.keys.includes(key) && /^env (.+)/.exec(reference.via)?.[1]) || []),
@@ -62,12 +63,14 @@ export function tieOf(
 
   const quoted = changes
     ? changes.flatMap((change) => {
-        const part = quotedPart(change[side] ?? '', lines)?.part;
+        // A file's contents are not kept, so its new lines were compared when it was read.
+        if (change.lines) return current.quoted.filter(({ key }) => side === 'after' && key === change.key);
+        const part = quotedParts(change[side] ?? '', said)[0]?.part;
         const other = change[side === 'after' ? 'before' : 'after'] ?? '';
         return part && !part.includes('redacted') && !hasWord(other, part) ? { key: change.key, text: part } : [];
       })
     : current.quoted.filter(() => side === 'after');
-  const named = keys.filter((key) => namesOf(key).some((name) => mentions(text, name)));
+  const named = keys.filter((key) => namesOf(key).some((name) => mentions(said.join('\n'), name)));
   const weight = ({ key, text: part = '' }: { key: string; text?: string }): number =>
     Number(named.includes(key)) * 1000 + part.length;
   const [value] = quoted.filter(({ key }) => keys.includes(key)).sort((a, b) => weight(b) - weight(a));

@@ -68,10 +68,10 @@ function judge(world: World, failure: Failure): Trace | undefined {
 
   const quoted = quotedChange(step, finding.container, text);
   const isVague = VAGUE_CAUSES.includes(root.cause);
-  const hasContrast = best.serving.length > 0;
+  const hasContrast = isContrasted(best);
   const isCulprit = best.tie
     ? (!quoted || strengthOf(best) > TEMPLATE_STRENGTH) && (hasContrast || best.isRecent || isVague)
-    : changes.length === 0 && !NEEDS_A_TIE.includes(root.cause) && (hasContrast || (isVague && best.isRecent));
+    : changes.length === 0 && !NEEDS_A_TIE.includes(root.cause) && best.isRecent && (hasContrast || isVague);
   if (isCulprit) return { cause: describe(world, failure, best, rivals, step && { ...step, changes }) };
   if (!best.isRecent && !hasContrast) return undefined;
   const verdict = quoted ? `The error points at ${quoted.label} instead` : 'The error does not point at it';
@@ -104,6 +104,11 @@ function isUndone({ object, at, changes }: ConfigEdit, edits: readonly ConfigEdi
     const last = later.findLast((each) => each.key === key);
     return last && before !== after && last.after === before;
   });
+}
+
+/** Older pods have a whole volume's new files too, so that they serve says nothing by itself. */
+function isContrasted({ serving, tie, use }: Suspect): boolean {
+  return serving.length > 0 && (!!tie || use.isSetAtStart);
 }
 
 function strengthOf({ tie }: Suspect): number {
@@ -146,7 +151,7 @@ function describe(
     evidence: [
       editEvidence(pod, use.reference, edit),
       ...quotes.filter(({ text }) => !tie?.text || text.includes(tie.text)).slice(0, 1),
-      ...(serving.length > 0 ? [{ text: `${counted(serving.length, 'pod')} from before the edit still ready` }] : []),
+      ...(isContrasted(best) ? [{ text: `${counted(serving.length, 'pod')} from before the edit still ready` }] : []),
       ...rivals.slice(0, MAX_OTHERS).map((each) => editEvidence(each.pod, each.use.reference, each.edit)),
       ...(step?.changes.slice(0, MAX_OTHERS).flatMap(unquoted) ?? []),
     ],
@@ -160,8 +165,8 @@ function describe(
 }
 
 function certaintyOf({ root }: Failure, best: Suspect, hasEqual: boolean, hasOthers: boolean): Certainty {
-  const { tie, edit, serving, isRecent } = best;
-  if (hasEqual || (serving.length === 0 && (!isRecent || (!tie && edit.mayBeMetadata)))) return 'possible';
+  const { tie, edit, isRecent } = best;
+  if (hasEqual || (!isContrasted(best) && (!isRecent || (!tie && edit.mayBeMetadata)))) return 'possible';
   if (!tie) return VAGUE_CAUSES.includes(root.cause) ? 'likely' : 'possible';
   // An error quotes the address and the user of a server that is down, whether or not those changed.
   const isOfCall = [...CALL_CAUSES, 'container.dependency-rejected'].includes(root.cause);

@@ -11,11 +11,11 @@ function reader() {
     )?.changes;
 }
 
-test('a file shows only its lines that differ', () => {
+test('a file shows only the numbers of its lines that differ', () => {
   const read = reader();
   read(1, { 'app.yaml': 'a: 1\nb: 2\nc: 3\n' });
   expect(read(2, { 'app.yaml': 'a: 1\nb: two\nc: 3\n' })).toEqual([
-    { at: 2, key: 'app.yaml', before: 'b: 2', after: 'b: two', isExact: false },
+    { at: 2, key: 'app.yaml', before: '(old line 2)', after: '(new line 2)', isExact: false, lines: [2] },
   ]);
 });
 
