@@ -5,6 +5,8 @@ export interface LoggedRequest {
   method?: string;
   /** Without its query. */
   path?: string;
+  /** Of a gRPC call, whose `status` is then 200, 400 or 500. */
+  grpcCode?: string;
 }
 
 const METHOD = '(?<method>GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)';
@@ -31,8 +33,17 @@ const PATH_FIELD = new RegExp(
   'i',
 );
 const TIMING_FIELD = /(?:duration|latency|elapsed|took|(?:response|request)_?time)\w{0,8}"?[=:]/i;
+const GRPC_CODE = /\bgrpc[._]code"?[=:] ?"?(\w{2,20})/;
+const GRPC_METHOD = /\bgrpc[._]method"?[=:] ?"?([\w./]{1,200})/;
+const GRPC_CLIENT = /\b(?:grpc[._]component|span\.kind)"?[=:] ?"?client/;
+const GRPC_FAULT = /^(?:Internal|Unavailable|Unknown|Data_?Loss)$/i;
 
 export function requestOfLine(text: string): LoggedRequest | undefined {
+  const grpcCode = GRPC_CODE.exec(text)?.[1];
+  if (grpcCode && !GRPC_CLIENT.test(text)) {
+    const status = GRPC_FAULT.test(grpcCode) ? 500 : grpcCode === 'OK' ? 200 : 400;
+    return { status, method: GRPC_METHOD.exec(text)?.[1], grpcCode };
+  }
   if (!HAS_STATUS.test(text)) return undefined;
   for (const format of FORMATS) {
     const parts = format.exec(text)?.groups;

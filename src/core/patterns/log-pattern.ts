@@ -24,7 +24,10 @@ const VALUES = /(?<==)[^\s"]+|(?<!\w)'[^']{0,200}'/g;
  * JSON and logfmt only the message and the error count, and of a request its method, path and status.
  */
 export function patternOfLine(text: string, request = requestOfLine(text)): string {
-  if (request) return [request.method, request.path && starred(request.path), request.status].filter(Boolean).join(' ');
+  if (request)
+    return [request.method, request.path && starred(request.path), request.grpcCode ?? request.status]
+      .filter(Boolean)
+      .join(' ');
   const fields = STRUCTURED.test(text) ? [...text.matchAll(SAYING_FIELDS)].map((match) => match[1] ?? match[2]) : [];
   const said = fields.length > 0 ? fields.join(': ') : text;
   return starred(said.slice(0, MAX_LENGTH * 2).replace(VALUES, '*'))

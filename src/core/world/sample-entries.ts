@@ -11,6 +11,9 @@ export interface LogEntry {
   isError: boolean;
   /** Of the request that it logs. */
   status?: number;
+  isGrpc: boolean;
+  /** A request that a mesh's proxy sent on to another Service. */
+  isOutbound: boolean;
   /** Only for an error or a warning. */
   pattern?: string;
 }
@@ -25,6 +28,9 @@ const TRACE_MS = 100;
 const MAX_TRACE_LINES = 6;
 /** Probes and scrapes pass while all else fails. */
 const MONITORING = /\/(?:_?health\w*|ready\w?|readiness|live\w?|liveness|ping|metrics|prometheus)\/?$/i;
+const PROBES = /kube-probe\/|grpc\.health\.v1/;
+/** Istio's upstream clusters. */
+const OUTBOUND = /\boutbound\|\d*\||\b(?:Passthrough|BlackHole)Cluster\b/;
 
 /** Like an answer of 4xx, these are the client's doing: a port check, a missing file, a caller that left. */
 const OF_CLIENTS =
@@ -56,12 +62,21 @@ function readEntries({ lines, times = [], sampledAt }: LogSample): LogEntry[] {
     }
     const request = requestOfLine(text);
     hasEnded = !!request;
-    if (request && (text.includes('kube-probe/') || MONITORING.test(request.path ?? ''))) return;
+    if (request && (PROBES.test(text) || MONITORING.test(request.path ?? ''))) return;
     const level = !request && OF_CLIENTS.test(text) ? 'info' : inferredLevel(text, request);
     const isError = level === 'error' || level === 'fatal';
     const hasPattern = isError || (level === 'warning' && !request);
     const pattern = hasPattern ? patternOfLine(text, request) : undefined;
-    entries.push({ at, indexes: [index], isError, status: request?.status, pattern });
+    const isOutbound = !!request && OUTBOUND.test(text);
+    entries.push({
+      at,
+      indexes: [index],
+      isError,
+      status: request?.status,
+      isGrpc: !!request?.grpcCode,
+      isOutbound,
+      pattern,
+    });
   });
   return entries;
 }

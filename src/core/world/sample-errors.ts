@@ -14,6 +14,8 @@ const RISE = 5;
 /** Programs retry for this long after their pod is Ready. */
 const SETTLE_MS = 15_000;
 const START_UP_MS = 120_000;
+/** Errors have ended after a silence of this many of their gaps. Traffic comes in bursts, so it takes a least time too. */
+const SILENCE = { gaps: 10, leastMs: 30_000, leastIfIdleMs: 120_000 };
 /** A line of progress with each error makes half, and a request may have two. */
 const DOMINANT_LINES = { ofRequests: 0.3, other: 0.45 };
 const OF_A_REQUEST = /\brequest\b.{0,60}\bfailed|\b(?:status|HTTP)\W{1,3}5\d\d\b|Internal Server Error/i;
@@ -48,6 +50,8 @@ export interface SampleErrors extends Sampled {
   /** Requests first, and then the most frequent. */
   groups: readonly ErrorGroup[];
   isDominant: boolean;
+  /** They dominate, but nothing shows that they are new or that a request fails. */
+  isSteady: boolean;
 }
 
 interface Selector {
@@ -90,7 +94,10 @@ export function errorsInSample(sampled: Sampled, siblings: readonly Sampled[]): 
   const isReason = (group: ErrorGroup): boolean =>
     group.perMinute >= least && !isTelemetry(sample, group.last) && (isNew(group) || !(requests && isNew(requests)));
   const kept = groups.filter((group) => alarms.has(group) || isReason(group));
-  return kept.length > 0 ? { ...sampled, groups: kept, isDominant: !!failing || flood.length > 0 } : undefined;
+  const isSteady = !failing && !kept.some((group) => isNew(group) || saysRequestFailed(sample, group));
+  return kept.length > 0
+    ? { ...sampled, groups: kept, isDominant: !!failing || flood.length > 0, isSteady }
+    : undefined;
 }
 
 export function shareOf({ entries, outOf }: ErrorGroup): number {
@@ -107,9 +114,10 @@ export function sampleMessages({ sample, groups }: SampleErrors): Message[] {
   return keeper.messages;
 }
 
-/** What a pod logs before it is Ready harms no request. */
+/** What a pod logs before it is Ready harms no request. A sidecar's outbound calls answer none, though a gateway's do. */
 function servedEntries({ sample, pod }: Sampled): LogEntry[] {
-  return entriesOf(sample).filter(({ at }) => at >= (pod.readyChangedAt ?? 0));
+  const isAlone = pod.containers.filter(({ role }) => role !== 'init').length === 1;
+  return entriesOf(sample).filter(({ at, isOutbound }) => at >= (pod.readyChangedAt ?? 0) && (isAlone || !isOutbound));
 }
 
 function keyOf({ status = 0, pattern = '' }: LogEntry): string {
@@ -145,7 +153,9 @@ function groupOf(
   };
   const after = recent.length - 1 - recent.indexOf(last);
   const wasDue = (after * entries.length) / (recent.length - after) >= MIN_ERRORS;
-  if (wasDue || (!group.isRequests && isOfStartUp(sampled, last, gapMs, after))) return undefined;
+  const silenceMs = Math.max(gapMs * SILENCE.gaps, after > 0 ? SILENCE.leastMs : SILENCE.leastIfIdleMs);
+  const hasEnded = wasDue || sampled.sample.sampledAt - last.at > silenceMs;
+  if (hasEnded || (!group.isRequests && isOfStartUp(sampled, last, gapMs, after))) return undefined;
   return { ...group, baseline: baselineOf(selector, shareOf(group), older) };
 }
 
@@ -202,10 +212,14 @@ function floodOf(sample: LogSample, errors: readonly ErrorGroup[], all: readonly
   const since = Math.min(...groups.map(({ entries }) => entries[0]?.at ?? 0));
   const served = all.filter(({ at, status = 500 }) => at >= since && status < 500).length;
   const isFrequent = count >= MIN_ERRORS * 2 && sum(({ perMinute }) => perMinute) > BACKGROUND_PER_MINUTE;
-  const isOfRequests = groups.some(({ last }) => OF_A_REQUEST.test(sample.lines[last.indexes[0] ?? 0] ?? ''));
+  const isOfRequests = groups.some((group) => saysRequestFailed(sample, group));
   return isFrequent && sum(shareOf) >= DOMINANT_LINES[isOfRequests ? 'ofRequests' : 'other'] && served * 2 < count
     ? groups
     : [];
+}
+
+function saysRequestFailed({ lines }: LogSample, { last }: ErrorGroup): boolean {
+  return OF_A_REQUEST.test(lines[last.indexes[0] ?? 0] ?? '');
 }
 
 function isTelemetry({ lines }: LogSample, { indexes }: LogEntry): boolean {

@@ -27,6 +27,7 @@ test.for([
   ['NODE_OPTIONS', '--require /apm/hook.js', "Error: Cannot find module '/apm/hook.js'"],
   ['POOL_SIZE', 'x', 'FATAL POOL_SIZE must be a number'],
   ['LOG_FORMAT', 'ecs', 'panic: unknown log format "ecs"'],
+  ['VAULT_ADDR', 'https://vault.corp', 'FATAL https://vault.corp:8200/v1/login is sealed'],
   ['HTTPS_PROXY', 'http://proxy.corp:3128', 'FATAL proxy.corp sent 407'],
   [
     'JAVA_TOOL_OPTIONS',
@@ -49,6 +50,9 @@ test.for([
   ['JAVA_TOOL_OPTIONS', '-Xss1m', 'Picked up JAVA_TOOL_OPTIONS: -Xss1m\njava.lang.IllegalStateException: no schema'],
   ['APM_URL', 'http://apm.ops:8200', 'ERROR could not send to apm.ops:8200\npanic: nil map'],
   ['APM_VERSION', 'corp/api:7', 'FATAL corp/api:7 has no schema'],
+  ['AWS_REGION', 'eu-west-1', 'FATAL no schema in db.c1.eu-west-1.rds.amazonaws.com'],
+  ['AWS_REGION', 'eu-west-1', 'FATAL no queue arn:aws:sqs:eu-west-1:123456789012:orders'],
+  ['APM_HOME', '/opt/apm', 'FATAL no schema in /opt/apm-data/schema.sql'],
   ['APM_ENV', 'production', 'FATAL no schema for production'],
   ['JOB_COMPLETION_INDEX', '3', 'FATAL no shard for JOB_COMPLETION_INDEX'],
 ])('does not blame %s', ([name, value, log]) => {

@@ -73,3 +73,12 @@ test.for([
     { title: `Raise the memory limit to ${raised}`, detail: expect.stringContaining(words) },
   ]);
 });
+
+test.for([
+  [468, {}, 'info'],
+  [508, {}, 'warning'],
+  [468, { restartCount: 1, lastState: k.exited(137, { reason: 'OOMKilled', at: 31 * 86_400 }) }, 'warning'],
+] as const)('a container that uses %dMi after 30 days, with %j', ([used, past, severity]) => {
+  const state = { ...k.running(30 * 86_400), ...past };
+  expect(serving(limited(), using(used), { state }).outline).toEqual(as(severity));
+});

@@ -7,6 +7,7 @@ import * as k from '../../harness/rules/world';
 
 const ERROR = 'error container.new-errors Deployment/api';
 const WARNING = 'warning container.new-errors Deployment/api';
+const INFO = 'info container.new-errors Deployment/api';
 const TARGET = { target: { kind: 'Deployment', namespace: k.NS, name: 'api' } };
 const info = (index: number) => `INFO handled order ${index}`;
 const failed = (index: number) => `ERROR order ${index}: tax table is empty`;
@@ -31,13 +32,21 @@ test.for<[string, string[], string[], object?]>([
     [ERROR],
     { every: 0.01, endedAgo: 90 },
   ],
-  ['pino logs only errors', repeated(30, (index) => `{"level":50,"reqId":"r${index}","msg":"no tax table"}`), [ERROR]],
+  ['pino logs only errors', repeated(30, (index) => `{"level":50,"reqId":"r${index}","msg":"no tax table"}`), [INFO]],
   ['an error began', [...repeated(200, info), ...everyNth(5, 60)], [WARNING]],
   ['a steady error', everyNth(5, 300), []],
   ['steady 5xx', repeated(400, (index) => access(index % 20 ? 200 : 500)), []],
   ['4xx, logged as errors', repeated(40, () => 'level=error method=GET path=/x status=404'), []],
   ['an error beside each request that succeeds', repeated(40, (index) => [failed(index), access(200)]), []],
   ['errors that ended', [...repeated(40, () => access(500)), ...repeated(10, () => access(200))], []],
+  [
+    'errors that ended, with few requests since',
+    [...repeated(8, () => access(502)), ...repeated(3, () => access(200))],
+    [],
+    { endedAgo: 240 },
+  ],
+  ['a worker’s steady error', repeated(100, () => 'ERROR rates are stale, using cache'), [INFO], { every: 4 }],
+  ['a flood that began', [...repeated(200, info), ...repeated(60, failed)], [ERROR]],
   ['errors of long ago', repeated(40, failed), [], { endedAgo: 600 }],
   [
     'retries at start-up',
@@ -55,7 +64,7 @@ test.for<[string, string[], string[], object?]>([
   [
     'errors with a name in each',
     repeated(52, (index) => `ERROR no basket of ${'xyz'.repeat(1 + (index % 26))}`),
-    [ERROR],
+    [INFO],
   ],
   [
     'requests that fail in words',
@@ -190,4 +199,27 @@ test('an all-clear says whether logs were sampled', () => {
     /Sampled: the logs of 1 of 2 ready pods, 9 lines.*\nNot checked: (?!the logs)/,
   );
   expect(checkedLines(world, {}).join('\n')).toContain('Not checked: the logs of ready pods (diagnose one workload');
+});
+
+test('a sidecar’s outbound calls are no requests that the pod answers, but a gateway’s are', () => {
+  const proxied = (status: number, cluster: string) =>
+    `[2026-03-01T11:59:00.000Z] "POST /api/v2 HTTP/1.1" ${status} - via_upstream - "-" 0 19 0 - "-" ${cluster} - default`;
+  const lines = (inbound: number) =>
+    repeated(30, () => [
+      proxied(503, 'outbound|9411||zipkin.mesh'),
+      ...repeated(2, () => proxied(inbound, 'inbound|80||')),
+    ]);
+  const pod = { spec: { containers: ['main', 'app'].map((name) => ({ name, image: 'corp/api:7' })) } };
+  expect(logging(lines(200), { pod }).outline).toEqual([]);
+  expect(logging(lines(503), { pod }).outline).toEqual([ERROR]);
+  expect(logging(repeated(30, () => proxied(503, 'outbound|80||shop.prod'))).outline).toEqual([ERROR]);
+});
+
+test('a gRPC server error is a failed request', () => {
+  const calls = (code: string, service = 'shop.Cart') =>
+    repeated(30, () => `{"level":"info","grpc.service":"${service}","grpc.method":"Get","grpc.code":"${code}"}`);
+  const { outline, first } = logging([...calls('Internal'), ...calls('OK', 'grpc.health.v1.Health')].slice(0, 40));
+  expect(outline).toEqual([ERROR]);
+  expect(first.summary).toContain('answers 100% of its requests with a gRPC error: Get Internal');
+  expect(logging([...calls('OK'), ...calls('NotFound')]).outline).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import * as k from '../../harness/rules/world';
 
 const FLAPPING = ['error probe.flapping Deployment/api'];
+const MAYBE = ['info probe.flapping Deployment/api'];
 /** `[count, first, last]`, in seconds ago. The probe runs every 10 s, and the container started an hour ago. */
 type Failures = [number, number, number];
 
@@ -22,7 +23,16 @@ function probed(events: Failures[], changedAgo: number | undefined, ready = true
 }
 
 test.for<[string, Failures[], number | undefined, string[]]>([
-  ['Ready between two outages', [[24, 600, 30]], 20, FLAPPING],
+  ['Ready between two outages, or after one and a stray', [[24, 600, 30]], 20, MAYBE],
+  [
+    'one outage, and a stray with another answer',
+    [
+      [1, 700, 700],
+      [9, 110, 30],
+    ],
+    20,
+    MAYBE,
+  ],
   [
     'with several answers',
     [
@@ -32,7 +42,7 @@ test.for<[string, Failures[], number | undefined, string[]]>([
     20,
     FLAPPING,
   ],
-  ['ever since its start', [[150, 3598, 30]], 20, FLAPPING],
+  ['ever since its start', [[150, 3598, 30]], 20, MAYBE],
   ['one blip', [[4, 60, 30]], 20, []],
   ['one long outage', [[40, 420, 30]], 20, []],
   ['two blips', [[7, 600, 30]], 20, []],

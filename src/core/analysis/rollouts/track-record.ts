@@ -73,7 +73,7 @@ function judge(world: World, workload: WorkloadFacts, revision: RevisionFacts): 
   const isOfLostPod = ({ subject }: Message): boolean => subject?.kind === 'Pod' && !world.pod(subject);
   const lost = eventsOf(world, revision).filter((event) => isFailure(event) && isOfLostPod(event));
   const isLater = (time = 0): boolean => time > finishedAt + SERVED_SECONDS * 1000;
-  const erring = world.sampleErrors.filter(({ pod }) => pods.includes(pod));
+  const erring = world.sampleErrors.filter(({ pod, isSteady }) => !isSteady && pods.includes(pod));
   return (
     erring.every((errors) => isLater(erringSinceAtMost(errors))) &&
     lost.every(({ firstAt }) => isLater(firstAt)) &&

@@ -15,7 +15,8 @@ import { templateOf } from '../../kinds/shared/template';
 import type { ContainerFacts, PodFacts, RevisionFacts, WorkloadFacts } from '../../model/facts';
 import type { Evidence } from '../../model/finding';
 import { parseMilli } from '../../util/quantity';
-import { hasWord } from '../../util/words';
+import { hasWhole, hasWord } from '../../util/words';
+import { onceForEachWorld } from '../../world/once';
 import type { World } from '../../world/world';
 import { hasDefaultedMemoryLimit } from './mutators';
 
@@ -70,15 +71,17 @@ export function failures(world: World): Failure[] {
     const isOverdue = seconds > OVERDUE_SECONDS[container.role === 'init' ? 'init' : 'other'];
     return said.length > 0 || isOverdue ? { pod, container, does, said } : [];
   });
-  const ofReady = world.sampleErrors.map(({ pod, container, sample, groups }): Failure => {
-    const said = groups
-      .flatMap(({ last }) => last.indexes)
-      .map((index): Evidence => ({
-        text: quote(sample.lines[index] ?? ''),
-        origin: { type: 'log', pod: pod.ref, container: container.name, line: index + 1 },
-      }));
-    return { pod, container, does: 'logs errors', said };
-  });
+  const ofReady = world.sampleErrors
+    .filter(({ isSteady }) => !isSteady)
+    .map(({ pod, container, sample, groups }): Failure => {
+      const said = groups
+        .flatMap(({ last }) => last.indexes)
+        .map((index): Evidence => ({
+          text: quote(sample.lines[index] ?? ''),
+          origin: { type: 'log', pod: pod.ref, container: container.name, line: index + 1 },
+        }));
+      return { pod, container, does: 'logs errors', said };
+    });
   return [...ofRuns, ...ofUnready, ...ofReady, ...world.pods.flatMap((pod) => waitingFailures(world, pod))];
 }
 
@@ -131,9 +134,11 @@ export function mutationBehind(world: World, failure: Failure): Mutation | undef
   for (const [index, { name, value }] of container.env.entries()) {
     if (FROM_CONTROLLERS.has(name) || own.env.some((each) => each.name === name && mayBeSame(each.value, value)))
       continue;
-    const signs = [name, ...partsOf(value).filter((part) => !declared.includes(part))];
+    const parts = partsOf(value).filter((part) => !declared.includes(part));
     const quoted = value && !declared.includes(value) ? [`"${value}"`, `'${value}'`] : [];
-    const line = said.find(({ text }) => [...signs, ...quoted].some((sign) => hasWord(text, sign)));
+    const line = said.find(
+      ({ text }) => [name, ...quoted].some((sign) => hasWord(text, sign)) || parts.some((part) => hasWhole(text, part)),
+    );
     if (!line) continue;
     const text = `${name}${value === undefined ? '' : `=${value}`} is not in ${lacks}`;
     return {
@@ -175,11 +180,15 @@ function partsOf(value = ''): string[] {
 function isFaultOfTemplate(world: World, { pod, container }: Failure): boolean {
   const step = latestStep(world, world.workload(world.rolloutOf(pod.ref)));
   if (!step?.changes.some((change) => change.area === 'image' && change.container === container.name)) return false;
-  const registry = registryOf(container.image ?? '');
-  return world.pods.some(
-    ({ ready, containers }) => ready && containers.some(({ image = '' }) => registryOf(image) === registry),
-  );
+  return servingRegistries(world).has(registryOf(container.image ?? ''));
 }
+
+const servingRegistries = onceForEachWorld(
+  ({ pods }) =>
+    new Set(
+      pods.flatMap(({ ready, containers }) => (ready ? containers.map(({ image = '' }) => registryOf(image)) : [])),
+    ),
+);
 
 /** What the pod was made from, which a workload's own template may no longer be. */
 function templateHolderOf(world: World, pod: PodFacts): RevisionFacts | WorkloadFacts | undefined {

@@ -9,11 +9,14 @@ import type { Detection } from '../../model/detection';
 import type { ContainerFacts } from '../../model/facts';
 import { sameRef } from '../../model/ref';
 import { amountText, percent } from '../../util/amount';
+import { duration } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
 
 /** Of the limit. `brim` leaves too little even for a runtime that sizes itself. */
 const NEAR = { workingSet: 0.9, withoutCache: 0.8, brim: 0.98 };
+/** A container that has lasted this long is more likely level than growing. */
+const LONG_RUNNING_SECONDS = 86_400;
 /** Settings that size a heap or a cache. */
 const SIZING =
   /-Xm[sx]\d|RAMPercentage|GOMEMLIMIT|max[-_]old[-_]space[-_]size|GCHeapHardLimit|--maxmemory|\bjava -|\bJAVA_/;
@@ -24,7 +27,7 @@ const FILLS_ITS_SHARE =
 export const memoryNearLimit: Rule = {
   cause: 'container.memory-near-limit',
   about: {
-    when: 'A container’s working set is 90% of its limit or more, by the [usage](changes.md#usage-against-limits) that was read. A warning, but `info` if much of it is file cache, or if its runtime keeps a heap or cache of a set size, has 2% to spare and was not killed before',
+    when: 'A container’s working set is 90% of its limit or more, by the [usage](changes.md#usage-against-limits) that was read. A warning, but `info` if much of it is file cache, or if it has 2% to spare and has run for a day or keeps a heap or cache of a set size, unless it was killed before',
     notFor: 'A container with no limit, or one that is being killed for it already',
   },
   tier: 'secondary',
@@ -39,9 +42,13 @@ function describe(world: World, reading: Reading): Detection | undefined {
   const wasKilled = container.lastTermination?.reason === 'OOMKilled';
   const isCache = held !== undefined && held < limit * NEAR.withoutCache;
   const isByDesign = sizesItself(container) && (held ?? 0) < limit * NEAR.brim;
+  const upSeconds = (container.state?.type === 'running' && world.secondsSince(container.state.startedAt)) || 0;
+  const hasLasted = upSeconds >= LONG_RUNNING_SECONDS && (held ?? used) < limit * NEAR.brim;
   const excuse = isCache
     ? ', but much of that is file cache, which the kernel takes back'
-    : isByDesign && ', which may be by design: its runtime keeps a heap or cache of a set size';
+    : isByDesign
+      ? ', which may be by design: its runtime keeps a heap or cache of a set size'
+      : hasLasted && `, but it has run for ${duration(upSeconds)} without being killed`;
   const isCalm = !!excuse && !wasKilled;
   const step = stepThatBrought(world, pod, (change) => change.label.endsWith('memory limit') && !isRelaxation(change));
   const share = percent(used / limit);

@@ -19,15 +19,16 @@ const MOST = 0.5;
 export const newErrors: Rule = {
   cause: 'container.new-errors',
   about: {
-    when: 'A Ready pod logs errors that an older revision’s pods do not, that began within the sample of its log, or that dominate it, answers of 5xx included. Gives the lines and their rates. An error if most requests fail or errors are most of the log, and else a warning. See [Ready but failing](changes.md#ready-but-failing)',
-    notFor: 'Steady background errors, errors that have stopped, retries at start-up, answers of 4xx',
+    when: 'A Ready pod logs errors that an older revision’s pods do not, that began within the sample of its log, or that dominate it, answers of 5xx and gRPC’s server errors included. Gives the lines and their rates. An error if most requests fail or errors are most of the log, and else a warning. `info` if nothing shows that they are new or that a request fails. See [Ready but failing](changes.md#ready-but-failing)',
+    notFor:
+      'Steady background errors, errors that have stopped, retries at start-up, answers of 4xx, a sidecar’s outbound calls',
     isSymptom: true,
   },
   detect: (world) => world.sampleErrors.flatMap((errors) => describe(world, errors)),
 };
 
 function describe(world: World, errors: SampleErrors): Detection[] {
-  const { sample, pod, container, groups, isDominant } = errors;
+  const { sample, pod, container, groups, isDominant, isSteady } = errors;
   const [main] = groups;
   if (!main) return [];
   const reason = groups.find(({ isRequests }) => !isRequests) ?? main;
@@ -38,7 +39,7 @@ function describe(world: World, errors: SampleErrors): Detection[] {
   const suspect = suspectOf(step, container.name, quoted);
   const percent = Math.round(shareOf(main) * 100);
   const does = main.isRequests
-    ? `answers ${percent}% of its requests with 5xx`
+    ? `answers ${percent}% of its requests with ${answerOf(main)}`
     : `logs ${isDominant ? 'mostly errors' : 'a new error'}, ${rateOf(main)}`;
   const since = suspect ? `, since ${suspect.label} changed` : noveltyOf(world, main);
   const isSevere = main.isRequests ? shareOf(main) >= MOST : isDominant;
@@ -46,7 +47,7 @@ function describe(world: World, errors: SampleErrors): Detection[] {
     {
       subject: pod.ref,
       container: container.name,
-      severity: isSevere ? 'error' : 'warning',
+      severity: isSteady ? 'info' : isSevere ? 'error' : 'warning',
       certainty: main.isRequests || main.baseline?.hasIt === false || main.beganAt ? 'confirmed' : 'likely',
       brief: main.isRequests ? `ready, but ${percent}% of requests fail` : `ready, but logs: ${clipped(said, 60)}`,
       summary: `${containerWords(container.name)} is Ready but ${does}${since}: ${said}`,
@@ -73,6 +74,10 @@ function noveltyOf(world: World, { baseline, beganAt }: ErrorGroup): string {
   return beganAt ? `, for the last ${duration(world.secondsSince(beganAt) ?? 0)}` : '';
 }
 
+function answerOf({ last }: ErrorGroup): string {
+  return last.isGrpc ? 'a gRPC error' : '5xx';
+}
+
 function rateOf({ perMinute }: ErrorGroup): string {
   return perMinute >= 120 ? `${Math.round(perMinute / 60)} a second` : `${Math.round(perMinute)} a minute`;
 }
@@ -84,7 +89,7 @@ function groupEvidence({ sample: { pod, container, lines } }: SampleErrors, grou
     origin: { type: 'log', pod, container, line: index + 1 },
   }));
   const figures = [
-    `${entries.length} of ${outOf} ${isRequests ? 'requests got 5xx' : 'lines are like this'}, ${rateOf(group)}`,
+    `${entries.length} of ${outOf} ${isRequests ? `requests got ${answerOf(group)}` : 'lines are like this'}, ${rateOf(group)}`,
     beganAt && `it began at ${new Date(beganAt).toISOString().slice(11, 19)} UTC`,
     baseline && `in ${baseline.pod.ref.name}, of an older revision, ${baseline.count} of ${baseline.outOf}`,
   ];

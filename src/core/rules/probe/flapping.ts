@@ -30,7 +30,7 @@ const SLACK_MS = 2000;
 export const flapping: Rule = {
   cause: 'probe.flapping',
   about: {
-    when: 'Readiness keeps coming and going, also if the pod is Ready now: its events count enough failed probes for three outages, with passes between them, and its Ready condition changed lately; or the sidebar saw it stop being Ready three times in 30 minutes',
+    when: 'Readiness keeps coming and going, also if the pod is Ready now: its events count enough failed probes for three outages, with passes between them, and its Ready condition changed lately; or the sidebar saw it stop being Ready three times in 30 minutes. `info` if only events show it, and one outage and a stray failure could explain their counts',
     notFor:
       'One outage, failures during start-up or between crashes, stray failures that never made it unready, readiness that has settled',
     isSymptom: true,
@@ -140,10 +140,16 @@ function describe(world: World, failure: ProbeFailure): Detection | undefined {
   if (changedAt <= firstAt || hasSettled(world, changedAt, seconds)) return undefined;
   const step = stepThatBrought(world, pod, isOfProbe);
   const state = pod.ready ? 'Ready again' : 'Not ready';
+  const outageEnd = Math.min(lastAt, changedAt);
+  const outageStart = outageEnd - count * turnSeconds * 1000 - SLACK_MS;
+  const strays = tally.knownTimes.filter((at) => at < outageStart || at > outageEnd).length;
+  // An unready pod's outage is not in the count that recurred, and at a threshold of 1 a stray is an outage too.
+  const mayBeOneOutage = pod.ready && probe.failureThreshold > 1 && strays <= 1;
   return {
     ...common(world, pod, container, outcome),
+    ...(mayBeOneOutage && { severity: 'info', brief: 'readiness was lost at least once' }),
     certainty: 'likely',
-    summary: `${containerWords(container.name)} keeps losing its readiness: its probe (${probe.action}) ${outcome} on and off, ${count} times in ${duration(seconds)}.`,
+    summary: `${containerWords(container.name)} ${mayBeOneOutage ? 'lost its readiness at least once' : 'keeps losing its readiness'}: its probe (${probe.action}) ${outcome} on and off, ${count} times in ${duration(seconds)}.`,
     evidence: [
       messageEvidence(message),
       fieldEvidence(pod, pod.conditions.Ready?.path ?? ['status'], `${state} for only ${duration(steadySeconds)}`),
@@ -165,7 +171,7 @@ function failuresSinceStartUp(
   pod: PodFacts,
   { name, state, restarts }: ContainerFacts,
   { initialDelaySeconds, periodSeconds }: Probe,
-): { count: number; ofStartUp: number; firstAt: number; lastAt: number } | undefined {
+): { count: number; ofStartUp: number; firstAt: number; lastAt: number; knownTimes: number[] } | undefined {
   const periodMs = periodSeconds * 1000;
   const events = world
     .messagesAbout(pod)
@@ -190,5 +196,13 @@ function failuresSinceStartUp(
   const [first] = later;
   if (first?.firstAt === undefined) return undefined;
   const count = later.reduce((sum, event) => sum + (event.count ?? 1), 0);
-  return { count, ofStartUp, firstAt: first.firstAt, lastAt: Math.max(...later.map(({ lastAt = 0 }) => lastAt)) };
+  const times = new Set(later.flatMap(({ firstAt = 0, lastAt = firstAt }) => [firstAt, lastAt]));
+  const knownTimes = [...times].filter((at) => at > startingUntil + SLACK_MS);
+  return {
+    count,
+    ofStartUp,
+    knownTimes,
+    firstAt: first.firstAt,
+    lastAt: Math.max(...later.map(({ lastAt = 0 }) => lastAt)),
+  };
 }
