@@ -49,5 +49,7 @@ function originLabel(origin: Origin): string {
       return 'Stream';
     case 'request':
       return 'Request';
+    case 'usage':
+      return 'Measured';
   }
 }

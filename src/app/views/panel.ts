@@ -1,5 +1,6 @@
 import { fullImpact } from '../../core/analysis/rollouts/impact';
 import { rolloutLine } from '../../core/analysis/rollouts/status-line';
+import { isUnfinished } from '../../core/analysis/rollouts/state';
 import { chainsOf, isOfStreams, isProblem, type Finding, type Report } from '../../core/model/finding';
 import { isUnhealthy, type Health } from '../../core/model/health';
 import type { Origin } from '../../core/model/origin';
@@ -68,6 +69,7 @@ export function diagnosisView(
       : streamsOf(
           assessment,
           health,
+          !!workload && isUnfinished(workload),
           report.findings.find((finding) => isOfStreams(finding) && isProblem(finding)),
         ),
     chains: chainViews,
@@ -133,22 +135,24 @@ function calmVerdict(assessment: Assessment, target: ObjectRef): { health: Healt
 function streamsOf(
   { diagnosis, world, contact }: Assessment,
   health: Health,
+  isRollingOut: boolean,
   fault: Finding | undefined,
 ): DiagnosisView['streams'] {
   const timing = routeTiming(diagnosis, world.observations.context ?? '', contact.state === 'live');
   if (timing.groups.length === 0) return undefined;
   const canProbe = contact.state !== 'recorded';
   if (contact.state === 'lost') return { answer: 'Not known: your view of it is out of date.', timing, canProbe };
-  const isStuck = isUnhealthy(health);
+  const isFaulty = isUnhealthy(health);
+  const real = isRollingOut ? 'It is really stuck' : 'The fault is real';
   const answers = {
     faulty:
       health === 'healthy'
         ? 'Only your view of it is stuck'
-        : isStuck
-          ? 'It is really stuck, and your view of it lags too'
+        : isFaulty
+          ? `${real}, and your view of it lags too`
           : 'Your view of it lags',
-    sound: isStuck
-      ? 'It is really stuck, and not just your view of it: watches answer at once.'
+    sound: isFaulty
+      ? `${real}, and not just your view of it: watches answer at once.`
       : 'Your view of it is current: watches answer at once.',
   };
   const answersAtOnce = world.observations.probes.some(

@@ -11,6 +11,7 @@ const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
 const origin = v.variant('type', [
   v.object({ type: v.literal('field'), object: refSchema, path: v.array(v.union([v.string(), v.number()])) }),
   v.object({ type: v.literal('log'), pod: refSchema, container: v.string(), line: v.number() }),
+  v.object({ type: v.literal('usage') }),
 ]);
 
 // A later release may know more types, causes and origins.

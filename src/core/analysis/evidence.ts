@@ -19,6 +19,11 @@ export function fieldEvidence(facts: ObjectFacts, path: FieldPath, text: string)
   return { text: quote(text), origin: { type: 'field', object: facts.ref, path } };
 }
 
+/** A figure from a kubelet or the metrics API. */
+export function usageEvidence(text: string): Evidence {
+  return { text, origin: { type: 'usage' } };
+}
+
 export function messageEvidence({ text, origin }: Message): Evidence {
   return { text: quote(text), origin };
 }

@@ -23,7 +23,8 @@ export type Origin =
   | { type: 'log'; pod: ObjectRef; container: string; line: number }
   | TextOrigin
   | { type: 'stream'; id: string }
-  | { type: 'request'; url: string };
+  | { type: 'request'; url: string }
+  | { type: 'usage' };
 
 export function pathKey(path: FieldPath): string {
   return path.join('/');

@@ -1,7 +1,14 @@
-import { describe, expect, test } from 'vitest';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { MAX_ENTRIES, MAX_ENTRIES_OF_OWNER } from '../../../src/app/journal/entry-log';
 import { MAX_FAULTS } from '../../../src/app/journal/fault-log';
 import { JournalKeeper } from '../../../src/app/journal/journal-keeper';
+import { recordedSource } from '../../../src/app/recorded-source';
+import { emptyRecording } from '../../../src/app/snapshot';
+import { Assessment } from '../../../src/app/views/assessment';
+import { readRecording, writeRecording } from '../../../src/cluster/recording/recording-file';
 import { FactStore } from '../../../src/cluster/watch/store';
 import { JOURNAL_MS } from '../../../src/core/model/journal';
 import { Redactor } from '../../../src/core/redact/redactor';
@@ -112,6 +119,22 @@ describe('faults', () => {
     see(well);
     expect(journal().faults).toMatchObject([{ cause: 'container.port-in-use', until: NOW + 30_000 }]);
     expect(journal().faults[0]?.evidence[0]?.text).toContain('address already in use');
+  });
+
+  test('is the same in a recording that is saved and opened again', async () => {
+    const { store, see, clock, journal } = watched();
+    for (const each of [readySince(80), readySince(60, false)]) store.upsert(each);
+    see(crashing, portInUse);
+    clock.now += 30_000;
+    see(well);
+    const kept = journal();
+    expect([kept.entries.length > 0, kept.faults.length]).toEqual([true, 1]);
+    const folder = mkdtempSync(join(tmpdir(), 'watchglass-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const file = join(folder, 'saved.json.gz');
+    await writeRecording(file, { ...emptyRecording({}), savedAt: ago(-30), journal: kept });
+    const { world } = new Assessment(recordedSource(await readRecording(file), 'ctx'));
+    expect(world.observations.journal).toEqual(kept);
   });
 
   test('takes a fault that is back within a minute for the same one', () => {

@@ -56,7 +56,7 @@ function figures(source: Source, n: string) {
   ].join('\n');
 }
 
-async function cluster(faults: Partial<Record<Source, number | 'hang' | 'garbage'>> = {}) {
+async function cluster(faults: Partial<Record<Source, number | 'hang' | 'garbage' | 'empty'>> = {}) {
   const asked: string[] = [];
   const kubeconfig = await startFakeServer(({ url = '' }, response) => {
     const [path, query = ''] = url.split('?');
@@ -67,6 +67,7 @@ async function cluster(faults: Partial<Record<Source, number | 'hang' | 'garbage
     asked.push(decodeURIComponent(url));
     const fault = faults[source];
     if (fault === 'hang') return response.write('{');
+    if (fault === 'empty') return response.end('{"pods":[]}');
     if (fault) return response.writeHead(fault === 'garbage' ? 200 : fault).end('{"message":"no"}');
     const reply = figures(source, /nodes\/n(\d)/.exec(path)?.[1] ?? '');
     return response.end(typeof reply === 'string' ? reply : JSON.stringify(reply));
@@ -99,6 +100,9 @@ test('a target has the metrics API read, three kubelets and that of a pod near i
     request: 50 * MI,
     limit: 100 * MI,
   });
+  expect(reportJson(report).findings).toMatchObject([
+    { evidence: expect.arrayContaining([{ text: expect.stringContaining('working set is 95Mi'), observed: true }]) },
+  ]);
   expect(readFileSync(save, 'utf8')).not.toMatch(/neighbour|other-team/);
   expect((await diagnose({ recording: save })).report.usage).toEqual(report.usage);
 });
@@ -121,6 +125,8 @@ test.for([
     { metrics: 404, summary: 403, cadvisor: 403 },
     'Usage against limits was not read (metrics API: not installed; nodes/proxy: forbidden)',
   ],
+  [{ summary: 'empty' }, /^CPU throttling and the usage of volumes were not read \(kubelet of n\d: it has no figures/],
+  [{ metrics: 404, summary: 'empty' }, /^Usage against limits was not read \(metrics API: not installed; kubelet of n1: it has no figures/],
   [{ metrics: 403, cadvisor: 500 }, /^CPU throttling was not read \(kubelet of n1: HTTP 500: no; /],
   [
     { metrics: 'garbage', summary: 'garbage' },

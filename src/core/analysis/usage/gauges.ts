@@ -1,4 +1,5 @@
 // What a report says of the usage that was asked for.
+import { kubeletStats } from '../../evidence/kubelet-stats';
 import { topicKey } from '../../evidence/sources';
 import type { PodFacts } from '../../model/facts';
 import type { Gauge } from '../../model/gauge';
@@ -41,19 +42,30 @@ function containerGauges(world: World, { pod, container, cores, workingSetBytes,
 /** At most one line. The metrics API is not missed where kubelets answer. */
 export function usageGaps(world: World, requests: readonly UsageRequest[]): string[] {
   const whys = (some: readonly UsageRequest[]): string[] =>
-    some.flatMap(
-      (request) => world.observations.unanswered.find(({ topic }) => topic === topicKey(request))?.why ?? [],
+    some.flatMap((request) =>
+      request.type === 'kubelet-stats' && lacksFigures(world, request)
+        ? kubeletStats.gap(request, 'it has no figures for these pods')
+        : (world.observations.unanswered.find(({ topic }) => topic === topicKey(request))?.why ?? []),
     );
   const line = (words: string, reasons: readonly string[]): string[] =>
     reasons.length > 0 ? [`${words} (${[...new Set(reasons)].join('; ')})`] : [];
   const kubelets = requests.filter((request) => request.type === 'kubelet-stats');
-  const stats = kubelets.flatMap((request) => world.answer(request) ?? []);
+  const stats = kubelets.flatMap((request) => (lacksFigures(world, request) ? [] : (world.answer(request) ?? [])));
   const refusals = whys(kubelets);
   const ofThrottling = stats.flatMap(({ throttlingGap }) => throttlingGap ?? []);
   if (stats.length > 0 && refusals.length === 0) return line('CPU throttling was not read', ofThrottling);
   if (stats.length > 0) return line('The usage of some pods was not read whole', [...refusals, ...ofThrottling]);
-  if (requests.some((request) => world.answer(request)?.pods.length))
+  if (requests.some((request) => request.type === 'pod-metrics' && world.answer(request)?.pods.length))
     return line('CPU throttling and the usage of volumes were not read', refusals);
   const isPending = kubelets.length > 0 && refusals.length === 0;
   return isPending ? [] : line('Usage against limits was not read', whys(requests));
+}
+
+/** The kubelet answered, but measured none of the containers that run. Of those that do not, no figures are due. */
+function lacksFigures(world: World, request: Extract<UsageRequest, { type: 'kubelet-stats' }>): boolean {
+  const measured = world.answer(request)?.pods.flatMap(({ containers }) => containers);
+  if (!measured || measured.some(({ cores, workingSetBytes }) => (cores ?? workingSetBytes) !== undefined)) return false;
+  return request.pods.some((name) =>
+    world.pod({ kind: 'Pod', namespace: request.workload.namespace, name })?.containers.some(({ state }) => state?.type === 'running'),
+  );
 }

@@ -145,6 +145,8 @@ export class Unwrapper implements Stage {
       if (!wouldOverflow(before, line, breaks.width - slack) || line.framing === 'whole') continue;
       if (!continuesRecord(before.text, line.text, false) || (SENTENCE.test(line.text) && !COLUMNS.test(line.text)))
         continue;
+      // Commands for the pods of one workload are alike in length, so one is no evidence that another was wrapped.
+      if (index > position - start && commandIn(before.text) !== undefined) continue;
       if (before.width === breaks.width) breaks.full++;
       else if (before.width < breaks.width - 1 && !startsRecord(line.text)) breaks.short++;
     }

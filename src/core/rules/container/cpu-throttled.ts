@@ -1,5 +1,5 @@
 import { containerWords } from '../../analysis/container-words';
-import { changesIn, fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { changesIn, fieldEvidence, messageEvidence, usageEvidence } from '../../analysis/evidence';
 import { answerBefore, failureOf, PROBE_KINDS, type ProbeFailure } from '../../analysis/probes/failures';
 import { probeKills } from '../../analysis/probes/kills';
 import { standingError, wasReady } from '../../analysis/probes/unready';
@@ -199,9 +199,9 @@ function figures({ pod, limit, cores, cfs, isOfAllRuns }: Throttling): Evidence[
   const counted = `${percent(share ?? 0)} of the periods in which it ran (${cfs?.throttledPeriods} of ${cfs?.periods})`;
   const used = `${amountText('cpu', cores)}, ${percent(cores / limit)} of its limit`;
   return [
-    { text: isOfAllRuns ? `While it ran, pod ${pod.ref.name} used ${used}` : `In pod ${pod.ref.name} it uses ${used}` },
+    usageEvidence(isOfAllRuns ? `While it ran, pod ${pod.ref.name} used ${used}` : `In pod ${pod.ref.name} it uses ${used}`),
     ...(share === undefined
       ? []
-      : [{ text: `Since ${isOfAllRuns ? 'the pod' : 'it'} started, it was throttled in ${counted}` }]),
+      : [usageEvidence(`Since ${isOfAllRuns ? 'the pod' : 'it'} started, it was throttled in ${counted}`)]),
   ];
 }

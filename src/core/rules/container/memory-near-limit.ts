@@ -1,5 +1,5 @@
 import { containerWords } from '../../analysis/container-words';
-import { changesIn, fieldEvidence } from '../../analysis/evidence';
+import { changesIn, fieldEvidence, usageEvidence } from '../../analysis/evidence';
 import { failedRuns, wasOomKilled } from '../../analysis/failed-runs';
 import { isRelaxation } from '../../analysis/rollouts/changes';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
@@ -61,9 +61,9 @@ function describe(world: World, reading: Reading): Detection | undefined {
     brief: `memory at ${share} of ${container.limits.memory}`,
     summary: `${containerWords(container.name)} uses ${amountText('memory', used)}, ${share} of its memory limit of ${container.limits.memory}${isCalm ? excuse : ', at which it will be killed'}.`,
     evidence: [
-      {
-        text: `In pod ${pod.ref.name} its working set is ${amountText('memory', used)}${held === undefined ? '' : `, of which the kernel cannot take back ${amountText('memory', Math.min(held, used))}`}`,
-      },
+      usageEvidence(
+        `In pod ${pod.ref.name} its working set is ${amountText('memory', used)}${held === undefined ? '' : `, of which the kernel cannot take back ${amountText('memory', Math.min(held, used))}`}`,
+      ),
       fieldEvidence(pod, [...container.specPath, 'resources', 'limits'], `Memory limit: ${container.limits.memory}`),
       ...(wasKilled ? [fieldEvidence(pod, path, 'Its last run ended as OOMKilled')] : []),
       ...changesIn(step, 'resources', container.name),

@@ -1,6 +1,6 @@
 import { containerWords } from '../../analysis/container-words';
 import { containerOf, latestMessages, mayBeWaiting } from '../../analysis/current';
-import { changesIn, fieldEvidence, messageEvidence } from '../../analysis/evidence';
+import { changesIn, fieldEvidence, messageEvidence, usageEvidence } from '../../analysis/evidence';
 import {
   AT_START,
   exitEvidence,
@@ -160,7 +160,7 @@ function describeKill(
     evidence: [
       ...proof,
       ...(pod && limit ? [fieldEvidence(pod, limitPath, `Memory limit${own ? '' : ' of the pod'}: ${limit}`)] : []),
-      ...(pod && container ? usageEvidence(world, pod, container) : []),
+      ...(pod && container ? presentUsage(world, pod, container) : []),
       ...changesIn(step, 'resources', own && container.name),
     ],
     fixes: [...rollBack(world, step), moreMemory(world, pod, container)],
@@ -188,10 +188,10 @@ function moreMemory(world: World, pod: PodFacts | undefined, container: Containe
   });
 }
 
-function usageEvidence(world: World, pod: PodFacts, container: ContainerFacts): Evidence[] {
+function presentUsage(world: World, pod: PodFacts, container: ContainerFacts): Evidence[] {
   const most = busiest(world, pod, container, 'memory');
   if (!most) return [];
   const limit = most.container.limits.memory;
   const text = `In pod ${most.pod.ref.name} it uses ${amountText('memory', most.used)} now, with ${limit ? `a limit of ${limit}` : 'no limit'}`;
-  return [{ text }];
+  return [usageEvidence(text)];
 }

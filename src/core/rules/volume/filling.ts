@@ -1,4 +1,5 @@
 // Volumes that the kubelet's figures show to be full, or nearly.
+import { usageEvidence } from '../../analysis/evidence';
 import { failedRunOf } from '../../analysis/failed-runs';
 import { unreadyContainers } from '../../analysis/probes/unready';
 import { volumeUsages, type VolumeUsage } from '../../analysis/usage/volumes';
@@ -58,7 +59,7 @@ export function fillingEvidence({ pod, resource, used, limit, sharedWith }: Volu
   const figures = `${amountText(resource, used)} of ${amountText(resource, limit)}${resource === 'inodes' ? ' inodes' : ''}`;
   const whose = sharedWith === 'node' ? 'the node’s own disk' : 'a filesystem that is larger than the claim';
   return [
-    { text: `In pod ${pod.ref.name}, ${figures} are used` },
+    usageEvidence(`In pod ${pod.ref.name}, ${figures} are used`),
     ...(sharedWith ? [{ text: `Those figures are of ${whose}, so other data may be what fills it` }] : []),
   ];
 }

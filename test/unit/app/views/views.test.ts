@@ -6,6 +6,7 @@ import { documentOf } from '../../../../src/app/views/document';
 import { summaryOf, widerChoices } from '../../../../src/app/views/overview';
 import { diagnosisView } from '../../../../src/app/views/panel';
 import { TreeView } from '../../../../src/app/views/tree';
+import { readRecording } from '../../../../src/cluster/recording/recording-file';
 import { KINDS } from '../../../../src/core/kinds/index';
 import { CLUSTER, type ObjectRef } from '../../../../src/core/model/ref';
 import { reportJson } from '../../../../src/core/report/json';
@@ -196,4 +197,22 @@ test.each([
   }));
   const source = recordedSource({ ...emptyRecording({}), coverage }, 'ctx');
   expect(summaryOf(new Assessment(source))).toMatchObject({ failing: 0, isPartial });
+});
+
+test('only an unfinished rollout is said to be really stuck', async () => {
+  // The demo's watches stall.
+  const demo = await readRecording('media/demo.json.gz');
+  const answer = (target: ObjectRef, objects: any[]) => {
+    const coverage = KINDS.map(({ kind }) => ({ kind, state: 'complete' as const }));
+    const recording = { ...demo, scope: {}, savedAt: ago(0), coverage, objects, answers: [] };
+    const { health, streams } = diagnosisView(new Assessment(recordedSource(recording, 'ctx')), target);
+    return `${health}: ${streams?.answer.split(',')[0]}`;
+  };
+  const crashing = crashLooping(exited(1));
+  const killedBefore = { ...running(60), restartCount: 3, lastState: { terminated: { reason: 'OOMKilled', exitCode: 137, startedAt: ago(200), finishedAt: ago(70) } } };
+  expect([
+    answer(API, [...stuck(), pod('a', crashing)]),
+    answer(API, [...settled(), pod('a', killedBefore)]),
+    answer({ kind: 'Pod', namespace: NS, name: 'a' }, [pod('a', crashing, { meta: { ownerReferences: [] } })]),
+  ]).toEqual(['error: It is really stuck', 'warning: The fault is real', 'error: The fault is real']);
 });
