@@ -1,6 +1,7 @@
 // What a report says of the usage that was asked for.
 import { kubeletStats } from '../../evidence/kubelet-stats';
 import { topicKey } from '../../evidence/sources';
+import type { PodUsage } from '../../evidence/usage';
 import type { PodFacts } from '../../model/facts';
 import type { Gauge } from '../../model/gauge';
 import { sameRef } from '../../model/ref';
@@ -61,10 +62,12 @@ export function usageGaps(world: World, requests: readonly UsageRequest[]): stri
   return isPending ? [] : line('Usage against limits was not read', whys(requests));
 }
 
-/** The kubelet answered, but measured none of the containers that run. Of those that do not, no figures are due. */
+/** The kubelet answered, but measured none of the pods. No figures are due of a pod in which nothing runs. */
 function lacksFigures(world: World, request: Extract<UsageRequest, { type: 'kubelet-stats' }>): boolean {
-  const measured = world.answer(request)?.pods.flatMap(({ containers }) => containers);
-  if (!measured || measured.some(({ cores, workingSetBytes }) => (cores ?? workingSetBytes) !== undefined)) return false;
+  const hasFigures = ({ cfs, containers }: PodUsage): boolean =>
+    !!cfs || containers.some(({ cores, workingSetBytes }) => (cores ?? workingSetBytes) !== undefined);
+  const answer = world.answer(request);
+  if (!answer || answer.pods.some(hasFigures)) return false;
   return request.pods.some((name) =>
     world.pod({ kind: 'Pod', namespace: request.workload.namespace, name })?.containers.some(({ state }) => state?.type === 'running'),
   );

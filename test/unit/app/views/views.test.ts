@@ -214,5 +214,5 @@ test('only an unfinished rollout is said to be really stuck', async () => {
     answer(API, [...stuck(), pod('a', crashing)]),
     answer(API, [...settled(), pod('a', killedBefore)]),
     answer({ kind: 'Pod', namespace: NS, name: 'a' }, [pod('a', crashing, { meta: { ownerReferences: [] } })]),
-  ]).toEqual(['error: It is really stuck', 'warning: The fault is real', 'error: The fault is real']);
+  ]).toEqual(['error: It is really stuck', 'error: The fault is real', 'error: The fault is real']);
 });
