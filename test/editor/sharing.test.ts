@@ -162,7 +162,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     const live = await verdict();
     await button('Save Recording').click();
     await chooseFile('incident.json.gz');
-    await toast(/Saved incident.json.gz: \d+ objects, 1 log excerpt, \d+ stream timings/).waitFor();
+    await toast(/Saved incident.json.gz: \d+ objects, 2 log excerpts, \d+ stream timings/).waitFor();
     await editor.screenshot('sharing-saved');
     const recording = await readRecording(join(folder, 'incident.json.gz'));
     assertNoSecret(JSON.stringify(recording));
