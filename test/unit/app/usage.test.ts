@@ -87,7 +87,7 @@ test('a target has the metrics API read, three kubelets and that of a pod near i
     ),
     '/apis/metrics.k8s.io/v1beta1/namespaces/prod/pods?labelSelector=pod-template-hash=r2',
   ]);
-  expect([outline(report.findings), report.gaps]).toEqual([['warning container.memory-near-limit Deployment/api'], []]);
+  expect([outline(report.findings), report.gaps]).toEqual([['info container.memory-near-limit Deployment/api'], []]);
   expect(reportText(world, scope, report)).toContain(
     'Usage of api, the highest in 5 pods:\n  main CPU     50m of 200m (25%), throttled in 10% of periods since its start\n  main memory  95Mi of 100Mi (95%)',
   );
@@ -126,7 +126,10 @@ test.for([
     'Usage against limits was not read (metrics API: not installed; nodes/proxy: forbidden)',
   ],
   [{ summary: 'empty' }, /^CPU throttling and the usage of volumes were not read \(kubelet of n\d: it has no figures/],
-  [{ metrics: 404, summary: 'empty' }, /^Usage against limits was not read \(metrics API: not installed; kubelet of n1: it has no figures/],
+  [
+    { metrics: 404, summary: 'empty' },
+    /^Usage against limits was not read \(metrics API: not installed; kubelet of n1: it has no figures/,
+  ],
   [{ metrics: 403, cadvisor: 500 }, /^CPU throttling was not read \(kubelet of n1: HTTP 500: no; /],
   [
     { metrics: 'garbage', summary: 'garbage' },

@@ -69,6 +69,8 @@ function lacksFigures(world: World, request: Extract<UsageRequest, { type: 'kube
   const answer = world.answer(request);
   if (!answer || answer.pods.some(hasFigures)) return false;
   return request.pods.some((name) =>
-    world.pod({ kind: 'Pod', namespace: request.workload.namespace, name })?.containers.some(({ state }) => state?.type === 'running'),
+    world
+      .pod({ kind: 'Pod', namespace: request.workload.namespace, name })
+      ?.containers.some(({ state }) => state?.type === 'running'),
   );
 }

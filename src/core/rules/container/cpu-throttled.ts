@@ -199,7 +199,9 @@ function figures({ pod, limit, cores, cfs, isOfAllRuns }: Throttling): Evidence[
   const counted = `${percent(share ?? 0)} of the periods in which it ran (${cfs?.throttledPeriods} of ${cfs?.periods})`;
   const used = `${amountText('cpu', cores)}, ${percent(cores / limit)} of its limit`;
   return [
-    usageEvidence(isOfAllRuns ? `While it ran, pod ${pod.ref.name} used ${used}` : `In pod ${pod.ref.name} it uses ${used}`),
+    usageEvidence(
+      isOfAllRuns ? `While it ran, pod ${pod.ref.name} used ${used}` : `In pod ${pod.ref.name} it uses ${used}`,
+    ),
     ...(share === undefined
       ? []
       : [usageEvidence(`Since ${isOfAllRuns ? 'the pod' : 'it'} started, it was throttled in ${counted}`)]),

@@ -209,7 +209,11 @@ test('only an unfinished rollout is said to be really stuck', async () => {
     return `${health}: ${streams?.answer.split(',')[0]}`;
   };
   const crashing = crashLooping(exited(1));
-  const killedBefore = { ...running(60), restartCount: 3, lastState: { terminated: { reason: 'OOMKilled', exitCode: 137, startedAt: ago(200), finishedAt: ago(70) } } };
+  const killedBefore = {
+    ...running(60),
+    restartCount: 3,
+    lastState: { terminated: { reason: 'OOMKilled', exitCode: 137, startedAt: ago(200), finishedAt: ago(70) } },
+  };
   expect([
     answer(API, [...stuck(), pod('a', crashing)]),
     answer(API, [...settled(), pod('a', killedBefore)]),

@@ -55,9 +55,13 @@ test.each([64, 80, 97, 120])('a line of %i characters does not swallow the next'
 });
 
 test('commands of one length do not swallow the first lines of their output', () => {
-  const logs = ['a', 'b', 'c'].map((end) => `$ kubectl logs web-${end} --tail=40 -n a-namespace-with-a-rather-long-name\nstarting web\n`);
+  const logs = ['a', 'b', 'c'].map(
+    (end) => `$ kubectl logs web-${end} --tail=40 -n a-namespace-with-a-rather-long-name\nstarting web\n`,
+  );
   const { findings } = explain('web-c   0/1   Error   3   1m', '', ...logs.slice(0, 2), `${logs[2]}panic: no workers`);
-  expect(findings.map(({ subject, evidence }) => [subject?.name, evidence[0].text])).toEqual([['web-c', 'panic: no workers']]);
+  expect(findings.map(({ subject, evidence }) => [subject?.name, evidence[0].text])).toEqual([
+    ['web-c', 'panic: no workers'],
+  ]);
 });
 
 test('evidence points into an Ansible result, and at the field of an object', () => {
