@@ -9,6 +9,8 @@ const PRINTED =
   /^\s{0,20}(?:\+ |export |declare -x ){0,2}(?=[A-Z\d_]{0,60}(?:PASS|PW|SECRET|TOKEN|KEY|URL|URI|DSN))([A-Z][A-Z\d_]{1,79})(?:=|: +)(["']?)([^\s<"']\S{0,2000}?)\2\s*$/;
 const YAML_NAME = /^\s{0,40}- name: ["']?([\w.-]{1,200})/;
 const YAML_VALUE = /^\s{0,40}value: (["']?)(.{1,2000}?)\1\s*$/;
+/** How every line that matches one of the three above starts. One test turns most lines of a log away. */
+const OPENING = /^\s*(?:[+-] |export |declare |value: |[A-Z\d_]+[=:])/;
 
 /** From a line of `env`, of a shell's trace or of a description. */
 export function printedVariable(line: string): Variable | undefined {
@@ -44,6 +46,10 @@ export class VariableFinder {
     // Most lines of a log start with a date or a brace, and this runs on every one.
     const first = line.charCodeAt(0);
     if ((first >= 0x30 && first <= 0x39) || first === 0x7b || first === 0x5b) return;
+    if (!OPENING.test(line)) {
+      this.name = undefined;
+      return;
+    }
     const value = this.name && YAML_VALUE.exec(line)?.[2];
     const variable = value ? [this.name, value] : printedVariable(line);
     this.name = YAML_NAME.exec(line)?.[1];

@@ -1,5 +1,5 @@
 // Ansible prints what a command wrote as JSON: escaped on one line, or as a list of strings.
-import type { Line, Stage } from './line';
+import { lastOf, type Line, type Stage } from './line';
 import { LOG_RECORD } from './record-starts';
 
 const RESULT =
@@ -31,7 +31,7 @@ export class AnsibleExpander implements Stage {
       }
       this.list = undefined;
     }
-    const opened = text.endsWith('[') && LIST_OPENS.exec(text);
+    const opened = lastOf(text) === '[' && LIST_OPENS.exec(text);
     if (opened) this.list = this.isRepeat(opened) ? 'repeated' : 'wanted';
     else if (line.isRecord || !RESULT.test(text) || !this.expandResult(line, 0)) this.next.push(line);
   }

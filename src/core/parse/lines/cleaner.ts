@@ -4,7 +4,8 @@ import { stripPrefix, stripSuffix } from './prefixes';
 import { LOG_RECORD } from './record-starts';
 
 /* oxlint-disable no-control-regex */
-const NOT_ASCII = /[^\t -~]/;
+/** As a match of the whole line, it is one tight loop, where a search would start afresh at each character. */
+const ASCII = /^[\t -~]*$/;
 const LOST_CODE = /\[[\d;]{1,20}m/;
 // A paste often loses the escape character, or spells it out. People put the word that matters in bold.
 const INVISIBLE =
@@ -40,7 +41,7 @@ export class Cleaner implements Stage {
   push(line: Line): void {
     const raw = line.text;
     const isUnusual =
-      NOT_ASCII.test(raw) ||
+      !ASCII.test(raw) ||
       raw.includes('**') ||
       (raw.includes('[') && LOST_CODE.test(raw)) ||
       (raw.includes('&') && raw.includes(';'));

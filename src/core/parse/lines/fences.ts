@@ -1,5 +1,5 @@
 // People put a block's opening and closing marks on the first and the last line of the output itself.
-import type { Line, Stage } from './line';
+import { lastOf, type Line, type Stage } from './line';
 
 interface Block {
   opens: RegExp;
@@ -29,7 +29,8 @@ export class FenceSeparator implements Stage {
 
   push(line: Line): void {
     const isOpened = !this.block && mayOpen(line.text) && this.open(line);
-    if (line.text.endsWith('>') || line.text.endsWith(' ')) cutEnd(line, LINE_BREAK);
+    const last = lastOf(line.text);
+    if (last === '>' || last === ' ') cutEnd(line, LINE_BREAK);
     const isClosed = !!this.block && cutEnd(line, this.block.closes);
     if (!(isOpened || isClosed) || line.text.trim()) this.next.push(line);
     if (!isClosed) return;

@@ -15,6 +15,11 @@ export function indentOf(text: string): number {
   return indent;
 }
 
+/** Its last character. `at` and `endsWith` are calls that V8 does not inline, and every line is asked several times. */
+export function lastOf(text: string): string {
+  return text.length > 0 ? text.charAt(text.length - 1) : '';
+}
+
 export function originOf({ text, line, column, endLine, endColumn }: Line, file: string | undefined): TextOrigin {
   const start = column + indentOf(text);
   return { type: 'text', file, line, column: line < endLine || start < endColumn ? start : column, endLine, endColumn };

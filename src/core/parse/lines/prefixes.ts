@@ -1,10 +1,12 @@
 // What stands around a program's own words: quoting, borders, and the stamps of CI systems and log collectors.
 import { objectOf, stringOf } from '../../util/json';
-import type { Line } from './line';
+import { lastOf, type Line } from './line';
 
 interface Prefix {
   /** The characters that it can start with, so that most lines are tried against few patterns. */
   starts: string;
+  /** A rare part of it. A search for that turns a line away sooner than a pattern that has to read far. */
+  holds?: string;
   pattern: RegExp;
   note?(line: Line, match: RegExpExecArray): void;
 }
@@ -13,6 +15,8 @@ const DIGITS = '0123456789';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const LETTERS = LOWER + LOWER.toUpperCase();
 const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)`;
+/** GitLab adds the number of the stream. */
+const STAMP_END = String.raw`(?: \d\d[OE]\+?)?(?: |$)`;
 const UNIT = String.raw` [\w.<>*-]{1,100} ([\w./@-]{1,80})(?:\[\d{1,10}\])?: `;
 const POD_NAME = String.raw`[a-z\d][a-z\d.-]{0,200}-[bcdfghjklmnpqrstvwxz\d]{5}`;
 
@@ -24,8 +28,8 @@ function whole(line: Line): void {
   line.framing ??= 'whole';
 }
 
-function stamped(line: Line, [stamp]: RegExpExecArray): void {
-  line.stamp = stamp;
+function stamped(line: Line, match: RegExpExecArray): void {
+  line.stamp = match[0];
   whole(line);
 }
 
@@ -64,19 +68,20 @@ const PREFIXES: readonly Prefix[] = [
   { starts: '#:', pattern: /^(?:##\[(?:error|warning|debug|group)\]|::(?:error|warning)[^:]{0,200}::)/ },
   {
     starts: DIGITS,
-    pattern: new RegExp(`^${TIME} std(?:out|err) ([FP]) `),
+    holds: ']: ',
+    pattern: new RegExp(String.raw`^${TIME}(?= \S{1,100} \S{1,80}\]: )${UNIT}`),
+    note: fromUnit,
+  },
+  // A container runtime adds the stream, and whether the line is full or a part.
+  {
+    starts: DIGITS,
+    pattern: new RegExp(`^${TIME}(?: std(?:out|err) ([FP]) |${STAMP_END})`),
     note(line, match) {
       stamped(line, match);
       if (match[1] === 'P') line.framing = 'partial';
     },
   },
-  { starts: DIGITS, pattern: new RegExp(String.raw`^${TIME}(?= \S{1,100} \S{1,80}\]: )${UNIT}`), note: fromUnit },
-  // GitLab adds the number of the stream.
-  {
-    starts: `${DIGITS}[`,
-    pattern: new RegExp(String.raw`^(?:${TIME}|\[${TIME}\])(?: \d\d[OE]\+?)?(?: |$)`),
-    note: stamped,
-  },
+  { starts: '[', pattern: new RegExp(String.raw`^\[${TIME}\]${STAMP_END}`), note: stamped },
   {
     starts: 'JFMASOND',
     pattern: new RegExp(String.raw`^[A-Z][a-z]{2} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,9})?${UNIT}`),
@@ -94,6 +99,7 @@ const PREFIXES: readonly Prefix[] = [
   // A job and a step, as `gh run view --log` prints them.
   {
     starts: LETTERS,
+    holds: '\t',
     pattern: new RegExp(String.raw`^(?![IWEF]\d{4} )[^\t:]{1,200}\t[^\t]{1,200}\t(?=[\dT:-]{19}\.\d{7}Z)`),
   },
   // Jenkins.
@@ -104,20 +110,25 @@ const PREFIXES: readonly Prefix[] = [
   // `cat -n`.
   { starts: ' ', pattern: /^(?=.{6}\t) {1,5}\d{1,5}\t/, note: whole },
   // Terraform's provisioners, and Compose.
-  { starts: LOWER, pattern: /^[\w.[\]"-]{1,200} \((?:local|remote)-exec\): ?/ },
-  { starts: LOWER, pattern: /^[\w.-]{1,60}(?:[_-]\d{1,2}| ) {1,30}\| / },
+  { starts: LOWER, holds: '):', pattern: /^[\w.[\]"-]{1,200} \((?:local|remote)-exec\): ?/ },
+  { starts: LOWER, holds: '|', pattern: /^[\w.-]{1,60}(?:[_-]\d{1,2}| ) {1,30}\| / },
 ];
 
-const BY_START: (Prefix[] | undefined)[] = [];
-for (const prefix of PREFIXES) for (const start of prefix.starts) (BY_START[start.charCodeAt(0)] ??= []).push(prefix);
+const BY_START = new Map<number, Prefix[]>();
+for (const start of new Set(PREFIXES.map(({ starts }) => starts).join('')))
+  BY_START.set(
+    start.charCodeAt(0),
+    PREFIXES.filter(({ starts }) => starts.includes(start)),
+  );
 
 /** Takes one prefix off the line, and returns its length. */
 export function stripPrefix(line: Line): number {
   const { text } = line;
   if (text.startsWith('{"log":"')) return unwrapDockerRecord(line);
-  const prefixes = BY_START[text.charCodeAt(0)];
+  const prefixes = text && BY_START.get(text.charCodeAt(0));
   if (!prefixes) return 0;
   for (const prefix of prefixes) {
+    if (prefix.holds && !text.includes(prefix.holds)) continue;
     const match = prefix.pattern.exec(text);
     if (!match) continue;
     line.text = text.slice(match[0].length);
@@ -129,10 +140,10 @@ export function stripPrefix(line: Line): number {
 
 /** Takes off a right border or closing emphasis, and returns its length. */
 export function stripSuffix(line: Line): number {
-  const last = line.text.at(-1) ?? '';
-  if (!'│┃║*`'.includes(last)) return 0;
   const { text } = line;
-  const isBorder = last !== '*' && last !== '`';
+  const last = lastOf(text);
+  const isBorder = last === '│' || last === '┃' || last === '║';
+  if (!isBorder && last !== '*' && last !== '`') return 0;
   const length = isBorder
     ? text.length - text.slice(0, -1).trimEnd().length
     : (/[^*`\s](\*\*|`)$/.exec(text.slice(-3))?.[1]?.length ?? 0);

@@ -82,7 +82,7 @@ export class DocumentReader implements ShapeReader {
     const { sink } = this;
     const metadata = text.length < MIN_COMPACT_LENGTH ? -1 : text.indexOf('metadata":') - 1;
     const mayBeCut =
-      metadata < 0 && !text.endsWith('}') && (text.startsWith('{"apiVersion"') || text.startsWith('{"kind"'));
+      metadata < 0 && (text.startsWith('{"apiVersion"') || text.startsWith('{"kind"')) && !text.endsWith('}');
     if (!mayBeCut && (metadata < 0 || !(COMPACT.test(text) || ONLY_OBJECTS.test(text)))) return text;
     const { values, isBroken, depth } = objectsInLine(text);
     if (depth > MAX_DEPTH) return this.tooDeep(line, text);

@@ -13,6 +13,8 @@ const MAX_LENGTH = 100_000;
 
 /** The reason, unless a sentence or a log's record only mentions it. `isOfPods`: the line is the output of `get pods`. */
 export function strayReasonIn(whole: string, isOfPods: boolean): string | undefined {
+  // A record is told by its start, which costs less than a search of the whole line.
+  if (startsAsRecord(whole)) return undefined;
   const reason = FAILURE_WORD.exec(whole)?.[0];
   if (!reason || isLogLine(whole)) return undefined;
   const text = whole.slice(0, MAX_LENGTH);
@@ -20,7 +22,11 @@ export function strayReasonIn(whole: string, isOfPods: boolean): string | undefi
 }
 
 export function isLogLine(text: string): boolean {
-  return (text.startsWith('{') ? LOGGER_FIELD : LOG_RECORD).test(text) || levelOfLine(text) !== undefined;
+  return startsAsRecord(text) || levelOfLine(text) !== undefined;
+}
+
+function startsAsRecord(text: string): boolean {
+  return (text[0] === '{' ? LOGGER_FIELD : LOG_RECORD).test(text);
 }
 
 function isOnlyValues(text: string): boolean {
