@@ -1,4 +1,4 @@
-// `npm run bench -- text`: `watchglass explain` on a large log beside ripgrep, and on input that it must turn away.
+// `npm run bench -- text`: `watchglass explain` on large logs beside ripgrep, and on input that it must turn away.
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -11,10 +11,12 @@ import { checkout } from '../harness/lab/system/paths';
 import { run } from '../harness/lab/system/run';
 import { install, programPath } from '../harness/lab/tools/install';
 import { ripgrep } from '../harness/lab/tools/packages';
+import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
 import { writeSampleLog } from './sample-log';
 
 const MB = 1_000_000;
 const RUNS = 3;
+const MAX_TIMES_PEER = 8;
 const PEAK_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
 function timed(program: string, args: string[]) {
@@ -74,18 +76,27 @@ export async function benchText(): Promise<number> {
     writeSampleLog(file('100.log'), 100 * MB);
     const cues = [...new Set(allPatterns().flatMap(literalsOf))].filter(({ length }) => length >= 10);
     const phrases = Array.from({ length: 150 }, (_, index) => cues[Math.floor((index * cues.length) / 150)]);
-    const search = ['-c', '-F', '-f', file('phrases', phrases.join('\n')), file('100.log')];
-    const pairs = Array.from({ length: RUNS }, () => [
-      timed(programPath(ripgrep, 'rg'), search),
-      explain(file('100.log')),
-    ]);
-    const [peer, ours] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-    const ratio = ours.seconds / peer.seconds;
-    report(
-      ratio <= 10 && ours.said.includes('api.forbidden'),
-      `100 MB: ${ours.seconds.toFixed(2)} s, ${ratio.toFixed(1)} times rg's ${peer.seconds.toFixed(2)} s (at most 10)`,
+    const search = ['-c', '-F', '-f', file('phrases', phrases.join('\n'))];
+    const besidePeer = (name: string, log: string, cause: string) => {
+      const pairs = Array.from({ length: RUNS }, () => [
+        timed(programPath(ripgrep, 'rg'), [...search, log]),
+        explain(log),
+      ]);
+      const [peer, ours] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+      const ratio = ours.seconds / peer.seconds;
+      report(
+        ratio <= MAX_TIMES_PEER && ours.said.includes(cause),
+        `${name}: ${ours.seconds.toFixed(2)} s, ${ratio.toFixed(1)} times rg's ${peer.seconds.toFixed(2)} s (at most ${MAX_TIMES_PEER})`,
+      );
+      report(ours.mebibytes <= 256, `${name}: ${ours.mebibytes.toFixed(0)} MiB (at most 256)`);
+      return ours;
+    };
+    const ours = besidePeer('100 MB', file('100.log'), 'api.forbidden');
+    besidePeer(
+      '100 MB of routine lines and one fault',
+      file('routine.log', `${routineLog(100 * MB)}${QUOTA_REFUSAL}\n`),
+      'admission.quota',
     );
-    report(ours.mebibytes <= 256, `100 MB: ${ours.mebibytes.toFixed(0)} MiB (at most 256)`);
 
     const once = readFileSync(file('100.log'));
     for (let copy = 0; copy < 10; copy++) appendFileSync(file('1000.log'), once);
