@@ -181,7 +181,7 @@ export class LiveSource implements Source {
   watchStates(): WatchState[] {
     return this.watches.loops.map((loop) => ({
       name: collectionName(loop.collection),
-      reconnects: Math.max(0, loop.reconnects),
+      reconnects: loop.reconnects,
       isBrief: loop.isBrief,
       refusal: loop.isRefused ? 'forbidden' : loop.error?.message,
       latest: loop.streams.at(-1),

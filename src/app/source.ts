@@ -22,6 +22,7 @@ export type ConnectionState =
 
 export interface WatchState {
   name: string;
+  /** After a stream that broke. Routine renewals are not counted. */
   reconnects: number;
   /** It is kept short, because the route holds events back. */
   isBrief: boolean;

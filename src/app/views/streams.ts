@@ -43,14 +43,19 @@ function watchRow({ name, reconnects, isBrief, refusal, latest }: WatchState, ro
     id: `${STREAMS_ID}|${name}`,
     type: 'stream',
     label: name,
-    description: `${state} · ${counted(reconnects, 'reconnect')}`,
+    description: reconnects > 0 ? `${state} · ${counted(reconnects, 'reconnect')}` : state,
     health,
     stale: isLost,
     children: 'none',
     route,
     hover: {
       title: `Watch of ${name}`,
-      lines: [{ text: refusal ?? `${counted(latest?.events ?? 0, 'event')} on the current stream.` }],
+      lines: [
+        { text: refusal ?? `${counted(latest?.events ?? 0, 'event')} on the current stream.` },
+        ...(reconnects > 0
+          ? [{ text: 'A reconnect follows a stream that broke. Routine renewals are not counted.' }]
+          : []),
+      ],
     },
   };
 }

@@ -1,3 +1,4 @@
+import { endedOnTime } from '../../core/analysis/streams/measure';
 import type { StreamEnding, StreamRecord } from '../../core/model/stream';
 import { backoffMs } from '../../core/util/backoff';
 import { objectOf, stringOf, type JsonObject } from '../../core/util/json';
@@ -90,7 +91,8 @@ export class WatchLoop {
   /** Why the latest attempt failed, until one succeeds. */
   error?: RequestError;
   failures = 0;
-  reconnects = -1;
+  /** Streams that were opened because the last one broke. One that lasted as long as it asked for is only renewed. */
+  reconnects = 0;
   pacing: Pacing = { watches: 'long' };
 
   private following?: Following;
@@ -291,7 +293,8 @@ export class WatchLoop {
       },
     });
     const following: Following = { record, resourceVersion: from, checkedAt: performance.now(), abandon: () => {} };
-    this.reconnects++;
+    const last = this.streams.at(-1);
+    if (last && !endedOnTime({}, last)) this.reconnects++;
     this.streams.push(record);
     if (this.streams.length > KEPT_STREAMS) this.streams.shift();
     const error = await new Promise<RequestError | undefined>((resolve) => {

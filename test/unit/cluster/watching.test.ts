@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { LiveSource } from '../../../src/app/live-source';
 import { Assessment } from '../../../src/app/views/assessment';
 import { accessNotices } from '../../../src/app/views/notices';
+import { streamRows } from '../../../src/app/views/streams';
 import { resolveEndpoint } from '../../../src/cluster/auth/kubeconfig';
 import { kubeconfigFor } from '../../harness/fake-server';
 import { ModelServer, RETRY_AFTER_SECONDS, type Outage, type Plural } from './model-server';
@@ -301,6 +302,17 @@ test('over an hour, a denied list or watch is asked for once a minute', async ()
   const count = (isWatch: boolean) => exchanges.filter((each) => isDenied(each) && each.isWatch === isWatch).length;
   expect([count(false), source.contact().state]).toEqual([61, 'live']);
   expect(count(true)).toBeLessThanOrEqual(62);
+});
+
+test('a Streams row counts a reconnect after a cut, and no routine renewal', async () => {
+  const { server, source, exchanges } = await watch();
+  const row = () => streamRows(new Assessment(source)).find(({ label }) => label === 'pods in shop')?.description;
+  await pass(300_000);
+  expect(exchanges.filter(({ isWatch, url }) => isWatch && url.pathname.endsWith('/pods')).length).toBeGreaterThan(3);
+  expect(row()).toMatch(/^open [^·]+$/);
+  server.breakStreams('cut', 'pods');
+  await pass(200_000);
+  expect(row()).toMatch(/^open .* · 1 reconnect$/);
 });
 
 test('after the machine has slept, the view is stale within a second, and then recovers', async () => {

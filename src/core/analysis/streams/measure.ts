@@ -18,6 +18,9 @@ export interface StreamSet {
   probe?: ProbeRecord;
 }
 
+/** All that it takes to judge one stream's timings. */
+type Link = Pick<StreamSet, 'route'>;
+
 export function setOf(probe: ProbeRecord): StreamSet {
   return { context: probe.context, streams: probe.streams, route: probe.route, probe };
 }
@@ -34,12 +37,12 @@ export function endTime({ startedAt, ending }: StreamRecord): number | undefined
 }
 
 /** How far two timings of this stream may differ and still be the same. */
-export function slackMs({ route }: StreamSet, { lagMs = 0 }: StreamRecord): number {
+export function slackMs({ route }: Link, { lagMs = 0 }: StreamRecord): number {
   return JITTER_MS + (route?.roundTripMs ?? 0) / 2 + lagMs;
 }
 
 /** The age of a stream, as the server saw it, when we saw something at `atMs`. */
-export function ageAt({ route }: StreamSet, { sentMs = 0 }: StreamRecord, atMs: number): number {
+export function ageAt({ route }: Link, { sentMs = 0 }: StreamRecord, atMs: number): number {
   return Math.max(0, atMs - sentMs - (route?.roundTripMs ?? 0));
 }
 
@@ -48,12 +51,12 @@ export function wasClosedByPeer({ ending }: StreamRecord): boolean {
 }
 
 /** The age up to which a stream is known to have been alive. */
-export function provenAgeMs(set: StreamSet, stream: StreamRecord): number {
+export function provenAgeMs(set: Link, stream: StreamRecord): number {
   const { ending, marks } = stream;
   return ageAt(set, stream, ending && wasClosedByPeer(stream) ? ending.atMs : (marks.at(-1)?.atMs ?? 0));
 }
 
-export function endedOnTime(set: StreamSet, stream: StreamRecord): boolean {
+export function endedOnTime(set: Link, stream: StreamRecord): boolean {
   return (
     stream.ending?.how === 'clean' && provenAgeMs(set, stream) >= stream.timeoutSeconds * 1000 - slackMs(set, stream)
   );
