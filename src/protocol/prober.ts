@@ -6,6 +6,7 @@ export interface ProbeSpec {
   kubeconfig?: string;
   context?: string;
   namespace?: string;
+  otherNamespaces?: readonly string[];
   compare?: string;
   durationSeconds: number;
 }

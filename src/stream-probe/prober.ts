@@ -8,6 +8,7 @@ import { pause } from '../cluster/pause';
 import { openWatch } from '../cluster/watch/watch-stream';
 import { endTime } from '../core/analysis/streams/measure';
 import { PODS } from '../core/kinds/pod';
+import type { ObjectRef } from '../core/model/ref';
 import type { Check, ProbeRecord, Protocol, StreamRecord, StreamTest } from '../core/model/stream';
 import { watchForLag } from './lag';
 import { surveyRoute } from './route';
@@ -26,12 +27,12 @@ export interface StreamOrder {
   timeoutSeconds: number;
   query?: Query;
   /** Watches this pod; by default, one that does not exist. */
-  pod?: string;
+  pod?: Omit<ObjectRef, 'kind'>;
   /** Closes the stream as soon as this holds. */
   isDone?: (stream: StreamRecord) => boolean;
 }
 
-/** Opens streams on one namespace's pods and records what happens. It judges nothing, and only ever GETs. */
+/** Opens streams on pods and records what happens. It judges nothing, and only ever GETs. */
 export class Prober {
   private readonly stopped = new AbortController();
   private readonly nothing: Collection;
@@ -76,7 +77,9 @@ export class Prober {
       if (isDone?.(record)) enough.abort();
     };
     const { record, done } = openWatch(this.client, {
-      collection: pod ? { ...this.nothing, fieldSelector: `metadata.name=${pod}` } : this.nothing,
+      collection: pod
+        ? { kind: PODS, namespace: pod.namespace, fieldSelector: `metadata.name=${pod.name}` }
+        : this.nothing,
       query: { ...FROM_CACHE, ...query },
       test,
       timeoutSeconds,
@@ -115,6 +118,12 @@ export class Prober {
   freshList(): Promise<string | undefined> {
     const path = collectionPath({ kind: PODS, namespace: this.record.namespace }, { limit: 1 });
     return this.check('fresh-list', path, { answerWithinMs: this.patience(3500) });
+  }
+
+  /** The start of a list of pods, if it may be read. That says nothing of the route, and is not recorded. */
+  firstPodOf(pods: Collection): Promise<string | undefined> {
+    const settings = { signal: this.signal, skipsQueue: true, answerWithinMs: this.patience(3500) };
+    return this.client.text(collectionPath(pods, { limit: 1 }), settings).catch(() => undefined);
   }
 
   /** A server that has not reached the version waits 3 s, and then says so. */

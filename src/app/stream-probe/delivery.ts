@@ -1,3 +1,4 @@
+import type { Collection } from '../../cluster/collection';
 import { deliveryOf, setOf } from '../../core/analysis/streams/measure';
 import type { Protocol, StreamRecord } from '../../core/model/stream';
 import { objectOf, objectsOf, parseObject, stringOf } from '../../core/util/json';
@@ -9,7 +10,12 @@ const DELIVERY_SECONDS = 3;
 const INITIAL_BOOKMARK = { sendInitialEvents: true, resourceVersionMatch: 'NotOlderThan', allowWatchBookmarks: true };
 
 /** Tests whether headers, a small event and a large one arrive at once. `briefly` ends each test when they do. */
-export async function testDelivery(prober: Prober, version: string, briefly: boolean): Promise<void> {
+export async function testDelivery(
+  prober: Prober,
+  version: string,
+  briefly: boolean,
+  elsewhere: readonly Collection[],
+): Promise<void> {
   const { route } = prober.record;
   const outcome = (stream: StreamRecord): string | undefined => deliveryOf(setOf(prober.record), stream)?.state;
   const isDone = briefly ? (stream: StreamRecord): boolean => outcome(stream) === 'prompt' : undefined;
@@ -33,18 +39,37 @@ export async function testDelivery(prober: Prober, version: string, briefly: boo
       await withBookmark(prober, version, { test: 'late-bookmark', protocol, timeoutSeconds: 4 });
   }
 
-  const pod = findPod(prober, briefly);
+  const found = findPod(prober, briefly, elsewhere);
   await Promise.all(
     (route?.protocols ?? []).flatMap((protocol) => [
       test(protocol, { test: 'headers' }),
       smallEvent(protocol),
-      pod.then((name) => (name ? test(protocol, { test: 'large-event', pod: name }) : undefined)),
+      found.then((pod) => pod && test(protocol, { test: 'large-event', pod })),
     ]),
   );
 }
 
-/** The list that names a pod is also the test of etcd. */
-async function findPod(prober: Prober, briefly: boolean): Promise<string | undefined> {
+/** A pod to be the large event: one of the probe's namespace, or if that has none, one from `elsewhere`. */
+async function findPod(
+  prober: Prober,
+  briefly: boolean,
+  elsewhere: readonly Collection[],
+): Promise<StreamOrder['pod']> {
+  const list = await testEtcd(prober, briefly);
+  if (list === undefined) return undefined;
+  let pod = podIn(list);
+  for (const pods of elsewhere) pod ??= podIn(await prober.firstPodOf(pods));
+  return pod;
+}
+
+function podIn(list = ''): StreamOrder['pod'] {
+  const metadata = objectOf(objectsOf(parseObject(list)?.items)[0]?.metadata);
+  const [name, namespace] = [stringOf(metadata.name), stringOf(metadata.namespace)];
+  return name && namespace ? { name, namespace } : undefined;
+}
+
+/** Lists the namespace's pods, which takes etcd. Gives the list, if one came. */
+async function testEtcd(prober: Prober, briefly: boolean): Promise<string | undefined> {
   const lists = await Promise.all([prober.freshList(), ...(briefly ? [] : [prober.freshList()])]);
   let body = lists.find((list) => list !== undefined);
   if (body === undefined && !briefly) {
@@ -55,5 +80,5 @@ async function findPod(prober: Prober, briefly: boolean): Promise<string | undef
     if (!isUnready()) await prober.readiness();
     if (!isUnready()) body = await prober.freshList();
   }
-  return stringOf(objectOf(objectsOf(parseObject(body ?? '')?.items)[0]?.metadata).name);
+  return body;
 }

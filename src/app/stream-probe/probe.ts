@@ -1,11 +1,13 @@
 import { LoginHost } from '../../cluster/auth/host';
 import { NoClusterError, resolveEndpoint, type ClusterChoice } from '../../cluster/auth/kubeconfig';
+import { collectionsFor } from '../../cluster/collection';
 import { EvidenceFetcher } from '../../cluster/evidence-fetcher';
 import { ApiClient } from '../../cluster/http/client';
 import { writeRecording } from '../../cluster/recording/recording-file';
 import type { Recording } from '../../cluster/recording/recording-format';
 import { Diagnosis } from '../../core/engine/diagnose';
 import { topicKey } from '../../core/evidence/sources';
+import { PODS } from '../../core/kinds/pod';
 import { InputError } from '../../core/model/input-error';
 import { Redactor } from '../../core/redact/redactor';
 import { World } from '../../core/world/world';
@@ -16,7 +18,10 @@ import { startProbe } from './run';
 const REPORT_EVERY_MS = 250;
 
 export interface ProbeRequest extends ClusterChoice {
+  /** Without it, the context's is probed, and a pod of any other may stand in if that has none. */
   namespace?: string;
+  /** Those that a pod may come from, besides `namespace`. */
+  otherNamespaces?: readonly string[];
   durationSeconds: number;
   /** A second context, to be probed at the same time. */
   compare?: string;
@@ -42,9 +47,12 @@ export async function probe(
   if (first?.context === second?.context)
     throw new InputError(`Cannot compare context "${first?.context}" with itself`);
   const namespace = request.namespace ?? first?.namespace ?? 'default';
+  const { durationSeconds, otherNamespaces = [] } = request;
+  const staysThere = request.namespace !== undefined && otherNamespaces.length === 0;
+  const elsewhere = staysThere ? [] : collectionsFor(otherNamespaces, [PODS]);
   const runs = clients.map((client) => {
     const comparedWith = (client.endpoint === first ? second : first)?.context;
-    return startProbe(client, { namespace, durationSeconds: request.durationSeconds, comparedWith, signal });
+    return startProbe(client, { namespace, elsewhere, durationSeconds, comparedWith, signal });
   });
   const probes = runs.map(({ record }) => record);
   const lookedUp: LookedUp = { objects: [], unanswered: [] };

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Collection } from '../../cluster/collection';
 import type { ApiClient } from '../../cluster/http/client';
 import { RequestError } from '../../cluster/http/errors';
 import type { ProbeRecord } from '../../core/model/stream';
@@ -18,11 +19,13 @@ export interface ProbeRun {
 }
 
 export interface ProbeOrder extends Pick<ProbeRecord, 'namespace' | 'durationSeconds' | 'comparedWith'> {
+  /** Where to look for a pod, if the namespace has none. */
+  elsewhere?: readonly Collection[];
   signal?: AbortSignal;
 }
 
 /** With a duration of 0 it tests only delivery, which on a healthy route takes two round trips after connecting. */
-export function startProbe(client: ApiClient, { signal, ...order }: ProbeOrder): ProbeRun {
+export function startProbe(client: ApiClient, { signal, elsewhere = [], ...order }: ProbeOrder): ProbeRun {
   const record: ProbeRecord = {
     ...order,
     context: client.endpoint.context,
@@ -31,10 +34,10 @@ export function startProbe(client: ApiClient, { signal, ...order }: ProbeOrder):
     checks: [],
     streams: [],
   };
-  return { record, done: run(new Prober(client, record), signal) };
+  return { record, done: run(new Prober(client, record), elsewhere, signal) };
 }
 
-async function run(prober: Prober, signal: AbortSignal | undefined): Promise<void> {
+async function run(prober: Prober, elsewhere: readonly Collection[], signal: AbortSignal | undefined): Promise<void> {
   const { record } = prober;
   const stop = (): void => prober.stop();
   signal?.addEventListener('abort', stop);
@@ -49,7 +52,7 @@ async function run(prober: Prober, signal: AbortSignal | undefined): Promise<voi
     );
     const sorted = versions.toSorted((a, b) => a.length - b.length || a.localeCompare(b));
     const [oldest = '0', newest = '0'] = [sorted[0], sorted.at(-1)];
-    const delivery = testDelivery(prober, oldest, isBrief);
+    const delivery = testDelivery(prober, oldest, isBrief, elsewhere);
     await Promise.all([delivery, isBrief || testTheRest(prober, oldest, newest)]);
     record.failure = refusalOfAll(record);
   } catch (error) {

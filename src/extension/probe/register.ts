@@ -21,6 +21,7 @@ export function register(sessions: Sessions, context: vscode.ExtensionContext): 
       kubeconfig: session.kubeconfig,
       context: chosen,
       namespace: namespaces[0],
+      otherNamespaces: namespaces.slice(1),
       durationSeconds,
       compare,
     };
