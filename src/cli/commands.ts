@@ -59,7 +59,7 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort());
   console.error(
-    `Testing watches up to an age of ${request.durationSeconds} s. Ctrl-C stops, and reports what is known.`,
+    `Testing that watches stay open for ${request.durationSeconds} s. Ctrl-C stops, and reports what is known.`,
   );
   const printed = new Set<string>();
   const diagnosis = await withProgress(({ show, say }) =>

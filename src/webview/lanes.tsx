@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Axis, LaneGroup, LaneView } from '../protocol/timing';
 import { Icon } from './icon';
+import { legendOf } from './legend';
 
 const END_ICONS = { fine: 'check', fault: 'close', stopped: 'primitive-square' };
 const TICKS = [0.1, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 600, 900, 1800, 3600];
@@ -31,7 +32,8 @@ function ticksOf(axis: Axis, line: LaneGroup['line']): number[] {
 }
 
 /** A lane for each stream. Pointing at one, or reaching it with Tab and the arrow keys, tells all its timings. */
-export function Lanes({ axis, group: { lanes, line } }: { axis: Axis; group: LaneGroup }): JSX.Element {
+export function Lanes({ axis, group }: { axis: Axis; group: LaneGroup }): JSX.Element {
+  const { lanes, line } = group;
   const [pointedAt, point] = useState<string>();
   const left = (seconds: number): JSX.CSSProperties => ({ left: `${percent(axis, seconds)}%` });
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -44,8 +46,9 @@ export function Lanes({ axis, group: { lanes, line } }: { axis: Axis; group: Lan
   const pointed = lanes.find(({ id }) => id === pointedAt);
   return (
     <div class="lanes">
+      <Legend axis={axis} group={group} />
       <div class="lane axis" aria-hidden="true">
-        <span>{axis.type === 'clock' ? 'Time' : isStretched(axis) ? 'Age, start stretched' : 'Age'}</span>
+        <span>{axis.type === 'clock' ? 'Time since the first opened' : 'Time since it opened'}</span>
         <span class="track">
           {ticksOf(axis, line).map((tick) => (
             <span key={tick} class="tick" style={left(tick)}>
@@ -81,7 +84,7 @@ export function Lanes({ axis, group: { lanes, line } }: { axis: Axis; group: Lan
           </div>
         ))}
       </div>
-      <p class="details muted">{pointed?.details ?? 'Point at a lane, or use the arrow keys, for its timings.'}</p>
+      <p class="details muted">{pointed?.details ?? 'Point at a bar, or use the arrow keys, for its timings.'}</p>
     </div>
   );
 }
@@ -109,28 +112,15 @@ function Track({ axis, lane: { segments, marks, end } }: { axis: Axis; lane: Lan
   );
 }
 
-const LEGEND = [
-  ['segment connect', 'connect'],
-  ['segment tls', 'TLS'],
-  ['segment waiting', 'waiting'],
-  ['segment open', 'open and quiet'],
-  ['segment held', 'held back'],
-  ['segment dead', 'dead'],
-  ['mark headers', 'first answer'],
-  ['mark event', 'update'],
-  ['mark bookmark', 'bookmark'],
-  ['mark ping', 'PING'],
-  ['mark goaway', 'GOAWAY'],
-];
-
-export function Legend(): JSX.Element {
+function Legend({ axis, group }: { axis: Axis; group: LaneGroup }): JSX.Element {
   return (
-    <p class="legend muted" aria-hidden="true">
-      {LEGEND.map(([shape, meaning]) => (
+    <p class="legend muted">
+      {legendOf(group).map(({ shape, name, meaning }) => (
         <span key={shape}>
-          <span class={shape} /> {meaning}
+          <span class={shape} /> {meaning ? `${name}: ${meaning}` : name}
         </span>
       ))}
+      {isStretched(axis) && <span>The scale is wider at its start, to show the first seconds.</span>}
     </p>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Axis, LaneGroup, RouteTiming } from '../protocol/timing';
 import { Fix } from './fix';
 import { StateIcon } from './icon';
-import { Lanes, Legend } from './lanes';
+import { Lanes } from './lanes';
 
 /** Each verdict with the lanes that prove it, then the other lanes, then the way to the server. */
 export function Route({
@@ -27,7 +27,6 @@ export function Route({
           </details>
         ),
       )}
-      {(hasVerdict || !folded) && groups.length > 0 && <Legend />}
       {steps.length > 0 && (
         <details class="group" open={!folded}>
           <summary>

@@ -40,7 +40,7 @@ describe.concurrent('a healthy route', () => {
   ])('%s', async ([, start], { expect }) => {
     const { causes, gaps, record, findings } = await stage.run(await start(), DURATION);
     expect({ causes, gaps }).toEqual({ causes: [], gaps: [] });
-    expect(cleanBill(record, findings)).toBe('Watches are healthy up to an age of 9 s.');
+    expect(cleanBill(record, findings)).toBe('Watches are healthy: they stayed open for the whole 9 s test.');
     expect(record.route?.protocols).toEqual(['http/1.1', 'h2']);
   });
 });
@@ -205,7 +205,9 @@ describe.concurrent('the remedy, applied as it is given, makes the route healthy
     const before = await stage.run(await start(''), 7);
     expect(before.causes, JSON.stringify(before.record)).toEqual([cause]);
     const after = await stage.run(await start(settingsFor(before.first, product, index)), 7);
-    expect(cleanBill(after.record, after.findings)).toBe('Watches are healthy up to an age of 7 s.');
+    expect(cleanBill(after.record, after.findings)).toBe(
+      'Watches are healthy: they stayed open for the whole 7 s test.',
+    );
   });
 });
 
@@ -224,7 +226,7 @@ describe('watchglass probe', () => {
     expect(code).toBe(1);
     expect(stderr).toMatch(/s: proxied: watches stall on HTTP\/2 \[stream.http2-stall\]/);
     expect(stdout).toMatch(/Route of proxied[^]*TLSv1[^]*lab-proxy, issued by kubernetes[^]*In front +nginx/);
-    expect(stdout).toMatch(/Route of direct[^]*the API server itself[^]*healthy up to an age of 8 s/);
+    expect(stdout).toMatch(/Route of direct[^]*the API server itself[^]*healthy: .* whole 8 s test/);
     expect(stdout).toContain('direct does not show it, so it lies in what only proxied passes through');
   });
 

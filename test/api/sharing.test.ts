@@ -73,7 +73,7 @@ test('each command prints only the report, with its usual exit code and no local
   });
   expect(await markdown('probe', '--duration=3s')).toEqual({
     code: 0,
-    stdout: expect.stringMatching(/^\*\*Watches are healthy up to an age of 3 s[^]*Route[^]*HTTP\/2/),
+    stdout: expect.stringMatching(/^\*\*Watches are healthy: .* whole 3 s test[^]*Route[^]*HTTP\/2/),
   });
 });
 

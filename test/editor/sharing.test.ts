@@ -147,11 +147,11 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
 
   test('a probe is copied from its panel', async () => {
     await editor.runCommand('Watchglass: Probe Watch Streams');
-    await expect.poll(verdict, soon).toMatch(/no fault up to/);
+    await expect.poll(verdict, soon).toMatch(/no fault in the first/);
     await button('Stop').click();
     await button('Save Recording').waitFor();
     expect(await copied(() => button('Copy as Markdown').click())).toMatch(
-      /^\*\*Stopped early: no fault up to[^]*Not tested/,
+      /^\*\*Stopped early: no fault in the first[^]*Not tested/,
     );
     await editor.screenshot('sharing-timing');
     await editor.closeEditor();
@@ -184,7 +184,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     expect(await copied(() => button('Copy as Markdown').click())).toMatch(/recorded [\d :-]+ UTC/);
     await editor.screenshot('sharing-opened');
     await editor.runCommand('Watchglass: Show Stream Timing');
-    await expect.poll(verdict, soon).toMatch(/^Stopped early: no fault up to/);
+    await expect.poll(verdict, soon).toMatch(/^Stopped early: no fault in the first/);
   });
 
   test.each([

@@ -32,7 +32,7 @@ test('the Streams view lists the watches, and finds the timeout unasked', async 
   const { spoken } = sidebarOf(editor, 'Streams');
   await expect
     .poll(spoken, soon)
-    .toContainEqual(expect.stringMatching(/^pods in timing, stream, healthy, open \d+ s · \d+ reconnect/));
+    .toContainEqual(expect.stringMatching(/^pods in timing, stream, healthy, open \d+ s · [1-9]\d* reconnect/));
   await expect.poll(async () => (await spoken())[0], soon).toMatch(/^quiet watches are cut at [56]/);
 });
 
@@ -46,6 +46,8 @@ test('a probe is drawn live, and ends by itself with a line at the timeout', asy
   const cutEnd = await editor.webview().locator('.finding .end.fault').first().boundingBox();
   // A timeout is measured to within a second, which is about 70 px here.
   expect(Math.abs(cutEnd!.x - line!.x)).toBeLessThan(60);
+  const legend = editor.webview().locator('.finding .legend', { hasText: 'bookmark: ' });
+  expect((await legend.boundingBox())!.y).toBeLessThan(line!.y);
   await editor.screenshot('timing-idle-timeout');
 });
 
@@ -80,7 +82,7 @@ test('two routes are compared side by side, and Stop keeps what is known', async
   await expect.poll(text('.notes li'), soon).toContainEqual(expect.stringContaining('direct does not show it'));
   expect(await text('.gaps li')()).toContain('direct: The probe was stopped before it reached 65 s');
   expect((await text('h1')())[1]).toMatch(
-    /^direct: Stopped early: no fault up to an age of \d+ s. Older watches were not/,
+    /^direct: Stopped early: no fault in the first \d+ s. Longer watches were not/,
   );
   expect(await editor.webview().locator('.routes > section').last().locator('.codicon-question').count()).toBe(1);
   await editor.screenshot('timing-compared');

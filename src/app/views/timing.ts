@@ -1,3 +1,4 @@
+import { cutsIn, simultaneousCuts, stillborn } from '../../core/analysis/streams/cuts';
 import { seconds } from '../../core/analysis/streams/describe';
 import { endTime, isDeliveryTest, streamSets, type StreamSet } from '../../core/analysis/streams/measure';
 import type { Diagnosis } from '../../core/engine/diagnose';
@@ -20,7 +21,13 @@ const HOW_TO_READ: Partial<Record<string, string>> = {
   'stream.max-lifetime':
     'Each of these should have stayed open longer. They all stop at the line, with traffic or without.',
   'stream.silent-drop': 'The server ends each stream at a set time. On the dotted ones that end never arrived.',
-  'stream.backend-restart': 'These began at different times, and stopped together.',
+  'stream.backend-restart': 'Those that end at the line began at different times, and stopped together.',
+};
+
+/** A verdict that counts streams cites only a sample of them, and is drawn with them all. */
+const COUNTED: Partial<Record<string, (set: StreamSet) => StreamRecord[]>> = {
+  'stream.backend-restart': (set) => (simultaneousCuts(set) ?? []).map(({ stream }) => stream),
+  'stream.cut': (set) => [...cutsIn(set).map(({ stream }) => stream), ...stillborn(set)],
 };
 
 const QUESTIONS = [
@@ -70,8 +77,14 @@ export function routeTiming({ world, findings: all }: Diagnosis, context: string
   const findings = all.filter(({ route }) => route === context);
   const setOf = new Map(sets.flatMap((set) => set.streams.map((stream): [StreamRecord, StreamSet] => [stream, set])));
   const streams = [...setOf.keys()];
-  const proofOf = ({ evidence }: Finding): StreamRecord[] =>
-    evidence.flatMap(({ origin }) => streams.find(({ id }) => origin?.type === 'stream' && origin.id === id) ?? []);
+  const proofOf = ({ cause, evidence }: Finding): StreamRecord[] => {
+    const cited = evidence.flatMap(
+      ({ origin }) => streams.find(({ id }) => origin?.type === 'stream' && origin.id === id) ?? [],
+    );
+    const set = cited[0] && setOf.get(cited[0]);
+    const counted = (set && COUNTED[cause]?.(set)) ?? [];
+    return [...new Set([...counted, ...cited])];
+  };
   const proving = new Set(findings.flatMap(proofOf));
   // Of the explorer's many reconnects, only the latest of each watch.
   const others = streams.filter(

@@ -42,10 +42,12 @@ export function cleanBill(probe: ProbeRecord, findings: readonly Finding[]): str
     );
   if (!probe.route?.protocols.every(isPrompt)) return undefined;
   if (isComplete(probe))
-    return seconds > 0 ? `Watches are healthy up to an age of ${seconds} s.` : 'Watches answer at once.';
-  const proven = seconds > 0 ? `no fault up to an age of ${seconds} s` : 'watches answer at once';
+    return seconds > 0
+      ? `Watches are healthy: they stayed open for the whole ${seconds} s test.`
+      : 'Watches answer at once.';
+  const proven = seconds > 0 ? `no fault in the first ${seconds} s` : 'watches answer at once';
   if (probe.state === 'running') return `So far, ${proven}.`;
-  const untested = seconds > 0 ? 'Older watches were not tested' : 'Whether they stay open was not tested';
+  const untested = seconds > 0 ? 'Longer watches were not tested' : 'Whether they stay open was not tested';
   return `${probe.state === 'cancelled' ? 'Stopped early' : 'Incomplete'}: ${proven}. ${untested}.`;
 }
 
