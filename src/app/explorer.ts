@@ -1,5 +1,5 @@
 import { LoginHost } from '../cluster/auth/host';
-import { listContexts } from '../cluster/auth/kubeconfig';
+import { listContexts, NoClusterError } from '../cluster/auth/kubeconfig';
 import { historyRequests } from '../core/analysis/timeline/requests';
 import type { Resources } from '../core/model/facts';
 import { isOfStreams, isProblem } from '../core/model/finding';
@@ -177,8 +177,14 @@ export class Explorer implements WorkerCalls {
     return { names, isComplete: world.covers('Namespace') };
   }
 
+  /** None if there is no kubeconfig, which is no fault of the user's. */
   contexts(kubeconfig: string | undefined): ContextChoice[] {
-    return listContexts(kubeconfig, this.logins);
+    try {
+      return listContexts(kubeconfig, this.logins);
+    } catch (error) {
+      if (error instanceof NoClusterError) return [];
+      throw error;
+    }
   }
 
   async document(origin: Origin): Promise<DocumentView> {

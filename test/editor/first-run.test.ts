@@ -18,6 +18,7 @@ let editor: Editor;
 let sidebar: ReturnType<typeof sidebarOf>;
 
 const headline = () => editor.webview().locator('h1').innerText();
+const lastTick = () => editor.page.locator('[data-done-step-id$="#cluster"]').getAttribute('aria-checked');
 const spoken = async () => (await sidebar.spoken()).join('\n');
 
 /** The lab, under this name. */
@@ -39,6 +40,8 @@ async function offeredCommands() {
 
 async function takeStep(title: string, button: string) {
   await editor.page.locator('.getting-started-step', { hasText: title }).first().click();
+  // VS Code hides the step's page when the walkthrough is narrow.
+  await editor.page.locator('.getting-started-media').waitFor();
   await editor.page.locator('.getting-started-step.expanded').getByText(button, { exact: true }).click();
 }
 
@@ -49,7 +52,12 @@ beforeAll(async () => {
     'Error from server (Forbidden): pods is forbidden: User "ann" cannot list resource "pods" in API group "" in the namespace "ops"\n',
     'work/paste.txt',
   );
-  editor = await openEditor({ vsix: packagedVsix(), kubeconfig: join(folder, 'absent'), folder: join(folder, 'work') });
+  editor = await openEditor({
+    vsix: packagedVsix(),
+    kubeconfig: join(folder, 'absent'),
+    folder: join(folder, 'work'),
+    viewport: { width: 1440, height: 900 },
+  });
   sidebar = sidebarOf(editor);
 });
 afterAll(async () => {
@@ -75,18 +83,35 @@ test('with no kubeconfig there is no warning, and no command that needs a cluste
 
 test('each step of the walkthrough shows what it promises', async () => {
   await sidebar.welcome.getByText('take the tour').click();
-  await editor.page.getByRole('heading', { name: 'Get Started with Watchglass', level: 2 }).waitFor();
+  await editor.page.getByRole('heading', { name: 'Watchglass Tour', level: 2 }).waitFor();
   await takeStep('Click a red row', 'Diagnose checkout');
   await expect.poll(headline, soon).toContain('since POOL_SIZE changed');
   expect(await editor.webview().locator('.changes mark').allInnerTexts()).toEqual(['0', 'O']);
-  await editor.screenshot('walkthrough');
+  const next = await editor.page.locator('.getting-started-step', { hasText: 'Read the log' }).boundingBox();
+  const steps = await editor.page.locator('.steps-container').boundingBox();
+  expect(next!.y + next!.height).toBeLessThan(steps!.y + steps!.height);
+  await editor.screenshot('walkthrough-diagnose');
 
   await takeStep('Read the log that matters', 'Show the Logs of checkout');
   await expect.poll(textEditorOf(editor).gutter, soon).toEqual(['3 cause-error']);
+  const { group, line } = textEditorOf(editor);
+  const [room, error] = [await group.boundingBox(), await line('FATAL').getByText('integer').boundingBox()];
+  expect(error!.x + error!.width).toBeLessThan(room!.x + room!.width);
+  await editor.screenshot('walkthrough-logs');
   await takeStep('See why a watch dies', 'Show a 60 s Timeout');
   await expect.poll(headline, soon).toContain('60 s');
+  await editor.screenshot('walkthrough-streams');
   await takeStep("Explain someone else's paste", 'Explain a Sample');
   await expect.poll(headline, soon).toContain('may not list configmaps');
+  await editor.screenshot('walkthrough-paste');
+});
+
+test('with no kubeconfig its last step offers to choose one, and is not done', async () => {
+  await takeStep('Open your own cluster', 'Choose Context');
+  await editor.page.locator('.quick-input-widget').getByText('Choose a kubeconfig file').waitFor();
+  await editor.screenshot('walkthrough-cluster');
+  await editor.page.keyboard.press('Escape');
+  expect([await lastTick(), await editor.page.locator('.notification-toast').count()]).toEqual(['false', 0]);
 });
 
 test('a diagnosis of a recording comes back after a reload, with its recording', async () => {
@@ -98,10 +123,14 @@ test('a diagnosis of a recording comes back after a reload, with its recording',
   await expect.poll(spoken, soon).toMatch(/^Demo, recording/);
 });
 
-test('Choose Kubeconfig opens its cluster, and a namespace opens when it starts to fail', async () => {
-  await editor.runCommand('Watchglass: Choose Kubeconfig');
+test('a chosen kubeconfig opens its cluster and ends the tour, and a namespace opens when it starts to fail', async () => {
+  await editor.runCommand('Watchglass: Get Started');
+  await takeStep('Open your own cluster', 'Choose Context');
+  await editor.pick('Choose a kubeconfig file');
   await editor.chooseFile(kubeconfig);
   await expect.poll(spoken, soon).toMatch(/^east, cluster/);
+  await expect.poll(lastTick, soon).toBe('true');
+  await editor.closeAllEditors();
   const web = deployment('web');
   await lab.apply({ ...web, metadata: { name: 'web', namespace }, spec: { ...web.spec, replicas: 0 } });
   await expect.poll(spoken, soon).toContain(`${namespace}, namespace`);

@@ -11,6 +11,7 @@ import { namespacesMeant } from './namespace-choice';
 /** In place of the first, or of the one that asks. The kubeconfig's current context stays as it is. */
 export async function chooseContext(sessions: Sessions, session: Session): Promise<boolean> {
   const contexts = await session.contexts();
+  if (contexts.length === 0) return offerKubeconfig(sessions);
   const name = await pickContext('Choose Context', contexts, sessions);
   if (name === undefined) return false;
   const holder = sessions.all.find((each) => contextOf(each, contexts) === name);
@@ -23,6 +24,7 @@ export async function addContext(sessions: Sessions): Promise<boolean> {
   const { first } = sessions;
   if (first.isDismissed) return chooseContext(sessions, first);
   const contexts = await first.contexts();
+  if (contexts.length === 0) return offerKubeconfig(sessions);
   const rest = contexts.filter(({ name }) => !sessions.all.some((each) => contextOf(each, contexts) === name));
   if (rest.length === 0) throw new Error('The kubeconfig has no other context.');
   const name = await pickContext('Open Another Context', rest, sessions);
@@ -41,6 +43,14 @@ export async function chooseKubeconfig(sessions: Sessions): Promise<boolean> {
     .update('kubeconfig', file.fsPath, vscode.ConfigurationTarget.Global);
   await sessions.first.openCluster({ namespaces: [] });
   return true;
+}
+
+async function offerKubeconfig(sessions: Sessions): Promise<boolean> {
+  const picked = await pickOne([{ label: 'Choose a kubeconfig file…' }], {
+    title: 'No Kubeconfig with a Context Was Found',
+    placeHolder: 'Your cluster’s provider or administrator gives you one',
+  });
+  return picked !== undefined && chooseKubeconfig(sessions);
 }
 
 export function contextOf(session: Session, contexts: readonly ContextChoice[]): string | undefined {

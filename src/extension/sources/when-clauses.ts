@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 
-/** package.json hides commands and chooses the welcome by these. Each holds when it does of every session. */
+/** package.json hides commands, chooses the welcome and ticks the tour by these. Each holds when it does of every session. */
 const CLAUSES: Record<string, (session: Session) => boolean> = {
   'watchglass.recording': ({ showsRecording }) => showsRecording,
   'watchglass.noKubeconfig': ({ showsRecording, summary }) => !showsRecording && summary?.lacksKubeconfig === true,
+  'watchglass.live': ({ summary }) => summary?.state === 'live',
   'watchglass.closed': ({ isDismissed }) => isDismissed,
 };
 

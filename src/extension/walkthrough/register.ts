@@ -10,7 +10,9 @@ const CRASHING = { kind: 'Deployment', namespace: 'shop', name: 'checkout' };
 const CUT_ROUTE = 'via-nginx';
 const SAMPLE = 'media/walkthrough/sample.txt';
 /** So that the walkthrough stays in sight. Focusing that group is not enough: the walkthrough takes the focus back. */
-const ASIDE = { viewColumn: vscode.ViewColumn.Two };
+const BELOW = { viewColumn: vscode.ViewColumn.Two };
+/** The walkthrough's row is tall enough to show the step after the open one. */
+const TWO_ROWS = { orientation: 1, groups: [{ size: 0.55 }, { size: 0.45 }] };
 
 /** The buttons of the Get Started walkthrough. None reaches the user's cluster. */
 export function register(sessions: Sessions, context: vscode.ExtensionContext): vscode.Disposable[] {
@@ -26,6 +28,7 @@ export function register(sessions: Sessions, context: vscode.ExtensionContext): 
   function demoStep(name: string, run: (session: Session) => Thenable<unknown>): vscode.Disposable {
     return command(name, async () => {
       await sessions.first.ensureRecording(context.asAbsolutePath(DEMO.file), DEMO.label);
+      await makeRoomBelow();
       await run(sessions.first);
     });
   }
@@ -33,14 +36,26 @@ export function register(sessions: Sessions, context: vscode.ExtensionContext): 
   return [
     command('getStarted', openWalkthrough),
     demoStep('_demoDiagnosis', (demo) =>
-      executeCommand('watchglass.diagnoseRollout', addressOf(demo, CRASHING), ASIDE),
+      executeCommand('watchglass.diagnoseRollout', addressOf(demo, CRASHING), BELOW),
     ),
-    demoStep('_demoLogs', (demo) => executeCommand('watchglass.showLogs', addressOf(demo, CRASHING), ASIDE)),
+    demoStep('_demoLogs', (demo) => executeCommand('watchglass.showLogs', addressOf(demo, CRASHING), BELOW)),
     demoStep('_demoStreams', (demo) =>
-      executeCommand('watchglass.showStreamTiming', CUT_ROUTE, addressOf(demo), ASIDE),
+      executeCommand('watchglass.showStreamTiming', CUT_ROUTE, addressOf(demo), BELOW),
     ),
-    command('_demoPaste', () =>
-      executeCommand('watchglass.explain', vscode.Uri.joinPath(context.extensionUri, SAMPLE)),
-    ),
+    command('_demoPaste', async () => {
+      const sample = vscode.Uri.joinPath(context.extensionUri, SAMPLE);
+      await makeRoomBelow();
+      await vscode.window.showTextDocument(sample, BELOW);
+      await executeCommand('watchglass.explain', sample);
+    }),
   ];
+}
+
+/**
+ * Side by side, VS Code would hide the walkthrough's pages, which need 950 px, and a log's lines would be cut off.
+ * A layout that the user has made stays as it is.
+ */
+async function makeRoomBelow(): Promise<void> {
+  if (vscode.window.tabGroups.all.length === 1)
+    await vscode.commands.executeCommand('vscode.setEditorLayout', TWO_ROWS);
 }
