@@ -35,13 +35,17 @@ async function probeOldServer(cutAtSeconds: number) {
     kubeconfig,
     JSON.stringify({ clusters, contexts: [{ name: 'old', context: { cluster: 'old' } }], 'current-context': 'old' }),
   );
-  const diagnosis = await probe({ kubeconfig, durationSeconds: 8 }, new AbortController().signal, () => {});
+  const diagnosis = await probe(
+    { kubeconfig, namespace: 'default', durationSeconds: 8 },
+    new AbortController().signal,
+    () => {},
+  );
   server.close().closeAllConnections();
   return { ...diagnosis.report({}), requests: new Set(requests) };
 }
 
 test.concurrent(
-  'it is healthy, says what it could not test, and only GETs one namespace’s pods',
+  'it is healthy, says what it could not test, and only GETs the named namespace’s pods',
   async ({ expect }) => {
     const { findings, gaps, requests } = await probeOldServer(Infinity);
     expect([findings, requests]).toEqual([[], new Set(['GET /api/v1/namespaces/default/pods'])]);
