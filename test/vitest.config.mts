@@ -44,6 +44,8 @@ export default defineConfig({
     root,
     // The default leaves one core free, and so only one of two at work.
     maxWorkers: '100%',
+    // Each lane would compile the same source again.
+    experimental: { fsModuleCache: true },
     // Lanes share the terminal, so none may redraw it. Each file gets a line with its time.
     reporters: [['default', { summary: false }]],
     projects: [

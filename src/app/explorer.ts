@@ -9,7 +9,7 @@ import { CLUSTER, sameRef, type ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
 import { pastScopeOf, scopeOf } from '../core/world/scope';
 import type { FixRequest, FixView, UndoRecord } from '../protocol/fix';
-import type { LogTarget } from '../protocol/logs';
+import { DEFAULT_LOG_OPTIONS, type LogOptions, type LogTarget } from '../protocol/logs';
 import type { ReportSubject, Saved, SaveRequest } from '../protocol/share';
 import {
   ROOT_ID,
@@ -200,11 +200,20 @@ export class Explorer implements WorkerCalls {
     return this.assessment.source.label;
   }
 
-  async openLog(id: string, target: LogTarget): Promise<void> {
+  async openLog(id: string, target: LogTarget, options = DEFAULT_LOG_OPTIONS): Promise<void> {
     const turn = this.opens;
     const assessment = await this.loaded();
-    if (turn === this.opens) this.logs.open(id, target, assessment);
-    else this.emit({ type: 'log-stopped', id });
+    if (turn !== this.opens) return this.emit({ type: 'log-stopped', id });
+    this.logs.open(id, target, options, assessment);
+    this.publish();
+  }
+
+  setLogOptions(id: string, options: LogOptions): void {
+    this.logs.get(id).setOptions(options);
+  }
+
+  logToSave(id: string): string {
+    return this.logs.get(id).savedText();
   }
 
   closeLog(id: string): void {
@@ -326,6 +335,7 @@ export class Explorer implements WorkerCalls {
       source.want([
         ...(target ? assessment.needs(target) : []),
         ...(target && this.withPast ? historyRequests(diagnosis.world, pastScopeOf(target)) : []),
+        ...this.logs.needs(assessment),
         ...assessment.needs(CLUSTER),
       ]);
   }

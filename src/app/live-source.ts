@@ -42,6 +42,7 @@ export class LiveSource implements Source {
       return facts?.type === 'pod' ? facts : undefined;
     },
     redact: (text, namespace) => this.redactor.text(text, namespace),
+    redactLines: (lines, namespace) => this.redactor.lines(lines, namespace),
     now: () => this.client.now(),
     mayHold: () => this.watches.loops.some(({ isBrief }) => isBrief),
   };

@@ -37,6 +37,8 @@ export interface LogAccess {
   /** Asked for now, not taken from a watch. */
   pod(ref: ObjectRef): Promise<PodFacts | undefined>;
   redact(text: string, namespace: string | undefined): string;
+  /** Consecutive lines of one container. */
+  redactLines(lines: readonly string[], namespace: string | undefined): string[];
   /** The route seems to hold streams back. */
   mayHold(): boolean;
   /** By the cluster's clock. */

@@ -1,19 +1,13 @@
 import { InputError } from '../core/model/input-error';
 import { isNamespaceName, type ObjectRef } from '../core/model/ref';
+import { goDurationMs } from '../core/util/time';
 
-const UNIT_MS: Partial<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const DURATION_PART = /(\d+(?:\.\d+)?)(ms|s|m|h)/g;
 /** Node's timers overflow at 24 days. */
 const LONGEST_MS = 500 * 3_600_000;
 
-/** Go's spelling, as kubectl takes it: `90s`, `1m30s`, `0`. */
 export function parseDuration(flag: string, text: string): number {
-  if (text !== '0' && text.replace(DURATION_PART, '') !== '')
-    throw new InputError(`--${flag} takes a time such as 90s or 5m, not "${text}"`);
-  const ms = [...text.matchAll(DURATION_PART)].reduce(
-    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0),
-    0,
-  );
+  const ms = goDurationMs(text);
+  if (ms === undefined) throw new InputError(`--${flag} takes a time such as 90s or 5m, not "${text}"`);
   if (ms > LONGEST_MS) throw new InputError(`--${flag} may be at most 500h`);
   return ms;
 }

@@ -12,6 +12,7 @@ import * as sidebar from './sidebar/register';
 import * as sources from './sources/register';
 import * as status from './status/register';
 import * as text from './text/register';
+import { Scanner } from './text/scanner';
 import * as walkthrough from './walkthrough/register';
 
 const FEATURES = [sidebar, panel, fixes, probe, documents, logs, status, output, sources, text, share, walkthrough];
@@ -20,8 +21,9 @@ const FEATURES = [sidebar, panel, fixes, probe, documents, logs, status, output,
 export function activate(context: vscode.ExtensionContext): void {
   const sessions = new Sessions(context);
   const diagnosis = new DiagnosisPanel(sessions.log, context.extensionUri);
-  context.subscriptions.push(diagnosis, sessions);
+  const scanner = new Scanner(context.asAbsolutePath('dist/worker.js'), sessions.log);
+  context.subscriptions.push(diagnosis, sessions, scanner);
   for (const feature of FEATURES) {
-    context.subscriptions.push(...feature.register(sessions, context, diagnosis));
+    context.subscriptions.push(...feature.register(sessions, context, diagnosis, scanner));
   }
 }

@@ -1,10 +1,11 @@
-import type { Fold, Mark } from '../core/model/marks';
+import type { Fold } from '../core/model/marks';
+import type { LogOptions, LogView } from './logs';
+import type { MarksView } from './marks';
 import type { ExplanationView } from './panel';
 
 /** All that the editor draws of one text. */
-export interface TextView {
+export interface TextView extends MarksView {
   explanation: ExplanationView;
-  marks: Mark[];
   folds: Fold[];
 }
 
@@ -22,6 +23,12 @@ export interface TextCalls {
   finish(scan: number): TextView;
   /** In place of the three above. */
   scanFile(scan: number, file: string): Promise<TextView>;
+  /** A log file, filtered or grouped. */
+  beginLog(scan: number, name: string, options: LogOptions): void;
+  pushLog(scan: number, lines: readonly string[]): void;
+  finishLog(scan: number): LogView;
+  /** The `LINE` bits of each line, given those of the line before them. */
+  levels(lines: readonly string[], before: number): Uint8Array;
   cancel(scan: number): void;
   /** The lines around one line of a file. */
   excerpt(file: string, line: number): Promise<Excerpt>;

@@ -2,7 +2,7 @@ import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
 import type { FixCalls, UndoRecord } from './fix';
-import type { LogTarget, LogView } from './logs';
+import type { LogOptions, LogTarget, LogView } from './logs';
 import type { DiagnosisView } from './panel';
 import type { ReportSubject, Saved, SaveRequest } from './share';
 import type { TimingView } from './timing';
@@ -54,7 +54,11 @@ export interface WorkerCalls extends FixCalls {
   /** The context's or the recording's. */
   sourceName(): string;
   /** The log's text is sent as events, until it is closed or another source is opened. Again, it moves the cursor. */
-  openLog(id: string, target: LogTarget): Promise<void>;
+  openLog(id: string, target: LogTarget, options?: LogOptions): Promise<void>;
+  /** All but `history`, for which a log is opened anew. */
+  setLogOptions(id: string, options: LogOptions): void;
+  /** Masked, whatever the editor shows. */
+  logToSave(id: string): string;
   closeLog(id: string): void;
   /** A probe that has ended, in place of the last. It counts among the cluster's observations for a while. */
   keepProbes(probes: readonly ProbeRecord[]): void;

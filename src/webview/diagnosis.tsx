@@ -114,7 +114,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
         </section>
       )}
 
-      {view.checked && <p class="muted">{view.checked}</p>}
+      {view.checked && <p class="muted checked">{view.checked}</p>}
       <Gaps title="What could not be read" gaps={gaps} />
     </main>
   );

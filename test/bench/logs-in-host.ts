@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
 const HELD_UNDER_MS = 50;
+const SHARE_OF_A_CORE = 0.1;
 const FILL_MS = 20_000;
 const MEASURE_MS = 20_000;
 
@@ -18,21 +19,27 @@ export async function run(): Promise<void> {
   const editor = vscode.window.activeTextEditor!;
   const { document } = editor;
   const [version, cpuBefore] = [document.version, cpuMs()];
+  const linesRead = () => Number(/[\d,]+/.exec(document.lineAt(1).text)?.[0].replaceAll(',', '')) + document.lineCount;
+  const [linesBefore, allBefore] = [linesRead(), process.cpuUsage()];
   const delay = monitorEventLoopDelay({ resolution: 10 });
   delay.enable();
   await sleep(MEASURE_MS);
   delay.disable();
   const heldMs = Math.round(delay.max / 1e6);
   const cpu = Math.round(cpuMs() - cpuBefore);
+  const { user, system } = process.cpuUsage(allBefore);
+  const [share, wholeShare] = [cpu, (user + system) / 1000].map((ms) => ms / MEASURE_MS);
+  const percent = (part: number) => `${(part * 100).toFixed(1)}%`;
   const fromEnd = () => document.lineCount - 1 - editor.visibleRanges.at(-1)!.end.line;
   console.log(
-    `${document.lineCount} lines, ${document.version - version} updates in ${MEASURE_MS / 1000} s; ` +
-      `the host's main thread uses ${cpu} ms of CPU, and is held for ${heldMs} ms at most`,
+    `${Math.round(((linesRead() - linesBefore) * 1000) / MEASURE_MS)} lines a second, ${document.version - version} updates in ${MEASURE_MS / 1000} s; ` +
+      `the host's main thread uses ${percent(share)} of a core, and is held for ${heldMs} ms at most; ` +
+      `with its workers the host uses ${percent(wholeShare)}`,
   );
   if (!/lines were dropped/.test(document.lineAt(1).text)) throw new Error('The buffer never filled.');
   for (let tries = 0; fromEnd() > 0; tries++) {
     if (tries > 100) throw new Error('The editor did not stay at the end.');
     await sleep(100);
   }
-  if (heldMs >= HELD_UNDER_MS) throw new Error('A target was missed.');
+  if (heldMs >= HELD_UNDER_MS || wholeShare >= SHARE_OF_A_CORE) throw new Error('A target was missed.');
 }

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, type TestContext } from 'vitest';
 import { Explorer } from '../../src/app/explorer';
-import type { LogView } from '../../src/protocol/logs';
+import { DEFAULT_LOG_OPTIONS, type LogHistory, type LogView } from '../../src/protocol/logs';
 import { diagnoseJson } from '../harness/cli';
 import { attachLab } from '../harness/lab/lab';
 import type { Route } from '../harness/lab/routes/route';
 import { passOn, startTcpRelay } from '../harness/lab/routes/tcp-relay';
 import { waitFor } from '../harness/lab/wait';
 import { readView } from '../harness/log-view';
-import { deployment, HTTP_PROBE, pod } from '../harness/manifests';
+import { deployment, HTTP_PROBE, IMAGE, pod } from '../harness/manifests';
 import { checkout, PASSWORD } from '../harness/scenarios/crash';
 import { Stage } from '../harness/scenarios/support/stage';
 import { startHaproxy, startLifetimeRelay, startNginx, tokenKubeconfig } from '../harness/lab/routes';
@@ -37,9 +37,9 @@ async function show(
   context: TestContext,
   { namespace }: Stage,
   name: string,
-  options: { route?: Route; resources?: string[] } = {},
+  options: { route?: Route; resources?: string[]; history?: LogHistory } = {},
 ) {
-  const { route, resources = ['*'] } = options;
+  const { route, resources = ['*'], history = DEFAULT_LOG_OPTIONS.history } = options;
   const routes = { route: route?.url ?? lab.server };
   const kubeconfig = await tokenKubeconfig(lab, { namespace, routes, resources, verbs: ['get', 'list', 'watch'] });
   const views: LogView[] = [];
@@ -50,7 +50,7 @@ async function show(
   });
   await explorer.open({ type: 'cluster', kubeconfig, namespaces: [namespace] });
   const [kind = '', own = ''] = name.split('/');
-  await explorer.openLog('log', { object: { kind, namespace, name: own } });
+  await explorer.openLog('log', { object: { kind, namespace, name: own } }, { ...DEFAULT_LOG_OPTIONS, history });
   const now = () => readView(views.at(-1)!);
   return {
     explorer,
@@ -102,7 +102,7 @@ describe('a followed log that is cut or restarted', () => {
     expect(said()).toEqual(numbers(said().length));
     const story = lines.filter((line) => !/stream was cut/.test(line));
     const beforeExits = story.flatMap((line, index) => (/exited with code 3/.test(line) ? story[index - 1]! : []));
-    expect(beforeExits.slice(0, 3).map((line) => line.slice(21))).toEqual(['line 30', 'line 60', 'line 90']);
+    expect(beforeExits.slice(0, 3).map((line) => line.slice(9))).toEqual(['line 30', 'line 60', 'line 90']);
     expect(markers.join('\n')).toMatch(/Restart 1 follows[^]*Restart 2 follows/);
     expect(markers.join('\n')).not.toMatch(how === 'cut' ? /missing|unseen/ : /missing|unseen|was cut/);
   });
@@ -201,14 +201,13 @@ describe('a followed log', () => {
       );
       const log = await show(context, stage, 'Deployment/checkout');
       await log.until(() => log.focused() !== undefined);
-      expect(log.focused()).toMatch(/^\[pod\/checkout-\S+\/app\] \S+ FATAL config: cannot parse "1O"/);
-      const podsIn = (text: string[]) => new Set(text.flatMap((line) => /^\[pod\/\S+/.exec(line) ?? [])).size;
+      expect(log.focused()).toMatch(/^(?:\w{5} )?\d\d:\d\d:\d\d FATAL config: cannot parse "1O"/);
       // The crash is shown without waiting long for the other pods.
-      const { lines } = await log.until((now) => podsIn(now.lines) === 3);
-      const times = lines.flatMap((line) => /^\S+\] (\S+)/.exec(line)?.[1] ?? []);
+      await log.until((now) => now.pods().size === 3);
+      const times = log.explorer.logToSave('log').match(/(?<=^\[pod\/checkout-\S+\/app\] )\S+/gm)!;
       expect(times).toEqual(times.toSorted());
       await stage.apply(checkout('12'));
-      await log.until((now) => podsIn(now.lines) === 5 && has(now.markers, /its pod was deleted/));
+      await log.until((now) => now.pods().size === 5 && has(now.markers, /its pod was deleted/));
       expect(log.views.map(({ text }) => text).join()).not.toContain(PASSWORD);
     },
   );
@@ -239,9 +238,69 @@ describe('a followed log', () => {
       has(now.markers, /No lines from killed-\S+ The liveness probe \(HTTP :9090\/\) kills/),
     );
     expect(said()).toEqual([]);
+    await killed.until((now) => has(now.marks, /^cause probe\.\S+: ── killed-\S+ exited with code 137/));
     const unpulled = await show(context, stage, 'Deployment/unpulled');
     await unpulled.until((now) => has(now.markers, /No lines from unpulled-\S+ .*app:404/));
   });
+
+  test.concurrent('marks a crash that begins while it is followed, in each run', async (context) => {
+    const stage = await stageFor(context);
+    const fatal = 'FATAL ledger: schema 41 is newer than this build';
+    const run = `echo serving; until [ -e /state/go ]; do sleep 0.2; done; sleep 2; echo "$(date +%T) ${fatal}"; exit 1`;
+    await stage.apply(pod('late', withVolume(run)));
+    const log = await show(context, stage, 'Pod/late');
+    expect((await log.until((now) => now.said().includes('serving'))).marks).toEqual([]);
+    await stage.kubectl('exec', 'late', '--', 'touch', '/state/go');
+    await log.until(
+      (now) => now.marks.filter((mark) => /^cause container.crash: \S+ FATAL ledger/.test(mark)).length > 1,
+    );
+  });
+
+  test.concurrent(
+    'goes back to earlier lines, a time and the previous run, and takes in a debug container',
+    async (context) => {
+      const stage = await stageFor(context);
+      const run = `[ -e /state/ran ] || { touch /state/ran; echo first run; exit 0; }
+      seq 9000 | sed "s/^/line /"; sleep 2; seq 9001 14000 | sed "s/^/line /"; exec sleep 999`;
+      await stage.apply(pod('long', withVolume(run)));
+      const log = await show(context, stage, 'Pod/long');
+      await log.until((now) => now.said().includes('line 14000'));
+      const goTo = async (history: LogHistory, check: Parameters<typeof log.until>[0]) => {
+        log.explorer.closeLog('log');
+        log.views.length = 0;
+        const object = { kind: 'Pod', namespace: stage.namespace, name: 'long' };
+        await log.explorer.openLog('log', { object }, { ...DEFAULT_LOG_OPTIONS, history });
+        return log.until(check);
+      };
+      const previous = await goTo({ type: 'previous' }, (now) => now.state.includes('Following'));
+      expect(previous.said()).toEqual(['first run', ...numbers(14_000).slice(-500)]);
+      expect(log.focused()).toMatch(/ first run$/);
+
+      const since = await goTo({ type: 'since', time: Date.now() - 3_600_000 }, (now) => now.state.includes('ends at'));
+      expect(since.said().slice(0, 7001)).toEqual(['first run', ...numbers(7000)]);
+      const later = await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) => now.said().length > 0);
+      expect(later.said()).toContain(since.said().at(-1));
+
+      const latest = await goTo({ type: 'earlier' }, (now) => now.said().includes('line 14000'));
+      expect(latest.said().length).toBeGreaterThan(7000);
+      const until = log.views.at(-1)!.earlierUntil ?? Date.now();
+      const earlier = await goTo({ type: 'earlier', until }, (now) => now.state.includes('ends at'));
+      expect(earlier.said()).toContain(latest.said().find((line) => line.startsWith('line')));
+
+      await goTo({ type: 'recent' }, (now) => now.state.includes('Following'));
+      await stage.kubectl(
+        'debug',
+        'long',
+        `--image=${IMAGE}`,
+        '--container=peek',
+        '--profile=baseline',
+        '--',
+        'echo',
+        'looking',
+      );
+      await log.until((now) => has(now.lines, /^peek \S+ looking$/));
+    },
+  );
 
   test.concurrent('says so when logs are forbidden', async (context) => {
     const stage = await stageFor(context);

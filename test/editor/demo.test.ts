@@ -203,3 +203,17 @@ test('usage is drawn beside its limits, with words for a screen reader', async (
     await editor.screenshot(`usage-${theme}`);
   }
 });
+
+test.for([
+  ['admission.mutated', 'injected-variable'],
+  ['config.stale', 'old-password'],
+  ['container.cpu-throttled', 'throttled-and-killed'],
+  ['helm.release-pending', 'helm-interrupted'],
+  ['probe.flapping', 'flapping'],
+  ['volume.full', 'filling-volumes'],
+])('the panel names %s, as the lab caused it', async ([cause, name]) => {
+  const file = join(checkout, `test/cases/${cause}/${name}.recording.json.gz`);
+  await editor.inHost(`vscode.commands.executeCommand('watchglass.openRecording', vscode.Uri.file('${file}'))`);
+  await editor.execute('watchglass.diagnoseRollout', { kind: 'Namespace', name });
+  await expect.poll(() => editor.webview().locator('.chain .cause').first().innerText(), soon).toBe(cause);
+});

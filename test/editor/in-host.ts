@@ -7,7 +7,8 @@ const PUBLIC_COMMANDS =
   `chooseContext chooseNamespaces clearFilter copyName diagnoseRollout filter openDemo openRecording
   openYaml reconnect showAll showProblemsOnly probeStreams probeStreamsLong compareRoutes showStreamTiming
   showLogs explain explainClipboard copyAsMarkdown saveRecording fix addContext closeContext
-  whatHappened`.split(/\s+/);
+  whatHappened filterLog groupRepeats ungroupRepeats pauseLog resumeLog logHistory nextLogError previousLogError
+  toggleLogTimes toggleRawJson toggleLogMasking saveLog`.split(/\s+/);
 
 export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension('watchglass.watchglass')!;

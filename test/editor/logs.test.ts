@@ -4,10 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { sidebarOf } from '../harness/editor/sidebar';
+import { textEditorOf } from '../harness/editor/text-editor';
 import { attachLab } from '../harness/lab/lab';
 import type { Route } from '../harness/lab/routes/route';
+import { waitFor } from '../harness/lab/wait';
 import { deployment, HTTP_PROBE, SERVE } from '../harness/manifests';
 import { Stage } from '../harness/scenarios/support/stage';
+import { chatty, NEW_ERROR, SECRET } from '../harness/chatty';
 import { startNginx, tokenKubeconfig } from '../harness/lab/routes';
 
 const lab = attachLab();
@@ -33,6 +36,14 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
   const cursorLine = async () => Number(/Ln (\d+)/.exec(await editor.page.locator('.statusbar').innerText())?.[1]);
   const ticks = async () => [...(await shown()).matchAll(/tick (\d+)/g)].map(([, number]) => Number(number));
 
+  async function inBothThemes(name: string) {
+    if (!process.env.WATCHGLASS_SCREENSHOTS) return;
+    for (const theme of ['light', 'dark'] as const) {
+      await editor.setTheme(theme);
+      await editor.screenshot(`${name}-${theme}`);
+    }
+  }
+
   beforeAll(async () => {
     stage = await Stage.create(lab, namespace);
     await stage.apply({
@@ -43,7 +54,8 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     });
     address = `${(await stage.get('service', 'etcd')).spec.clusterIP}:2379`;
     const api = (run: string) => deployment('api', { run, container: { readinessProbe: HTTP_PROBE } });
-    const tick = 'i=0; while :; do i=$((i+1)); echo "tick $i"; [ $i -gt 200 ] && sleep 0.1; done';
+    const tick =
+      'wide=$(seq -s . 90); i=0; while :; do i=$((i+1)); echo "tick $i $wide"; [ $i -gt 200 ] && sleep 0.2; done';
     await stage.rollOut(api(`echo serving; ${SERVE}`), deployment('ticker', { run: tick }));
     await stage.apply(
       api(`echo starting; echo "panic: dial tcp ${address}: connect: connection refused"; echo bye; exit 1`),
@@ -51,7 +63,11 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     const location = `proxy_http_version 1.1; proxy_buffering off; proxy_read_timeout 3s; access_log ${requestLog};`;
     route = await startNginx(lab, { location });
     const access = { namespace, routes: { proxy: route.url }, resources: ['*'], verbs: ['get', 'list', 'watch'] };
-    editor = await openEditor({ vsix: packagedVsix(), kubeconfig: await tokenKubeconfig(lab, access) });
+    editor = await openEditor({
+      vsix: packagedVsix(),
+      kubeconfig: await tokenKubeconfig(lab, access),
+      viewport: { width: 1440, height: 900 },
+    });
   });
   afterAll(async () => {
     await editor?.close();
@@ -64,25 +80,35 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     const first = editor.page.locator('.quick-input-widget .monaco-list-row:visible').first();
     await expect.poll(() => first.innerText(), soon).toMatch(/^api/);
     await editor.page.keyboard.press('Enter');
-    await expect
-      .poll(shown, soon)
-      .toMatch(/\[pod\/api-\S+\/app\] \S+ serving[^]*panic[^]*── api-\S+ exited with code 1/);
+    await expect.poll(shown, soon).toMatch(/^\w{5} [\d:]{8} serving[^]*panic[^]*── api-\S+ exited with code 1/m);
     await expect.poll(async () => (await shown()).split('\n')[(await cursorLine()) - 1], soon).toContain('panic');
     await expect.poll(notes, soon).toContain('→ Service etcd, 0 ready endpoints');
   });
 
-  test('the crash has its marks and quick fixes, as in a saved log', async () => {
-    await editor.page
-      .locator('.codelens-decoration')
-      .getByText(/crashes: panic: dial tcp/)
-      .first()
-      .waitFor();
-    await expect
-      .poll(() => editor.page.locator('[id="status.problems"]').getAttribute('aria-label'), soon)
-      .toMatch(/Errors: 1/);
+  test('the crash has the panel’s cause in the gutter, a hover and the Problems view, and its fixes', async () => {
+    const text = textEditorOf(editor);
+    await expect.poll(async () => (await text.gutter()).join(), soon).toContain('cause-error');
+    await expect.poll(text.problemCount, soon).toBe(1);
+    await expect.poll(async () => (await text.hover(/panic:.dial/)).innerText(), soon).toMatch(/Root cause[^]*etcd/);
     await editor.page.keyboard.press('Control+.');
-    await editor.page.locator('.quick-input-widget').getByText('Show the diagnosis').waitFor();
+    await editor.page.locator('.quick-input-widget').getByText('Diagnose Rollout').waitFor();
     await editor.page.keyboard.press('Escape');
+  });
+
+  test('opens at the crash again, however soon after it was closed, and after a reload', async () => {
+    const isAtCrash = () =>
+      editor.inHost(`{
+        const { document, selection } = vscode.window.activeTextEditor;
+        if (!document.lineAt(selection.active).text.includes('panic')) throw new Error(document.getText());
+      }`);
+    for (const pauseMs of [0, 500, 500]) {
+      await editor.closeEditor();
+      await sleep(pauseMs);
+      await editor.execute('watchglass.showLogs', { kind: 'Deployment', namespace, name: 'api' });
+      await waitFor('the crash', () => isAtCrash().then(() => true));
+    }
+    await editor.reload();
+    await expect.poll(shown, soon).toMatch(/panic[^]*── (?:Following \d|Connecting)/);
   });
 
   test('marks the cut once, and its quick fix probes the route', async () => {
@@ -117,11 +143,19 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     const sidebar = sidebarOf(editor);
     await sidebar.open();
     await sidebar.clickButton('ticker', 'Show Logs');
-    await expect.poll(shown, soon).toMatch(/tick \d+\n── Following 1 container/);
+    await expect.poll(shown, soon).toMatch(/tick \d+.*\n── Following 1 container/);
     const opened = Math.max(...(await ticks()));
     await expect.poll(async () => Math.min(...(await ticks())), soon).toBeGreaterThan(opened);
 
     await editor.page.locator('.editor-instance').hover();
+    const left = async () => (await lines().first().boundingBox())!.x;
+    const start = await left();
+    await editor.page.mouse.wheel(400, 0);
+    await expect.poll(left, soon).toBeLessThan(start);
+    const sideways = Math.max(...(await ticks()));
+    await expect.poll(async () => Math.max(...(await ticks())), soon).toBeGreaterThan(sideways + 8);
+    expect(await left()).toBeLessThan(start);
+
     // A scroll to the end may be on its way, and undo the first turns.
     const scrollUp = async () => {
       for (let turn = 0; turn < 5; turn++) await editor.page.mouse.wheel(0, -400);
@@ -138,6 +172,56 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     const resumed = Math.max(...(await ticks()));
     await expect.poll(async () => Math.max(...(await ticks())), soon).toBeGreaterThan(resumed + 10);
     await editor.screenshot('logs-following');
+  });
+
+  test('a bad rollout’s new error is found among three chatty pods, without knowing its words', async () => {
+    const text = textEditorOf(editor);
+    const button = (name: string) => editor.page.locator('.editor-actions').getByRole('button', { name }).click();
+    await stage.rollOut(chatty({ isBad: false }));
+    await editor.execute('watchglass.showLogs', { kind: 'Deployment', namespace, name: 'orders' });
+    await expect.poll(shown, soon).toMatch(/^\w{5} [\d:]{8} INFO {2}order placed {2}order=\d+/m);
+    await stage.apply(chatty({ isBad: true }));
+    await expect.poll(shown, soon).toContain('1 error is new in this revision');
+    await button('Pause Log');
+    await expect.poll(shown, soon).toContain('── Paused');
+    await editor.page.locator('.editor-instance').hover();
+    for (let presses = 0; !(await text.notes()).join().match(/new in this revision|new errors?/i); presses++) {
+      expect(presses).toBeLessThan(40);
+      await editor.execute('watchglass.previousLogError');
+    }
+    await inBothThemes('logs-rollout');
+    await button('Resume Log');
+
+    await button('Group Repeats');
+    await expect
+      .poll(shown, soon)
+      .toMatch(new RegExp(`older ones.\\nNEW +\\d+× .* ERROR ${NEW_ERROR}.*\\n {4}.*cache`));
+    await inBothThemes('logs-groups');
+    await text.click(/NEW.+×/);
+    await editor.page.keyboard.press('Control+.');
+    await editor.pick('Show Only Lines Like This');
+    await expect
+      .poll(shown, soon)
+      .toMatch(/at price \(cart.js:41\)[^]*── Filtered, \d+ of [\d,]+ lines: of one pattern/);
+    expect(await shown()).not.toContain('order placed');
+
+    await button('Filter Log…');
+    await editor.pick('Clear the filter');
+    await button('Filter Log…');
+    await editor.page.getByPlaceholder('Type words').fill('password');
+    await editor.pick('Lines with password');
+    await expect.poll(shown, soon).toMatch(/password=\[redacted/);
+    await editor.runCommand('Watchglass: Toggle Secrets as Printed');
+    await expect.poll(shown, soon).toContain(SECRET);
+    const file = join(lab.stateDir, 'orders.log');
+    await editor.runCommand('Watchglass: Save Log…');
+    await editor.chooseFile(file);
+    await expect
+      .poll(() => readFile(file, 'utf8').catch(() => ''), soon)
+      .toMatch(/^\[pod\/orders-\S+ .*password=\[redacted/m);
+    expect(await readFile(file, 'utf8')).not.toContain(SECRET);
+    await editor.closeEditor();
+    await stage.kubectl('delete', 'deployment/orders', '--wait=false');
   });
 
   test('another source stops it, and a recording shows the lines that it holds', async () => {

@@ -43,6 +43,7 @@ const FILES = {
   'curl.log': CURL,
   'sample.py': `HARMLESS = '''\n${HARMLESS}\n'''\nREFUSAL = '''\n${QUOTA_REFUSAL}\n'''\n`,
   'markup.log': `panic: ${MARKUP}\n`,
+  'mixed.log': `${routineLog(3000)}{"level":50,"msg":"no stock"}\n${routineLog(3000)}level=warn msg=slow\n`,
   'archive.bin': gzipSync(CONTROLLER),
   'large.log': `${LARGE}${QUOTA_REFUSAL}\n${routineLog(50_000)}`,
 };
@@ -125,6 +126,26 @@ test('a log is marked unasked, with a verdict, a hover, a Problems entry and fol
   };
   await expect.poll(folded, soon).not.toMatch(/main\.(grind|main)/);
   expect(await text.line('last').isVisible()).toBe(true);
+});
+
+test('a file’s errors are tinted and stepped through, and its lines filtered and grouped in a view', async () => {
+  await text.open('mixed.log');
+  await text.click(/worker=0/);
+  await editor.page.keyboard.press('F7');
+  await expect.poll(text.cursor, soon).toMatch(/^Ln 39,/);
+  const tinted = text.group.locator('.view-overlays .cdr[class*="TextEditorDecorationType"]');
+  await expect.poll(() => tinted.count(), soon).toBeGreaterThan(0);
+  expect(await text.problemCount()).toBe(0);
+  await editor.screenshot('log-file');
+  await editor.runCommand('Watchglass: Group Repeats');
+  await text.line(/76×.*served/).waitFor();
+  await editor.runCommand('Watchglass: Filter Log…');
+  await editor.pick('Errors and warnings');
+  await text.line(/Filtered,.2.of/).waitFor();
+  await text.click(/msg=slow/);
+  await editor.page.keyboard.press('F12');
+  await editor.page.locator('.tab.active', { hasText: 'mixed.log' }).waitFor();
+  await expect.poll(text.cursor, soon).toMatch(/^Ln 78,/);
 });
 
 test('a rotated log in UTF-16 is marked, and edits move and remove its marks and its diagnosis', async () => {

@@ -4,7 +4,6 @@ import { currentPods } from '../../core/analysis/rollouts/revisions';
 import type { ContainerFacts, PodFacts } from '../../core/model/facts';
 import type { Finding } from '../../core/model/finding';
 import { compareText } from '../../core/util/collections';
-import { oneLine } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import type { LogTarget } from '../../protocol/logs';
 import type { Assessment } from '../views/assessment';
@@ -17,6 +16,8 @@ export interface Member {
   key: string;
   pod: PodFacts;
   container: ContainerFacts;
+  /** The rollout waits for its pod. */
+  isNewest: boolean;
   isFailing: boolean;
   /** Its last run failed, and that still matters. */
   hasCrashed: boolean;
@@ -35,17 +36,21 @@ export function membersOf(assessment: Assessment, target: LogTarget): Member[] {
     .flatMap((pod) => {
       const ofPod = assessment.of(pod.ref).root;
       const isCurrent = isCurrentPod(world, pod);
-      return pod.containers
+      return [...pod.containers, ...(pod.ephemeralContainers ?? [])]
         .filter(({ name }) => name === (target.container ?? name))
         .map((container): Member => {
           const own = assessment.ofContainer(pod, container).root;
-          const hasCrashed = (isCurrent || !workload) && !!failedRunOf(world, pod, container);
-          const isDone = container.role === 'init' && container.ready === true;
-          const isFailing = hasCrashed || !!own || (!!ofPod && !container.ready);
+          const isEphemeral = !pod.containers.includes(container);
+          const hasCrashed = !isEphemeral && (isCurrent || !workload) && !!failedRunOf(world, pod, container);
+          const isDone = isEphemeral
+            ? container.state?.type === 'terminated'
+            : container.role === 'init' && container.ready === true;
+          const isFailing = hasCrashed || !!own || (!!ofPod && !container.ready && !isEphemeral);
           const need = hasCrashed || own ? 0 : isFailing ? 2 : !isCurrent || isDone ? 6 : 4;
           const key = `${pod.ref.name}/${container.name}/${pod.uid}`;
-          const rank = need + Number(!newest.has(pod));
-          return { key, pod, container, isFailing, hasCrashed, cause: own ?? ofPod, rank };
+          const isNewest = newest.has(pod);
+          const rank = need + Number(!isNewest);
+          return { key, pod, container, isNewest, isFailing, hasCrashed, cause: own ?? ofPod, rank };
         });
     })
     .sort(
@@ -69,8 +74,8 @@ function podsOf(world: World, { object }: LogTarget): readonly PodFacts[] {
   return world.podsOf(object);
 }
 
-/** As `kubectl logs --prefix` has it. A rollout's lines always have one, since pods may join. */
-export function prefixOf({ object, container }: LogTarget, member: Member): string {
-  const isAlone = container !== undefined || (object.kind === 'Pod' && member.pod.containers.length === 1);
-  return isAlone ? '' : `[pod/${oneLine(member.pod.ref.name)}/${oneLine(member.container.name)}] `;
+/** A StatefulSet's or a DaemonSet's is that of its youngest pod. */
+export function newestRevisionOf(members: readonly Member[]): string | undefined {
+  const pods = members.filter(({ isNewest }) => isNewest).map(({ pod }) => pod);
+  return pods.sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0))[0]?.revisionHash;
 }

@@ -1,13 +1,27 @@
-import { mentionsIn, type Mention } from '../../core/logs/addresses';
+// What a log document is made of.
+import type { Mention } from '../../core/logs/addresses';
 import type { Buffered } from '../../core/logs/buffer';
-import { clipped, oneLine } from '../../core/util/format';
-import { MARKER, type LogMarker } from '../../protocol/logs';
-
-export const MAX_SHOWN_LENGTH = 4000;
+import type { ReadableLine } from '../../core/logs/json-line';
+import type { LogColour } from '../../core/model/log-style';
+import type { LogMarker, LogOptions } from '../../protocol/logs';
 
 /** A line that Watchglass adds. */
 export interface Note extends Omit<LogMarker, 'line'> {
   text: string;
+}
+
+/** A container that writes to the log. In a file whose lines name none, its names are empty. */
+export interface Writer {
+  pod: string;
+  container: string;
+  revision?: string;
+  colour: LogColour;
+  /** How many of its runs have ended in this log. */
+  runs: number;
+  /** The marker of the last of them. */
+  exit?: NoteEntry;
+  /** Its last line that was read. */
+  last?: LineEntry;
 }
 
 export interface NoteEntry extends Buffered {
@@ -19,36 +33,27 @@ export interface NoteEntry extends Buffered {
 export interface LineEntry extends Buffered {
   type: 'line';
   id: number;
-  /** The member that wrote it. */
-  key: string;
-  prefix: string;
+  writer: Writer;
+  run: number;
+  /** When the node got it, or NaN. */
   time: number;
-  /** Not yet redacted. Most lines of a flood are dropped before they are shown, so that work waits. */
-  raw: string;
+  printed: string;
+  /** Without a private key's lines. Once it has been read, without any secret or control character. */
+  text: string;
+  /** `LINE` bits. */
+  level: number;
+  pattern: number;
+  /** The error that it goes on from, as a line of a stack trace does. */
+  head?: LineEntry;
+  /** The last error of a run that failed. */
+  isFatal?: boolean;
   shown?: ShownLine;
 }
 
 export type Entry = NoteEntry | LineEntry;
 
-interface ShownLine {
-  head: string;
-  text: string;
+export type LineForm = Pick<LogOptions, 'isRaw' | 'isUnmasked'>;
+
+export interface ShownLine extends ReadableLine, LineForm {
   mentions: Mention[];
-}
-
-export function shownLine(entry: LineEntry, redact: (text: string) => string): ShownLine {
-  if (entry.shown) return entry.shown;
-  // Colour codes go first, or they could hide a secret from the redactor.
-  const text = clipped(redact(plain(entry.raw)), MAX_SHOWN_LENGTH);
-  const head = entry.prefix + (Number.isNaN(entry.time) ? '' : `${new Date(entry.time).toISOString().slice(0, 19)}Z `);
-  entry.raw = '';
-  return (entry.shown = { head: head || (text.startsWith(MARKER) ? ' ' : ''), text, mentions: mentionsIn(text) });
-}
-
-/** Keeps tabs, and the spaces before them. */
-function plain(text: string): string {
-  return text
-    .split('\t')
-    .map((part) => oneLine(part) + ' '.repeat(part.length - part.replace(/(?<! ) +$/, '').length))
-    .join('\t');
 }

@@ -1,11 +1,14 @@
-import type { LogTarget, LogView } from '../../protocol/logs';
+import type { LogOptions, LogTarget, LogView } from '../../protocol/logs';
 import type { LogAccess } from '../source';
 import type { Assessment } from '../views/assessment';
-import { chosenOf, membersOf, prefixOf, type Member } from './choice';
+import { chosenOf, membersOf, newestRevisionOf, type Member } from './choice';
 import type { Entry, Note, NoteEntry } from './entries';
-import { BACKLOG_LINES, MemberLog } from './member-log';
+import { LogEvidence } from './evidence';
+import { historyWords } from './history';
+import { logView, savedText } from './log-view';
+import { MemberLog } from './member-log';
 import { Transcript } from './transcript';
-import { cutNote, emptyNotes, leftOutNotes, noMembersNote, stateNote, titleOf } from './wording';
+import { cutNote, emptyNotes, endNote, leftOutNotes, noMembersNote, PAUSED, stateNote, titleOf } from './wording';
 
 /** VS Code takes a document whole, so a long one is sent less often. It renews lenses only in a pause of 250 ms. */
 const BATCH = { firstMs: 100, leastMs: 400, charactersPerMs: 2000 };
@@ -21,21 +24,28 @@ export class LiveLog {
   private readonly leaving = new Set<MemberLog>();
   private readonly openedAt: number;
   private members: Member[] = [];
+  private evidence?: LogEvidence;
   private cuts?: { entry: NoteEntry; count: number; at: number };
   private focusWantedAt? = performance.now();
   private leadsUntil = performance.now() + SETTLE_MS;
   private timer?: NodeJS.Timeout;
-  private sent = { text: '', addresses: '' };
+  private sent = { text: '', drawn: '' };
   private isClosed = false;
 
   constructor(
     private readonly target: LogTarget,
+    options: LogOptions,
     private assessment: Assessment,
     private readonly access: LogAccess,
     private readonly emit: (view: LogView) => void,
   ) {
     const { namespace } = target.object;
-    this.transcript = new Transcript(namespace, (text) => access.redact(text, namespace));
+    this.transcript = new Transcript((lines) => access.redactLines(lines, namespace), options);
+    const { history } = options;
+    const { buffer, selection } = this.transcript;
+    if (history.type === 'earlier') buffer.end = history.until ?? Infinity;
+    // A filter keeps what it wants of any number of lines.
+    buffer.keepsOldest = history.type === 'since' && !selection;
     this.openedAt = assessment.world.now ?? Date.now();
     this.update(assessment);
   }
@@ -45,6 +55,9 @@ export class LiveLog {
     this.assessment = assessment;
     if (isBack) for (const { follower } of this.logs.values()) follower.reconnect();
     this.members = membersOf(assessment, this.target);
+    this.evidence = undefined;
+    this.transcript.novelty.newest = newestRevisionOf(this.members) ?? this.transcript.novelty.newest;
+    if (this.hasEnded()) return this.schedule();
     const present = new Map(this.members.map((member) => [member.key, member]));
     const chosen = new Set(chosenOf(this.members, ({ key }) => this.logs.get(key)?.isStarted === true));
     for (const [key, log] of this.logs) {
@@ -63,10 +76,32 @@ export class LiveLog {
     this.schedule();
   }
 
+  setOptions(options: LogOptions): void {
+    const isRegrouped = options.isGrouped !== this.transcript.options.isGrouped;
+    this.transcript.setOptions(options);
+    this.emit({ ...this.view(isRegrouped), isAsked: true });
+  }
+
+  savedText(): string {
+    return savedText(this.transcript, this.topNotes());
+  }
+
   close(): void {
     this.isClosed = true;
     clearTimeout(this.timer);
     for (const log of [...this.logs.values(), ...this.leaving]) log.stop();
+  }
+
+  /** A part of the history that stops before the present is read once. */
+  private hasEnded(): boolean {
+    const logs = [...this.logs.values()];
+    if (this.leadsUntil > 0 || !logs.every(({ follower, isStarted }) => follower.hasBacklog || !isStarted))
+      return false;
+    const { buffer } = this.transcript;
+    if (buffer.keepsOldest) this.transcript.read();
+    buffer.keepsOldest = false;
+    if (buffer.end < Infinity) for (const log of logs) log.stop();
+    return buffer.end < Infinity;
   }
 
   /** A failing container is read first and its crash pinned, or the others' newer lines could push it out. */
@@ -84,7 +119,7 @@ export class LiveLog {
     const log = new MemberLog(member, {
       access: this.access,
       transcript: this.transcript,
-      prefix: prefixOf(this.target, member),
+      history: this.transcript.options.history,
       isNew: (member.pod.createdAt ?? 0) >= this.openedAt - 1000,
       onCut: (afterMs) => this.onCut(afterMs),
       onChange: () => this.schedule(),
@@ -124,38 +159,63 @@ export class LiveLog {
   }
 
   private publish(): void {
-    const { assessment, members, target } = this;
-    if (this.leadsUntil > 0) return this.update(assessment);
-    const logs = members.flatMap(({ key }) => this.logs.get(key) ?? []).filter(({ isStarted }) => isStarted);
+    if (this.leadsUntil > 0) return this.update(this.assessment);
     const isSettling = performance.now() - (this.focusWantedAt ?? -Infinity) < SETTLE_MS;
-    if (isSettling && !logs.every(hasAnswered)) return this.schedule();
-
-    const silent = logs.filter(isKnownEmpty);
-    const empty = emptyNotes(
-      silent.map(({ member }) => member),
-      'No lines from',
-    );
-    const streams = logs.map(({ member, follower }) => ({ member, state: follower.state }));
-    const state = stateNote(assessment.contact, streams);
-    const view = this.transcript.view({
-      top: [
-        { text: `${titleOf(target)}, from the last ${BACKLOG_LINES} lines of each run.`, tone: 'note' },
-        ...leftOutNotes(members.filter(({ key }) => !this.logs.get(key)?.isStarted)),
-      ],
-      bottom: [...(members.length === 0 ? [noMembersNote(assessment, target)] : new Set(empty.values())), state],
-      world: assessment.contact.state === 'live' ? assessment.world : undefined,
-      focus: this.takeFocus(logs[0], empty, state),
-    });
-    const addresses = view.addresses.map(({ text, places }) => `${text} ${places.length}`).join();
-    if (view.focus === undefined && view.text === this.sent.text && addresses === this.sent.addresses) return;
-    this.sent = { text: view.text, addresses };
-    this.emit(view);
+    if (isSettling && !this.started().every(hasAnswered)) return this.schedule();
+    const before = this.sent;
+    const view = this.view(false);
+    if (view.focus !== undefined || this.sent.text !== before.text || this.sent.drawn !== before.drawn) this.emit(view);
   }
 
-  private takeFocus(lead: MemberLog | undefined, empty: Map<Member, Note>, end: Note): Entry | Note | undefined {
-    if (this.focusWantedAt === undefined || (lead?.member.isFailing && !lead.follower.hasBacklog)) return undefined;
+  private view(goesToEnd: boolean): LogView {
+    const { assessment, members, target, transcript } = this;
+    const hasEnded = this.hasEnded();
+    const logs = this.started();
+    const silent = logs.filter(isKnownEmpty).map(({ member }) => member);
+    const empty = emptyNotes(silent, 'No lines from');
+    const streams = logs.map(({ member, follower }) => ({ member, state: follower.state }));
+    const following = transcript.options.isPaused ? PAUSED : stateNote(assessment.contact, streams);
+    const state = hasEnded ? endNote(transcript.buffer.end) : following;
+    const top = this.topNotes();
+    const view = logView(transcript, {
+      top,
+      bottom: [...(members.length === 0 ? [noMembersNote(assessment, target)] : new Set(empty.values())), state],
+      world: assessment.contact.state === 'live' ? assessment.world : undefined,
+      namespace: target.object.namespace,
+      evidence: (this.evidence ??= new LogEvidence(assessment, target, members)),
+      focus: this.takeFocus(logs, empty, top[0], state) ?? (goesToEnd ? state : undefined),
+    });
+    const addresses = view.addresses.map(({ text, places }) => [text, places.length]);
+    this.sent = { text: view.text, drawn: JSON.stringify([addresses, view.marks, view.chains]) };
+    return view;
+  }
+
+  private started(): MemberLog[] {
+    return this.members.flatMap(({ key }) => this.logs.get(key) ?? []).filter(({ isStarted }) => isStarted);
+  }
+
+  private topNotes(): Note[] {
+    const { options, buffer } = this.transcript;
+    const { history } = options;
+    const lacksPrevious = history.type === 'previous' && !this.members.some(({ container }) => container.restarts > 0);
+    const text = `${titleOf(this.target)}, ${historyWords(history)}.${lacksPrevious ? ' No container has restarted.' : ''}`;
+    const isRead = ({ key }: Member): boolean =>
+      buffer.end < Infinity ? this.logs.has(key) : !!this.logs.get(key)?.isStarted;
+    return [{ text, tone: 'note' }, ...leftOutNotes(this.members.filter((member) => !isRead(member)))];
+  }
+
+  private takeFocus(
+    logs: readonly MemberLog[],
+    empty: Map<Member, Note>,
+    start: Note | undefined,
+    end: Note,
+  ): Entry | Note | undefined {
+    const { type } = this.transcript.options.history;
+    const lead = logs.find(({ member }) => member.isFailing || (type === 'previous' && member.container.restarts > 0));
+    if (this.focusWantedAt === undefined || (lead && !lead.follower.hasBacklog)) return undefined;
     this.focusWantedAt = undefined;
-    return (lead?.member.isFailing ? (empty.get(lead.member) ?? lead.failure()) : undefined) ?? end;
+    if (type === 'since' || (type === 'earlier' && this.transcript.buffer.end === Infinity)) return start;
+    return (lead && type !== 'earlier' ? (empty.get(lead.member) ?? lead.failure()) : undefined) ?? end;
   }
 }
 

@@ -1,20 +1,19 @@
 import { LogFollower, type FollowEvent } from '../../cluster/logs/log-follower';
-import { MAX_LOG_LINES } from '../../core/logs/buffer';
 import { keyMasker } from '../../core/redact/keys';
 import { counted } from '../../core/util/format';
+import type { LogHistory } from '../../protocol/logs';
 import type { LogAccess } from '../source';
 import type { Member } from './choice';
-import type { Entry, NoteEntry } from './entries';
+import type { Entry, NoteEntry, Writer } from './entries';
+import { backlogOf } from './history';
 import type { Transcript } from './transcript';
 import { exitWords, nameOf } from './wording';
-
-export const BACKLOG_LINES = 500;
 
 export interface MemberLogOptions {
   access: LogAccess;
   transcript: Transcript;
-  prefix: string;
-  /** Its pod came after the log was opened, so nothing of it is history. */
+  history: LogHistory;
+  /** Its pod came after the log was opened. */
   isNew: boolean;
   onCut(afterMs: number): void;
   onChange(): void;
@@ -23,32 +22,34 @@ export interface MemberLogOptions {
 /** Writes one container's lines, exits and restarts into a transcript. */
 export class MemberLog {
   readonly follower: LogFollower;
+  readonly writer: Writer;
   hasLines = false;
 
   private stopped?: AbortController;
   private following = Promise.resolve();
   private order = 0;
   private readonly maskKeys = keyMasker();
-  /** The marker of the last exit, with the id at which that run began. */
-  private exit?: { entry: NoteEntry; afterId: number; words: string; cause: string; sequel: string };
+  /** The parts of the marker of the last exit. */
+  private exit?: { entry: NoteEntry; words: string; cause: string; sequel: string };
 
   constructor(
     public member: Member,
     private readonly options: MemberLogOptions,
   ) {
-    const { access, isNew } = options;
+    const { access, transcript, history, isNew } = options;
+    this.writer = transcript.writers.create(member.pod.ref.name, member.container.name, member.pod.revisionHash);
     this.follower = new LogFollower(member.container, {
       request: (request) => access.request({ ...request, pod: member.pod.ref, container: member.container.name }),
       status: async () => {
         const pod = await access.pod(member.pod.ref).catch(() => undefined);
         if (pod?.uid !== member.pod.uid) return undefined;
-        return pod?.containers.find(({ name }) => name === member.container.name);
+        const containers = [...(pod?.containers ?? []), ...(pod?.ephemeralContainers ?? [])];
+        return containers.find(({ name }) => name === member.container.name);
       },
       mayHold: () => access.mayHold(),
       now: () => access.now(),
       onEvent: (event) => this.onEvent(event),
-      backlogLines: isNew ? MAX_LOG_LINES : BACKLOG_LINES,
-      startAt: isNew ? 'first' : member.hasCrashed ? 'ended' : 'latest',
+      ...backlogOf(history, member, isNew),
     });
   }
 
@@ -83,20 +84,21 @@ export class MemberLog {
 
   /** Where its log shows why it fails. */
   failure(): Entry | undefined {
-    const { member, exit } = this;
-    const { transcript } = this.options;
-    if (!member.hasCrashed || !exit) return transcript.pinFatalLine(member.key, exit?.entry.id);
-    return transcript.pinFatalLine(member.key, exit.afterId, exit.entry.id) ?? exit.entry;
+    const { member, writer } = this;
+    const { transcript, history } = this.options;
+    const exit = member.hasCrashed || history.type === 'previous' ? writer.exit : undefined;
+    return transcript.pinFatalLine(writer, writer.runs - Number(!!exit), 'opening') ?? exit;
   }
 
   private onEvent(event: FollowEvent): void {
-    const { transcript, prefix } = this.options;
+    const { writer } = this;
+    const { transcript } = this.options;
     const name = nameOf(this.member);
     if (event.type === 'lines') {
       this.hasLines = true;
       for (const { time, text } of event.lines) {
         if (time > this.order) this.order = time;
-        transcript.addLine({ key: this.member.key, prefix, time, raw: this.maskKeys(text), order: this.order });
+        transcript.addLine(writer, { printed: text, text: this.maskKeys(text), time, order: this.order });
       }
     } else if (event.type === 'ended') {
       this.order = Math.max(this.order, event.run.finishedAt ?? 0);
@@ -106,7 +108,10 @@ export class MemberLog {
       if (!isExpected) entry.note.action = 'diagnose';
       const words = `${name} ${exitWords(event.run)}`;
       const sequel = event.isLogGone ? " The node no longer has that run's log." : '';
-      this.exit = { entry, afterId: this.exit?.entry.id ?? 0, words, cause: '', sequel };
+      if (!isExpected) transcript.pinFatalLine(writer, writer.runs, 'latest');
+      writer.runs++;
+      writer.exit = entry;
+      this.exit = { entry, words, cause: '', sequel };
       this.wordExit();
     } else if (event.type === 'restarted' && this.exit) {
       this.exit.entry.note.action = 'diagnose';

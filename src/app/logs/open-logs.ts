@@ -1,29 +1,47 @@
-import type { LogTarget } from '../../protocol/logs';
+import { InputError } from '../../core/model/input-error';
+import type { EvidenceRequest } from '../../core/model/observations';
+import type { LogOptions, LogTarget, LogView } from '../../protocol/logs';
 import type { WorkerEvent } from '../../protocol/worker';
 import type { Assessment } from '../views/assessment';
 import { LiveLog } from './live-log';
-import { recordedLog } from './recorded-log';
+import { RecordedLog } from './recorded-log';
 
 /** The log documents that are open, by the id that the editor gave them. */
 export class OpenLogs {
-  private readonly logs = new Map<string, LiveLog>();
+  private readonly logs = new Map<string, { log: LiveLog | RecordedLog; target: LogTarget }>();
 
   constructor(private readonly emit: (event: WorkerEvent) => void) {}
 
-  open(id: string, target: LogTarget, assessment: Assessment): void {
+  open(id: string, target: LogTarget, options: LogOptions, assessment: Assessment): void {
     const access = assessment.source.logs;
     const open = this.logs.get(id);
-    if (open) open.refocus();
-    else if (!access) this.emit({ type: 'log', id, view: recordedLog(assessment, target) });
-    else this.logs.set(id, new LiveLog(target, assessment, access, (view) => this.emit({ type: 'log', id, view })));
+    if (open) return open.log.refocus();
+    const emit = (view: LogView): void => this.emit({ type: 'log', id, view });
+    const log = access
+      ? new LiveLog(target, options, assessment, access, emit)
+      : new RecordedLog(target, options, assessment, emit);
+    this.logs.set(id, { log, target });
+    log.refocus();
+  }
+
+  get(id: string): LiveLog | RecordedLog {
+    const open = this.logs.get(id);
+    if (!open) throw new InputError('This log is no longer being read. Run Watchglass: Show Logs to start again.');
+    return open.log;
   }
 
   update(assessment: Assessment): void {
-    for (const log of this.logs.values()) log.update(assessment);
+    for (const { log } of this.logs.values()) if (log instanceof LiveLog) log.update(assessment);
+  }
+
+  /** A log is marked from the same findings as a panel, so it needs the same evidence. */
+  needs(assessment: Assessment): EvidenceRequest[] {
+    return [...this.logs.values()].flatMap(({ target }) => assessment.needs(target.object));
   }
 
   close(id: string): void {
-    this.logs.get(id)?.close();
+    const log = this.logs.get(id)?.log;
+    if (log instanceof LiveLog) log.close();
     this.logs.delete(id);
   }
 

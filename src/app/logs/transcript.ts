@@ -1,133 +1,148 @@
 import { fatalLine } from '../../core/analysis/fatal-line';
-import { resolveMention, type Resolution } from '../../core/logs/addresses';
+import { levelBits } from '../../core/analysis/line-levels';
+import { TAIL_LINES } from '../../core/evidence/logs';
 import { LogBuffer, MAX_LOG_CHARACTERS, MAX_LOG_LINES } from '../../core/logs/buffer';
-import { patternsIn } from '../../core/patterns/message-pattern';
-import { oneLine } from '../../core/util/format';
-import type { World } from '../../core/world/world';
-import { MARKER, type LogView } from '../../protocol/logs';
-import { MAX_SHOWN_LENGTH, shownLine, type Entry, type LineEntry, type Note, type NoteEntry } from './entries';
+import { LINE } from '../../core/model/log-style';
+import { append } from '../../core/util/collections';
+import type { LogOptions } from '../../protocol/logs';
+import type { Entry, LineEntry, Note, NoteEntry, Writer } from './entries';
+import { patternKey } from './evidence';
+import { Novelty } from './novelty';
+import { Selection } from './selection';
+import { MAX_SHOWN_LENGTH, plain } from './shown-line';
+import { Writers } from './writers';
 
-/** Lines on each side of the crash that outlast the buffer's limit. */
+/** Lines on each side of a crash that outlast the buffer's limit. */
 const PINNED_AROUND = 50;
-const STAMP_LENGTH = 21;
+/** A tag and a time. */
+const HEAD_LENGTH = 16;
+/** While every line counts, they are read before the buffer of those that wait could drop any. */
+const WAITING_SHARE = 0.4;
 
-export interface Framing {
-  top: readonly Note[];
-  bottom: readonly Note[];
-  /** Absent while what it shows may be out of date. */
-  world?: World;
-  focus?: Entry | Note;
-}
+/** Masks consecutive lines of one container, and keeps their number. */
+export type Redact = (lines: readonly string[]) => readonly string[];
 
 /** The lines and markers of one log document. */
 export class Transcript {
-  private readonly buffer = new LogBuffer<Entry>();
-  private pinned: Entry[] = [];
-  private failure?: Entry;
+  readonly writers = new Writers();
+  readonly novelty = new Novelty();
+  readonly buffer = new LogBuffer<Entry>();
+  selection?: Selection;
+  /** Not yet masked or looked at. Most lines of a flood are dropped before they are shown, so that work waits. */
+  private waiting = new LogBuffer<Entry>();
+  private readonly pins: { opening?: Entry[]; latest?: Entry[] } = {};
   private lastId = 0;
 
   constructor(
-    private readonly namespace: string | undefined,
-    private readonly redact: (text: string) => string,
-  ) {}
+    private readonly redact: Redact,
+    public options: LogOptions,
+  ) {
+    this.selection = Selection.isNeeded(options) ? new Selection(options) : undefined;
+  }
 
-  addLine(line: Pick<LineEntry, 'key' | 'prefix' | 'time' | 'raw' | 'order'>): void {
-    const { key, prefix, time, raw, order } = line;
-    const size = prefix.length + STAMP_LENGTH + Math.min(raw.length, MAX_SHOWN_LENGTH);
-    this.buffer.add({ type: 'line', id: ++this.lastId, key, prefix, time, raw, order, size });
+  /** Throws on a bad filter, and then nothing has changed. */
+  setOptions(options: LogOptions): void {
+    const selecting = ({ filter, isGrouped, isRaw, isUnmasked }: LogOptions): string =>
+      JSON.stringify([filter, isGrouped, !!filter.text && [isRaw, isUnmasked]]);
+    if (selecting(options) !== selecting(this.options)) {
+      // The lines that a filter has kept for longer than the buffer stay, as long as some filter wants them.
+      const kept = this.selection?.buffer.all() ?? [];
+      this.selection = Selection.isNeeded(options) ? new Selection(options) : undefined;
+      this.selection?.add([...new Set([...kept, ...this.buffer.all()])]);
+    }
+    this.options = options;
+  }
+
+  /** `text` is the line without what only its stream can tell to be secret. */
+  addLine(
+    writer: Writer,
+    { printed, text, time, order }: Pick<LineEntry, 'printed' | 'text' | 'time' | 'order'>,
+  ): void {
+    if (order > this.buffer.end) return;
+    const size = HEAD_LENGTH + (text.startsWith('{') ? text.length : Math.min(text.length, MAX_SHOWN_LENGTH));
+    const id = ++this.lastId;
+    this.waiting.add({
+      type: 'line',
+      id,
+      writer,
+      run: writer.runs,
+      time,
+      printed,
+      text,
+      level: 0,
+      pattern: 0,
+      order,
+      size,
+    });
+    if ((this.selection || this.buffer.keepsOldest) && this.waiting.fullness > WAITING_SHARE) this.read();
   }
 
   /** By default, after all that is there. */
-  addNote(note: Note, order = this.buffer.newest): NoteEntry {
+  addNote(note: Note, order = Math.max(this.buffer.newest, this.waiting.newest)): NoteEntry {
     const entry: NoteEntry = { type: 'note', id: ++this.lastId, note, order, size: note.text.length };
-    this.buffer.add(entry);
+    this.waiting.add(entry);
     return entry;
   }
 
   holds(entry: Entry): boolean {
-    return this.buffer.all().includes(entry);
+    return this.waiting.all().includes(entry) || this.buffer.all().includes(entry);
   }
 
-  /** The line that says what went wrong, among a member's lines with ids in this range. It is kept from now on. */
-  pinFatalLine(key: string, afterId = 0, beforeId = Infinity): Entry | undefined {
-    const lines = this.buffer
-      .all()
-      .filter((each): each is LineEntry => each.type === 'line' && each.key === key)
-      .filter(({ id }) => id > afterId && id < beforeId);
-    const texts = lines.map((line) => shownLine(line, this.redact).text);
-    const fatal = fatalLine(texts);
-    if (!fatal) return undefined;
-    const { index } = fatal;
-    // A wording that the rules know gets its mark from them.
-    this.failure = fatal.readsAsError && !patternsIn(texts[index] ?? '') ? lines[index] : undefined;
-    for (const entry of this.pinned) entry.isPinned = false;
-    this.pinned = lines.slice(Math.max(0, index - PINNED_AROUND), index + PINNED_AROUND);
-    for (const entry of this.pinned) entry.isPinned = true;
-    return lines[index];
+  /** Takes in the lines that have come, unless it is paused. */
+  read(): void {
+    if (this.options.isPaused) return;
+    const { waiting, buffer, selection } = this;
+    this.waiting = new LogBuffer();
+    // What is older than a dropped line goes too, or there would be a hole that nothing shows.
+    if (waiting.dropped > 0) buffer.dropUpTo(waiting.lastDropped, waiting.dropped);
+    if (selection) selection.missed += waiting.dropped;
+    const byWriter = new Map<Writer, LineEntry[]>();
+    for (const entry of waiting.all()) if (entry.type === 'line') append(byWriter, entry.writer, entry);
+    for (const lines of byWriter.values()) this.readLines(lines);
+    for (const entry of waiting.all()) buffer.add(entry);
+    selection?.add(waiting.all());
   }
 
-  view({ top, bottom, world, focus }: Framing): LogView {
-    const lines: string[] = [];
-    const ids: number[] = [];
-    const view: Pick<LogView, 'markers' | 'focus' | 'failure'> = { markers: [] };
-    const addresses = new Map<string, { resolution?: Resolution; places: number[] }>();
-    const write = (item: Entry | Note, text: string): void => {
-      if (item === focus) view.focus = lines.length;
-      if (item === this.failure) view.failure = lines.length;
-      ids.push('id' in item ? item.id : 0);
-      lines.push(text);
-    };
-    const writeNote = (item: NoteEntry | Note): void => {
-      const { text, tone, action } = 'note' in item ? item.note : item;
-      view.markers.push({ line: lines.length, tone, action });
-      write(item, MARKER + oneLine(text));
-    };
-
-    [...top, ...this.droppedNote()].forEach(writeNote);
-    for (const entry of this.buffer.all()) {
-      if (entry.type === 'note') {
-        writeNote(entry);
-        continue;
-      }
-      const { head, text, mentions } = shownLine(entry, this.redact);
-      for (const mention of world ? mentions : []) {
-        const key = `${mention.host} ${mention.port} ${mention.isSurelyHost}`;
-        const known = addresses.get(key) ?? {
-          resolution: world && resolveMention(world, mention, this.namespace),
-          places: [],
-        };
-        addresses.set(key, known);
-        if (!(entry.time < (known.resolution?.since ?? 0))) known.places.push(lines.length, head.length + mention.end);
-      }
-      write(entry, head + text);
-    }
-    bottom.forEach(writeNote);
-    if (focus) view.focus ??= lines.length - 1;
-    return { ...view, text: lines.join('\n'), lineIds: Uint32Array.from(ids), addresses: byText(addresses.values()) };
+  /**
+   * The line that says what went wrong in a run. It is kept with its neighbours until another is pinned for the same
+   * reason.
+   */
+  pinFatalLine(writer: Writer, run: number, reason: 'opening' | 'latest'): LineEntry | undefined {
+    const lines = [...this.buffer.all(), ...this.waiting.all()]
+      .filter((each): each is LineEntry => each.type === 'line' && each.writer === writer && each.run === run)
+      .slice(-TAIL_LINES);
+    const fatal = fatalLine(lines.map(({ text }) => plain(text)));
+    const line = fatal && lines[fatal.index];
+    if (!line) return undefined;
+    line.isFatal ||= fatal.readsAsError && reason === 'latest';
+    const pinned = (): Entry[] => Object.values(this.pins).flat();
+    for (const entry of pinned()) entry.isPinned = false;
+    this.pins[reason] = lines.slice(Math.max(0, fatal.index - PINNED_AROUND), fatal.index + PINNED_AROUND);
+    for (const entry of pinned()) entry.isPinned = true;
+    return line;
   }
 
-  private droppedNote(): Note[] {
-    const { dropped } = this.buffer;
+  droppedNote(): Note[] {
+    const { dropped } = this.selection?.buffer ?? this.buffer;
     if (dropped === 0) return [];
     const [count, lines] = [dropped, MAX_LOG_LINES].map((number) => number.toLocaleString('en'));
-    const kept = this.pinned.length > 0 ? ', and the lines around the failure' : '';
+    const kept = Object.keys(this.pins).length > 0 ? ', and the lines around the failure' : '';
     const limit = `${lines} lines or ${MAX_LOG_CHARACTERS / 1e6} MB`;
     return [{ text: `${count} earlier lines were dropped. This keeps the last ${limit}${kept}.`, tone: 'note' }];
   }
-}
 
-/** A client's port differs on each line, and thousands of notes would be slow to send. */
-function byText(addresses: Iterable<{ resolution?: Resolution; places: number[] }>): LogView['addresses'] {
-  const notes = new Map<string, { isProblem: boolean; places: number[][] }>();
-  for (const { resolution, places } of addresses) {
-    if (!resolution || places.length === 0) continue;
-    const note = notes.get(resolution.text) ?? { isProblem: resolution.isProblem, places: [] };
-    notes.set(resolution.text, note);
-    note.places.push(places);
+  private readLines(lines: readonly LineEntry[]): void {
+    // Colour codes go first, or they could hide a secret from the redactor.
+    const masked = this.redact(lines.map(({ text }) => plain(text)));
+    lines.forEach((entry, index) => {
+      const { writer } = entry;
+      const before = writer.last?.run === entry.run ? writer.last : undefined;
+      entry.text = masked[index] ?? '';
+      entry.level = levelBits(entry.text, before?.level ?? 0);
+      entry.head = entry.level & LINE.continues ? (before?.head ?? before) : undefined;
+      entry.pattern = patternKey(writer.container, entry.text);
+      writer.last = entry;
+      this.novelty.note(entry);
+    });
   }
-  return [...notes].map(([text, { isProblem, places }]) => ({
-    text: oneLine(text),
-    isProblem,
-    places: Uint32Array.from(places.flat()),
-  }));
 }

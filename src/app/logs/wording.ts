@@ -80,6 +80,15 @@ export function noMembersNote(assessment: Assessment, target: LogTarget): Note {
     : { text: 'It has no pods.', tone: 'note' };
 }
 
+export const PAUSED: Note = { text: 'Paused. New lines are still read, and show when you resume.', tone: 'warning' };
+
+export function endNote(end: number): Note {
+  return {
+    text: `This part ends at ${clockTime(end)}. Log History goes on from here, or back to now.`,
+    tone: 'warning',
+  };
+}
+
 /** The last line. It says "Following" only while every stream is open. */
 export function stateNote(contact: ConnectionState, streams: readonly { member: Member; state: FollowState }[]): Note {
   const having = (type: FollowState['type']): Member[] =>

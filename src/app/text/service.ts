@@ -1,6 +1,10 @@
+import { levelBits } from '../../core/analysis/line-levels';
 import { explainReading } from '../../core/engine/explain';
 import { TextReader } from '../../core/parse/reader';
+import type { LogOptions, LogView } from '../../protocol/logs';
 import type { Excerpt, TextCalls, TextEvent, TextView } from '../../protocol/text';
+import { FileLog, partsOf } from '../logs/file-log';
+import { plain } from '../logs/shown-line';
 import { textView } from '../views/text';
 import { refuseBinary } from './decoder';
 import { excerptOf } from './excerpt';
@@ -17,6 +21,7 @@ interface Scan {
 /** Explains documents and files for the editor. It contacts nothing. */
 export class TextService implements TextCalls {
   private readonly scans = new Map<number, Scan>();
+  private readonly logs = new Map<number, FileLog>();
   private readonly fileScans = new Map<number, AbortController>();
 
   constructor(private readonly emit: (event: TextEvent) => void) {}
@@ -28,7 +33,7 @@ export class TextService implements TextCalls {
   }
 
   push(id: number, chunk: string): void {
-    const scan = this.scan(id);
+    const scan = known(this.scans, id);
     // VS Code opens binary data as text if the user insists, or if it starts with no zero byte.
     if (!scan.isSampled) refuseBinary(scan.name, chunk);
     scan.isSampled = true;
@@ -36,7 +41,7 @@ export class TextService implements TextCalls {
   }
 
   finish(id: number): TextView {
-    const { reader } = this.scan(id);
+    const { reader } = known(this.scans, id);
     this.scans.delete(id);
     return textView(explainReading(reader.finish()));
   }
@@ -57,7 +62,25 @@ export class TextService implements TextCalls {
     }
   }
 
+  beginLog(id: number, name: string, options: LogOptions): void {
+    this.logs.set(id, new FileLog(name, options));
+  }
+
+  pushLog(id: number, lines: readonly string[]): void {
+    known(this.logs, id).push(lines);
+  }
+
+  finishLog(id: number): LogView {
+    return known(this.logs, id).finish();
+  }
+
+  levels(lines: readonly string[], before: number): Uint8Array {
+    let bits = before;
+    return Uint8Array.from(lines, (line) => (bits = levelBits(plain(partsOf(line).text), bits)));
+  }
+
   cancel(id: number): void {
+    this.logs.delete(id);
     this.scans.delete(id);
     this.fileScans.get(id)?.abort();
   }
@@ -65,10 +88,10 @@ export class TextService implements TextCalls {
   excerpt(file: string, line: number): Promise<Excerpt> {
     return excerptOf(textOfFile(file), line);
   }
+}
 
-  private scan(id: number): Scan {
-    const scan = this.scans.get(id);
-    if (!scan) throw new Error('The reading of this text was interrupted');
-    return scan;
-  }
+function known<T>(scans: ReadonlyMap<number, T>, id: number): T {
+  const scan = scans.get(id);
+  if (!scan) throw new Error('The reading of this text was interrupted');
+  return scan;
 }

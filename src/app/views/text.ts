@@ -1,8 +1,8 @@
 import type { Explanation } from '../../core/engine/explain';
-import { chainsOf, isProblem } from '../../core/model/finding';
+import { chainsOf, isProblem, type Finding } from '../../core/model/finding';
 import type { Mark } from '../../core/model/marks';
 import { reportMarkdown } from '../../core/report/markdown';
-import type { ExplanationView } from '../../protocol/panel';
+import type { ExplanationView, TextFindingView } from '../../protocol/panel';
 import type { TextView } from '../../protocol/text';
 import { findingView } from './finding';
 import { fixViews } from './fixes';
@@ -25,16 +25,7 @@ export function textView(explanation: Explanation): TextView {
     health: !root ? 'unknown' : root.severity === 'error' ? 'error' : 'warning',
     verdict: root?.summary ?? (chains.length > 0 ? 'This text proves no cause.' : 'This text shows no known cause.'),
     rootId: root?.id,
-    chains: shown.map((chain) =>
-      chain.map((finding) => ({
-        ...findingView(finding, (origin) => origin.type === 'text'),
-        // A chain's first fix is shown beside it, and may say the same.
-        ...(!finding.causedBy && finding.fixes[0]?.detail === finding.toSettle && { toSettle: undefined }),
-        brief: finding.brief,
-        fixes: fixViews(finding),
-        canProbe: finding.cause.startsWith('stream.'),
-      })),
-    ),
+    chains: shown.map(chainView),
     harmless: marks
       .filter(({ role }) => role === 'harmless')
       .slice(0, MAX_HARMLESS_LISTED)
@@ -52,7 +43,23 @@ export function textView(explanation: Explanation): TextView {
       ...(marks.length > MAX_MARKS ? [`Only ${MAX_MARKS} of ${marks.length} lines that matter are marked`] : []),
     ],
   };
-  return { explanation: view, marks: bounded(marks), folds: explanation.folds.slice(0, MAX_FOLDS) };
+  return {
+    explanation: view,
+    chains: view.chains,
+    marks: bounded(marks),
+    folds: explanation.folds.slice(0, MAX_FOLDS),
+  };
+}
+
+export function chainView(chain: readonly Finding[]): TextFindingView[] {
+  return chain.map((finding) => ({
+    ...findingView(finding, (origin) => origin.type === 'text'),
+    // A chain's first fix is shown beside it, and may say the same.
+    ...(!finding.causedBy && finding.fixes[0]?.detail === finding.toSettle && { toSettle: undefined }),
+    brief: finding.brief,
+    fixes: fixViews(finding),
+    canProbe: finding.cause.startsWith('stream.'),
+  }));
 }
 
 /** The weightiest come first, and have the first call on the repeats. */

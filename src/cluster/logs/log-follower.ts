@@ -20,6 +20,8 @@ const WATCH_LAG_MS = 120_000;
 const SILENCE_MS = { usual: 45_000, ifHeld: 3000 };
 /** A stream that lasts this long was not turned away. */
 const STEADY_MS = 1500;
+/** The kubelet rotates a log at 10 MiB, unless it is told otherwise. */
+const MAX_FILE_CHARACTERS = 100_000_000;
 
 export type FollowState =
   /** `idle`: the container is not running, and all that it wrote has been read. */
@@ -45,8 +47,8 @@ export interface FollowOptions {
   /** By the cluster's clock. */
   now(): number;
   onEvent(event: FollowEvent): void;
-  /** How many lines to show of each run that has begun already. */
-  backlogLines: number;
+  /** What to show of each run that has begun already. */
+  backlog: Pick<LogRequest['query'], 'sinceTime' | 'tailLines'>;
   /** `ended`: with the last run that ended, even if another is running. */
   startAt: 'first' | 'ended' | 'latest';
 }
@@ -262,14 +264,16 @@ export class LogFollower {
   /** The newest lines of a run that is over, the unfinished last one too. Undefined if the node no longer has it. */
   private async fetch(signal: AbortSignal, previous: boolean): Promise<LogLine[] | undefined> {
     const lines: LogLine[] = [];
+    const query = { ...this.position(), previous };
+    const limit = query.tailLines ? 2 * MAX_LOG_CHARACTERS : MAX_FILE_CHARACTERS;
     let size = 0;
     const onLines = (more: LogLine[]): void => {
       for (const line of more) size += line.text.length;
       for (const line of more) lines.push(line);
-      while (size > 2 * MAX_LOG_CHARACTERS) size -= lines.shift()?.text.length ?? size;
+      while (size > limit) size -= lines.shift()?.text.length ?? size;
     };
     try {
-      const rest = await this.options.request({ query: { ...this.position(), previous }, signal, onLines });
+      const rest = await this.options.request({ query, signal, onLines });
       return rest ? [...lines, rest] : lines;
     } catch (thrown) {
       const { status, code } = RequestError.from('', thrown);
@@ -287,7 +291,8 @@ export class LogFollower {
   }
 
   private position(): LogRequest['query'] {
-    return { sinceTime: this.cursor.sinceTime, tailLines: this.hasBacklog ? MAX_LOG_LINES : this.options.backlogLines };
+    const { sinceTime, tailLines } = this.options.backlog;
+    return { sinceTime: this.cursor.sinceTime ?? sinceTime, tailLines: this.hasBacklog ? MAX_LOG_LINES : tailLines };
   }
 
   private deliver(lines: LogLine[]): void {

@@ -18,7 +18,7 @@ export const NODE_COMPLAINT = 'ERR_NODE_COMPLAINT';
 export interface LogRequest {
   pod: ObjectRef;
   container: string;
-  query: { follow?: boolean; previous?: boolean; sinceTime?: string; tailLines: number };
+  query: { follow?: boolean; previous?: boolean; sinceTime?: string; tailLines?: number };
   signal: AbortSignal;
   /** It fails once nothing has come for this long. */
   silenceMs?: number;

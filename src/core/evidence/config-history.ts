@@ -1,6 +1,7 @@
 // The masked values of the ConfigMaps that pods use, kept while a cluster is watched so that an edit shows by key.
 import { diffArrays } from 'diff';
 import { refKey, type ObjectRef } from '../model/ref';
+import { checksumOf } from '../util/checksum';
 import { clipped } from '../util/format';
 
 export const MAX_CONFIG_MAPS = 200;
@@ -146,11 +147,4 @@ function lineWords(age: 'old' | 'new', numbers: readonly number[]): string {
   if (numbers.length === 0) return `(no ${age} line)`;
   const rest = numbers.length > MAX_NUMBERED ? ` and ${numbers.length - MAX_NUMBERED} more` : '';
   return `(${age} line${numbers.length > 1 ? 's' : ''} ${numbers.slice(0, MAX_NUMBERED).join(', ')}${rest})`;
-}
-
-/** FNV-1a. */
-function checksumOf(text: string): number {
-  let sum = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
-  return sum;
 }

@@ -112,6 +112,7 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
       (type) => !conditions[type]?.holds,
     ),
     containers,
+    ephemeralContainers: spec.ephemeralContainers && ephemeralContainersOf(raw),
     resources: { requests: scalarsOf(requests), limits: scalarsOf(limits), overhead: scalarsOf(spec.overhead) },
     references,
     serviceAccount: stringOf(spec.serviceAccountName),
@@ -131,6 +132,17 @@ export function summarizePod(raw: Wire<V1Pod>, identity: Identity): PodFacts {
     },
     conditions,
   };
+}
+
+function ephemeralContainersOf({ spec, status }: Wire<V1Pod>): ContainerFacts[] {
+  const statuses = itemsOf(fieldsOf(status).ephemeralContainerStatuses);
+  return itemsOf(fieldsOf(spec).ephemeralContainers).map((container, index) => {
+    const statusIndex = statuses.findIndex(({ name }) => name === container.name);
+    return summarizeContainer(container, fieldsOf(statuses[statusIndex]), fieldsOf(spec), {
+      specPath: ['spec', 'ephemeralContainers', index],
+      statusPath: ['status', 'ephemeralContainerStatuses', statusIndex],
+    });
+  });
 }
 
 function emptyDirsOf({ volumes }: Wire<V1PodSpec>): PodFacts['emptyDirs'] {
@@ -154,7 +166,7 @@ function summarizeContainer(
   const last = fieldsOf(status.lastState).terminated;
   return {
     name: stringOf(spec.name) ?? '',
-    role: paths.specPath[1] === 'containers' ? 'app' : initRole,
+    role: paths.specPath[1] === 'initContainers' ? initRole : 'app',
     ...paths,
     image: stringOf(spec.image),
     commandLine: [...stringsOf(spec.command), ...stringsOf(spec.args)],

@@ -1,3 +1,5 @@
+import { checksumOf } from '../util/checksum';
+
 /** A line as the kubelet sends it with `timestamps=true`. */
 export interface LogLine {
   /** NaN if the line has no stamp. */
@@ -69,7 +71,5 @@ export class LogCursor {
 
 /** Of numbers only: a piece of the line would keep all of it in memory. */
 function keyOf({ time, text }: LogLine): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return `${time} ${hash}`;
+  return `${time} ${checksumOf(text)}`;
 }

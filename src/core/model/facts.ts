@@ -171,6 +171,8 @@ export interface PodFacts extends ObjectFacts {
   /** The readiness gates whose condition is not True. A table gives no names. */
   unmetGates: readonly string[];
   containers: readonly ContainerFacts[];
+  /** Added for debugging. They have logs, and no rule judges them. */
+  ephemeralContainers?: readonly ContainerFacts[];
   /** Those of the pod as a whole, and what its RuntimeClass adds. */
   resources: { requests: Resources; limits: Resources; overhead: Resources };
   references: readonly Reference[];

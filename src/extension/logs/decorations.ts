@@ -1,25 +1,40 @@
 import * as vscode from 'vscode';
+import { LINE, LOG_COLOURS, type LogColour } from '../../core/model/log-style';
+import { capitalized } from '../../core/util/format';
 import type { LogMarker, LogView } from '../../protocol/logs';
-import { decorationTypeOf } from '../text/decorations';
 import { decorationSetting } from '../text/marked';
 
-/** Addresses are drawn only this near to what is in sight: a log may have one on every line. */
+/** What may be on every line is drawn only this near to what is in sight. */
 const NEARBY_LINES = 100;
+/** The ruler has no more pixels. */
+const RULER_STEPS = 500;
 
-const FAILURE_NOTE = { after: { contentText: 'The failing container’s error' } };
+const { ClosedClosed } = vscode.DecorationRangeBehavior;
+const LEVELS = ['warning', 'error'] as const;
 
-/** The look of marker lines, of the failure, and of what an address stands for. */
+/** The look of a log's lines: levels, colours, markers, and what an address stands for. */
 export class LogDecorations implements vscode.Disposable {
+  private readonly types: vscode.TextEditorDecorationType[] = [];
   private readonly markers: Record<LogMarker['tone'], vscode.TextEditorDecorationType> = {
-    note: markerType('descriptionForeground'),
-    warning: markerType('editorWarning.foreground'),
+    note: this.type(markerLook('descriptionForeground')),
+    warning: this.type(markerLook('editorWarning.foreground')),
   };
-  private readonly addresses = { calm: addressType('editorInlayHint.foreground'), bad: addressType('errorForeground') };
-  private readonly failure: vscode.TextEditorDecorationType;
-
-  constructor(extensionUri: vscode.Uri) {
-    this.failure = decorationTypeOf('cause-error', extensionUri);
-  }
+  private readonly addresses = {
+    calm: this.type({ after: hintLook('editorInlayHint.foreground') }),
+    bad: this.type({ after: hintLook('errorForeground') }),
+  };
+  private readonly colours = LOG_COLOURS.map((colour) => this.type({ color: themeColourOf(colour) }));
+  private readonly levels = LEVELS.map((level) => ({
+    bit: LINE[level],
+    tint: this.type({ isWholeLine: true, backgroundColor: new vscode.ThemeColor(`watchglass.${level}LineBackground`) }),
+    ruler: this.type({
+      overviewRulerColor: new vscode.ThemeColor(`watchglass.${level}Foreground`),
+      overviewRulerLane: vscode.OverviewRulerLane.Left,
+    }),
+  }));
+  private readonly novelty = this.type({
+    after: { ...hintLook('watchglass.errorForeground'), margin: '0 0 0 3ch', contentText: 'new in this revision' },
+  });
 
   draw(editor: vscode.TextEditor, view: LogView): void {
     for (const [tone, type] of Object.entries(this.markers)) {
@@ -29,17 +44,29 @@ export class LogDecorations implements vscode.Disposable {
         lines.map(({ line }) => editor.document.lineAt(line).range),
       );
     }
-    const failures = view.failure === undefined || decorationSetting() === 'off' ? [] : [view.failure];
-    editor.setDecorations(
-      this.failure,
-      failures.map((line) => ({ range: editor.document.lineAt(line).range, renderOptions: FAILURE_NOTE })),
-    );
-    this.drawAddresses(editor, view);
+    this.drawRuler(editor, view.levels);
+    this.drawNearby(editor, view);
   }
 
-  drawAddresses(editor: vscode.TextEditor, view: LogView): void {
-    const first = (editor.visibleRanges[0]?.start.line ?? 0) - NEARBY_LINES;
-    const last = (editor.visibleRanges.at(-1)?.end.line ?? 0) + NEARBY_LINES;
+  drawNearby(editor: vscode.TextEditor, view: LogView): void {
+    const { first, last } = nearby(editor);
+    this.drawTints(editor, view.levels);
+    const coloured = this.colours.map((): vscode.Range[] => []);
+    for (let index = 0; index < view.spans.length; index += 4) {
+      const line = view.spans[index] ?? 0;
+      if (line < first || line > last) continue;
+      const [start = 0, end = 0, colour = 0] = view.spans.subarray(index + 1, index + 4);
+      coloured[colour]?.push(new vscode.Range(line, start, line, end));
+    }
+    this.colours.forEach((type, index) => editor.setDecorations(type, coloured[index] ?? []));
+
+    const marked = new Set(view.marks.map(({ range }) => range.line - 1));
+    const news = linesNear(editor, view.levels, (bits) => !!(bits & LINE.isNew && bits & LINE.level));
+    editor.setDecorations(
+      this.novelty,
+      news.filter((line) => !marked.has(line)).map((line) => editor.document.lineAt(line).range),
+    );
+
     const drawn = { calm: [] as vscode.DecorationOptions[], bad: [] as vscode.DecorationOptions[] };
     for (const { text, isProblem, places } of view.addresses) {
       const renderOptions = { after: { contentText: `→ ${text}` } };
@@ -56,28 +83,73 @@ export class LogDecorations implements vscode.Disposable {
     editor.setDecorations(this.addresses.bad, drawn.bad);
   }
 
+  drawTints(editor: vscode.TextEditor, levels: Uint8Array): void {
+    for (const { bit, tint } of this.levels) {
+      const lines = linesNear(editor, levels, (bits) => (bits & bit) > 0);
+      editor.setDecorations(tint, lines.map(startOf));
+    }
+  }
+
+  drawRuler(editor: vscode.TextEditor, levels: Uint8Array): void {
+    const step = Math.ceil(editor.document.lineCount / RULER_STEPS);
+    const end = decorationSetting() === 'all' ? Math.min(levels.length, editor.document.lineCount) : 0;
+    for (const { bit, ruler } of this.levels) {
+      const ranges: vscode.Range[] = [];
+      for (let line = 0; line < end; line++) {
+        if (!((levels[line] ?? 0) & bit)) continue;
+        ranges.push(startOf(line));
+        line += step - 1;
+      }
+      editor.setDecorations(ruler, ranges);
+    }
+  }
+
   dispose(): void {
-    for (const type of [...Object.values(this.markers), ...Object.values(this.addresses), this.failure]) type.dispose();
+    for (const type of this.types) type.dispose();
+  }
+
+  private type(look: vscode.DecorationRenderOptions): vscode.TextEditorDecorationType {
+    const type = vscode.window.createTextEditorDecorationType({ ...look, rangeBehavior: ClosedClosed });
+    this.types.push(type);
+    return type;
   }
 }
 
-function markerType(color: string): vscode.TextEditorDecorationType {
-  return vscode.window.createTextEditorDecorationType({
+function nearby({ visibleRanges, document }: vscode.TextEditor): { first: number; last: number } {
+  return {
+    first: Math.max(0, (visibleRanges[0]?.start.line ?? 0) - NEARBY_LINES),
+    last: Math.min(document.lineCount - 1, (visibleRanges.at(-1)?.end.line ?? 0) + NEARBY_LINES),
+  };
+}
+
+function linesNear(editor: vscode.TextEditor, levels: Uint8Array, isWanted: (bits: number) => boolean): number[] {
+  if (decorationSetting() !== 'all') return [];
+  const { first, last } = nearby(editor);
+  return [...levels.subarray(first, last + 1)].flatMap((bits, index) => (isWanted(bits) ? first + index : []));
+}
+
+function startOf(line: number): vscode.Range {
+  return new vscode.Range(line, 0, line, 0);
+}
+
+function themeColourOf(colour: LogColour): vscode.ThemeColor {
+  if (colour.startsWith('pod')) return new vscode.ThemeColor(`watchglass.${colour}Foreground`);
+  return new vscode.ThemeColor(colour === 'grey' ? 'descriptionForeground' : `terminal.ansi${capitalized(colour)}`);
+}
+
+function markerLook(color: string): vscode.DecorationRenderOptions {
+  return {
     isWholeLine: true,
     color: new vscode.ThemeColor(color),
     backgroundColor: new vscode.ThemeColor('textBlockQuote.background'),
     fontStyle: 'italic',
-    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
-  });
+  };
 }
 
-function addressType(color: string): vscode.TextEditorDecorationType {
-  return vscode.window.createTextEditorDecorationType({
-    after: {
-      color: new vscode.ThemeColor(color),
-      backgroundColor: new vscode.ThemeColor('editorInlayHint.background'),
-      margin: '0 0.3em',
-    },
-    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
-  });
+function hintLook(color: string): vscode.ThemableDecorationAttachmentRenderOptions {
+  return {
+    color: new vscode.ThemeColor(color),
+    backgroundColor: new vscode.ThemeColor('editorInlayHint.background'),
+    margin: '0 0.3em',
+  };
 }

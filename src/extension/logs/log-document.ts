@@ -1,8 +1,5 @@
 import * as vscode from 'vscode';
-import { MARKER, type LogTarget, type LogView } from '../../protocol/logs';
-import type { CommandArgument } from '../engine/address';
-import type { Session } from '../engine/session';
-import type { LogDecorations } from './decorations';
+import { MARKER, type LogOptions, type LogView } from '../../protocol/logs';
 import { Scrolling } from './scrolling';
 
 /** After this, VS Code is taken to have missed a change. */
@@ -11,36 +8,59 @@ const PATIENCE_MS = 10_000;
 /** A line, by what it is: a later view may overtake the one that asked for the focus. */
 interface Focus {
   id: number;
-  fromEnd: number;
+  /** For a note, which has no id. Negative from the end. */
+  line: number;
 }
 
-/** One log tab: the text that the worker last sent, and the editors that show it. */
-export class LogDocument {
-  private latest = noteView('Connecting…');
+export interface LogHost {
+  /** VS Code is to ask for the text again. */
+  onChange(uri: vscode.Uri): void;
+  /** VS Code has the text of `shown`. */
+  draw(log: LogDocument, editors: readonly vscode.TextEditor[]): void;
+}
+
+/** One log tab: the text that a worker last sent, and the editors that show it. */
+export abstract class LogDocument {
+  protected latest = noteView('Connecting…');
   /** What VS Code is given when it asks. */
   offered = this.latest;
   /** What it shows now. */
   shown: LogView = { ...this.latest, markers: [] };
-  isStopped = false;
-  /** Of its object in the cluster that it was read from, which its session may have left since. */
-  address: CommandArgument;
   readonly scrolling = new Scrolling();
+  /** The document's version at which it had that text. */
+  private shownIn?: { document: vscode.TextDocument; version: number };
   private readonly focus: { latest?: Focus; offered?: Focus } = {};
+  private isAsked = false;
   private offeredAt = performance.now();
   private busy?: NodeJS.Timeout;
 
   constructor(
     readonly uri: vscode.Uri,
-    public session: Session,
-    readonly target: LogTarget,
-    private readonly decorations: LogDecorations,
-    private readonly onChange: () => void,
+    public options: LogOptions,
+    private readonly host: LogHost,
   ) {}
 
+  /** Undefined while it has other text than `shown`. */
+  get document(): vscode.TextDocument | undefined {
+    const { document, version } = this.shownIn ?? {};
+    return document && !document.isClosed && document.version === version ? document : undefined;
+  }
+
+  /** Throws if they cannot be applied, and then the earlier ones stay. */
+  abstract setOptions(options: LogOptions): Promise<void>;
+
   accept(view: LogView): void {
-    const { focus, lineIds } = view;
-    if (focus !== undefined) this.focus.latest = { id: lineIds[focus] ?? 0, fromEnd: lineIds.length - focus };
+    const { focus, lineIds, isAsked = false } = view;
+    if (focus !== undefined) {
+      const isAtTop = focus < lineIds.length - 1 && !lineIds.subarray(0, focus).some(Boolean);
+      this.focus.latest = { id: lineIds[focus] ?? 0, line: isAtTop ? focus : focus - lineIds.length };
+    }
+    this.isAsked ||= isAsked;
     this.latest = view;
+    this.offerIfFree();
+  }
+
+  offerIfFree(): void {
     if (!this.busy) this.offer();
   }
 
@@ -48,28 +68,18 @@ export class LogDocument {
     clearTimeout(this.busy);
   }
 
-  /** Says so in the last line. What the cluster said of addresses, and the quick fixes, no longer hold. */
-  stop(why: string): void {
-    if (this.isStopped) return;
-    this.isStopped = true;
-    const { text, lineIds, markers, failure } = this.latest;
-    const last = `${MARKER}Following stopped: ${why}. Run Watchglass: Show Logs to start again.`;
-    this.accept({
-      text: text.slice(0, text.lastIndexOf('\n') + 1) + last,
-      lineIds,
-      markers: markers.map(({ line, tone }) => ({ line, tone: line === lineIds.length - 1 ? 'warning' : tone })),
-      addresses: [],
-      failure,
-    });
-  }
-
   /** Places the cursor and the marks, once VS Code has the text. */
   settle(): void {
     const { offered, focus } = this;
-    if (this.shown !== offered) {
+    if (this.shown !== offered || !this.document) {
       const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === this.uri.toString());
-      if (document?.lineCount !== offered.lineIds.length || document.getText() !== offered.text) return;
+      if (document?.lineCount !== offered.lineIds.length || document.getText() !== offered.text) {
+        // In a tab that is opened again, an answer to an earlier request can land after a later one.
+        if (document && this.shown === offered) this.host.onChange(this.uri);
+        return;
+      }
       this.shown = offered;
+      this.shownIn = { document, version: document.version };
       // The window gets as long for its other work as this took it.
       this.offerAfter(Math.min(PATIENCE_MS, performance.now() - this.offeredAt));
     }
@@ -77,9 +87,9 @@ export class LogDocument {
     for (const editor of editors) {
       if (focus.offered) this.scrolling.focus(editor, lineOf(offered, focus.offered));
       else this.scrolling.restore(editor, offered);
-      this.decorations.draw(editor, offered);
     }
     if (editors.length > 0) focus.offered = undefined;
+    this.host.draw(this, editors);
   }
 
   /** One change at a time, so that a flood cannot queue up in the window. */
@@ -87,16 +97,16 @@ export class LogDocument {
     const { latest, shown, focus } = this;
     this.busy = undefined;
     if (latest === shown) return;
-    const isSameText = this.offered === shown && latest.text === shown.text;
+    if (!this.isAsked && !focus.latest && this.scrolling.wouldDisturb(this.editors(), shown, latest)) return;
+    this.isAsked = false;
     this.offered = latest;
     this.offeredAt = performance.now();
     focus.offered = focus.latest ?? focus.offered;
     focus.latest = undefined;
-    if (isSameText) return this.settle();
     for (const editor of this.editors()) this.scrolling.remember(editor, shown, latest);
     this.offerAfter(PATIENCE_MS);
-    this.onChange();
-    // A tab that is opened again may have this very text already, and then no change is reported.
+    // If it has this very text already, no change is reported.
+    this.host.onChange(this.uri);
     this.settle();
   }
 
@@ -110,10 +120,21 @@ export class LogDocument {
   }
 }
 
-function lineOf({ lineIds }: LogView, { id, fromEnd }: Focus): number {
-  return Math.max(0, id > 0 ? lineIds.indexOf(id) : lineIds.length - fromEnd);
+function lineOf({ lineIds }: LogView, { id, line }: Focus): number {
+  return Math.max(0, id > 0 ? lineIds.indexOf(id) : line < 0 ? lineIds.length + line : line);
 }
 
 function noteView(text: string): LogView {
-  return { text: MARKER + text, lineIds: Uint32Array.of(0), markers: [{ line: 0, tone: 'note' }], addresses: [] };
+  return {
+    text: MARKER + text,
+    lineIds: Uint32Array.of(0),
+    levels: Uint8Array.of(0),
+    patterns: Uint32Array.of(0),
+    spans: new Uint32Array(),
+    markers: [{ line: 0, tone: 'note' }],
+    addresses: [],
+    writers: [],
+    marks: [],
+    chains: [],
+  };
 }

@@ -8,63 +8,107 @@ import { pickOne } from '../ask';
 import { command } from '../engine/commands';
 import { userShell } from '../fixes/settings';
 import { inertLabel } from '../plain-text';
+import { isProblemMark, markAt, placedMarks } from '../text/marked';
+import { noteOf } from '../text/wording';
+import { LOG_SELECTOR, type LogDocuments } from './documents';
+import { FollowedLog } from './followed-log';
 import type { LogDocument } from './log-document';
+import { markedOf } from './log-marks';
+
+type Action = NonNullable<LogMarker['action']>;
 
 const ACTIONS = ['probe', 'diagnose'] as const;
+/** Past this column, a note may be out of sight. */
+const LONG_LINE = 80;
 
-export function registerQuickFixes(
-  selector: vscode.DocumentSelector,
-  logOf: (document: vscode.TextDocument) => LogDocument | undefined,
-): vscode.Disposable[] {
-  /** The cluster's own diagnosis knows more than any line, so its fixes are offered on each. */
-  async function provideCodeActions(
-    document: vscode.TextDocument,
-    { start, end }: vscode.Range,
-  ): Promise<vscode.CodeAction[]> {
-    const log = logOf(document);
+export function registerQuickFixes(documents: LogDocuments): vscode.Disposable[] {
+  async function provideCodeActions(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.CodeAction[]> {
+    const log = documents.of(document);
     if (!log) return [];
-    const markers = log.shown.markers.filter(({ line }) => line >= start.line && line <= end.line);
-    const fixes = log.isStopped ? [] : await log.session.call('fixesOf', log.target.object).catch(() => []);
-    const ofMarkers = (action: LogMarker['action'] & string): vscode.Command[] =>
-      markers.some((marker) => marker.action === action) ? [commandOf(action, log)] : [];
-    // A cut is the route's doing, so on its line the probe comes before the workload's fixes.
-    return [...ofMarkers('probe'), ...fixes.map((fix) => fixCommand(fix, log)), ...ofMarkers('diagnose')].map(
-      (command) => Object.assign(new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix), { command }),
+    const ofCluster = log instanceof FollowedLog && !log.isStopped ? await clusterCommands(log, range) : [];
+    return [...ofCluster, ...patternCommands(log, range.start.line)].map((command) =>
+      Object.assign(new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix), { command }),
     );
   }
 
-  /** One of each kind. None on the last line, which changes at every reconnect. */
   function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    const log = logOf(document);
-    return ACTIONS.flatMap((action) => {
-      const marker = log?.shown.markers.slice(0, -1).find((each) => each.action === action);
-      if (!log || !marker) return [];
-      const fix = { title: 'Fix…', command: 'watchglass.fix', arguments: [log.address] };
-      return [commandOf(action, log), ...(action === 'diagnose' ? [fix] : [])].map(
-        (each) => new vscode.CodeLens(new vscode.Range(marker.line, 0, marker.line, 0), each),
-      );
-    });
+    const log = documents.of(document);
+    return log instanceof FollowedLog ? [...raisedNotes(log), ...markerLenses(log)] : [];
   }
 
   const providedCodeActionKinds = [vscode.CodeActionKind.QuickFix];
+  const { languages } = vscode;
   return [
-    vscode.languages.registerCodeActionsProvider(selector, { provideCodeActions }, { providedCodeActionKinds }),
-    vscode.languages.registerCodeLensProvider(selector, { provideCodeLenses }),
+    languages.registerCodeActionsProvider(LOG_SELECTOR, { provideCodeActions }, { providedCodeActionKinds }),
+    languages.registerCodeLensProvider(LOG_SELECTOR, { provideCodeLenses, onDidChangeCodeLenses: documents.onDidDraw }),
     command('_quickFix', pickQuickFix),
   ];
 }
 
-function commandOf(action: NonNullable<LogMarker['action']>, { address }: LogDocument): vscode.Command {
-  return action === 'probe'
-    ? { title: 'Probe Watch Streams', command: 'watchglass.probeStreams', arguments: [address] }
-    : {
-        title: 'Diagnose Rollout',
-        command: 'watchglass.diagnoseRollout',
-        arguments: [address],
-      };
+/** The cluster's own diagnosis knows more than any line, so its fixes are offered on each. */
+async function clusterCommands(log: FollowedLog, { start, end }: vscode.Range): Promise<vscode.Command[]> {
+  const marked = markedOf(log);
+  const actions = [
+    ...log.shown.markers.filter(({ line }) => line >= start.line && line <= end.line).map(({ action }) => action),
+    marked && markAt(marked, start.line) && 'diagnose',
+  ];
+  const fixes = await log.session.call('fixesOf', log.target.object).catch(() => []);
+  const ifOffered = (action: Action): vscode.Command[] => (actions.includes(action) ? [commandOf(action, log)] : []);
+  // A cut is the route's doing, so on its line the probe comes before the workload's fixes.
+  return [
+    ...ifOffered('probe'),
+    ...ifOffered('group'),
+    ...fixes.map((fix) => fixCommand(fix, log)),
+    ...ifOffered('diagnose'),
+  ];
 }
 
-function fixCommand(fix: FixView, { address }: LogDocument): vscode.Command {
+function patternCommands({ uri, shown, options: { filter } }: LogDocument, line: number): vscode.Command[] {
+  const pattern = shown.patterns[line];
+  if (!pattern) return [];
+  const command = 'watchglass._filterLog';
+  const unlike = [...(filter.unlike ?? []), pattern];
+  return [
+    { title: 'Show Only Lines Like This', command, arguments: [uri, { ...filter, like: pattern }] },
+    { title: 'Hide Lines Like This', command, arguments: [uri, { ...filter, like: undefined, unlike }] },
+  ];
+}
+
+/** Above the first long line that proves each finding. A line that keeps coming gets none, since it would move. */
+function raisedNotes(log: FollowedLog): vscode.CodeLens[] {
+  const marked = markedOf(log);
+  const long = (marked ? placedMarks(marked) : []).filter(
+    ({ mark, range }) => isProblemMark(mark) && mark.count === 1 && range.end.character > LONG_LINE,
+  );
+  return long
+    .filter(({ mark }, index) => long.findIndex((each) => each.mark.findingId === mark.findingId) === index)
+    .map(
+      ({ mark, range }) =>
+        new vscode.CodeLens(range, { ...commandOf('diagnose', log), title: inertLabel(noteOf(log.shown, mark)) }),
+    );
+}
+
+/** One of each kind. None on the last line, which changes at every reconnect. */
+function markerLenses(log: FollowedLog): vscode.CodeLens[] {
+  return ACTIONS.flatMap((action) => {
+    const marker = log.shown.markers.slice(0, -1).find((each) => each.action === action);
+    if (!marker) return [];
+    const fix = { title: 'Fix…', command: 'watchglass.fix', arguments: [log.address] };
+    return [commandOf(action, log), ...(action === 'diagnose' ? [fix] : [])].map(
+      (each) => new vscode.CodeLens(new vscode.Range(marker.line, 0, marker.line, 0), each),
+    );
+  });
+}
+
+function commandOf(action: Action, { address, uri }: FollowedLog): vscode.Command {
+  return {
+    probe: { title: 'Probe Watch Streams', command: 'watchglass.probeStreams', arguments: [address] },
+    diagnose: { title: 'Diagnose Rollout', command: 'watchglass.diagnoseRollout', arguments: [address] },
+    group: { title: 'Group Repeats', command: 'watchglass.groupRepeats', arguments: [uri] },
+  }[action];
+}
+
+function fixCommand(fix: FixView, { address }: FollowedLog): vscode.Command {
   const title = oneLine(fix.title);
   const text = toCopy(fix, userShell());
   if (fix.canApply)

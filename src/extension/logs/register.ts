@@ -1,129 +1,76 @@
 import * as vscode from 'vscode';
-import { MARKER, type LogTarget } from '../../protocol/logs';
-import { addressOf, type CommandArgument } from '../engine/address';
+import type { CommandArgument } from '../engine/address';
 import { command } from '../engine/commands';
 import type { Session, SessionEvent } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
+import type { DiagnosisPanel } from '../panel/panel';
 import { pickRollout } from '../panel/rollout-picker';
+import type { Scanner } from '../text/scanner';
+import { registerControls } from './controls';
 import { LogDecorations } from './decorations';
-import { LogDocument } from './log-document';
+import { LogDocuments } from './documents';
+import { FileLevels } from './file-levels';
+import { FILE_VIEW_SCHEME, FileView } from './file-view';
+import { FollowedLog } from './followed-log';
+import { KeptLogs } from './kept-logs';
+import { LogOpener } from './opener';
 import { registerQuickFixes } from './quick-fixes';
 
-const SCHEME = 'watchglass-log';
-/** For a tab that VS Code restores after a reload. */
-const NOT_FOLLOWED = `${MARKER}Following stopped. Run Watchglass: Show Logs to start again.`;
-/** A tab that is dragged to another group is closed for a moment. */
-const TAB_MOVE_MS = 300;
+/** Show Logs, which follows a container, a pod or a rollout; and the same ways of reading for log files. */
+export function register(
+  sessions: Sessions,
+  { extensionUri, workspaceState }: vscode.ExtensionContext,
+  _panel: DiagnosisPanel,
+  scanner: Scanner,
+): vscode.Disposable[] {
+  const decorations = new LogDecorations();
+  const documents = new LogDocuments(decorations, extensionUri);
+  const fileLevels = new FileLevels(scanner, decorations);
+  const kept = new KeptLogs(workspaceState);
+  const opener = new LogOpener(sessions, documents, kept, scanner);
 
-/** Show Logs: read-only documents that follow a container, a pod or a rollout. */
-export function register(sessions: Sessions, { extensionUri }: vscode.ExtensionContext): vscode.Disposable[] {
-  const logs = new Map<string, LogDocument>();
-  const opening = new Set<LogDocument>();
-  const changed = new vscode.EventEmitter<vscode.Uri>();
-  const decorations = new LogDecorations(extensionUri);
-  const logOf = ({ uri }: { uri: vscode.Uri }): LogDocument | undefined =>
-    uri.scheme === SCHEME ? logs.get(uri.toString()) : undefined;
-
-  async function show(session: Session, target: LogTarget, viewColumn?: vscode.ViewColumn): Promise<void> {
-    const uri = uriOf(await session.call('sourceName'), target);
-    const id = uri.toString();
-    const log = logs.get(id) ?? new LogDocument(uri, session, target, decorations, () => changed.fire(uri));
-    if (log.session !== session) log.session.tell('closeLog', id);
-    log.session = session;
-    log.address = addressOf(session, target.object);
-    logs.set(id, log);
-    log.isStopped = false;
-    opening.add(log);
-    try {
-      // VS Code may still hold the text of a tab that was closed.
-      changed.fire(uri);
-      await vscode.window.showTextDocument(uri, { preview: false, viewColumn });
-      await session.call('openLog', id, target);
-    } catch (error) {
-      log.stop('the log could not be opened');
-      throw error;
-    } finally {
-      opening.delete(log);
-      closeUnseen();
-    }
-  }
-
-  /** VS Code closes a document minutes after its last tab. */
-  function closeUnseen(): void {
-    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    const seen = new Set(tabs.map(({ input }) => input instanceof vscode.TabInputText && input.uri.toString()));
-    for (const [id, log] of logs) {
-      if (seen.has(id) || opening.has(log)) continue;
-      logs.delete(id);
-      log.dispose();
-      if (!log.isStopped) log.session.tell('closeLog', id);
-    }
-  }
-
-  const followedBy = (session: Session): LogDocument[] =>
-    [...logs.values()].filter((log) => log.session === session && !log.isStopped);
+  const followedBy = (session: Session): FollowedLog[] =>
+    documents.all
+      .filter((log) => log instanceof FollowedLog)
+      .filter((log) => log.session === session && !log.isStopped);
 
   function onEvent(event: SessionEvent, session: Session): void {
-    const named = event.type === 'log' || event.type === 'log-stopped' ? logs.get(event.id) : undefined;
-    const log = named?.session === session ? named : undefined;
-    if (event.type === 'log') log?.accept(event.view);
-    if (event.type === 'log-stopped') log?.stop('the connection was replaced');
-    if (event.type === 'crashed') for (const each of followedBy(session)) each.stop('the cluster reader failed');
-    if (event.type === 'closed') for (const each of followedBy(session)) each.stop('the context was closed');
+    for (const log of followedBy(session)) {
+      const id = log.uri.toString();
+      if (event.type === 'log' && event.id === id) log.accept(event.view);
+      if (event.type === 'log-stopped' && event.id === id) log.stop('the connection was replaced');
+      if (event.type === 'crashed') log.stop('the cluster reader failed');
+      if (event.type === 'closed') log.stop('the context was closed');
+    }
+  }
+
+  function provideDefinition(document: vscode.TextDocument, { line }: vscode.Position): vscode.Location | undefined {
+    const view = documents.of(document);
+    const id = view?.shown.lineIds[line];
+    return view instanceof FileView && id ? new vscode.Location(view.file, new vscode.Position(id - 1, 0)) : undefined;
   }
 
   sessions.usedWhile((session) => followedBy(session).length > 0);
+  opener.resumeVisible();
 
   return [
-    changed,
+    documents,
+    fileLevels,
     decorations,
     sessions.onEvent(onEvent),
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      onDidChange: changed.event,
-      provideTextDocumentContent: (uri) => logOf({ uri })?.offered.text ?? NOT_FOLLOWED,
-    }),
-    ...registerQuickFixes({ scheme: SCHEME }, logOf),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => logOf(document)?.settle()),
-    vscode.window.onDidChangeVisibleTextEditors((editors) => {
-      for (const { document } of editors) logOf(document)?.settle();
-    }),
-    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => {
-      const log = logOf(textEditor.document);
-      log?.scrolling.onScroll(textEditor);
-      if (log) decorations.drawAddresses(textEditor, log.shown);
-    }),
-    vscode.window.onDidChangeTextEditorSelection((event) =>
-      logOf(event.textEditor.document)?.scrolling.onSelect(event),
-    ),
-    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-      if (closed.length > 0 && logs.size > 0) setTimeout(closeUnseen, TAB_MOVE_MS);
-    }),
-    vscode.window.tabGroups.onDidChangeTabGroups(({ closed }) => {
-      if (closed.length > 0 && logs.size > 0) setTimeout(closeUnseen, TAB_MOVE_MS);
-    }),
+    vscode.window.onDidChangeVisibleTextEditors(() => opener.resumeVisible()),
+    vscode.languages.registerDefinitionProvider({ scheme: FILE_VIEW_SCHEME }, { provideDefinition }),
+    ...registerQuickFixes(documents),
+    ...registerControls(documents, opener, kept, fileLevels),
     command(
       'showLogs',
       async (argument: CommandArgument, options?: { container?: unknown; viewColumn?: vscode.ViewColumn }) => {
-        const target = await pickRollout(sessions, argument, 'Show Logs');
+        const picked = await pickRollout(sessions, argument, 'Show Logs');
         const row = typeof argument === 'object' && argument && 'row' in argument ? argument.row : undefined;
-        const container = row?.type === 'container' ? row.label : options?.container;
-        if (target)
-          await show(
-            target.session,
-            {
-              object: target.object,
-              container: typeof container === 'string' ? container : undefined,
-            },
-            options?.viewColumn,
-          );
+        const named = row?.type === 'container' ? row.label : options?.container;
+        const container = typeof named === 'string' ? named : undefined;
+        if (picked) await opener.follow(picked.session, { object: picked.object, container }, options?.viewColumn);
       },
     ),
   ];
-}
-
-/** The ending gives it the language `log`. */
-function uriOf(source: string, { object, container }: LogTarget): vscode.Uri {
-  const folders = [source.replaceAll('/', '_'), object.namespace, object.kind.toLowerCase()];
-  const name = container ? `${object.name}.${container}` : object.name;
-  return vscode.Uri.from({ scheme: SCHEME, path: `/${folders.join('/')}/${name}.log` });
 }

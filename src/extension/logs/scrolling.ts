@@ -4,14 +4,18 @@ import type { LogView } from '../../protocol/logs';
 /** Our own scroll to the end may land this long after the user has scrolled away. */
 const REVEAL_LANDS_MS = 1000;
 
-interface Place {
-  followsEnd: boolean;
+interface Sight {
   top: number;
+  bottom: number;
+}
+
+interface Place extends Sight {
+  followsEnd: boolean;
   /** The new last line, if the latest change dropped lines. */
   shrunkTo?: number;
   revealedAt: number;
   /** Before a change of the text. */
-  before?: { view: LogView; top: number; selection: vscode.Selection };
+  before?: Sight & { view: LogView; selection: vscode.Selection };
 }
 
 /** Keeps an editor at the end of a growing log while the user is there, and otherwise at the lines being read. */
@@ -29,9 +33,18 @@ export class Scrolling {
     editor.revealRange(editor.selection, place.followsEnd ? Default : InCenter);
   }
 
+  /** Whether someone has scrolled up to lines that `next` would drop or move up. A hidden tab keeps its place too. */
+  wouldDisturb(editors: readonly vscode.TextEditor[], view: LogView, next: LogView): boolean {
+    const places = editors.length > 0 ? editors.map((editor) => this.placeOf(editor)) : [...this.places.values()];
+    return places.some((place) => {
+      if (place.followsEnd || place.bottom >= view.lineIds.length - 1) return false;
+      return (shiftOf(middleOf(place), view, next) ?? -1) < 0;
+    });
+  }
+
   remember(editor: vscode.TextEditor, view: LogView, next: LogView): void {
     const place = this.placeOf(editor);
-    place.before ??= { view, top: topOf(editor), selection: editor.selection };
+    place.before ??= { view, ...sightOf(editor), selection: editor.selection };
     place.shrunkTo = next.lineIds.length < view.lineIds.length ? next.lineIds.length - 1 : undefined;
   }
 
@@ -39,27 +52,28 @@ export class Scrolling {
     const place = this.placeOf(editor);
     const { before } = place;
     place.before = undefined;
-    if (place.followsEnd) return this.focus(editor, editor.document.lineCount - 1);
+    const last = editor.document.lineCount - 1;
+    if (place.followsEnd) {
+      place.revealedAt = performance.now();
+      editor.selection = new vscode.Selection(last, 0, last, 0);
+      // The last scroll has not arrived if some other input box has the focus.
+      const isBehind = !before || before.bottom < before.view.lineIds.length - 2;
+      return isBehind ? editor.revealRange(editor.selection) : void scrollTo(editor, last, 'bottom');
+    }
     if (!before) return;
-    const shift = (line: number): number => {
-      const id = before.view.lineIds[line] ?? 0;
-      // The notes at the bottom have no id, and move with the end.
-      if (id === 0)
-        return line < before.view.lineIds.findIndex(Boolean) ? 0 : view.lineIds.length - before.view.lineIds.length;
-      return Math.max(0, view.lineIds.indexOf(id)) - line;
-    };
-    const moved = ({ line, character }: vscode.Position): vscode.Position =>
-      new vscode.Position(Math.max(0, line + shift(line)), character);
+    const moved = (line: number): number =>
+      Math.max(0, line + (shiftOf(line, before.view, view) ?? nearestOf(line, before.view, view) - line));
     const { anchor, active } = before.selection;
-    if (shift(active.line) !== 0) editor.selection = new vscode.Selection(moved(anchor), moved(active));
-    if (shift(before.top) === 0) return;
-    const top = moved(new vscode.Position(before.top, 0));
-    editor.revealRange(new vscode.Range(top, top), vscode.TextEditorRevealType.AtTop);
+    const cursor = moved(active.line);
+    if (cursor !== active.line)
+      editor.selection = new vscode.Selection(moved(anchor.line), anchor.character, cursor, active.character);
+    const held = before.top <= active.line && active.line <= before.bottom ? active.line : middleOf(before);
+    if (moved(held) !== held) void scrollTo(editor, Math.max(0, middleOf(before) + moved(held) - held), 'center');
   }
 
   onScroll(editor: vscode.TextEditor): void {
     const place = this.placeOf(editor);
-    const [top, bottom] = [topOf(editor), editor.visibleRanges.at(-1)?.end.line ?? 0];
+    const { top, bottom } = sightOf(editor);
     const last = editor.document.lineCount - 1;
     const cursor = editor.selection.active.line;
     // A cursor on a line in sight, such as the crash, holds the view there.
@@ -68,7 +82,7 @@ export class Scrolling {
     if (bottom >= last && top > place.top && !isHeld && !isOurs) place.followsEnd = true;
     // The view also moves up when lines are dropped, but then the end stays in sight.
     if (top < place.top && bottom < (place.shrunkTo ?? Infinity)) place.followsEnd = false;
-    place.top = top;
+    Object.assign(place, { top, bottom });
   }
 
   onSelect({ textEditor: editor, kind }: vscode.TextEditorSelectionChangeEvent): void {
@@ -80,17 +94,48 @@ export class Scrolling {
   }
 
   private placeOf(editor: vscode.TextEditor): Place {
-    const place = this.places.get(editor.viewColumn) ?? {
-      followsEnd: false,
-      top: topOf(editor),
-
-      revealedAt: 0,
-    };
+    const place = this.places.get(editor.viewColumn) ?? { followsEnd: false, ...sightOf(editor), revealedAt: 0 };
     this.places.set(editor.viewColumn, place);
     return place;
   }
 }
 
-function topOf(editor: vscode.TextEditor): number {
-  return editor.visibleRanges[0]?.start.line ?? 0;
+/** `revealRange` also scrolls back to the left. The command does not, but it goes to whichever editor is active. */
+async function scrollTo(editor: vscode.TextEditor, line: number, at: 'center' | 'bottom'): Promise<void> {
+  if (editor !== vscode.window.activeTextEditor) {
+    const { Default, InCenter } = vscode.TextEditorRevealType;
+    return editor.revealRange(new vscode.Range(line, 0, line, 0), at === 'center' ? InCenter : Default);
+  }
+  let overtaken: { by: vscode.TextEditor; line: number } | undefined;
+  const listener = vscode.window.onDidChangeActiveTextEditor((by) => {
+    overtaken = by && { by, line: middleOf(sightOf(by)) };
+  });
+  await vscode.commands.executeCommand('revealLine', { lineNumber: line, at });
+  listener.dispose();
+  const back = overtaken && new vscode.Range(overtaken.line, 0, overtaken.line, 0);
+  if (back) overtaken?.by.revealRange(back, vscode.TextEditorRevealType.InCenter);
+}
+
+/** How far a line moves. Undefined if it is gone. */
+function shiftOf(line: number, { lineIds: before }: LogView, { lineIds: after }: LogView): number | undefined {
+  const id = before[line] ?? 0;
+  // Notes have no id: those at the top stay, and those at the bottom move with the end.
+  if (id === 0) return before.subarray(0, line).some(Boolean) ? after.length - before.length : 0;
+  const now = after.indexOf(id);
+  return now < 0 ? undefined : now - before.indexOf(id);
+}
+
+/** For a line that is gone: the first that came after it, or else the last. */
+function nearestOf(line: number, { lineIds: before }: LogView, { lineIds: after }: LogView): number {
+  const kept = new Set(after);
+  const id = before.subarray(line).find((each) => each > 0 && kept.has(each));
+  return id ? after.indexOf(id) : after.length - 1;
+}
+
+function sightOf({ visibleRanges }: vscode.TextEditor): Sight {
+  return { top: visibleRanges[0]?.start.line ?? 0, bottom: visibleRanges.at(-1)?.end.line ?? 0 };
+}
+
+function middleOf({ top, bottom }: Sight): number {
+  return Math.floor((top + bottom) / 2);
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { placedMarks, type Marked, type PlacedMark } from './marked';
+import { placedMarks, type MarkedLines, type PlacedMark } from './marked';
 import { noteOf } from './wording';
 
 interface Look {
@@ -32,7 +32,7 @@ export class Decorations implements vscode.Disposable {
     this.types = (Object.keys(LOOKS) as LookName[]).map((name) => [name, decorationTypeOf(name, extensionUri)]);
   }
 
-  draw(uri: vscode.Uri, marked: Marked | undefined): void {
+  draw(uri: vscode.Uri, marked: MarkedLines | undefined): void {
     const editors = vscode.window.visibleTextEditors.filter(
       ({ document }) => document.uri.toString() === uri.toString(),
     );
@@ -58,12 +58,12 @@ function lookOf({ mark: { role, severity }, isRepeat }: PlacedMark): LookName {
   return severity === 'info' ? 'lead' : `${role}-${severity}`;
 }
 
-function optionsOf({ document, view }: Marked, { mark, range, isRepeat }: PlacedMark): vscode.DecorationOptions {
+function optionsOf({ document, view }: MarkedLines, { mark, range, isRepeat }: PlacedMark): vscode.DecorationOptions {
   const renderOptions = isRepeat ? undefined : { after: { contentText: noteOf(view, mark) } };
   return { range: document.lineAt(range.start.line).range, renderOptions };
 }
 
-export function decorationTypeOf(name: LookName, extensionUri: vscode.Uri): vscode.TextEditorDecorationType {
+function decorationTypeOf(name: LookName, extensionUri: vscode.Uri): vscode.TextEditorDecorationType {
   const { colour, isRoot, ruler }: Look = LOOKS[name];
   const color = new vscode.ThemeColor(`watchglass.${colour}Foreground`);
   return vscode.window.createTextEditorDecorationType({

@@ -61,6 +61,8 @@ export class Explainer {
     // As a preview, its tab would go at the next click, and the panel with it. An output channel has no tab.
     if (document.uri.scheme !== 'output')
       await vscode.window.showTextDocument(document, { viewColumn: showing?.viewColumn, preview: false });
+    // An explanation can be shared, and cannot know the secrets that the cluster's objects showed.
+    await vscode.commands.executeCommand('watchglass._maskLog', document.uri);
     const text = this.texts.ask(document, part);
     this.panel.showText(text);
     if (!part) scrollToVerdict(text);

@@ -4,11 +4,11 @@ import type { TextFindingView } from '../../protocol/panel';
 import { roleOfFirst } from '../../protocol/role';
 import { causeLink, OPEN_CAUSE } from '../cause-link';
 import { inertMarkdown } from '../plain-text';
-import { findingOf, markAt, type Marked } from './marked';
+import { findingOf, markAt, type MarkedLines } from './marked';
 import { grouped } from './wording';
 
 /** The only command that it may run opens the reference; and all that comes from the text is escaped. */
-export function hoverAt(marked: Marked, { line }: vscode.Position): vscode.Hover | undefined {
+export function hoverAt(marked: MarkedLines, { line }: vscode.Position): vscode.Hover | undefined {
   const { mark, isRepeat } = markAt(marked, line) ?? {};
   if (!mark) return undefined;
   const found = findingOf(marked.view, mark.findingId);

@@ -1,21 +1,27 @@
 import * as vscode from 'vscode';
 import type { Mark } from '../../core/model/marks';
 import type { TextRange } from '../../core/model/origin';
+import type { MarksView } from '../../protocol/marks';
 import type { TextFindingView } from '../../protocol/panel';
 import type { TextView } from '../../protocol/text';
 import type { ExplainedText } from '../panel/explained-text';
 
-/** A document with marks: the text itself, or an excerpt of it. */
-export interface Marked {
+/** A document with marks. */
+export interface MarkedLines {
   document: vscode.TextDocument;
+  view: MarksView;
+  /** Where a range of the text is in the document now, unless it is outside or its line has been edited. */
+  place(range: TextRange): vscode.Range | undefined;
+}
+
+/** An explained text, or an excerpt of it. */
+export interface Marked extends MarkedLines {
   view: TextView;
   text: ExplainedText;
   /** The user asked for it. */
   isAsked: boolean;
   /** Where the explained part starts, from 0. */
   topLine: number;
-  /** Where a range of the text is in the document now, unless it is outside or its line has been edited. */
-  place(range: TextRange): vscode.Range | undefined;
 }
 
 export interface PlacedMark {
@@ -35,7 +41,7 @@ export function isProblemMark({ role, severity }: Mark): boolean {
 }
 
 /** The marks that the setting lets through. While it is off, only a text that was asked for gets this far. */
-export function placedMarks(marked: Marked): PlacedMark[] {
+export function placedMarks(marked: MarkedLines): PlacedMark[] {
   const { marks } = marked.view;
   return (decorationSetting() === 'problems' ? marks.filter(isProblemMark) : marks).flatMap((mark) =>
     [mark.range, ...mark.repeats]
@@ -44,17 +50,17 @@ export function placedMarks(marked: Marked): PlacedMark[] {
   );
 }
 
-export function markAt(marked: Marked, line: number): PlacedMark | undefined {
+export function markAt(marked: MarkedLines, line: number): PlacedMark | undefined {
   const around = placedMarks(marked).filter(({ range }) => range.start.line <= line && line <= range.end.line);
   return around.find(({ range }) => range.start.line === line) ?? around[0];
 }
 
 /** A finding, and the chain that it is a link of. */
 export function findingOf(
-  { explanation }: TextView,
+  { chains }: MarksView,
   id: string | undefined,
 ): { finding: TextFindingView; chain: TextFindingView[] } | undefined {
-  for (const chain of explanation.chains) {
+  for (const chain of chains) {
     const finding = chain.find((each) => each.id === id);
     if (finding) return { finding, chain };
   }

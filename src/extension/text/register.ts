@@ -10,7 +10,7 @@ import { Jumps } from './jumps';
 import { verdictRange } from './marked';
 import { problemsOf } from './problems';
 import { Providers } from './providers';
-import { Scanner } from './scanner';
+import type { Scanner } from './scanner';
 import { Texts } from './texts';
 
 const COPIED_MS = 3000;
@@ -20,8 +20,8 @@ export function register(
   sessions: Sessions,
   context: vscode.ExtensionContext,
   panel: DiagnosisPanel,
+  scanner: Scanner,
 ): vscode.Disposable[] {
-  const scanner = new Scanner(context.asAbsolutePath('dist/worker.js'), sessions.log);
   const jumps = new Jumps();
   const excerpts = new Excerpts(jumps);
   const texts = new Texts(scanner, excerpts, jumps);
@@ -42,7 +42,6 @@ export function register(
   return [
     drawing,
     texts,
-    scanner,
     excerpts,
     decorations,
     providers,

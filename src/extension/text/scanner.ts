@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { LogOptions, LogView } from '../../protocol/logs';
 import type { Excerpt, TextCalls, TextEvent, TextView } from '../../protocol/text';
 import type { ThreadSetup } from '../../protocol/thread';
 import { WorkerClient } from '../engine/worker-client';
@@ -63,6 +64,21 @@ export class Scanner implements vscode.Disposable {
 
   excerpt(file: string, line: number): Promise<Excerpt> {
     return this.client().call('excerpt', file, line);
+  }
+
+  levels(lines: readonly string[], before: number): Promise<Uint8Array> {
+    return this.client().call('levels', lines, before);
+  }
+
+  async logView(name: string, options: LogOptions, batches: Iterable<readonly string[]>): Promise<LogView> {
+    const scan = this.nextScan++;
+    try {
+      await this.client().call('beginLog', scan, name, options);
+      for (const lines of batches) await this.client().call('pushLog', scan, lines);
+      return await this.client().call('finishLog', scan);
+    } finally {
+      this.cancel(scan);
+    }
   }
 
   dispose(): void {

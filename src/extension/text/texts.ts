@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { KeptText } from '../panel/explained-text';
-import { EXCERPT_SCHEME, type Excerpts } from './excerpts';
+import type { Excerpts } from './excerpts';
 import type { Jumps } from './jumps';
 import { decorationSetting, type Marked } from './marked';
 import { OpenText } from './open-text';
@@ -110,13 +110,17 @@ export class Texts implements vscode.Disposable {
   }
 }
 
-function isMarkedUnasked({ uri, languageId }: vscode.TextDocument): boolean {
-  if (uri.scheme === 'output' || uri.scheme === EXCERPT_SCHEME || decorationSetting() === 'off') return false;
+/** Our own documents have their marks from their source. */
+export function isMarkedUnasked({ uri, languageId }: vscode.TextDocument): boolean {
+  if (uri.scheme === 'output' || uri.scheme.startsWith('watchglass') || decorationSetting() === 'off') return false;
   return languageId === 'log' || LOG_NAME.test(uri.path);
 }
 
+export function tabUris(): Set<string> {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  return new Set(tabs.flatMap(({ input }) => (input instanceof vscode.TabInputText ? input.uri.toString() : [])));
+}
+
 function hasTab(uri: vscode.Uri): boolean {
-  return vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
+  return tabUris().has(uri.toString());
 }

@@ -1,7 +1,7 @@
 import type { Mark } from '../../core/model/marks';
 import type { TextFindingView } from '../../protocol/panel';
 import { roleOfFirst } from '../../protocol/role';
-import type { TextView } from '../../protocol/text';
+import type { MarksView } from '../../protocol/marks';
 import { findingOf } from './marked';
 
 export function grouped(count: number): string {
@@ -16,7 +16,7 @@ export function headLabel(finding: TextFindingView): string {
 }
 
 /** For the line's end and the Problems view. It names the role, which is then not told by colour alone. */
-export function noteOf(view: TextView, { role, note, count, findingId }: Mark): string {
+export function noteOf(view: MarksView, { role, note, count, findingId }: Mark): string {
   const finding = findingOf(view, findingId)?.finding;
   const label = role === 'symptom' ? 'Symptom: ' : role === 'cause' && finding ? `${headLabel(finding)}: ` : '';
   return `${label}${note}${count > 1 ? ` ×${grouped(count)}` : ''}`;

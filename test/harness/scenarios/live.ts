@@ -9,13 +9,14 @@ import { refusedCommands } from '../dry-run';
 import { openPanel } from '../fixing';
 import { run } from '../lab/system/run';
 import { waitFor } from '../lab/wait';
+import { awaitLogMarks } from '../log-marks';
 import { awaitFindings, type Scenario } from './support/scenario';
 import type { Stage } from './support/stage';
 import { awaitTranscripts, explainAll } from './support/transcript';
 
 export const rootsOf = (findings: any[]) => findings.filter(({ causedBy }) => !causedBy);
 
-/** Checks the report live, from its recording by the CLI, and from kubectl's output. Gives the findings. */
+/** Checks the report live, from its recording by the CLI, and from kubectl's output, and its marks in live logs. Gives the findings. */
 export async function expectDiagnosis(stage: Stage, scenario: Omit<Scenario, 'setUp'>, { expect }: TestContext) {
   const save = join(stage.lab.stateDir, `${stage.namespace}.json`);
   const live = await awaitFindings(stage, scenario, { save });
@@ -31,6 +32,8 @@ export async function expectDiagnosis(stage: Stage, scenario: Omit<Scenario, 'se
   ).toEqual([]);
   const written = JSON.stringify(reports) + (await readFile(save, 'utf8'));
   for (const secret of scenario.secrets ?? []) expect(written).not.toContain(secret);
+  const { report } = await diagnose({ recording: save });
+  await awaitLogMarks({ type: 'cluster', namespaces: [stage.namespace] }, report.findings);
   return live.findings;
 }
 

@@ -52,8 +52,8 @@ export function awaitFindings(
     const report: any = reportJson(result.report, result.world.observations.probes);
     const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
     const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
-    // A busy kubelet can miss the deadline for its figures.
-    const late = report.gaps.filter((gap: string) => gap.includes('no answer within'));
+    // A busy kubelet can miss the deadline for its figures, and has none of a container that has just started.
+    const late = report.gaps.filter((gap: string) => /no answer within|has no figures/.test(gap));
     if (isDeepStrictEqual(outline(own), scenario.findings) && hasSaidAll && late.length === 0)
       return JSON.parse(JSON.stringify(report));
     throw new Error(`the report was:\n${[...outline(own), wordsOf(own[0]), ...late].join('\n')}`);

@@ -4,19 +4,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { chosenOf, membersOf } from '../../../../src/app/logs/choice';
 import { LiveLog } from '../../../../src/app/logs/live-log';
-import { recordedLog } from '../../../../src/app/logs/recorded-log';
-import { Transcript } from '../../../../src/app/logs/transcript';
-import type { LogAccess, Source } from '../../../../src/app/source';
-import { Assessment } from '../../../../src/app/views/assessment';
+import type { LogAccess } from '../../../../src/app/source';
 import { RequestError } from '../../../../src/cluster/http/errors';
 import { LogSplitter } from '../../../../src/cluster/logs/log-request';
 import { LogBuffer } from '../../../../src/core/logs/buffer';
 import { LogCursor, parseLogLine } from '../../../../src/core/logs/cursor';
 import { replyOfRun } from '../../../../src/core/logs/runs';
-import { Redactor } from '../../../../src/core/redact/redactor';
 import { World } from '../../../../src/core/world/world';
-import type { LogView } from '../../../../src/protocol/logs';
+import { DEFAULT_LOG_OPTIONS, type LogView } from '../../../../src/protocol/logs';
 import { readView } from '../../../harness/log-view';
+import { api, assess, recordedLog, transcriptOf } from '../../../harness/transcripts';
 import {
   crashLooping,
   exited,
@@ -33,22 +30,6 @@ import {
 } from '../../../harness/rules/world';
 
 const seeded = { seed: 4, numRuns: 300 };
-const api = { object: { kind: 'Deployment', namespace: NS, name: 'api' } };
-
-function assess(...args: Parameters<typeof observe>) {
-  const source = {
-    namespaces: [] as readonly string[],
-    contact: () => ({ state: 'recorded', at: NOW }),
-    observations: () => observe(...args),
-  };
-  return new Assessment(source as Source);
-}
-
-function transcriptOf(texts: string[], { time = NOW, world = undefined as World | undefined } = {}) {
-  const transcript = new Transcript(NS, (text) => new Redactor().text(text));
-  for (const raw of texts) transcript.addLine({ key: 'a', prefix: '', time, raw, order: 0 });
-  return { transcript, view: () => readView(transcript.view({ top: [], bottom: [], world })) };
-}
 
 describe('resuming', () => {
   // Equal stamps, equal texts, and stderr a little behind stdout.
@@ -153,10 +134,9 @@ describe('the text', () => {
   });
 
   test('keeps the crash through a flood', () => {
-    const { transcript, view } = transcriptOf(['starting', 'panic: no config']);
-    transcript.pinFatalLine('a');
-    for (let order = 1; order < 30_000; order++)
-      transcript.addLine({ key: 'b', prefix: '', time: NOW, raw: 'ok', order });
+    const { transcript, writer, add, view } = transcriptOf(['starting', 'panic: no config']);
+    transcript.pinFatalLine(writer, 0, 'opening');
+    add(Array(30_000).fill('ok'));
     expect(view().said().slice(0, 3)).toEqual(['starting', 'panic: no config', 'ok']);
     expect(view().lines.length).toBeLessThanOrEqual(10_001);
   });
@@ -211,13 +191,14 @@ test.each([
     request: () => Promise.reject(new RequestError('', 'refused', status)),
     pod: async () => undefined,
     redact: (text) => text,
+    redactLines: (lines) => [...lines],
     mayHold: () => false,
     now: () => NOW,
   };
   let markers: string[] = [];
   const target = { object: { kind: 'Pod', namespace: NS, name: 'new' } };
   const before = assess([pod('new', { state: { waiting: { reason: 'ContainerCreating' } } })]);
-  const log = new LiveLog(target, before, logs, (view) => void ({ markers } = readView(view)));
+  const log = new LiveLog(target, DEFAULT_LOG_OPTIONS, before, logs, (view) => void ({ markers } = readView(view)));
   onTestFinished(() => log.close());
   await expect.poll(() => markers[1], { timeout: 10_000 }).toMatch(/^── No lines from new/);
   log.update(assess([pod('new', running())]));
@@ -253,22 +234,23 @@ describe('choosing', () => {
       },
       pod: async () => undefined,
       redact: (text) => text,
+      redactLines: (lines) => [...lines],
       mayHold: () => false,
       now: () => NOW,
     };
     const view = await new Promise<LogView>((resolve) => {
-      const log = new LiveLog(api, assess(objects), logs, resolve);
+      const log = new LiveLog(api, DEFAULT_LOG_OPTIONS, assess(objects), logs, resolve);
       onTestFinished(() => log.close());
     });
     const { lines } = readView(view);
-    expect(lines[view.focus!]).toMatch(/new-bad.* panic: boom$/);
+    expect(lines[view.focus!]).toMatch(/^bad .* panic: boom$/);
     expect(lines[1]).toMatch(/^── Left out.* old-\S+ and 7 more/);
     expect(lines[2]).toContain('lines were dropped');
   });
 
   test('a recording opens at the crash, and says what it lacks', () => {
     const view = recordedLog(assess(objects, { answers: [logOf('new-bad', 'up', 'panic: boom', 'bye')] }), api);
-    expect(readView(view).lines[view.focus!]).toBe('[pod/new-bad/main] panic: boom');
+    expect(readView(view).lines[view.focus!]).toBe('panic: boom');
     expect(readView(view).markers.at(-2)).toMatch(/holds no log of new-ok\/main, .* and 18 more/);
   });
 });
