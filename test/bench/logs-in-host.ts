@@ -41,5 +41,17 @@ export async function run(): Promise<void> {
     if (tries > 100) throw new Error('The editor did not stay at the end.');
     await sleep(100);
   }
+  await vscode.commands.executeCommand('editorScroll', { to: 'up', by: 'line', value: 300 });
+  await sleep(2000);
+  const topLine = () => document.lineAt(editor.visibleRanges[0]!.start).text;
+  const read = topLine();
+  // Longer than the buffer lasts.
+  await sleep(10_000);
+  if (topLine() !== read) throw new Error('The lines that were being read did not stay.');
+  const held = document.version;
+  await vscode.commands.executeCommand('cursorBottom');
+  await vscode.commands.executeCommand('editorScroll', { to: 'down', by: 'page', value: 20 });
+  await sleep(4000);
+  if (document.version < held + 2) throw new Error('The log did not go on at its end.');
   if (heldMs >= HELD_UNDER_MS || wholeShare >= SHARE_OF_A_CORE) throw new Error('A target was missed.');
 }

@@ -87,9 +87,11 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
 
   test('the crash has the panel’s cause in the gutter, a hover and the Problems view, and its fixes', async () => {
     const text = textEditorOf(editor);
-    await expect.poll(async () => (await text.gutter()).join(), soon).toContain('cause-error');
+    await expect.poll(async () => (await text.gutter()).join(), soon).toContain('symptom-error');
     await expect.poll(text.problemCount, soon).toBe(1);
-    await expect.poll(async () => (await text.hover(/panic:.dial/)).innerText(), soon).toMatch(/Root cause[^]*etcd/);
+    await expect
+      .poll(async () => (await text.hover(/panic:.dial/)).innerText(), soon)
+      .toMatch(/^Symptom[^]*Chain:.*etcd/);
     await editor.page.keyboard.press('Control+.');
     await editor.page.locator('.quick-input-widget').getByText('Diagnose Rollout').waitFor();
     await editor.page.keyboard.press('Escape');
@@ -148,7 +150,7 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     await expect.poll(async () => Math.min(...(await ticks())), soon).toBeGreaterThan(opened);
 
     await editor.page.locator('.editor-instance').hover();
-    const left = async () => (await lines().first().boundingBox())!.x;
+    const left = async () => (await editor.page.locator('.editor-instance .view-lines').boundingBox())!.x;
     const start = await left();
     await editor.page.mouse.wheel(400, 0);
     await expect.poll(left, soon).toBeLessThan(start);
@@ -233,7 +235,9 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     await editor.page.locator('.tab', { hasText: 'api.log' }).click();
     await expect.poll(shown, soon).toContain('── Following stopped');
     // What is open now may have a workload of the same name.
-    await expect.poll(() => fixLens.count(), soon).toBe(0);
+    // VS Code does not renew the lenses of an editor that has just lost the focus, as to the sidebar.
+    const focus = () => editor.execute('workbench.action.focusActiveEditorGroup');
+    await expect.poll(() => focus().then(() => fixLens.count()), soon).toBe(0);
     await editor.page.locator('.tab', { hasText: 'ticker.log' }).click();
     await expect.poll(shown, soon).toContain('── Following stopped');
     await editor.runCommand('Watchglass: Show Logs');

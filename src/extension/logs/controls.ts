@@ -39,7 +39,7 @@ export function registerControls(
       const options = await optionsOf(log);
       if (!options) return;
       await log.setOptions(options);
-      await kept.keep(uri, options);
+      kept.keep(uri, options);
     } else if (LOG_SELECTOR.some(({ scheme }) => scheme === uri.scheme)) {
       throw new Error('This log is no longer being read. Run Watchglass: Show Logs to start again.');
     } else {

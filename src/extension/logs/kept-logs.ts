@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { LogOptions, LogTarget } from '../../protocol/logs';
 import type { KeptSource } from '../panel/kept-source';
 
@@ -9,25 +9,31 @@ export interface KeptLog {
   options: LogOptions;
   /** Absent for the view of a file. */
   followed?: { source: KeptSource; target: LogTarget };
+  /** Absent once it is closed. */
+  tab?: { viewColumn: vscode.ViewColumn; isActive: boolean };
 }
 
 /** What a log's tab needs to go on, once the window has been reloaded or the tab reopened. It holds no line. */
 export class KeptLogs {
-  constructor(private readonly state: vscode.Memento) {}
+  readonly all: Map<string, KeptLog>;
 
-  get(uri: vscode.Uri): KeptLog | undefined {
-    return this.all().get(uri.toString());
+  constructor(private readonly state: vscode.Memento) {
+    this.all = new Map(state.get<[string, KeptLog][]>(KEY));
   }
 
   /** Secrets are masked again when it resumes. */
-  async keep(uri: vscode.Uri, options: LogOptions, followed = this.get(uri)?.followed): Promise<void> {
-    const all = this.all();
-    all.delete(uri.toString());
-    all.set(uri.toString(), { options: { ...options, isUnmasked: false, isPaused: false }, followed });
-    await this.state.update(KEY, [...all].slice(-MAX_KEPT));
+  keep(uri: vscode.Uri, options: LogOptions, followed = this.all.get(uri.toString())?.followed): void {
+    this.all.delete(uri.toString());
+    this.all.set(uri.toString(), { options: { ...options, isUnmasked: false, isPaused: false }, followed });
+    this.noteTabs();
   }
 
-  private all(): Map<string, KeptLog> {
-    return new Map(this.state.get<[string, KeptLog][]>(KEY));
+  noteTabs(): void {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    const kept = [...this.all].slice(-MAX_KEPT).map(([id, log]): [string, KeptLog] => {
+      const tab = tabs.find(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === id);
+      return [id, { ...log, tab: tab && { viewColumn: tab.group.viewColumn, isActive: tab.isActive } }];
+    });
+    if (JSON.stringify(kept) !== JSON.stringify(this.state.get(KEY, []))) void this.state.update(KEY, kept);
   }
 }

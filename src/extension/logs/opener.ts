@@ -8,11 +8,11 @@ import type { Scanner } from '../text/scanner';
 import type { LogDocuments } from './documents';
 import { FileView, fileViewUri } from './file-view';
 import { FollowedLog, followedUri } from './followed-log';
-import type { KeptLogs } from './kept-logs';
+import type { KeptLog, KeptLogs } from './kept-logs';
 
 /** Opens the tabs of logs, and takes up those that VS Code brings back. */
 export class LogOpener {
-  private readonly resumed = new Set<string>();
+  private readonly resuming = new Set<string>();
 
   constructor(
     private readonly sessions: Sessions,
@@ -27,7 +27,7 @@ export class LogOpener {
     const open = this.documents.of({ uri });
     const log =
       open instanceof FollowedLog ? open : new FollowedLog(uri, DEFAULT_LOG_OPTIONS, this.documents, session, target);
-    void this.kept.keep(uri, log.options, { source: keptSourceOf(session, source), target });
+    this.kept.keep(uri, log.options, { source: keptSourceOf(session, source), target });
     await this.documents.open(log, async () => {
       await vscode.window.showTextDocument(uri, { preview: false, viewColumn });
       await log.follow(session);
@@ -44,32 +44,44 @@ export class LogOpener {
     await this.documents.open(view, async () => {
       await view.setOptions(options);
       await vscode.window.showTextDocument(uri, { preview: false });
-      await this.kept.keep(uri, options);
+      this.kept.keep(uri, options);
     });
   }
 
-  resumeVisible(): void {
-    for (const { document } of vscode.window.visibleTextEditors) {
-      const id = document.uri.toString();
-      if (this.documents.of(document) || this.resumed.has(id)) continue;
-      this.resumed.add(id);
-      this.resume(document.uri)
-        .catch((error: unknown) => this.sessions.log.warn(`A log could not be resumed: ${messageOf(error)}`))
-        .finally(() => this.resumed.delete(id));
+  /** VS Code forgets a virtual document's tab at a reload. */
+  restoreTabs(): void {
+    for (const [id, { tab }] of this.kept.all) {
+      const uri = vscode.Uri.parse(id);
+      const placing = { viewColumn: tab?.viewColumn, background: !tab?.isActive, preserveFocus: true, preview: false };
+      if (tab) this.resume(uri, () => vscode.commands.executeCommand('vscode.open', uri, placing));
     }
   }
 
-  private async resume(uri: vscode.Uri): Promise<void> {
+  /** As after Reopen Closed Editor, or a click in the Problems view. */
+  resumeVisible(): void {
+    for (const { document } of vscode.window.visibleTextEditors) this.resume(document.uri);
+  }
+
+  private resume(uri: vscode.Uri, show?: () => Thenable<unknown>): void {
+    const id = uri.toString();
+    const kept = this.kept.all.get(id);
+    if (!kept || this.documents.of({ uri }) || this.resuming.has(id)) return;
+    this.resuming.add(id);
+    this.reopen(uri, kept, show)
+      .catch((error: unknown) => this.sessions.log.warn(`A log could not be resumed: ${messageOf(error)}`))
+      .finally(() => this.resuming.delete(id));
+  }
+
+  private async reopen(uri: vscode.Uri, { options, followed }: KeptLog, show?: () => Thenable<unknown>): Promise<void> {
     const { documents } = this;
-    const { options, followed } = this.kept.get(uri) ?? {};
-    if (!options) return;
-    if (!followed) {
-      const view = new FileView(uri, options, documents, this.scanner);
-      return documents.open(view, () => view.setOptions(options));
-    }
-    const session = await sessionOf(this.sessions, followed.source);
+    const session = followed && (await sessionOf(this.sessions, followed.source));
     if (documents.of({ uri })) return;
-    const log = new FollowedLog(uri, options, documents, session, followed.target);
-    await documents.open(log, () => log.follow(session));
+    const log = session
+      ? new FollowedLog(uri, options, documents, session, followed.target)
+      : new FileView(uri, options, documents, this.scanner);
+    await documents.open(log, async () => {
+      await (log instanceof FollowedLog ? log.follow(log.session) : log.setOptions(options));
+      await show?.();
+    });
   }
 }

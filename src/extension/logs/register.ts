@@ -51,7 +51,7 @@ export function register(
   }
 
   sessions.usedWhile((session) => followedBy(session).length > 0);
-  opener.resumeVisible();
+  opener.restoreTabs();
 
   return [
     documents,
@@ -59,6 +59,7 @@ export function register(
     decorations,
     sessions.onEvent(onEvent),
     vscode.window.onDidChangeVisibleTextEditors(() => opener.resumeVisible()),
+    vscode.window.tabGroups.onDidChangeTabs(() => kept.noteTabs()),
     vscode.languages.registerDefinitionProvider({ scheme: FILE_VIEW_SCHEME }, { provideDefinition }),
     ...registerQuickFixes(documents),
     ...registerControls(documents, opener, kept, fileLevels),

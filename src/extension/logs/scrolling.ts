@@ -55,10 +55,12 @@ export class Scrolling {
     const last = editor.document.lineCount - 1;
     if (place.followsEnd) {
       place.revealedAt = performance.now();
-      editor.selection = new vscode.Selection(last, 0, last, 0);
+      // At the start of a marker, the cursor would highlight all the others.
+      const { start, end } = editor.document.lineAt(last).range;
+      editor.selection = new vscode.Selection(end, end);
       // The last scroll has not arrived if some other input box has the focus.
       const isBehind = !before || before.bottom < before.view.lineIds.length - 2;
-      return isBehind ? editor.revealRange(editor.selection) : void scrollTo(editor, last, 'bottom');
+      return isBehind ? editor.revealRange(new vscode.Range(start, start)) : void scrollTo(editor, last, 'bottom');
     }
     if (!before) return;
     const moved = (line: number): number =>
