@@ -132,20 +132,20 @@ test('a file’s errors are tinted and stepped through, and its lines filtered a
   await text.open('mixed.log');
   await text.click(/worker=0/);
   await editor.page.keyboard.press('F7');
-  await expect.poll(text.cursor, soon).toMatch(/^Ln 39,/);
+  await expect.poll(text.cursor, soon).toMatch(/^Ln 37,/);
   const tinted = text.group.locator('.view-overlays .cdr[class*="TextEditorDecorationType"]');
   await expect.poll(() => tinted.count(), soon).toBeGreaterThan(0);
   expect(await text.problemCount()).toBe(0);
   await editor.screenshot('log-file');
   await editor.runCommand('Watchglass: Group Repeats');
-  await text.line(/76×.*served/).waitFor();
+  await text.line(/72×.*served/).waitFor();
   await editor.runCommand('Watchglass: Filter Log…');
   await editor.pick('Errors and warnings');
   await text.line(/Filtered,.2.of/).waitFor();
   await text.click(/msg=slow/);
   await editor.page.keyboard.press('F12');
   await editor.page.locator('.tab.active', { hasText: 'mixed.log' }).waitFor();
-  await expect.poll(text.cursor, soon).toMatch(/^Ln 78,/);
+  await expect.poll(text.cursor, soon).toMatch(/^Ln 74,/);
 });
 
 test('a rotated log in UTF-16 is marked, and edits move and remove its marks and its diagnosis', async () => {

@@ -28,6 +28,8 @@ export interface NoteEntry extends Buffered {
   type: 'note';
   id: number;
   note: Note;
+  /** Whose run ended here. */
+  exitOf?: Writer;
 }
 
 export interface LineEntry extends Buffered {

@@ -57,9 +57,11 @@ export class LogEvidence {
   }
 
   /** The last of a run's lines that say the same has the mark, and the others are its repeats. */
-  marksOn(page: Page, writers: readonly Writer[]): MarksView {
+  marksOn(page: Page): MarksView {
     const runs = new Map<string, { claim: Claim; writer: Writer; entries: Entry[] }>();
+    const exited: Writer[] = [];
     for (const entry of page.lineOf.keys()) {
+      if ('exitOf' in entry && entry.exitOf?.exit === entry) exited.push(entry.exitOf);
       if (!('writer' in entry)) continue;
       const quote = this.quotes.get(entry.pattern)?.find((each) => each.isOf(entry));
       const claim = quote?.claim ?? (entry.isFatal ? FATAL : undefined);
@@ -72,10 +74,10 @@ export class LogEvidence {
     }
     const claims = [...runs.values()];
     // A kill leaves no line, so the marker of the exit stands for it.
-    for (const writer of writers) {
+    for (const writer of exited) {
       const cause = this.members.find((each) => each.hasCrashed && isOf(writer, each))?.cause;
       const isMarked = claims.some(({ claim, writer: { pod } }) => claim.findingId && pod === writer.pod);
-      if (cause && writer.exit && page.lineOf.has(writer.exit) && !isMarked)
+      if (cause && writer.exit && !isMarked)
         claims.push({ claim: proofOf(cause), writer, entries: [writer.exit] });
     }
     const rangeOf = (entry: Entry): TextRange => {

@@ -37,7 +37,7 @@ export function logView(transcript: Transcript, { top, bottom, world, namespace,
   const first = buffer.all().find(({ isPinned }) => !isPinned);
   return {
     ...page.finish(),
-    ...(evidence?.marksOn(page, writers) ?? { marks: [], chains: [] }),
+    ...(evidence?.marksOn(page) ?? { marks: [], chains: [] }),
     writers: writers.map((each) => ({
       pod: each.pod,
       container: each.container,

@@ -111,6 +111,7 @@ export class MemberLog {
       if (!isExpected) transcript.pinFatalLine(writer, writer.runs, 'latest');
       writer.runs++;
       writer.exit = entry;
+      entry.exitOf = writer;
       this.exit = { entry, words, cause: '', sequel };
       this.wordExit();
     } else if (event.type === 'restarted' && this.exit) {

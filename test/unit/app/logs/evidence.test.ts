@@ -50,8 +50,8 @@ test('a JSON line is marked in its readable form', async () => {
   expect(await marksOf({ bad: [line] }, [line])).toEqual(['cause container.crash: FATAL no ledger']);
 });
 
-test('a kill is marked at its exit, and the last line is not blamed', async () => {
-  expect(await marksOf({ bad: ['loading'] }, ['loading'], exited(137, { reason: 'OOMKilled' }))).toEqual([
+test.each([[['loading']], [[]]])('a kill is marked at its exit, and no line of %j is blamed', async (lines) => {
+  expect(await marksOf({ bad: lines }, lines, exited(137, { reason: 'OOMKilled' }))).toEqual([
     expect.stringMatching(/^cause container.oom-killed: ── bad\/main exited with code 137/),
   ]);
 });
