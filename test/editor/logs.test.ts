@@ -197,9 +197,9 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     await button('Group Repeats');
     await expect
       .poll(shown, soon)
-      .toMatch(new RegExp(`older ones.\\nNEW +\\d+× .* ERROR ${NEW_ERROR}.*\\n {4}.*cache`));
+      .toMatch(new RegExp(`older ones.\\nNEW +\\d+x .* ERROR ${NEW_ERROR}.*\\n {4}.*cache`));
     await inBothThemes('logs-groups');
-    await text.click(/NEW.+×/);
+    await text.click(/NEW.+\dx/);
     await editor.page.keyboard.press('Control+.');
     await editor.pick('Show Only Lines Like This');
     await expect

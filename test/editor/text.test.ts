@@ -138,7 +138,7 @@ test('a file’s errors are tinted and stepped through, and its lines filtered a
   expect(await text.problemCount()).toBe(0);
   await editor.screenshot('log-file');
   await editor.runCommand('Watchglass: Group Repeats');
-  await text.line(/72×.*served/).waitFor();
+  await text.line(/72x.*served/).waitFor();
   await editor.runCommand('Watchglass: Filter Log…');
   await editor.pick('Errors and warnings');
   await text.line(/Filtered,.2.of/).waitFor();

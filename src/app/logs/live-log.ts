@@ -11,7 +11,7 @@ import { Transcript } from './transcript';
 import { cutNote, emptyNotes, endNote, leftOutNotes, noMembersNote, PAUSED, stateNote, titleOf } from './wording';
 
 /** VS Code takes a document whole, so a long one is sent less often. It renews lenses only in a pause of 250 ms. */
-const BATCH = { firstMs: 100, leastMs: 400, charactersPerMs: 2000 };
+const BATCH = { firstMs: 100, leastMs: 400, charactersPerMs: 1000 };
 /** The other containers get this long to load, so that the view does not jump once it is at the crash. */
 const SETTLE_MS = 2000;
 /** Cuts that follow each other within this share a marker. */

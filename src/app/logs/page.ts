@@ -60,10 +60,10 @@ export class Page {
   finish(): PageView {
     return {
       text: this.lines.join('\n'),
-      lineIds: Uint32Array.from(this.ids),
-      levels: Uint8Array.from(this.levels),
-      patterns: Uint32Array.from(this.patterns),
-      spans: Uint32Array.from(this.spans),
+      lineIds: new Uint32Array(this.ids),
+      levels: new Uint8Array(this.levels),
+      patterns: new Uint32Array(this.patterns),
+      spans: new Uint32Array(this.spans),
       markers: this.markers,
       addresses: byText(this.addresses.values()),
     };
@@ -87,9 +87,9 @@ export class Page {
   private writeGroup({ first, last, count }: Group, countWidth: number): void {
     const { newPatterns } = this.layout;
     const flag = newPatterns.size === 0 ? '' : newPatterns.has(first.pattern) ? 'NEW ' : '    ';
-    const counted = `${flag}${count.toLocaleString('en').padStart(countWidth)}×  `;
+    const counted = `${flag}${count.toLocaleString('en').padStart(countWidth)}x  `;
     const [from, to] = [first, last].map(({ time, text }) => this.clockOf(time || (timeOfLine(text) ?? NaN), !time));
-    const times = from && to ? `${from} – ${to}  ` : '';
+    const times = from && to ? `${from} to ${to}  ` : '';
     this.colour(0, flag.trim().length, 'magenta');
     this.colour(counted.length, counted.length + times.length, 'grey');
     this.writeText(first, counted + times);
@@ -162,6 +162,6 @@ function byText(addresses: Iterable<{ resolution?: Resolution; places: number[] 
   return [...notes].map(([text, { isProblem, places }]) => ({
     text: oneLine(text),
     isProblem,
-    places: Uint32Array.from(places.flat()),
+    places: new Uint32Array(places.flat()),
   }));
 }

@@ -45,8 +45,9 @@ export class Selection {
       this.failure = messageOf(error);
       return;
     }
-    this.counts.read += lines.length;
-    this.counts.passed += passed.size;
+    // A stack trace counts with its error.
+    this.counts.read += lines.filter(({ head }) => !head).length;
+    this.counts.passed += lines.filter((line) => passed.has(line) && !(line.head && passed.has(line.head))).length;
     for (const entry of entries) {
       if (entry.type === 'line' && !passed.has(entry)) continue;
       if (!this.options.isGrouped) this.buffer.add(entry);

@@ -8,6 +8,8 @@ const MAX_PER_LINE = 4;
 const ADDRESS =
   /(?<![\w.-])(?:(?<ip>\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:]{3,39}\])|(?<name>[a-z][a-z\d-]{0,62}(?:\.[a-z\d-]{1,63}){0,7}))(?::(?<port>\d{1,5}))?(?![\w-]|\.\w)/g;
 const BEFORE_HOST = /(?::\/\/|@|\blookup |\b(?:ENOTFOUND|EAI_AGAIN) |\bhost(?: name)?[ =:]{1,2}["']?|\baddress ["'])$/;
+/** Every word fits `ADDRESS`, and few lines have one that counts. */
+const MAY_MENTION = new RegExp(String.raw`:\d|\d\.\d|\[[\da-f:]|\.svc|${BEFORE_HOST.source.slice(0, -1)}`);
 const CLUSTER_NAME = /\.svc(?:\.cluster\.local)?$/;
 
 export interface Mention {
@@ -22,6 +24,7 @@ export interface Mention {
 
 /** What may be an address. A plain word is none, even if a Service has that name. */
 export function mentionsIn(text: string): Mention[] {
+  if (!MAY_MENTION.test(text)) return [];
   const mentions: Mention[] = [];
   for (const { groups = {}, index, 0: whole } of text.matchAll(ADDRESS)) {
     const { ip, name = '', port } = groups;

@@ -205,12 +205,12 @@ describe('Group Repeats', () => {
     expect(log.view().state).toBe('── 1 error is new in this revision: see Group Repeats.');
     log.set({ isGrouped: true });
     expect(log.view().lines).toEqual([
-      '── 4 patterns in 9 lines.',
+      '── 4 patterns in 8 lines.',
       '── NEW is in the newest revision, and in none of the 4 lines read from older ones.',
-      'NEW 2×  ERROR no column 7',
-      '    2×  ERROR cache miss for 1',
-      'NEW 1×  INFO warming',
-      '    3×  INFO served order 0',
+      'NEW 2x  ERROR no column 7',
+      '    2x  ERROR cache miss for 1',
+      'NEW 1x  INFO warming',
+      '    3x  INFO served order 0',
     ]);
   });
 
@@ -220,14 +220,14 @@ describe('Group Repeats', () => {
     log.add([...routine(11_000), 'ERROR cache miss for 3', 'ERROR no column 1'], log.next);
     log.view();
     log.set({ isGrouped: true, filter: { level: 'error' } });
-    expect(log.view().lines.slice(-2)).toEqual(['NEW 1×  ERROR no column 1', '    1×  ERROR cache miss for 3']);
+    expect(log.view().lines.slice(-2)).toEqual(['NEW 1x  ERROR no column 1', '    1x  ERROR cache miss for 3']);
   });
 
   test('calls nothing new without an older revision’s lines', () => {
     const log = transcriptOf(['ERROR boom'], { time: NaN });
     log.transcript.novelty.newest = 'r1';
     log.set({ isGrouped: true });
-    expect(log.view().lines.slice(1)).toEqual([expect.stringContaining('none is called new'), '1×  ERROR boom']);
+    expect(log.view().lines.slice(1)).toEqual([expect.stringContaining('none is called new'), '1x  ERROR boom']);
   });
 });
 
@@ -248,7 +248,7 @@ describe('a file', () => {
 
   test('is grouped with its lines’ own times', () => {
     const lines = ['[2026-03-01 10:00:01] WARN slow 1', '[2026-03-01 10:07:00] WARN slow 2'];
-    expect(readView(viewOf(lines, { isGrouped: true })).lines[2]).toBe(`2×  10:00:01 – 10:07:00  ${lines[0]}`);
+    expect(readView(viewOf(lines, { isGrouped: true })).lines[2]).toBe(`2x  10:00:01 to 10:07:00  ${lines[0]}`);
   });
 
   test('that Save Log or kubectl wrote has its pods', () => {
