@@ -51,6 +51,13 @@ export const DEFAULT_LOG_OPTIONS: LogOptions = {
   history: { type: 'recent' },
 };
 
+/** Words that were searched for among unmasked lines may be a secret, so they go too. */
+export function masked(options: LogOptions): LogOptions {
+  return options.isUnmasked
+    ? { ...options, isUnmasked: false, filter: { ...options.filter, text: undefined } }
+    : options;
+}
+
 export interface LogMarker {
   line: number;
   tone: 'note' | 'warning';
@@ -94,6 +101,7 @@ export interface LogView extends MarksView {
   writers: LogWriterView[];
   /** Before its first line. Absent if the log is not full, so that earlier lines fit beside these. */
   earlierUntil?: number;
+  isUnmasked?: boolean;
   /** Where it ends, if that is before the present. */
   laterFrom?: number;
   /** Where to put the cursor. Sent once for each request to show the log. */

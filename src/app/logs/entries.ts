@@ -22,6 +22,8 @@ export interface Writer {
   exit?: NoteEntry;
   /** Its last line that was read. */
   last?: LineEntry;
+  /** Its last few, unmasked. */
+  recent: readonly string[];
 }
 
 export interface NoteEntry extends Buffered {
@@ -58,4 +60,9 @@ export type LineForm = Pick<LogOptions, 'isRaw' | 'isUnmasked'>;
 
 export interface ShownLine extends ReadableLine, LineForm {
   mentions: Mention[];
+}
+
+/** Whether it has a pattern of its own. One error may have different causes. */
+export function standsAlone({ head, text }: LineEntry): boolean {
+  return !head || text.startsWith('Caused by: ');
 }

@@ -1,9 +1,10 @@
 // Finds the lines of a log that the diagnosis quotes, in every run, so that the log and the panel agree.
 import { chainsOf, isProblem, type Finding } from '../../core/model/finding';
+import { LINE } from '../../core/model/log-style';
 import type { Mark } from '../../core/model/marks';
 import type { TextRange } from '../../core/model/origin';
 import { sameRef } from '../../core/model/ref';
-import { patternOfLine, shapeOfLine } from '../../core/patterns/log-pattern';
+import { patternOfLine, saidInFields, shapeOfLine } from '../../core/patterns/log-pattern';
 import { checksumOf } from '../../core/util/checksum';
 import { append } from '../../core/util/collections';
 import { clipped, oneLine } from '../../core/util/format';
@@ -36,9 +37,10 @@ const FATAL: Claim = {
   detail: 'The diagnosis does not quote it: it may be of an earlier failure.',
 };
 
-/** The same for one statement's lines in one container. */
-export function patternKey(container: string, text: string): number {
-  return checksumOf(`${container} ${patternOfLine(text)}`) || 1;
+/** The same for one statement's lines in one container, at one level. A request that failed goes by its error too. */
+export function patternKey(container: string, text: string, bits: number): number {
+  const level = bits & LINE.level;
+  return checksumOf(`${container} ${level} ${patternOfLine(text)} ${level ? saidInFields(text) : ''}`) || 1;
 }
 
 /** What the findings about a log's target say of its lines. */
@@ -77,8 +79,7 @@ export class LogEvidence {
     for (const writer of exited) {
       const cause = this.members.find((each) => each.hasCrashed && isOf(writer, each))?.cause;
       const isMarked = claims.some(({ claim, writer: { pod } }) => claim.findingId && pod === writer.pod);
-      if (cause && writer.exit && !isMarked)
-        claims.push({ claim: proofOf(cause), writer, entries: [writer.exit] });
+      if (cause && writer.exit && !isMarked) claims.push({ claim: proofOf(cause), writer, entries: [writer.exit] });
     }
     const rangeOf = (entry: Entry): TextRange => {
       const line = page.lineOf.get(entry) ?? 0;
@@ -111,14 +112,16 @@ export class LogEvidence {
         ? { ...proofOf(finding), role: 'evidence', note: noteOf(note ?? `evidence: ${finding.brief}`) }
         : proofOf(finding);
       hasProof = true;
-      append(this.quotes, patternKey(container, text), {
+      const quote: Quote = {
         claim,
         // A sample's finding is about a pattern in a revision, and a failed run's about the very words.
         isOf: ({ writer, text }) =>
           isSample
             ? writer.revision === member.pod.revisionHash
             : pods.has(writer.pod) && shapeIn(text, writer.pod) === shape,
-      });
+      };
+      // A line of a stack trace takes its level from those before it.
+      for (const level of [0, LINE.warning, LINE.error]) append(this.quotes, patternKey(container, text, level), quote);
     }
   }
 }

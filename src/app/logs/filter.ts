@@ -37,13 +37,14 @@ export function lineFilter(filter: LogFilter, form: LineForm): (lines: readonly 
     return !!shown && (isFound(shown.text) || shown.below.some(isFound));
   };
   const passes = (entry: LineEntry): boolean => {
-    const { writer, pattern } = entry.head ?? entry;
+    const { writer } = entry;
+    const isLike = (pattern: number): boolean => pattern === entry.pattern || pattern === entry.head?.pattern;
     return (
       (!level || (entry.level & LINE.level) >= LINE[level]) &&
       writer.pod === (pod ?? writer.pod) &&
       writer.container === (container ?? writer.container) &&
-      pattern === (like ?? pattern) &&
-      !unlike?.includes(pattern) &&
+      (!like || isLike(like)) &&
+      !unlike?.some(isLike) &&
       (!text || (has(entry) || has(entry.head)) !== !!not)
     );
   };

@@ -42,7 +42,7 @@ export class LiveLog {
     const { namespace } = target.object;
     this.transcript = new Transcript((lines) => access.redactLines(lines, namespace), options);
     const { history } = options;
-    const { buffer, selection } = this.transcript;
+    const { buffer, selection } = this.transcript.live;
     if (history.type === 'earlier') buffer.end = history.until ?? Infinity;
     // A filter keeps what it wants of any number of lines.
     buffer.keepsOldest = history.type === 'since' && !selection;
@@ -97,7 +97,7 @@ export class LiveLog {
     const logs = [...this.logs.values()];
     if (this.leadsUntil > 0 || !logs.every(({ follower, isStarted }) => follower.hasBacklog || !isStarted))
       return false;
-    const { buffer } = this.transcript;
+    const { buffer } = this.transcript.live;
     if (buffer.keepsOldest) this.transcript.read();
     buffer.keepsOldest = false;
     if (buffer.end < Infinity) for (const log of logs) log.stop();
@@ -175,7 +175,7 @@ export class LiveLog {
     const empty = emptyNotes(silent, 'No lines from');
     const streams = logs.map(({ member, follower }) => ({ member, state: follower.state }));
     const following = transcript.options.isPaused ? PAUSED : stateNote(assessment.contact, streams);
-    const state = hasEnded ? endNote(transcript.buffer.end) : following;
+    const state = hasEnded ? endNote(transcript.live.buffer.end) : following;
     const top = this.topNotes();
     const view = logView(transcript, {
       top,
@@ -195,8 +195,8 @@ export class LiveLog {
   }
 
   private topNotes(): Note[] {
-    const { options, buffer } = this.transcript;
-    const { history } = options;
+    const { history } = this.transcript.options;
+    const { buffer } = this.transcript.live;
     const lacksPrevious = history.type === 'previous' && !this.members.some(({ container }) => container.restarts > 0);
     const text = `${titleOf(this.target)}, ${historyWords(history)}.${lacksPrevious ? ' No container has restarted.' : ''}`;
     const isRead = ({ key }: Member): boolean =>
@@ -214,7 +214,7 @@ export class LiveLog {
     const lead = logs.find(({ member }) => member.isFailing || (type === 'previous' && member.container.restarts > 0));
     if (this.focusWantedAt === undefined || (lead && !lead.follower.hasBacklog)) return undefined;
     this.focusWantedAt = undefined;
-    if (type === 'since' || (type === 'earlier' && this.transcript.buffer.end === Infinity)) return start;
+    if (type === 'since' || (type === 'earlier' && this.transcript.live.buffer.end === Infinity)) return start;
     return (lead && type !== 'earlier' ? (empty.get(lead.member) ?? lead.failure()) : undefined) ?? end;
   }
 }

@@ -20,7 +20,8 @@ export interface Framing {
 
 export function logView(transcript: Transcript, { top, bottom, world, namespace, evidence, focus }: Framing): LogView {
   transcript.read();
-  const { options, selection, buffer, novelty } = transcript;
+  const { options, novelty } = transcript;
+  const { selection, buffer } = transcript.shown;
   const news = novelty.newPatterns();
   const rows = selection?.rows(news.all) ?? buffer.all();
   // Of all lines, so that a tag does not change with the filter.
@@ -28,7 +29,7 @@ export function logView(transcript: Transcript, { top, bottom, world, namespace,
   const tags = tagsOf(writers);
   const page = new Page({ options, tags, newPatterns: news.all, world, namespace });
   const state = stateNotes(transcript, news.errors);
-  for (const note of [...top, ...transcript.droppedNote(), ...(options.isGrouped ? state : [])]) page.writeNote(note);
+  for (const note of [...top, ...(options.isGrouped ? state : transcript.droppedNote())]) page.writeNote(note);
   page.writeRows(rows);
   for (const note of [...bottom.slice(0, -1), ...(options.isGrouped ? [] : state), ...bottom.slice(-1)])
     page.writeNote(note);
@@ -45,6 +46,7 @@ export function logView(transcript: Transcript, { top, bottom, world, namespace,
       detail: detailOf(each),
     })),
     earlierUntil: buffer.dropped > 0 || buffer.end < Infinity ? first?.order : undefined,
+    isUnmasked: options.isUnmasked,
     laterFrom: buffer.end < Infinity ? buffer.end : undefined,
     focus: focus && (options.isGrouped ? 0 : (page.lineOf.get(focus) ?? page.lines.length - 1)),
   };
@@ -52,19 +54,22 @@ export function logView(transcript: Transcript, { top, bottom, world, namespace,
 
 /** The lines that pass the filter, masked, as `kubectl logs --prefix --timestamps` prints them. */
 export function savedText(transcript: Transcript, top: readonly Note[]): string {
-  const { selection, buffer, options } = transcript;
-  const chosen = options.isGrouped ? undefined : selection;
-  const notes = [...top, ...(chosen ? [chosen.note()] : []), ...transcript.droppedNote()];
-  const lines = (chosen?.buffer ?? buffer).all().map((entry) => {
+  const { selection, buffer } = transcript.shown;
+  const entries = (selection?.isFiltered ? selection.buffer : buffer).all();
+  // The filter's words are left out: they may be a secret.
+  const filtered = selection?.isFiltered ? [{ text: 'Only the lines that passed a filter.' }] : [];
+  const notes = [...top, ...filtered, ...transcript.droppedNote()];
+  const masked = transcript.maskedAgain(entries);
+  const lines = entries.map((entry) => {
     if (entry.type === 'note') return MARKER + oneLine(entry.note.text);
-    const { writer, time, text } = entry;
-    return `[pod/${writer.pod}/${writer.container}] ${Number.isNaN(time) ? '' : `${new Date(time).toISOString()} `}${text}`;
+    const { writer, time } = entry;
+    return `[pod/${writer.pod}/${writer.container}] ${Number.isNaN(time) ? '' : `${new Date(time).toISOString()} `}${masked.get(entry)}`;
   });
   return `${[...notes.map(({ text }) => MARKER + oneLine(text)), ...lines].join('\n')}\n`;
 }
 
 /** They stand where the reader is: above groups, and below lines. */
-function stateNotes({ options, selection, novelty }: Transcript, newErrors: number): Note[] {
+function stateNotes({ options, shown: { selection }, novelty }: Transcript, newErrors: number): Note[] {
   const notes: Note[] = selection ? [selection.note()] : [];
   if (options.isUnmasked) notes.push({ text: 'Shown as printed: secrets are not masked.', tone: 'warning' });
   const older = novelty.olderLines().toLocaleString('en');

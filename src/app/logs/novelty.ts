@@ -1,5 +1,5 @@
 import { LINE } from '../../core/model/log-style';
-import type { LineEntry, Writer } from './entries';
+import { standsAlone, type LineEntry, type Writer } from './entries';
 
 const MAX_PATTERNS = 10_000;
 const MAX_REVISIONS = 40;
@@ -16,8 +16,10 @@ export class Novelty {
   newest?: string;
   private readonly logged: Logged[] = [];
 
-  note({ writer: { revision, container }, pattern, level, head }: LineEntry): void {
-    if (revision === undefined || head) return;
+  note(entry: LineEntry): void {
+    const { pattern, level } = entry;
+    const { revision, container } = entry.writer;
+    if (revision === undefined || !standsAlone(entry)) return;
     let logged = this.logged.find((each) => each.revision === revision && each.container === container);
     if (!logged) {
       logged = { revision, container, lines: 0, patterns: new Set(), errors: new Set() };

@@ -5,7 +5,7 @@ import { timeOfLine } from '../../core/patterns/log-line';
 import { oneLine } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import { MARKER, type LogMarker, type LogOptions, type LogView } from '../../protocol/logs';
-import type { Entry, LineEntry, Note, NoteEntry, Writer } from './entries';
+import { standsAlone, type Entry, type LineEntry, type Note, type NoteEntry, type Writer } from './entries';
 import type { Group } from './selection';
 import { shownLine } from './shown-line';
 
@@ -110,8 +110,8 @@ export class Page {
       if (!(entry.time < (known.resolution?.since ?? 0)))
         known.places.push(this.lines.length, head.length + mention.end);
     }
-    const { pattern } = entry.head ?? entry;
-    const isNew = !options.isGrouped && !entry.head && newPatterns.has(pattern);
+    const { pattern } = standsAlone(entry) ? entry : (entry.head ?? entry);
+    const isNew = !options.isGrouped && standsAlone(entry) && newPatterns.has(pattern);
     this.lineOf.set(entry, this.lines.length);
     this.push(head + text, entry.id, entry.level | (isNew ? LINE.isNew : 0), pattern);
   }

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/model/input-error';
 import { LINE } from '../../core/model/log-style';
 import { counted } from '../../core/util/format';
 import type { LogOptions } from '../../protocol/logs';
-import type { Entry, LineEntry, Note } from './entries';
+import { standsAlone, type Entry, type LineEntry, type Note } from './entries';
 import { filterWords, lineFilter } from './filter';
 
 /** As many again are kept of warnings and errors. */
@@ -19,23 +19,26 @@ export interface Group {
 
 /** What a filter or Group Repeats makes of the lines. It keeps its own, so a rare error outlasts a flood of others. */
 export class Selection {
-  readonly buffer = new LogBuffer<Entry>();
-  /** Lines that were dropped before they could be looked at. */
-  missed = 0;
+  /** Empty unless there is a filter. */
+  buffer = new LogBuffer<Entry>();
+  readonly isFiltered: boolean;
   private readonly groups = new Map<number, Group>();
-  private readonly counts = { read: 0, passed: 0, ungrouped: 0 };
+  private counts = { read: 0, passed: 0, ungrouped: 0, missed: 0 };
   private readonly filter: (lines: readonly LineEntry[]) => LineEntry[];
   private failure?: string;
 
   constructor(private readonly options: LogOptions) {
     this.filter = lineFilter(options.filter, options);
+    this.isFiltered = filterWords(options.filter) !== '';
   }
 
   static isNeeded({ filter, isGrouped }: LogOptions): boolean {
     return isGrouped || filterWords(filter) !== '';
   }
 
-  add(entries: readonly Entry[]): void {
+  /** `missed` others were dropped before they could be looked at. */
+  add(entries: readonly Entry[], missed: number): void {
+    this.counts.missed += missed;
     if (this.failure) return;
     const lines = entries.filter((entry) => entry.type === 'line');
     let passed: Set<Entry>;
@@ -50,9 +53,23 @@ export class Selection {
     this.counts.passed += lines.filter((line) => passed.has(line) && !(line.head && passed.has(line.head))).length;
     for (const entry of entries) {
       if (entry.type === 'line' && !passed.has(entry)) continue;
-      if (!this.options.isGrouped) this.buffer.add(entry);
-      else if (entry.type === 'line' && !entry.head) this.count(entry);
+      if (this.isFiltered) this.buffer.add(entry);
+      if (this.options.isGrouped && entry.type === 'line' && standsAlone(entry)) this.count(entry);
     }
+  }
+
+  kept(): Entry[] {
+    const ends = [...this.groups.values()].flatMap(({ first, last }) => [first, last]);
+    return [...ends, ...this.buffer.all()];
+  }
+
+  copy(): Selection {
+    const copy = new Selection(this.options);
+    copy.buffer = this.buffer.copy();
+    copy.counts = { ...this.counts };
+    copy.failure = this.failure;
+    for (const [pattern, group] of this.groups) copy.groups.set(pattern, { ...group });
+    return copy;
   }
 
   /** Groups are in the order of what matters, and keep their places as their counts grow. */
@@ -65,14 +82,14 @@ export class Selection {
 
   note(): Note {
     const { filter, isGrouped } = this.options;
-    const { read, passed, ungrouped } = this.counts;
+    const { read, passed, ungrouped, missed } = this.counts;
     const words = filterWords(filter);
     const lines = (count: number): string => `${count.toLocaleString('en')} line${count === 1 ? '' : 's'}`;
     const parts = [
       words && `Filtered, ${passed.toLocaleString('en')} of ${lines(read)}: ${words}.`,
       isGrouped && `${counted(this.groups.size, 'pattern')} in ${lines(passed - ungrouped)}.`,
       ungrouped > 0 && `${lines(ungrouped)} of further patterns are left out.`,
-      this.missed > 0 && `${lines(this.missed)} were dropped unread.`,
+      missed > 0 && `${lines(missed)} had been dropped, and did not count.`,
       this.failure && `${this.failure}, so later ones are not shown. Change the filter.`,
     ];
     return { text: parts.filter(Boolean).join(' '), tone: this.failure ? 'warning' : 'note' };

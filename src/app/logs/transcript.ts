@@ -7,8 +7,8 @@ import { append } from '../../core/util/collections';
 import type { LogOptions } from '../../protocol/logs';
 import type { Entry, LineEntry, Note, NoteEntry, Writer } from './entries';
 import { patternKey } from './evidence';
+import { KeptLines } from './kept-lines';
 import { Novelty } from './novelty';
-import { Selection } from './selection';
 import { MAX_SHOWN_LENGTH, plain } from './shown-line';
 import { Writers } from './writers';
 
@@ -16,6 +16,8 @@ import { Writers } from './writers';
 const PINNED_AROUND = 50;
 /** A tag and a time. */
 const HEAD_LENGTH = 16;
+/** A secret's name may be on an earlier line than its value. */
+const CONTEXT_LINES = 4;
 /** While every line counts, they are read before the buffer of those that wait could drop any. */
 const WAITING_SHARE = 0.4;
 
@@ -26,8 +28,9 @@ export type Redact = (lines: readonly string[]) => readonly string[];
 export class Transcript {
   readonly writers = new Writers();
   readonly novelty = new Novelty();
-  readonly buffer = new LogBuffer<Entry>();
-  selection?: Selection;
+  readonly live = new KeptLines();
+  /** What there was at the pause. */
+  private still?: KeptLines;
   /** Not yet masked or looked at. Most lines of a flood are dropped before they are shown, so that work waits. */
   private waiting = new LogBuffer<Entry>();
   private readonly pins: { opening?: Entry[]; latest?: Entry[] } = {};
@@ -37,19 +40,20 @@ export class Transcript {
     private readonly redact: Redact,
     public options: LogOptions,
   ) {
-    this.selection = Selection.isNeeded(options) ? new Selection(options) : undefined;
+    this.live.select(options);
+  }
+
+  get shown(): KeptLines {
+    return this.still ?? this.live;
   }
 
   /** Throws on a bad filter, and then nothing has changed. */
   setOptions(options: LogOptions): void {
     const selecting = ({ filter, isGrouped, isRaw, isUnmasked }: LogOptions): string =>
       JSON.stringify([filter, isGrouped, !!filter.text && [isRaw, isUnmasked]]);
-    if (selecting(options) !== selecting(this.options)) {
-      // The lines that a filter has kept for longer than the buffer stay, as long as some filter wants them.
-      const kept = this.selection?.buffer.all() ?? [];
-      this.selection = Selection.isNeeded(options) ? new Selection(options) : undefined;
-      this.selection?.add([...new Set([...kept, ...this.buffer.all()])]);
-    }
+    if (selecting(options) !== selecting(this.options))
+      for (const each of [this.live, this.still]) each?.select(options);
+    this.still = options.isPaused ? (this.still ?? this.live.copy()) : undefined;
     this.options = options;
   }
 
@@ -58,8 +62,8 @@ export class Transcript {
     writer: Writer,
     { printed, text, time, order }: Pick<LineEntry, 'printed' | 'text' | 'time' | 'order'>,
   ): void {
-    if (order > this.buffer.end) return;
-    const size = HEAD_LENGTH + (text.startsWith('{') ? text.length : Math.min(text.length, MAX_SHOWN_LENGTH));
+    if (order > this.live.buffer.end) return;
+    const size = HEAD_LENGTH + (text.startsWith('{') ? unfoldedSize(text) : Math.min(text.length, MAX_SHOWN_LENGTH));
     const id = ++this.lastId;
     this.waiting.add({
       type: 'line',
@@ -74,33 +78,37 @@ export class Transcript {
       order,
       size,
     });
-    if ((this.selection || this.buffer.keepsOldest) && this.waiting.fullness > WAITING_SHARE) this.read();
+    const countsAll = this.live.selection || this.options.history.type !== 'recent';
+    if (countsAll && this.waiting.fullness > WAITING_SHARE) this.read();
   }
 
   /** By default, after all that is there. */
-  addNote(note: Note, order = Math.max(this.buffer.newest, this.waiting.newest)): NoteEntry {
+  addNote(note: Note, order = Math.max(this.live.buffer.newest, this.waiting.newest)): NoteEntry {
     const entry: NoteEntry = { type: 'note', id: ++this.lastId, note, order, size: note.text.length };
     this.waiting.add(entry);
     return entry;
   }
 
   holds(entry: Entry): boolean {
-    return this.waiting.all().includes(entry) || this.buffer.all().includes(entry);
+    return this.waiting.all().includes(entry) || this.live.buffer.all().includes(entry);
   }
 
-  /** Takes in the lines that have come, unless it is paused. */
+  /** Takes in the lines that have come. */
   read(): void {
-    if (this.options.isPaused) return;
-    const { waiting, buffer, selection } = this;
+    const { waiting } = this;
     this.waiting = new LogBuffer();
-    // What is older than a dropped line goes too, or there would be a hole that nothing shows.
-    if (waiting.dropped > 0) buffer.dropUpTo(waiting.lastDropped, waiting.dropped);
-    if (selection) selection.missed += waiting.dropped;
-    const byWriter = new Map<Writer, LineEntry[]>();
-    for (const entry of waiting.all()) if (entry.type === 'line') append(byWriter, entry.writer, entry);
-    for (const lines of byWriter.values()) this.readLines(lines);
-    for (const entry of waiting.all()) buffer.add(entry);
-    selection?.add(waiting.all());
+    for (const lines of byWriter(waiting.all())) this.readLines(lines);
+    this.live.add(waiting);
+  }
+
+  /** Each line's text, masked again: a secret may have become known since it came. */
+  maskedAgain(entries: readonly Entry[]): Map<Entry, string> {
+    return new Map(
+      byWriter(entries).flatMap((lines) => {
+        const masked = this.redact(lines.map(({ text }) => text));
+        return lines.map((line, index) => [line, masked[index] ?? ''] as const);
+      }),
+    );
   }
 
   /**
@@ -108,7 +116,7 @@ export class Transcript {
    * reason.
    */
   pinFatalLine(writer: Writer, run: number, reason: 'opening' | 'latest'): LineEntry | undefined {
-    const lines = [...this.buffer.all(), ...this.waiting.all()]
+    const lines = [...this.live.buffer.all(), ...this.waiting.all()]
       .filter((each): each is LineEntry => each.type === 'line' && each.writer === writer && each.run === run)
       .slice(-TAIL_LINES);
     const fatal = fatalLine(lines.map(({ text }) => plain(text)));
@@ -123,7 +131,8 @@ export class Transcript {
   }
 
   droppedNote(): Note[] {
-    const { dropped } = this.selection?.buffer ?? this.buffer;
+    const { selection, buffer } = this.shown;
+    const { dropped } = selection?.isFiltered ? selection.buffer : buffer;
     if (dropped === 0) return [];
     const [count, lines] = [dropped, MAX_LOG_LINES].map((number) => number.toLocaleString('en'));
     const kept = Object.keys(this.pins).length > 0 ? ', and the lines around the failure' : '';
@@ -132,17 +141,31 @@ export class Transcript {
   }
 
   private readLines(lines: readonly LineEntry[]): void {
+    const writer = lines[0]?.writer;
+    if (!writer) return;
     // Colour codes go first, or they could hide a secret from the redactor.
-    const masked = this.redact(lines.map(({ text }) => plain(text)));
+    const texts = [...writer.recent, ...lines.map(({ text }) => plain(text))];
+    const masked = this.redact(texts).slice(writer.recent.length);
+    writer.recent = texts.slice(-CONTEXT_LINES);
     lines.forEach((entry, index) => {
-      const { writer } = entry;
       const before = writer.last?.run === entry.run ? writer.last : undefined;
       entry.text = masked[index] ?? '';
       entry.level = levelBits(entry.text, before?.level ?? 0);
       entry.head = entry.level & LINE.continues ? (before?.head ?? before) : undefined;
-      entry.pattern = patternKey(writer.container, entry.text);
+      entry.pattern = patternKey(writer.container, entry.text, entry.level);
       writer.last = entry;
       this.novelty.note(entry);
     });
   }
+}
+
+function byWriter(entries: readonly Entry[]): LineEntry[][] {
+  const lines = new Map<Writer, LineEntry[]>();
+  for (const entry of entries) if (entry.type === 'line') append(lines, entry.writer, entry);
+  return [...lines.values()];
+}
+
+/** Each line that a JSON line unfolds into takes its share of the buffer. */
+function unfoldedSize(json: string): number {
+  return Math.max(json.length, (json.split('\\n').length - 1) * (MAX_LOG_CHARACTERS / MAX_LOG_LINES));
 }

@@ -11,7 +11,14 @@ export class Writers {
   private readonly colours = new Map<string, LogColour>();
 
   create(pod: string, container: string, revision?: string): Writer {
-    return { pod: oneLine(pod), container: oneLine(container), revision, colour: this.colourOf(pod), runs: 0 };
+    return {
+      pod: oneLine(pod),
+      container: oneLine(container),
+      revision,
+      colour: this.colourOf(pod),
+      runs: 0,
+      recent: [],
+    };
   }
 
   private colourOf(pod: string): LogColour {

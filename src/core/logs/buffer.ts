@@ -46,6 +46,10 @@ export class LogBuffer<T extends Buffered> {
     return this.items;
   }
 
+  copy(): LogBuffer<T> {
+    return Object.assign(new LogBuffer<T>(this.limits), this, { items: [...this.items] });
+  }
+
   /** `others` were dropped before they came here. */
   dropUpTo(order: number, others: number): void {
     this.dropped += others;

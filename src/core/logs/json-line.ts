@@ -4,8 +4,10 @@ import { levelOfLine } from '../patterns/log-level';
 import { isObject, parseObject } from '../util/json';
 
 const LEVEL = /^(?:level|lvl|severity|levelname|log\.level|@l)$/i;
-const MESSAGE = /^(?:msg|message|event|fields\.message|@m)$/i;
+const MESSAGE = /^(?:msg|message|event|fields\.message|@mt?)$/i;
 const TIME = /^(?:time|ts|t|timestamp|@timestamp|@t|asctime)$/i;
+/** A field of such a name may also be a duration. */
+const TIMESTAMP = /\d\d:\d\d|^\d{10}|^1\.\d+e\+/;
 const MAX_DEPTH = 6;
 const MAX_TRACE_LINES = 200;
 /** `JSON.parse` would round a long id, and write 1.0 as 1. */
@@ -34,11 +36,11 @@ export function readableJson(
   const object = parseObject(line.replace(STRING_OR_NUMBER, (number, string?: string) => string ?? `"${number}"`));
   const fields = object ? flattened(object, '', 1) : [];
   if (!fields) return undefined;
-  const take = (name: RegExp): string | undefined => {
-    const index = fields.findIndex(([key]) => name.test(key));
+  const take = (name: RegExp, value = /^/): string | undefined => {
+    const index = fields.findIndex((field) => name.test(field[0]) && value.test(field[1]));
     return index < 0 ? undefined : fields.splice(index, 1)[0]?.[1];
   };
-  const [level, message, time] = [take(LEVEL), take(MESSAGE), take(TIME)];
+  const [level, message, time] = [take(LEVEL), take(MESSAGE), take(TIME, TIMESTAMP)];
   if (level === undefined && message === undefined) return undefined;
 
   const [said = '', ...below] = linesOf(message ?? '');

@@ -21,13 +21,14 @@ const BY_INITIAL: Partial<Record<string, LogLevel>> = {
   5: 'error',
   6: 'fatal',
 };
-const BY_WORD: Partial<Record<string, LogLevel>> = { emerg: 'fatal', fail: 'error' };
+const BY_WORD: Partial<Record<string, LogLevel>> = { emerg: 'fatal', fail: 'error', dpanic: 'fatal' };
 /** klog, Ceph, .NET's console, Serilog and MongoDB. */
 const LEADING_LEVEL =
   /(?:^|\s)([IWEF])\d{4} \d\d:|^[\d:. -]{19,27} ([DINWEC]) \| |^(trce|dbug|info|warn|fail|crit): [\w.]{1,200}\[\d|^\[[\d:]{8} (DBG|INF|WRN)\]|^\{"t":.{30,60}"s":"([IWEF])"/;
-const LEVEL_FIELD = /\b(?:level|lvl|severity|levelname)\\?"?(?:=|: ?)\\?"?([a-z]{3,11})\b|"level": ?([1-6]0)\b/i;
+const LEVEL_FIELD =
+  /\b(?:level|loglevel|lvl|severity|levelname)\\?"?(?:=|: ?)\\?"?([a-z]{3,11})\b|"level": ?([1-6]0)\b/i;
 const LEVEL_WORD =
-  /\b(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERRO?R?|SEVERE|CRITICAL|FATAL?|FTL|PANIC)\b|[[\t](debug|info|notice|warn(?:ing)?|error|crit|emerg|fatal)[\]\t]/;
+  /\b(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERRO?R?|SEVERE|CRITICAL|FATAL?|FTL|PANIC)\b|[[\t](debug|info|notice|warn(?:ing)?|error|crit(?:ical)?|emerg|fatal) {0,5}[\]\t]/;
 const HEADER_LENGTH = 120;
 const STRUCTURED = /[{=]/;
 

@@ -12,12 +12,15 @@ export function shapeOfLine(text: string): string {
 
 const MAX_LENGTH = 300;
 const STRUCTURED = /^(?:\{|\w{1,20}=)/;
-const SAYING_FIELDS =
-  /\b(?:msg|message|event|error|err|exception)(?:": ?|=)(?:"((?:[^"\\]|\\.){1,2000})|([^\s"{[]{1,200}))/g;
+const SAYING = String.raw`(?:\b(?:msg|[mM]essage|event|[eE]rror|err|[eE]xception)|@mt?)(?:": ?|=)`;
+const SAYING_FIELDS = new RegExp(String.raw`${SAYING}(?:"((?:[^"\\]|\\.){1,2000})|([^\s"{[]{1,200}))`, 'g');
 const TOKEN = /[\w@.:%+-]+/g;
 const IS_VARIABLE = /[\d@]|^[a-f]{8,}$|^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)$/;
-/** The values of fields, and quoted values. */
-const VALUES = /(?<==)[^\s"]+|(?<!\w)'[^']{0,200}'/g;
+/** The values of fields, but for a quoted message or error; and what is in single quotes. */
+const VALUES = new RegExp(
+  String.raw`(?<==)[^\s"]+|(?<!\w)'[^']{0,200}'|(?<=\w(?:=|": ?))(?<!${SAYING})"[^"]{0,200}"`,
+  'g',
+);
 
 /**
  * The same for all that one statement of a program logs, in any pod: each word with a digit, and each value, is `*`. Of
@@ -28,8 +31,16 @@ export function patternOfLine(text: string, request = requestOfLine(text)): stri
     return [request.method, request.path && starred(request.path), request.grpcCode ?? request.status]
       .filter(Boolean)
       .join(' ');
+  return saidInFields(text) || withoutValues(text);
+}
+
+/** The pattern of the message and the error of JSON or logfmt. Empty for other lines. */
+export function saidInFields(text: string): string {
   const fields = STRUCTURED.test(text) ? [...text.matchAll(SAYING_FIELDS)].map((match) => match[1] ?? match[2]) : [];
-  const said = fields.length > 0 ? fields.join(': ') : text;
+  return withoutValues(fields.join(': '));
+}
+
+function withoutValues(said: string): string {
   return starred(said.slice(0, MAX_LENGTH * 2).replace(VALUES, '*'))
     .replace(/\s+/g, ' ')
     .replace(/\*(?:[ ,/]?\*)+/g, '*')

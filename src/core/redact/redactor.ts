@@ -4,6 +4,7 @@ import { isObject, objectOf, stringOf, stringsOf, type JsonObject } from '../uti
 import { withoutCopies } from './copies';
 import { trimCustomResource, withMaskedStatus } from './custom-resources';
 import { isValueOf, splitFlag } from './flags';
+import { maskEscaped } from './escapes';
 import { maskKeyLines } from './keys';
 import { KnownSecrets, MASK } from './known';
 import {
@@ -94,7 +95,7 @@ export class Redactor {
 
   /** A program's output. Colour codes go, or they could hide a secret. */
   text(text: string, namespace = ''): string {
-    const plain = text.replace(TERMINAL_CODES, '');
+    const plain = maskEscaped(text.replace(TERMINAL_CODES, ''), (lines) => this.lines(lines, namespace));
     this.learn(printedVariable(plain), namespace);
     return maskShapes(this.of(namespace).known.mask(plain));
   }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { LINE } from '../../core/model/log-style';
-import type { LogFilter, LogOptions } from '../../protocol/logs';
+import { masked, type LogFilter, type LogOptions } from '../../protocol/logs';
 import { askForFileToSave } from '../ask';
 import { command } from '../engine/commands';
 import { LOG_SELECTOR, type LogDocuments } from './documents';
@@ -118,7 +118,7 @@ export function registerControls(
     control('toggleLogMasking', async (log) => {
       // An explanation can be shared, so it must not read unmasked lines.
       await executeCommand('watchglass._forgetText', live(log).uri);
-      return { isUnmasked: !log.options.isUnmasked };
+      return log.options.isUnmasked ? masked(log.options) : { isUnmasked: true };
     }),
     command('saveLog', save),
     command('nextLogError', () => step(1)),
@@ -127,9 +127,10 @@ export function registerControls(
     command('_filterLog', (uri: vscode.Uri, filter: LogFilter) =>
       change(uri, ({ options }) => ({ filter, isGrouped: options.isGrouped && !filter.like })),
     ),
-    command('_maskLog', (uri: vscode.Uri) =>
-      documents.of({ uri })?.options.isUnmasked ? change(uri, () => ({ isUnmasked: false })) : undefined,
-    ),
+    vscode.commands.registerCommand('watchglass._isUnmaskedLog', (uri: vscode.Uri) => {
+      const log = documents.of({ uri });
+      return !!log && [log.options, log.shown].some(({ isUnmasked }) => isUnmasked);
+    }),
   ];
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LogOptions, LogTarget } from '../../protocol/logs';
+import { masked, type LogOptions, type LogTarget } from '../../protocol/logs';
 import type { KeptSource } from '../panel/kept-source';
 
 const KEY = 'logs';
@@ -24,7 +24,7 @@ export class KeptLogs {
   /** Secrets are masked again when it resumes. */
   keep(uri: vscode.Uri, options: LogOptions, followed = this.all.get(uri.toString())?.followed): void {
     this.all.delete(uri.toString());
-    this.all.set(uri.toString(), { options: { ...options, isUnmasked: false, isPaused: false }, followed });
+    this.all.set(uri.toString(), { options: { ...masked(options), isPaused: false }, followed });
     this.noteTabs();
   }
 

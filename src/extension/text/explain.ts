@@ -62,7 +62,8 @@ export class Explainer {
     if (document.uri.scheme !== 'output')
       await vscode.window.showTextDocument(document, { viewColumn: showing?.viewColumn, preview: false });
     // An explanation can be shared, and cannot know the secrets that the cluster's objects showed.
-    await vscode.commands.executeCommand('watchglass._maskLog', document.uri);
+    if (await vscode.commands.executeCommand('watchglass._isUnmaskedLog', document.uri))
+      throw new Error('This log shows its secrets. Run Watchglass: Toggle Secrets as Printed first.');
     const text = this.texts.ask(document, part);
     this.panel.showText(text);
     if (!part) scrollToVerdict(text);

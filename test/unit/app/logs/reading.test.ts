@@ -19,6 +19,15 @@ test.each([
   ['E0314 09:26:53.589793       1 sync.go:5] sync failed', 'E'],
   ['\x1b[31mERROR\x1b[0m no stock', 'E'],
   ['GET /errors 200', '.'],
+  ['GET /cart 404', 'W'],
+  ['ERROR cannot load settings: GET http://settings/app 404', 'E'],
+  ['2026-03-01 10:00:00 [warning  ] slow', 'W'],
+  ['2026-03-01 10:00:00 [info     ] retry failed', '.'],
+  ['[2026-03-01 10:00:00.000][1][critical][main] no listener', 'E'],
+  ['{"LogLevel":"Warning","Message":"slow"}', 'W'],
+  ['{"level":"dpanic","msg":"odd"}', 'E'],
+  ['10:00\tERROR\tboom\nmain.(*Shop).sell\n\t/src/shop.go:1\nup', 'Eee.'],
+  ['10:00 UTC [7] ERROR:  duplicate key\n10:00 UTC [7] DETAIL:  Key exists.', 'Ee'],
   ['ERROR boom\n\tat a.B.c(B.java:1)\nCaused by: java.io.IOException\n  INFO next\n  indented', 'Eee..'],
   ['{"level":"error","msg":"x","stack":"Error: x\\n    at f (a.js:1)"}\nok', 'Eee.'],
 ])('the levels of %j are %s', (text, levels) => {
@@ -27,7 +36,8 @@ test.each([
 
 describe('a JSON line', () => {
   test.each([
-    ['{"level":50,"time":1,"msg":"no stock","sku":"a b","n":1.0}', ['ERROR no stock  sku="a b" n=1.0']],
+    ['{"level":50,"time":1767225600,"msg":"no stock","sku":"a b","n":1.0}', ['ERROR no stock  sku="a b" n=1.0']],
+    ['{"msg":"done","time":"35ms"}', ['done  time=35ms']],
     ['{"id":1234567890123456789,"message":"hi 12"}', ['hi 12  id=1234567890123456789']],
     ['{"level":"info","req":{"ids":[1,2],"ok":true,"to":null}}', ['INFO  req.ids=[1,2] req.ok=true req.to=null']],
     [
@@ -67,6 +77,38 @@ test('secrets show only when asked for, and are never saved', () => {
   const saved = savedText(log.transcript, []);
   expect(saved).toMatch(/^\[pod\/api-6c8d7f9b54-aaaaa\/main\] 2026-\S+Z password=\[redacted\]\n/);
   expect(saved).not.toMatch(/hunter22|MIIE/);
+});
+
+test.each([
+  [String.raw`{"msg":"token\nghp_${'a1B2'.repeat(9)}"}`, 'a1B2'],
+  [String.raw`{"msg":"\u001b[36mpassword\u001b[0m=hunter2xyz9"}`, 'hunter2'],
+  [String.raw`{"msg":"password=\u001b[33mhunter2xyz9"}`, 'hunter2'],
+  [String.raw`{"msg":"{\u0022password\u0022:\u0022hunter2xyz9\u0022}"}`, 'hunter2'],
+  [String.raw`level=info msg="password\u003dhunter2xyz9"`, 'hunter2'],
+  ['- name: DB_PASSWORD\n  value: hunter2xyz9', 'hunter2'],
+])('a secret is masked behind escapes and across reads: %j', (text, secret) => {
+  const log = transcriptOf();
+  for (const line of text.split('\n')) {
+    log.add([line]);
+    expect(log.raw().text).not.toContain(secret);
+  }
+  expect(log.raw().text).toContain('[redacted');
+});
+
+test('what is saved has no secret that became known later, or that was searched for', () => {
+  const log = transcriptOf(['login as shop/Zx9-plum-4417', 'other']);
+  log.view();
+  log.add(['DB_PASSWORD=Zx9-plum-4417']);
+  log.set({ isUnmasked: true, isGrouped: true, filter: { text: 'Zx9-plum-4417' } });
+  log.view();
+  const saved = savedText(log.transcript, []);
+  expect(saved).toContain('login as');
+  expect(saved).not.toMatch(/Zx9|other/);
+});
+
+test('unfolded lines count towards the limit', () => {
+  const line = JSON.stringify({ msg: 'x', stack: 'a\n'.repeat(150) });
+  expect(transcriptOf(Array(200).fill(line)).view().lines.length).toBeLessThan(10_200);
 });
 
 describe('tags and times', () => {
@@ -164,6 +206,18 @@ describe('a filter', () => {
     expect([log.view().said(), log.view().state]).toEqual([['ERROR rare'], '── Filtered, 1 of 22,001 lines: errors.']);
   });
 
+  test('keeps it through a pause and through grouping too, and says what came before it', () => {
+    const log = transcriptOf(routine(10_500));
+    log.view();
+    log.set({ filter: { level: 'error' }, isPaused: true });
+    log.add(['ERROR rare', ...routine(11_000)]);
+    expect(log.view().said()).toEqual([]);
+    log.set({ isPaused: false, isGrouped: true });
+    log.set({ isGrouped: false });
+    expect(log.view().said()).toEqual(['ERROR rare']);
+    expect(log.view().state).toMatch(/lines had been dropped/);
+  });
+
   test('refuses a bad expression, and stops an endless one', () => {
     const log = transcriptOf([`${'a'.repeat(60)}!`]);
     log.view();
@@ -221,6 +275,24 @@ describe('Group Repeats', () => {
     log.view();
     log.set({ isGrouped: true, filter: { level: 'error' } });
     expect(log.view().lines.slice(-2)).toEqual(['NEW 1x  ERROR no column 1', '    1x  ERROR cache miss for 3']);
+  });
+
+  const request = (error: string) =>
+    JSON.stringify({ level: 'error', method: 'POST', path: '/pay', status: 500, error });
+  test.each([
+    [request('card declined'), request('no such column'), 1],
+    ['level=info msg="sync finished"', 'level=error msg="sync finished"', 1],
+    ['ERROR failed\nCaused by: TimeoutException', 'ERROR failed\nCaused by: NoSuchMethodError', 1],
+    ['E0314 09:26:53.5 1 a.go:5] "Sync" err="denied"', 'E0314 09:26:53.5 1 a.go:5] "Sync" err="timed out"', 1],
+    ['E0314 09:26:53.5 1 a.go:5] "Sync" pod="shop/web"', 'E0314 09:26:53.5 1 a.go:5] "Sync" pod="shop/db"', 0],
+    ['10:00\tERROR\tlogin\t{"user": "alice"}', '10:00\tERROR\tlogin\t{"user": "bob"}', 0],
+    ['{"@mt":"No {User}","level":"Error","User":"alice"}', '{"@mt":"No {User}","level":"Error","User":"bob"}', 0],
+  ])('after %j, %j has %i new errors', (before, after, count) => {
+    const log = transcriptOf(before.split('\n'));
+    log.transcript.novelty.newest = 'r2';
+    log.add(after.split('\n'), log.transcript.writers.create('b', 'main', 'r2'));
+    log.set({ isGrouped: true });
+    expect(log.view().lines.filter((line) => line.startsWith('NEW'))).toHaveLength(count);
   });
 
   test('calls nothing new without an older revision’s lines', () => {
