@@ -15,7 +15,7 @@ function clusterTier(
   name: string,
   include: string,
   testTimeout: number,
-  more: { setupFiles?: string; isolate?: boolean } = {},
+  more: { setupFiles?: string; isolate?: boolean; maxConcurrency?: number } = {},
 ) {
   return {
     test: {
@@ -57,7 +57,8 @@ export default defineConfig({
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes, { isolate: false }),
       clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes, { isolate: false }),
       clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes),
-      clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes),
+      // With more at once, the kubelet gives no figures in time.
+      clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes, { maxConcurrency: 8 }),
     ],
   },
 });

@@ -22,8 +22,14 @@ export async function refusedCommands(lab: Lab, findings: readonly Pick<Finding,
   return refusals;
 }
 
-/** `rollout resume` has no --dry-run, so the patch that it sends stands in for it. */
+/** These verbs of `rollout` have no --dry-run, so the patch that each sends stands in for it. */
+const PATCHES: Partial<Record<string, object>> = {
+  resume: { paused: null },
+  restart: { template: { metadata: { annotations: { 'kubectl.kubernetes.io/restartedAt': '2026-03-01T12:00:00Z' } } } },
+};
+
 function withDryRunFlag(args: string[]): string[] {
   const at = args.indexOf('rollout');
-  return args[at + 1] === 'resume' ? args.toSpliced(at, 2, 'patch', '-p', '{"spec":{"paused":null}}') : args;
+  const spec = PATCHES[args[at + 1]!];
+  return spec ? args.toSpliced(at, 2, 'patch', '-p', JSON.stringify({ spec })) : args;
 }

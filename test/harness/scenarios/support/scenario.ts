@@ -53,7 +53,8 @@ export function awaitFindings(
     const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
     const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
     // A busy kubelet can miss the deadline for its figures, and has none of a container that has just started.
-    const late = report.gaps.filter((gap: string) => /no answer within|has no figures/.test(gap));
+    // A pod may be deleted before its log is read.
+    const late = report.gaps.filter((gap: string) => /no answer within|has no figures|HTTP 404: pods/.test(gap));
     if (isDeepStrictEqual(outline(own), scenario.findings) && hasSaidAll && late.length === 0)
       return JSON.parse(JSON.stringify(report));
     throw new Error(`the report was:\n${[...outline(own), wordsOf(own[0]), ...late].join('\n')}`);
