@@ -7,6 +7,12 @@ export interface LogLine {
   text: string;
 }
 
+/** Of numbers only: a piece of the line would keep all of it in memory. */
+interface Read {
+  time: number;
+  checksum: number;
+}
+
 const STAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(\.\d{1,9})?(Z|[+-]\d\d:\d\d)(?: |$)/;
 /** stdout and stderr are stamped apart, so a later line can have an earlier time. */
 const DISORDER_MS = 2000;
@@ -24,52 +30,36 @@ export function parseLogLine(raw: string): LogLine {
  */
 export class LogCursor {
   private newest = -Infinity;
-  private last?: { key: string; time: number };
-  /** How often each recent line was read, in two generations. */
-  private counts = new Map<string, number>();
-  private olderCounts = new Map<string, number>();
+  /** The lines that were read last. */
+  private recent: Read[] = [];
 
   /** For the next request. */
   get sinceTime(): string | undefined {
-    if (!this.last || Number.isNaN(this.last.time)) return undefined;
-    return `${new Date(this.last.time - DISORDER_MS).toISOString().slice(0, 19)}Z`;
+    const last = this.recent.at(-1);
+    if (!last || Number.isNaN(last.time)) return undefined;
+    return `${new Date(last.time - DISORDER_MS).toISOString().slice(0, 19)}Z`;
   }
 
   /** A reply that starts with such a line leaves no gap. */
   isBehind(line: LogLine): boolean {
-    return this.last !== undefined && !(line.time > this.newest);
+    return this.recent.length > 0 && !(line.time > this.newest);
   }
 
   /** A filter for the lines of one reply, in their order. It passes those that are new, and moves the cursor. */
   resume(): (line: LogLine) => boolean {
-    const lastKey = this.last?.key ?? '';
-    let repeatsLeft = this.countOf(lastKey);
+    const last = this.recent.at(-1);
+    const isLast = ({ time, checksum }: Read): boolean => Object.is(time, last?.time) && checksum === last?.checksum;
+    let repeatsLeft = this.recent.filter(isLast).length;
     return (line) => {
-      const key = keyOf(line);
+      const read = { time: line.time, checksum: checksumOf(line.text) };
       if (repeatsLeft > 0 && this.isBehind(line)) {
-        if (key === lastKey) repeatsLeft--;
+        if (isLast(read)) repeatsLeft--;
         return false;
       }
       repeatsLeft = 0;
-      this.advance(key, line.time);
+      if (this.recent.push(read) === 2 * REMEMBERED_LINES) this.recent = this.recent.slice(REMEMBERED_LINES);
+      if (read.time > this.newest) this.newest = read.time;
       return true;
     };
   }
-
-  private countOf(key: string): number {
-    return this.counts.get(key) ?? this.olderCounts.get(key) ?? 0;
-  }
-
-  private advance(key: string, time: number): void {
-    this.counts.set(key, this.countOf(key) + 1);
-    if (this.counts.size >= REMEMBERED_LINES)
-      [this.olderCounts, this.counts] = [this.counts, new Map<string, number>()];
-    this.last = { key, time };
-    if (time > this.newest) this.newest = time;
-  }
-}
-
-/** Of numbers only: a piece of the line would keep all of it in memory. */
-function keyOf({ time, text }: LogLine): string {
-  return `${time} ${checksumOf(text)}`;
 }

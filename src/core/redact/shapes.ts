@@ -87,6 +87,11 @@ const SHAPES: readonly RegExp[] = [
 
 /** Those that end at an `@` are the slowest, and few lines have one. */
 const SHAPES_WITHOUT_LOGINS = SHAPES.filter(({ source }) => !source.includes('(?=@'));
+/** The same in two searches, by whether case matters. Most lines have no shape at all. */
+const ANY_SHAPE = ['', 'i'].map((flag) => {
+  const shapes = SHAPES_WITHOUT_LOGINS.filter(({ ignoreCase }) => ignoreCase === (flag === 'i'));
+  return new RegExp(shapes.map(({ source }) => source).join('|'), flag);
+});
 
 /** What stands between a name and its value, in logs, config files and the dumps of most languages. */
 const OPERATORS = [
@@ -108,12 +113,14 @@ const ASSIGNMENT = new RegExp(
 /** Replaces every secret that shows itself by shape or by the name before it. */
 export function maskShapes(text: string, mask: (secret: string) => string = () => MASK): string {
   if (text.length < 6) return text;
-  const masked = (text.includes('@') ? SHAPES : SHAPES_WITHOUT_LOGINS).reduce(
+  const plain = withoutEchoes(text);
+  const mayHaveShape = (): boolean => ANY_SHAPE.some((any) => any.test(plain));
+  const masked = (text.includes('@') ? SHAPES : mayHaveShape() ? SHAPES_WITHOUT_LOGINS : []).reduce(
     (result, shape) =>
       result.replace(shape, (whole, kept: string, secret: string) =>
         couldBeSecret(secret) ? kept + mask(secret) : whole,
       ),
-    withoutEchoes(text),
+    plain,
   );
   return SECRET_WORD_PART.test(masked) ? maskAssignments(maskFields(masked, mask), mask) : masked;
 }

@@ -9,6 +9,7 @@ import type { Snapshot } from './snapshot';
 export class Scanner implements vscode.Disposable {
   private worker?: WorkerClient<TextCalls, TextEvent>;
   private readonly progress = new Map<number, (bytes: number) => void>();
+  private readonly scanning = new Set<Promise<unknown>>();
   private nextScan = 0;
 
   constructor(
@@ -21,25 +22,10 @@ export class Scanner implements vscode.Disposable {
     this.client();
   }
 
-  /** Keeps one chunk ahead of the reader, so nothing piles up and a small text need not wait for a large one. */
-  async scan(name: string, snapshot: Snapshot, isWanted: () => boolean): Promise<TextView | undefined> {
-    const scan = this.nextScan++;
-    try {
-      await this.client().call('begin', scan, name, snapshot.range.start.line + 1);
-      let last: Promise<void> | undefined;
-      for (const chunk of snapshot.chunks()) {
-        if (!isWanted()) return undefined;
-        const next = this.client().call('push', scan, chunk);
-        // Nothing waits for it if the scan ends early.
-        next.catch(() => {});
-        await last;
-        last = next;
-      }
-      await last;
-      return await this.client().call('finish', scan);
-    } finally {
-      this.cancel(scan);
-    }
+  scan(name: string, snapshot: Snapshot, isWanted: () => boolean): Promise<TextView | undefined> {
+    const scanning = this.read(name, snapshot, isWanted).finally(() => this.scanning.delete(scanning));
+    this.scanning.add(scanning);
+    return scanning;
   }
 
   /** Gives nothing if it is cancelled. */
@@ -66,7 +52,9 @@ export class Scanner implements vscode.Disposable {
     return this.client().call('excerpt', file, line);
   }
 
-  levels(lines: readonly string[], before: number): Promise<Uint8Array> {
+  /** The cause comes first. */
+  async levels(lines: readonly string[], before: number): Promise<Uint8Array> {
+    await Promise.allSettled(this.scanning);
     return this.client().call('levels', lines, before);
   }
 
@@ -83,6 +71,27 @@ export class Scanner implements vscode.Disposable {
 
   dispose(): void {
     this.worker?.dispose();
+  }
+
+  /** Keeps one chunk ahead of the reader, so nothing piles up and a small text need not wait for a large one. */
+  private async read(name: string, snapshot: Snapshot, isWanted: () => boolean): Promise<TextView | undefined> {
+    const scan = this.nextScan++;
+    try {
+      await this.client().call('begin', scan, name, snapshot.range.start.line + 1);
+      let last: Promise<void> | undefined;
+      for (const chunk of snapshot.chunks()) {
+        if (!isWanted()) return undefined;
+        const next = this.client().call('push', scan, chunk);
+        // Nothing waits for it if the scan ends early.
+        next.catch(() => {});
+        await last;
+        last = next;
+      }
+      await last;
+      return await this.client().call('finish', scan);
+    } finally {
+      this.cancel(scan);
+    }
   }
 
   private cancel(scan: number): void {
