@@ -278,8 +278,9 @@ describe('a followed log', () => {
 
       const since = await goTo({ type: 'since', time: Date.now() - 3_600_000 }, (now) => now.state.includes('ends at'));
       expect(since.said().slice(0, 7001)).toEqual(['first run', ...numbers(7000)]);
-      const later = await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) => now.said().length > 0);
-      expect(later.said()).toContain(since.said().at(-1));
+      await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) =>
+        now.said().includes(since.said().at(-1)!),
+      );
 
       const latest = await goTo({ type: 'earlier' }, (now) => now.said().includes('line 14000'));
       expect(latest.said().length).toBeGreaterThan(7000);

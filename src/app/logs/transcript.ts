@@ -62,7 +62,9 @@ export class Transcript {
     writer: Writer,
     { printed, text, time, order }: Pick<LineEntry, 'printed' | 'text' | 'time' | 'order'>,
   ): void {
-    if (order > this.live.buffer.end) return;
+    const { history } = this.options;
+    // A request's `sinceTime` has whole seconds.
+    if (order > this.live.buffer.end || (history.type === 'since' && order < history.time)) return;
     const size = HEAD_LENGTH + (text.startsWith('{') ? unfoldedSize(text) : Math.min(text.length, MAX_SHOWN_LENGTH));
     const id = ++this.lastId;
     this.waiting.add({
@@ -78,7 +80,7 @@ export class Transcript {
       order,
       size,
     });
-    const countsAll = this.live.selection || this.options.history.type !== 'recent';
+    const countsAll = this.live.selection || history.type !== 'recent';
     if (countsAll && this.waiting.fullness > WAITING_SHARE) this.read();
   }
 

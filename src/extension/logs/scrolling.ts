@@ -3,6 +3,8 @@ import type { LogView } from '../../protocol/logs';
 
 /** Our own scroll to the end may land this long after the user has scrolled away. */
 const REVEAL_LANDS_MS = 1000;
+/** The scroll command goes astray while another input box has the focus. On a busy machine it is merely late. */
+const MAX_MISSED = 4;
 
 interface Sight {
   top: number;
@@ -14,6 +16,8 @@ interface Place extends Sight {
   /** The new last line, if the latest change dropped lines. */
   shrunkTo?: number;
   revealedAt: number;
+  /** How many updates in a row have found the end out of sight. */
+  missed: number;
   /** Before a change of the text. */
   before?: Sight & { view: LogView; selection: vscode.Selection };
 }
@@ -58,9 +62,9 @@ export class Scrolling {
       // At the start of a marker, the cursor would highlight all the others.
       const { start, end } = editor.document.lineAt(last).range;
       editor.selection = new vscode.Selection(end, end);
-      // The last scroll has not arrived if some other input box has the focus.
-      const isBehind = !before || before.bottom < before.view.lineIds.length - 2;
-      return isBehind ? editor.revealRange(new vscode.Range(start, start)) : void scrollTo(editor, last, 'bottom');
+      place.missed = before && before.bottom < before.view.lineIds.length - 2 ? place.missed + 1 : 0;
+      if (place.missed < MAX_MISSED) return void scrollTo(editor, last, 'bottom');
+      return editor.revealRange(new vscode.Range(start, start));
     }
     if (!before) return;
     const moved = (line: number): number =>
@@ -96,7 +100,12 @@ export class Scrolling {
   }
 
   private placeOf(editor: vscode.TextEditor): Place {
-    const place = this.places.get(editor.viewColumn) ?? { followsEnd: false, ...sightOf(editor), revealedAt: 0 };
+    const place = this.places.get(editor.viewColumn) ?? {
+      followsEnd: false,
+      ...sightOf(editor),
+      revealedAt: 0,
+      missed: 0,
+    };
     this.places.set(editor.viewColumn, place);
     return place;
   }

@@ -33,8 +33,12 @@ export function keyboardOf(editor: Editor) {
       await keyboard.press('Enter');
     },
     async openRow(name: string) {
-      await this.command('Focus on Cluster View');
-      await editor.page.locator('.part.sidebar .monaco-list:focus').waitFor();
+      // A webview that is slow to take the focus may take it after the sidebar has.
+      await waitFor('the sidebar to have the focus', async () => {
+        await this.command('Focus on Cluster View');
+        await editor.page.locator('.part.sidebar .monaco-list:focus').waitFor({ timeout: 5000 });
+        return true;
+      });
       await keyboard.press('Home');
       await pressUntil('ArrowDown', name, async () => !!(await sidebar.focused())?.startsWith(`${name},`));
       await keyboard.press('Enter');

@@ -34,10 +34,10 @@ const ROUNDS: Record<string, Round[]> = {
   ],
   e2e: [
     [
-      ['scenarios', 'placement'],
-      ['logs', 'targets', 'rolling-update'],
+      ['scenarios', 'targets', 'chains'],
+      ['logs', 'rolling-update'],
       ['seal', 'pod-network', 'add-ons'],
-      ['secrets', 'start-up', 'chains'],
+      ['secrets', 'start-up', 'placement'],
     ],
   ],
   soak: [[['scenarios']]],
