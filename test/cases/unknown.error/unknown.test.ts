@@ -71,3 +71,10 @@ test('a node’s condition counts if it tells of a problem', () => {
   expect(k.diagnose([node('True')]).outline).toEqual(['warning unknown.error Node/n1']);
   expect(k.diagnose([node('False')]).outline).toEqual([]);
 });
+
+test('a refusal is over once the pods exist, though they are not ready yet', () => {
+  const starting = k.replicaSet(2, 0);
+  const refusal = { ...k.event(starting, 'FailedCreate', 'Error creating: the moon is wrong'), count: 9 };
+  const { outline } = k.diagnose([k.deployment(), starting, k.pod('p', k.waiting('ContainerCreating')), refusal]);
+  expect(outline.join()).not.toContain('unknown.error');
+});

@@ -1,4 +1,4 @@
-import { isCurrentPod } from '../../analysis/current';
+import { isCurrentPod, stillCannotCreate } from '../../analysis/current';
 import { fieldEvidence, logEvidence, messageEvidence, quote } from '../../analysis/evidence';
 import { gist } from '../../analysis/last-words';
 import { looseOutputs } from '../../analysis/loose-outputs';
@@ -100,6 +100,7 @@ function stillFails(world: World, message: Message): boolean {
     const owner = world.workload(world.rolloutOf(subject));
     return world.isExcerpt && !world.covers(subject.kind, subject.namespace) && (!owner || isUnfinished(owner));
   }
+  if (message.reason === 'FailedCreate' && !stillCannotCreate(world, message)) return false;
   if (facts.type === 'revision') return facts.ready < facts.desired;
   if (facts.type === 'node') return facts.conditions.Ready?.holds === false;
   return (facts.type === 'pod' || facts.type === 'workload') && isAbout(message, facts) && isDown(world, facts);
