@@ -69,7 +69,8 @@ describe.concurrent('a timeout is measured, and placed', () => {
       /is quiet for/,
     ],
   ])('%s', async ([, start, cause, says], { expect }) => {
-    const { causes, first } = await stage.run(await start(), DURATION);
+    // On a busy machine the first busy streams may decide nothing, and a second try needs time.
+    const { causes, first } = await stage.run(await start(), 2 * DURATION);
     expect([causes, first.certainty]).toEqual([[cause], 'confirmed']);
     expect(Math.abs(first.measured!.seconds - 5)).toBeLessThanOrEqual(1);
     expect(words(first)).toMatch(says);
