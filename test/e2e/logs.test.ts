@@ -64,6 +64,9 @@ async function show(
   };
 }
 
+/** A crowded node may answer a stream so late that the log is polled instead. */
+const READING = /Following 1 container|every 2 s/;
+
 const has = (lines: string[], pattern: RegExp) => lines.some((line) => pattern.test(line));
 
 // In two groups: these routes cut within seconds, and a crowded node gets no request through them in time.
@@ -118,7 +121,7 @@ describe('a followed log', () => {
       i=0; while [ ! -e /state/stop ]; do i=$((i+1)); echo "line $i"; sleep 0.1; done; echo "last was $i"; exit 1`;
       const log = await show(context, stage, 'Pod/outage', { route: { url: route.url, stop: () => route.stop() } });
       await stage.apply(pod('outage', withVolume(run)));
-      await log.until((now) => now.said().length > 5 && now.state.includes('Following 1 container'));
+      await log.until((now) => now.said().length > 5 && READING.test(now.state));
       await route.stop();
       await log.until((now) => /Not reading|Disconnected/.test(now.state));
       await stage.kubectl('exec', 'outage', '--', 'sh', '-c', '(sleep 1; touch /state/stop) >/dev/null 2>&1 &');
@@ -256,53 +259,6 @@ describe('a followed log', () => {
     );
   });
 
-  test.concurrent(
-    'goes back to earlier lines, a time and the previous run, and takes in a debug container',
-    async (context) => {
-      const stage = await stageFor(context);
-      const run = `[ -e /state/ran ] || { touch /state/ran; echo first run; exit 0; }
-      seq 9000 | sed "s/^/line /"; sleep 2; seq 9001 14000 | sed "s/^/line /"; exec sleep 999`;
-      await stage.apply(pod('long', withVolume(run)));
-      const log = await show(context, stage, 'Pod/long');
-      await log.until((now) => now.said().includes('line 14000'));
-      const goTo = async (history: LogHistory, check: Parameters<typeof log.until>[0]) => {
-        log.explorer.closeLog('log');
-        log.views.length = 0;
-        const object = { kind: 'Pod', namespace: stage.namespace, name: 'long' };
-        await log.explorer.openLog('log', { object }, { ...DEFAULT_LOG_OPTIONS, history });
-        return log.until(check);
-      };
-      const previous = await goTo({ type: 'previous' }, (now) => now.state.includes('Following'));
-      expect(previous.said()).toEqual(['first run', ...numbers(14_000).slice(-500)]);
-      expect(log.focused()).toMatch(/ first run$/);
-
-      const since = await goTo({ type: 'since', time: Date.now() - 3_600_000 }, (now) => now.state.includes('ends at'));
-      expect(since.said().slice(0, 7001)).toEqual(['first run', ...numbers(7000)]);
-      await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) =>
-        now.said().includes(since.said().at(-1)!),
-      );
-
-      const latest = await goTo({ type: 'earlier' }, (now) => now.said().includes('line 14000'));
-      expect(latest.said().length).toBeGreaterThan(7000);
-      const until = log.views.at(-1)!.earlierUntil ?? Date.now();
-      const earlier = await goTo({ type: 'earlier', until }, (now) => now.state.includes('ends at'));
-      expect(earlier.said()).toContain(latest.said().find((line) => line.startsWith('line')));
-
-      await goTo({ type: 'recent' }, (now) => now.state.includes('Following'));
-      await stage.kubectl(
-        'debug',
-        'long',
-        `--image=${IMAGE}`,
-        '--container=peek',
-        '--profile=baseline',
-        '--',
-        'echo',
-        'looking',
-      );
-      await log.until((now) => has(now.lines, /^peek \S+ looking$/));
-    },
-  );
-
   test.concurrent('says so when logs are forbidden', async (context) => {
     const stage = await stageFor(context);
     await stage.apply(pod('private', { run: 'echo hello; sleep 999' }));
@@ -327,7 +283,7 @@ describe('a followed log', () => {
   });
 });
 
-// After the others, whose timing it would disturb.
+// These two come after the others, whose timing they would disturb.
 test('a flood is bounded, a huge line is clipped, and escape codes are removed', async (context) => {
   const stage = await stageFor(context);
   const log = await show(context, stage, 'Pod/flood');
@@ -344,4 +300,46 @@ test('a flood is bounded, a huge line is clipped, and escape codes are removed',
   expect(said().at(-2)).toBe(`${'x'.repeat(3999)}…`);
   expect(markers[1]).toMatch(/earlier lines were dropped. This keeps the last 10,000 lines or 1 MB/);
   expect(Math.max(...log.views.map(({ lineIds }) => lineIds.length))).toBeLessThan(10_010);
+});
+
+test('goes back to earlier lines, a time and the previous run, and takes in a debug container', async (context) => {
+  const stage = await stageFor(context);
+  const run = `[ -e /state/ran ] || { touch /state/ran; echo first run; exit 0; }
+      seq 9000 | sed "s/^/line /"; sleep 2; seq 9001 14000 | sed "s/^/line /"; exec sleep 999`;
+  await stage.apply(pod('long', withVolume(run)));
+  const log = await show(context, stage, 'Pod/long');
+  await log.until((now) => now.said().includes('line 14000'));
+  const goTo = async (history: LogHistory, check: Parameters<typeof log.until>[0]) => {
+    log.explorer.closeLog('log');
+    log.views.length = 0;
+    const object = { kind: 'Pod', namespace: stage.namespace, name: 'long' };
+    await log.explorer.openLog('log', { object }, { ...DEFAULT_LOG_OPTIONS, history });
+    return log.until(check);
+  };
+  const previous = await goTo({ type: 'previous' }, (now) => READING.test(now.state));
+  expect(previous.said()).toEqual(['first run', ...numbers(14_000).slice(-500)]);
+  expect(log.focused()).toMatch(/ first run$/);
+
+  const since = await goTo({ type: 'since', time: Date.now() - 3_600_000 }, (now) => now.state.includes('ends at'));
+  expect(since.said().slice(0, 7001)).toEqual(['first run', ...numbers(7000)]);
+  await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) => now.said().includes(since.said().at(-1)!));
+
+  const latest = await goTo({ type: 'earlier' }, (now) => now.said().includes('line 14000'));
+  expect(latest.said().length).toBeGreaterThan(7000);
+  const until = log.views.at(-1)!.earlierUntil ?? Date.now();
+  const earlier = await goTo({ type: 'earlier', until }, (now) => now.state.includes('ends at'));
+  expect(earlier.said()).toContain(latest.said().find((line) => line.startsWith('line')));
+
+  await goTo({ type: 'recent' }, (now) => READING.test(now.state));
+  await stage.kubectl(
+    'debug',
+    'long',
+    `--image=${IMAGE}`,
+    '--container=peek',
+    '--profile=baseline',
+    '--',
+    'echo',
+    'looking',
+  );
+  await log.until((now) => has(now.lines, /^peek \S+ looking$/));
 });

@@ -34,10 +34,10 @@ const ROUNDS: Record<string, Round[]> = {
   ],
   e2e: [
     [
-      ['scenarios', 'targets', 'chains'],
-      ['logs', 'rolling-update'],
+      ['scenarios', 'placement'],
+      ['logs', 'targets', 'rolling-update'],
       ['seal', 'pod-network', 'add-ons'],
-      ['secrets', 'start-up', 'placement'],
+      ['secrets', 'start-up', 'chains'],
     ],
   ],
   soak: [[['scenarios']]],
