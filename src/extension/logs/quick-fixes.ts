@@ -23,10 +23,7 @@ const LONG_LINE = 80;
 
 export function registerQuickFixes(documents: LogDocuments): vscode.Disposable[] {
   async function provideCodeActions(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.CodeAction[]> {
-    const log = documents.of(document);
-    if (!log) return [];
-    const ofCluster = log instanceof FollowedLog && !log.isStopped ? await clusterCommands(log, range) : [];
-    return [...ofCluster, ...patternCommands(log, range.start.line)].map((command) =>
+    return (await commandsAt(documents.of(document), range)).map((command) =>
       Object.assign(new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix), { command }),
     );
   }
@@ -41,8 +38,13 @@ export function registerQuickFixes(documents: LogDocuments): vscode.Disposable[]
   return [
     languages.registerCodeActionsProvider(LOG_SELECTOR, { provideCodeActions }, { providedCodeActionKinds }),
     languages.registerCodeLensProvider(LOG_SELECTOR, { provideCodeLenses, onDidChangeCodeLenses: documents.onDidDraw }),
-    command('_quickFix', pickQuickFix),
+    command('_quickFix', () => pickQuickFix(documents)),
   ];
+}
+
+async function commandsAt(log: LogDocument | undefined, range: vscode.Range): Promise<vscode.Command[]> {
+  const ofPattern = log ? patternCommands(log, range.start.line) : [];
+  return [...(log instanceof FollowedLog && !log.isStopped ? await clusterCommands(log, range) : []), ...ofPattern];
 }
 
 /** The cluster's own diagnosis knows more than any line, so its fixes are offered on each. */
@@ -122,19 +124,26 @@ function fixCommand(fix: FixView, { address }: FollowedLog): vscode.Command {
     : { title, command: 'watchglass.diagnoseRollout', arguments: [address] };
 }
 
-async function pickQuickFix(): Promise<void> {
+async function pickQuickFix(documents: LogDocuments): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) return;
-  const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
-    'vscode.executeCodeActionProvider',
-    editor.document.uri,
-    editor.selection,
-    vscode.CodeActionKind.QuickFix.value,
-  );
+  const { document, selection } = editor;
+  // A log is asked directly too: VS Code drops the providers' answers if its text changes meanwhile.
+  const [ofLog, actions] = await Promise.all([
+    commandsAt(documents.of(document), selection),
+    vscode.commands
+      .executeCommand<vscode.CodeAction[] | undefined>(
+        'vscode.executeCodeActionProvider',
+        document.uri,
+        selection,
+        vscode.CodeActionKind.QuickFix.value,
+      )
+      .then(undefined, () => undefined),
+  ]);
   // Other extensions offer edits, which cannot apply here.
-  const ours = actions.flatMap(({ title, command }) =>
-    command?.command.startsWith('watchglass.') ? { label: inertLabel(title), command } : [],
-  );
+  const ours = [...ofLog, ...(actions ?? []).flatMap(({ command }) => command ?? [])]
+    .filter(({ command }) => command.startsWith('watchglass.'))
+    .map((command) => ({ label: inertLabel(command.title), command }));
   const items = ours.filter(({ label }, index) => ours.findIndex((each) => each.label === label) === index);
   if (items.length === 0) return void vscode.window.setStatusBarMessage('No quick fix for this line', 3000);
   const picked = await pickOne(items, { title: 'Quick Fix' });

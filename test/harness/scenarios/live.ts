@@ -10,7 +10,7 @@ import { openPanel } from '../fixing';
 import { run } from '../lab/system/run';
 import { waitFor } from '../lab/wait';
 import { awaitLogMarks } from '../log-marks';
-import { awaitFindings, type Scenario } from './support/scenario';
+import { awaitFindings, isUsageGap, type Scenario } from './support/scenario';
 import type { Stage } from './support/stage';
 import { awaitTranscripts, explainAll } from './support/transcript';
 
@@ -19,10 +19,13 @@ export const rootsOf = (findings: any[]) => findings.filter(({ causedBy }) => !c
 /** Checks the report live, from its recording by the CLI, and from kubectl's output, and its marks in live logs. Gives the findings. */
 export async function expectDiagnosis(stage: Stage, scenario: Omit<Scenario, 'setUp'>, { expect }: TestContext) {
   const save = join(stage.lab.stateDir, `${stage.namespace}.json`);
-  const live = await awaitFindings(stage, scenario, { save });
-  expect(live.gaps).toEqual([]);
   const code = scenario.findings.every((line) => line.startsWith('info ')) ? 0 : 1;
-  expect(await diagnoseJson('--recording', save)).toEqual({ ...live, code });
+  // Asking a busy kubelet again and again keeps it busy. A finding that needs its figures waits for them anyway.
+  const live = await awaitFindings(stage, scenario, { save, mayLackUsage: code === 1 });
+  const lasting = (gaps: string[]) => gaps.filter((gap) => !isUsageGap(gap));
+  expect(lasting(live.gaps)).toEqual([]);
+  const replayed = await diagnoseJson('--recording', save);
+  expect({ ...replayed, gaps: lasting(replayed.gaps) }).toEqual({ ...live, gaps: [], code });
   const reports = [live, ...explainAll(await awaitTranscripts(stage, scenario))];
   expect(
     await refusedCommands(

@@ -39,11 +39,14 @@ export function wordsOf(finding: any): string {
   return [finding?.summary, ...(finding?.evidence ?? []).map(({ text }: any) => text)].join('\n');
 }
 
+/** A busy kubelet misses the deadline for its figures, and has none of a container that has just started. */
+export const isUsageGap = (gap: string) => /kubelet of .*(?:no answer within|has no figures)/.test(gap);
+
 /** Waits for the scenario's findings, and gives the report. Other scenarios may share the namespace unless `alone`. */
 export function awaitFindings(
   { namespace }: Stage,
   scenario: Pick<Scenario, 'findings' | 'says' | 'sinceMs' | 'target'>,
-  { alone = true, save }: { alone?: boolean; save?: string } = {},
+  { alone = true, save, mayLackUsage = !save }: { alone?: boolean; save?: string; mayLackUsage?: boolean } = {},
 ): Promise<{ findings: any[]; gaps: string[] }> {
   const subjects = new Set(scenario.findings.map((line) => line.split('/').at(-1)));
   const check = async () => {
@@ -52,9 +55,10 @@ export function awaitFindings(
     const report: any = reportJson(result.report, result.world.observations.probes);
     const own = report.findings.filter(({ subject }: any) => alone || subjects.has(subject?.name));
     const hasSaidAll = (scenario.says ?? []).every((pattern) => pattern.test(wordsOf(own[0])));
-    // A busy kubelet can miss the deadline for its figures, and has none of a container that has just started.
     // A pod may be deleted before its log is read.
-    const late = report.gaps.filter((gap: string) => /no answer within|has no figures|HTTP 404: pods/.test(gap));
+    const late = report.gaps.filter((gap: string) =>
+      isUsageGap(gap) ? !mayLackUsage : /no answer within|HTTP 404: pods/.test(gap),
+    );
     if (isDeepStrictEqual(outline(own), scenario.findings) && hasSaidAll && late.length === 0)
       return JSON.parse(JSON.stringify(report));
     throw new Error(`the report was:\n${[...outline(own), wordsOf(own[0]), ...late].join('\n')}`);
