@@ -31,6 +31,9 @@ function clusterTier(
   };
 }
 
+/** With more, the node and its API server answer too late. */
+const FEW_AT_ONCE = { maxConcurrency: 7 };
+
 const unit = { root, testTimeout: minutes };
 
 /** Unit files that use `vi` may replace a module, the clock or the environment, so each gets a process of its own. */
@@ -55,10 +58,9 @@ export default defineConfig({
       },
       { test: { ...unit, name: 'unit-isolated', include: mocking } },
       clusterTier('api', 'test/api/**/*.test.ts', 2 * minutes, { isolate: false }),
-      clusterTier('e2e', 'test/e2e/*.test.ts', 5 * minutes, { isolate: false }),
+      clusterTier('e2e', 'test/e2e/*.test.ts', 10 * minutes, { isolate: false, ...FEW_AT_ONCE }),
       clusterTier('editor', 'test/editor/*.test.ts', 5 * minutes),
-      // With more at once, the kubelet gives no figures in time.
-      clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes, { maxConcurrency: 8 }),
+      clusterTier('soak', 'test/soak/**/*.test.ts', 60 * minutes, FEW_AT_ONCE),
     ],
   },
 });

@@ -70,9 +70,11 @@ export async function expectFixByCommand(stage: Stage, findings: any[], context:
 
 /** Applies each root's first fix. */
 export async function expectFixFromPanel(stage: Stage, findings: any[], title: RegExp, context: TestContext) {
-  const fix = async ({ subject }: any) => {
+  const fix = async ({ subject, cause }: any) => {
     const panel = await panelOffering(subject, title, context);
     await applyFix(panel, title, context);
+    // The controller's back-off has grown as long as the test has run, and any change ends it.
+    if (cause === 'admission.quota') await stage.kubectl('annotate', 'replicasets', '--all', 'retry=now');
     await expectRecovery(panel, context);
   };
   await Promise.all(rootsOf(findings).map(fix));
