@@ -4,6 +4,8 @@ import type { MarksView } from './marks';
 /** Starts each line that Watchglass itself adds to a log. */
 export const MARKER = '── ';
 
+export const NOT_BEING_READ = 'This log is no longer being read. Run Watchglass: Show Logs to start again.';
+
 /** A rollout, a pod, or one container of a pod. */
 export interface LogTarget {
   object: ObjectRef;

@@ -2,7 +2,7 @@
 import { logView } from '../../src/app/logs/log-view';
 import { RecordedLog } from '../../src/app/logs/recorded-log';
 import { Transcript } from '../../src/app/logs/transcript';
-import type { Source } from '../../src/app/source';
+import type { LogAccess, Source } from '../../src/app/source';
 import { Assessment } from '../../src/app/views/assessment';
 import { keyMasker } from '../../src/core/redact/keys';
 import { Redactor } from '../../src/core/redact/redactor';
@@ -21,6 +21,16 @@ export function assess(...args: Parameters<typeof observe>) {
   };
   return new Assessment(source as Source);
 }
+
+/** A cluster whose logs are what `request` gives, with nothing masked. */
+export const logsFrom = (request: LogAccess['request']): LogAccess => ({
+  request,
+  pod: async () => undefined,
+  redact: (text) => text,
+  redactLines: (lines) => [...lines],
+  mayHold: () => false,
+  now: () => NOW,
+});
 
 export function recordedLog(assessment: Assessment, target: LogTarget): LogView {
   const views: LogView[] = [];

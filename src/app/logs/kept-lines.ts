@@ -10,6 +10,11 @@ export class KeptLines {
     public selection?: Selection,
   ) {}
 
+  /** The lines that pass the filter, or all if there is none. */
+  get passing(): LogBuffer<Entry> {
+    return this.selection?.isFiltered ? this.selection.buffer : this.buffer;
+  }
+
   /** Lines that the last selection kept for longer than the buffer stay, if this one wants them. */
   select(options: LogOptions): void {
     const lines = [...new Set([...(this.selection?.kept() ?? []), ...this.buffer.all()])];

@@ -54,8 +54,8 @@ export function logView(transcript: Transcript, { top, bottom, world, namespace,
 
 /** The lines that pass the filter, masked, as `kubectl logs --prefix --timestamps` prints them. */
 export function savedText(transcript: Transcript, top: readonly Note[]): string {
-  const { selection, buffer } = transcript.shown;
-  const entries = (selection?.isFiltered ? selection.buffer : buffer).all();
+  const { selection, passing } = transcript.shown;
+  const entries = passing.all();
   // The filter's words are left out: they may be a secret.
   const filtered = selection?.isFiltered ? [{ text: 'Only the lines that passed a filter.' }] : [];
   const notes = [...top, ...filtered, ...transcript.droppedNote()];

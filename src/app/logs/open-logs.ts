@@ -1,6 +1,6 @@
 import { InputError } from '../../core/model/input-error';
 import type { EvidenceRequest } from '../../core/model/observations';
-import type { LogOptions, LogTarget, LogView } from '../../protocol/logs';
+import { NOT_BEING_READ, type LogOptions, type LogTarget, type LogView } from '../../protocol/logs';
 import type { WorkerEvent } from '../../protocol/worker';
 import type { Assessment } from '../views/assessment';
 import { LiveLog } from './live-log';
@@ -26,7 +26,7 @@ export class OpenLogs {
 
   get(id: string): LiveLog | RecordedLog {
     const open = this.logs.get(id);
-    if (!open) throw new InputError('This log is no longer being read. Run Watchglass: Show Logs to start again.');
+    if (!open) throw new InputError(NOT_BEING_READ);
     return open.log;
   }
 

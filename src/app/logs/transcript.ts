@@ -133,8 +133,7 @@ export class Transcript {
   }
 
   droppedNote(): Note[] {
-    const { selection, buffer } = this.shown;
-    const { dropped } = selection?.isFiltered ? selection.buffer : buffer;
+    const { dropped } = this.shown.passing;
     if (dropped === 0) return [];
     const [count, lines] = [dropped, MAX_LOG_LINES].map((number) => number.toLocaleString('en'));
     const kept = Object.keys(this.pins).length > 0 ? ', and the lines around the failure' : '';

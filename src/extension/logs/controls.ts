@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { LINE } from '../../core/model/log-style';
-import { masked, type LogFilter, type LogOptions } from '../../protocol/logs';
+import { masked, NOT_BEING_READ, type LogFilter, type LogOptions } from '../../protocol/logs';
 import { askForFileToSave } from '../ask';
 import { command } from '../engine/commands';
 import { LOG_SELECTOR, type LogDocuments } from './documents';
@@ -41,7 +41,7 @@ export function registerControls(
       await log.setOptions(options);
       kept.keep(uri, options);
     } else if (LOG_SELECTOR.some(({ scheme }) => scheme === uri.scheme)) {
-      throw new Error('This log is no longer being read. Run Watchglass: Show Logs to start again.');
+      throw new Error(NOT_BEING_READ);
     } else {
       await opener.viewFile(uri, optionsOf);
     }
@@ -54,7 +54,9 @@ export function registerControls(
     const pathsWith = (option: 'isPaused' | 'isGrouped'): string[] =>
       documents.all.filter(({ options }) => options[option]).map(({ uri }) => uri.path);
     const state = { pausedLogs: pathsWith('isPaused'), groupedLogs: pathsWith('isGrouped') };
-    if (told === (told = JSON.stringify(state))) return;
+    const telling = JSON.stringify(state);
+    if (telling === told) return;
+    told = telling;
     for (const [key, paths] of Object.entries(state)) void executeCommand('setContext', `watchglass.${key}`, paths);
   }
 

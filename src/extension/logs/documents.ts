@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { MARKER } from '../../protocol/logs';
-import { tabUris } from '../text/texts';
+import { TAB_MOVE_MS, tabUris } from '../text/texts';
 import type { LogDecorations } from './decorations';
 import { FILE_VIEW_SCHEME } from './file-view';
 import { LOG_SCHEME } from './followed-log';
@@ -9,8 +9,6 @@ import { hoverIn, LogMarks } from './log-marks';
 
 export const LOG_SELECTOR = [{ scheme: LOG_SCHEME }, { scheme: FILE_VIEW_SCHEME }];
 const NOT_FOLLOWED = `${MARKER}Following stopped. Run Watchglass: Show Logs to start again.`;
-/** A tab that is dragged to another group is closed for a moment. */
-const TAB_MOVE_MS = 300;
 
 /** The log tabs that are open. It gives VS Code their text, and lets go of those that are closed. */
 export class LogDocuments implements LogHost, vscode.Disposable {

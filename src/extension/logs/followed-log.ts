@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { MARKER, type LogOptions, type LogTarget } from '../../protocol/logs';
+import { MARKER, NOT_BEING_READ, type LogOptions, type LogTarget } from '../../protocol/logs';
 import { addressOf, type CommandArgument } from '../engine/address';
 import type { Session } from '../engine/session';
 import { LogDocument, type LogHost } from './log-document';
@@ -37,7 +37,7 @@ export class FollowedLog extends LogDocument {
   }
 
   async setOptions(options: LogOptions): Promise<void> {
-    if (this.isStopped) throw new Error('This log is no longer being read. Run Watchglass: Show Logs to start again.');
+    if (this.isStopped) throw new Error(NOT_BEING_READ);
     if (options.history !== this.options.history) {
       this.options = { ...options, isPaused: false };
       this.close();

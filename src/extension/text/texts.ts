@@ -9,7 +9,7 @@ import type { Scanner } from './scanner';
 /** `app.log`, and as it is rotated: `app.log.2`, `app.log-20250314`, `0.log.20250314-092653`. */
 const LOG_NAME = /\.log(?:[.-]\d[\d._T-]*)?$/i;
 /** A tab that is dragged to another group is closed for a moment. */
-const TAB_MOVE_MS = 300;
+export const TAB_MOVE_MS = 300;
 
 /** Which documents have marks. */
 export class Texts implements vscode.Disposable {

@@ -1,26 +1,18 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { LiveLog } from '../../../../src/app/logs/live-log';
-import type { LogAccess } from '../../../../src/app/source';
 import { DEFAULT_LOG_OPTIONS, type LogView } from '../../../../src/protocol/logs';
 import { readView } from '../../../harness/log-view';
 import { crashLooping, exited, logOf, NOW, pod, running, stuck } from '../../../harness/rules/world';
-import { api, assess } from '../../../harness/transcripts';
+import { api, assess, logsFrom } from '../../../harness/transcripts';
 
 /** The marks of a live log whose pods wrote `live`, while the diagnosis has read `diagnosed` of the pod `bad`. */
 async function marksOf(live: Record<string, string[]>, diagnosed: string[] | undefined, exit = exited(1)) {
-  const logs: LogAccess = {
-    request: async ({ pod: { name }, query, onLines, signal }) => {
-      if (query.follow) return once(signal, 'abort').then(() => undefined);
-      await onLines((live[name] ?? []).map((text) => ({ time: NOW - 6000, text })));
-      return undefined;
-    },
-    pod: async () => undefined,
-    redact: (text) => text,
-    redactLines: (lines) => [...lines],
-    mayHold: () => false,
-    now: () => NOW,
-  };
+  const logs = logsFrom(async ({ pod: { name }, query, onLines, signal }) => {
+    if (query.follow) return once(signal, 'abort').then(() => undefined);
+    await onLines((live[name] ?? []).map((text) => ({ time: NOW - 6000, text })));
+    return undefined;
+  });
   const objects = [...stuck(), pod('bad', crashLooping(exit)), pod('well', running())];
   const assessment = assess(objects, { answers: diagnosed ? [logOf('bad', ...diagnosed)] : [] });
   const view = await new Promise<LogView>((resolve) => {

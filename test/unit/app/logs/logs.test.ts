@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { chosenOf, membersOf } from '../../../../src/app/logs/choice';
 import { LiveLog } from '../../../../src/app/logs/live-log';
-import type { LogAccess } from '../../../../src/app/source';
 import { RequestError } from '../../../../src/cluster/http/errors';
 import { LogSplitter } from '../../../../src/cluster/logs/log-request';
 import { LogBuffer } from '../../../../src/core/logs/buffer';
@@ -13,7 +12,7 @@ import { replyOfRun } from '../../../../src/core/logs/runs';
 import { World } from '../../../../src/core/world/world';
 import { DEFAULT_LOG_OPTIONS, type LogView } from '../../../../src/protocol/logs';
 import { readView } from '../../../harness/log-view';
-import { api, assess, recordedLog, transcriptOf } from '../../../harness/transcripts';
+import { api, assess, logsFrom, recordedLog, transcriptOf } from '../../../harness/transcripts';
 import {
   crashLooping,
   exited,
@@ -187,14 +186,7 @@ test.each([
   [403, /^── Forbidden/],
   [502, /^── Not reading/],
 ])('a log that answers %i is not called empty, though it was before its container started', async (status, state) => {
-  const logs: LogAccess = {
-    request: () => Promise.reject(new RequestError('', 'refused', status)),
-    pod: async () => undefined,
-    redact: (text) => text,
-    redactLines: (lines) => [...lines],
-    mayHold: () => false,
-    now: () => NOW,
-  };
+  const logs = logsFrom(() => Promise.reject(new RequestError('', 'refused', status)));
   let markers: string[] = [];
   const target = { object: { kind: 'Pod', namespace: NS, name: 'new' } };
   const before = assess([pod('new', { state: { waiting: { reason: 'ContainerCreating' } } })]);
@@ -223,21 +215,14 @@ describe('choosing', () => {
   });
 
   test("the crash outlasts the other pods' newer lines, and what is left out is named", async () => {
-    const logs: LogAccess = {
-      request: async ({ pod: { name }, query, onLines, signal }) => {
-        if (query.follow) return once(signal, 'abort').then(() => undefined);
-        const isBad = name === 'new-bad';
-        if (isBad) await sleep(20);
-        const line = isBad ? { time: NOW - 6000, text: 'panic: boom' } : { time: NOW, text: 'x'.repeat(1000) };
-        await onLines(Array.from({ length: isBad ? 1 : query.tailLines }, () => line));
-        return undefined;
-      },
-      pod: async () => undefined,
-      redact: (text) => text,
-      redactLines: (lines) => [...lines],
-      mayHold: () => false,
-      now: () => NOW,
-    };
+    const logs = logsFrom(async ({ pod: { name }, query, onLines, signal }) => {
+      if (query.follow) return once(signal, 'abort').then(() => undefined);
+      const isBad = name === 'new-bad';
+      if (isBad) await sleep(20);
+      const line = isBad ? { time: NOW - 6000, text: 'panic: boom' } : { time: NOW, text: 'x'.repeat(1000) };
+      await onLines(Array.from({ length: isBad ? 1 : query.tailLines }, () => line));
+      return undefined;
+    });
     const view = await new Promise<LogView>((resolve) => {
       const log = new LiveLog(api, DEFAULT_LOG_OPTIONS, assess(objects), logs, resolve);
       onTestFinished(() => log.close());
