@@ -26,6 +26,7 @@ function clusterTier(
       maxConcurrency: 20,
       testTimeout,
       hookTimeout: 5 * minutes,
+      tags: [{ name: 'slow', description: 'A costly variant of another test. Only `npm run test:soak` runs it.' }],
       ...more,
     },
   };

@@ -62,7 +62,7 @@ async function behindIngress(name: string, { onTestFinished }: TestContext) {
   return { kubeconfig, reconcile };
 }
 
-test.concurrent('the command that a probe gives ends the cuts', async (context) => {
+test.concurrent('the command that a probe gives ends the cuts', { tags: 'slow' }, async (context) => {
   const { expect } = context;
   const { kubeconfig, reconcile } = await behindIngress('by-command', context);
   const probed = async () =>

@@ -36,7 +36,7 @@ test('2,000 pods that fail alike are one finding, from a few requests', async ()
   expect(requests.length).toBeLessThan(60);
 });
 
-test('in the sidebar they are one red row, and an open panel does not keep asking', async () => {
+test('in the sidebar they are one red row, and an open panel does not keep asking', { tags: 'slow' }, async () => {
   const { kubeconfig, requests, logsAskedFor } = await tapped();
   const { rows, panel } = await explore({ type: 'cluster', kubeconfig, namespaces: [namespace] });
   const target = { kind: 'Deployment', namespace, name };

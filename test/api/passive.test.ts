@@ -7,7 +7,7 @@ import { attachLab } from '../harness/lab/lab';
 import { send } from '../harness/lab/requests';
 import { startLifetimeRelay, startNginx, type Route } from '../harness/lab/routes';
 import { deployment } from '../harness/manifests';
-import { probeStage } from '../harness/probing';
+import { isAbout, probeStage } from '../harness/probing';
 import { soundNginx } from '../harness/routes';
 
 const lab = attachLab();
@@ -36,7 +36,7 @@ function explore(route: Route) {
 test.concurrent('steady cuts become a finding without anyone asking, and the tree stays live', async ({ expect }) => {
   const { source, look, faults, causes } = explore(await soundNginx(lab, { location: 'proxy_read_timeout 4s;' }));
   await expect.poll(causes, soon).toEqual(['stream.idle-timeout']);
-  expect(Math.abs(faults()[0].measured!.seconds - 4)).toBeLessThanOrEqual(1);
+  expect(faults()[0].measured!.seconds).toSatisfy(isAbout(4));
   expect([source.contact().state, look().world.observations.probes]).toEqual(['live', []]);
   const rows = streamRows(look()).map(({ label, description }) => `${label}: ${description}`);
   expect(rows[0]).toMatch(/^quiet watches are cut at [34]/);

@@ -7,7 +7,7 @@ import { cleanBill } from '../../src/core/report/probe';
 import { watchglass } from '../harness/cli';
 import { startTap } from '../harness/faults/tap';
 import { attachLab } from '../harness/lab/lab';
-import { probeStage } from '../harness/probing';
+import { isAbout, probeStage } from '../harness/probing';
 import { soundNginx, stallingNginx, UNBUFFERED, UPGRADE } from '../harness/routes';
 import { startDroppingRoute, startHaproxy, startLifetimeRelay, startNginx, startSlowLink } from '../harness/lab/routes';
 
@@ -72,7 +72,7 @@ describe.concurrent('a timeout is measured, and placed', () => {
     // On a busy machine the first busy streams may decide nothing, and a second try needs time.
     const { causes, first } = await stage.run(await start(), 2 * DURATION);
     expect([causes, first.certainty]).toEqual([[cause], 'confirmed']);
-    expect(Math.abs(first.measured!.seconds - 5)).toBeLessThanOrEqual(1);
+    expect(first.measured!.seconds).toSatisfy(isAbout(5));
     expect(words(first)).toMatch(says);
   });
 });
@@ -95,22 +95,26 @@ describe.concurrent('a passing fault', () => {
     expect((await stage.run(fixed, DURATION, () => fixed.reload())).causes).toEqual([]);
   });
 
-  test.concurrent('busy streams that decide nothing are tried again', async ({ expect, onTestFinished }) => {
-    let busy = 0;
-    const isBusy = (path: string) => path.includes('allowWatchBookmarks') && !path.includes('sendInitialEvents');
-    const tap = await startTap(lab, (path) => (isBusy(path) && busy++ < 4 ? new Promise(() => {}) : undefined));
-    onTestFinished(tap.stop);
-    const route = soundNginx(lab, { http2: false, upstream: tap.url, location: 'proxy_read_timeout 5s;' });
-    const { findings } = await stage.run(route, 15);
-    expect(findings.find(({ cause }) => cause === 'stream.idle-timeout')?.certainty).toBe('confirmed');
-  });
+  test.concurrent(
+    'busy streams that decide nothing are tried again',
+    { tags: 'slow' },
+    async ({ expect, onTestFinished }) => {
+      let busy = 0;
+      const isBusy = (path: string) => path.includes('allowWatchBookmarks') && !path.includes('sendInitialEvents');
+      const tap = await startTap(lab, (path) => (isBusy(path) && busy++ < 4 ? new Promise(() => {}) : undefined));
+      onTestFinished(tap.stop);
+      const route = soundNginx(lab, { http2: false, upstream: tap.url, location: 'proxy_read_timeout 5s;' });
+      const { findings } = await stage.run(route, 15);
+      expect(findings.find(({ cause }) => cause === 'stream.idle-timeout')?.certainty).toBe('confirmed');
+    },
+  );
 
-  test.concurrent('an idle timeout at the end of a slow link', async ({ expect }) => {
+  test.concurrent('an idle timeout at the end of a slow link', { tags: 'slow' }, async ({ expect }) => {
     const proxy = await haproxy('tcp', 'timeout server 6s');
     stage.kubeconfigFor(proxy);
     const { causes, first } = await stage.run(await startSlowLink(lab, { delayMs: 200, upstream: proxy.url }), 12);
     expect(causes).toEqual(['stream.idle-timeout']);
-    expect(Math.abs(first.measured!.seconds - 6)).toBeLessThanOrEqual(1);
+    expect(first.measured!.seconds).toSatisfy(isAbout(6));
   });
 });
 
@@ -202,7 +206,7 @@ describe.concurrent('the remedy, applied as it is given, makes the route healthy
       'HAProxy',
       (remedy) => haproxy('tcp', `timeout client 4s\ntimeout server 4s\ntimeout tunnel 4s\n${remedy}`),
     ],
-  ])('%s, %s, in %s', async ([cause, , product, start, index], { expect }) => {
+  ])('%s, %s, in %s', { tags: 'slow' }, async ([cause, , product, start, index], { expect }) => {
     const before = await stage.run(await start(''), 7);
     expect(before.causes, JSON.stringify(before.record)).toEqual([cause]);
     const after = await stage.run(await start(settingsFor(before.first, product, index)), 7);

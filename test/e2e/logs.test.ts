@@ -95,13 +95,21 @@ describe('a followed log that is cut or restarted', () => {
     const stage = await stageFor(context);
     const route = how === 'cut' ? await startLifetimeRelay(lab, 3) : undefined;
     const log = await show(context, stage, `Pod/restarts-${how}`, { route });
-    // Each run's last line has no newline. Runs last some seconds, since the node removes one when the next ends.
-    const run = `sleep 4; i=$(cat /state/i 2>/dev/null || echo 0); for n in $(seq 29); do i=$((i+1)); echo "line $i"; sleep 0.05; done
+    // Each run's last line has no newline.
+    const run = `i=$(cat /state/i 2>/dev/null || echo 0); for n in $(seq 29); do i=$((i+1)); echo "line $i"; sleep 0.05; done
       i=$((i+1)); echo $i > /state/i; printf "line $i"; exit 3`;
-    await stage.apply(pod(`restarts-${how}`, withVolume(`while [ ! -e /state/go ]; do sleep 0.1; done; ${run}`)));
-    await log.until((now) => now.state.includes('Following'));
-    await stage.kubectl('exec', `restarts-${how}`, '--', 'touch', '/state/go');
-    const { said, lines, markers } = await log.until((now) => now.markers.filter((m) => /exited/.test(m)).length >= 3);
+    await stage.apply(
+      pod(`restarts-${how}`, withVolume(`while [ ! -e /state/go ]; do sleep 0.2; done; rm /state/go; ${run}`)),
+    );
+    await log.until((now) => READING.test(now.state));
+    // A run waits until the last is read, since the node removes one when the next ends.
+    for (const exits of [1, 2, 3]) {
+      await waitFor('a run', () => stage.kubectl('exec', `restarts-${how}`, '--', 'touch', '/state/go'), {
+        intervalMs: 2000,
+      });
+      await log.until((now) => now.markers.filter((marker) => /exited/.test(marker)).length >= exits);
+    }
+    const { said, lines, markers } = log.now();
     expect(said()).toEqual(numbers(said().length));
     const story = lines.filter((line) => !/stream was cut/.test(line));
     const beforeExits = story.flatMap((line, index) => (/exited with code 3/.test(line) ? story[index - 1]! : []));
@@ -141,28 +149,32 @@ describe('a followed log', () => {
     },
   );
 
-  test.concurrent('says where lines may be missing, after a rotation during an outage', async (context) => {
-    const stage = await stageFor(context);
-    let route = await startTcpRelay(lab.server, passOn);
-    const log = await show(context, stage, 'Pod/rotated', { route: { url: route.url, stop: () => route.stop() } });
-    const wait = (name: string) => `while [ ! -e /tmp/${name} ]; do sleep 0.2; done`;
-    const run = `echo before; ${wait('fill')}; head -c 11000000 /dev/zero | tr "\\0" x; echo; ${wait('on')}; echo after; sleep 999`;
-    await stage.apply(pod('rotated', { run }));
-    await log.until((now) => now.said().includes('before'));
-    await route.stop();
-    await stage.kubectl('exec', 'rotated', '--', 'touch', '/tmp/fill');
-    // The kubelet may rotate before the filling ends, and the new file then starts with the rest of it.
-    await waitFor(
-      'the rotation',
-      async () => /^x*\n?$/.test((await stage.kubectl('logs', 'rotated', '--limit-bytes=9')).stdout),
-      { intervalMs: 1000 },
-    );
-    await stage.kubectl('exec', 'rotated', '--', 'touch', '/tmp/on');
-    route = await startTcpRelay(lab.server, passOn, Number(new URL(route.url).port));
-    const { lines, said } = await log.until((now) => now.said().includes('after'));
-    expect(said().filter((line) => !/^(?:x|$)/.test(line))).toEqual(['before', 'after']);
-    expect(lines.at(-said().length - 1)).toMatch(/^── Lines of rotated\/app may be missing here/);
-  });
+  test.concurrent(
+    'says where lines may be missing, after a rotation during an outage',
+    { tags: 'slow' },
+    async (context) => {
+      const stage = await stageFor(context);
+      let route = await startTcpRelay(lab.server, passOn);
+      const log = await show(context, stage, 'Pod/rotated', { route: { url: route.url, stop: () => route.stop() } });
+      const wait = (name: string) => `while [ ! -e /tmp/${name} ]; do sleep 0.2; done`;
+      const run = `echo before; ${wait('fill')}; head -c 11000000 /dev/zero | tr "\\0" x; echo; ${wait('on')}; echo after; sleep 999`;
+      await stage.apply(pod('rotated', { run }));
+      await log.until((now) => now.said().includes('before'));
+      await route.stop();
+      await stage.kubectl('exec', 'rotated', '--', 'touch', '/tmp/fill');
+      // The kubelet may rotate before the filling ends, and the new file then starts with the rest of it.
+      await waitFor(
+        'the rotation',
+        async () => /^x*\n?$/.test((await stage.kubectl('logs', 'rotated', '--limit-bytes=9')).stdout),
+        { intervalMs: 1000 },
+      );
+      await stage.kubectl('exec', 'rotated', '--', 'touch', '/tmp/on');
+      route = await startTcpRelay(lab.server, passOn, Number(new URL(route.url).port));
+      const { lines, said } = await log.until((now) => now.said().includes('after'));
+      expect(said().filter((line) => !/^(?:x|$)/.test(line))).toEqual(['before', 'after']);
+      expect(lines.at(-said().length - 1)).toMatch(/^── Lines of rotated\/app may be missing here/);
+    },
+  );
 
   test.concurrent('is polled behind a proxy that buffers', async (context) => {
     const stage = await stageFor(context);
@@ -302,44 +314,50 @@ test('a flood is bounded, a huge line is clipped, and escape codes are removed',
   expect(Math.max(...log.views.map(({ lineIds }) => lineIds.length))).toBeLessThan(10_010);
 });
 
-test('goes back to earlier lines, a time and the previous run, and takes in a debug container', async (context) => {
-  const stage = await stageFor(context);
-  const run = `[ -e /state/ran ] || { touch /state/ran; echo first run; exit 0; }
+test(
+  'goes back to earlier lines, a time and the previous run, and takes in a debug container',
+  { tags: 'slow' },
+  async (context) => {
+    const stage = await stageFor(context);
+    const run = `[ -e /state/ran ] || { touch /state/ran; echo first run; exit 0; }
       seq 9000 | sed "s/^/line /"; sleep 2; seq 9001 14000 | sed "s/^/line /"; exec sleep 999`;
-  await stage.apply(pod('long', withVolume(run)));
-  const log = await show(context, stage, 'Pod/long');
-  await log.until((now) => now.said().includes('line 14000'));
-  const goTo = async (history: LogHistory, check: Parameters<typeof log.until>[0]) => {
-    log.explorer.closeLog('log');
-    log.views.length = 0;
-    const object = { kind: 'Pod', namespace: stage.namespace, name: 'long' };
-    await log.explorer.openLog('log', { object }, { ...DEFAULT_LOG_OPTIONS, history });
-    return log.until(check);
-  };
-  const previous = await goTo({ type: 'previous' }, (now) => READING.test(now.state));
-  expect(previous.said()).toEqual(['first run', ...numbers(14_000).slice(-500)]);
-  expect(log.focused()).toMatch(/ first run$/);
+    await stage.apply(pod('long', withVolume(run)));
+    const log = await show(context, stage, 'Pod/long');
+    await log.until((now) => now.said().includes('line 14000'));
+    const goTo = async (history: LogHistory, check: Parameters<typeof log.until>[0]) => {
+      log.explorer.closeLog('log');
+      log.views.length = 0;
+      const object = { kind: 'Pod', namespace: stage.namespace, name: 'long' };
+      await log.explorer.openLog('log', { object }, { ...DEFAULT_LOG_OPTIONS, history });
+      return log.until(check);
+    };
+    const previous = await goTo({ type: 'previous' }, (now) => READING.test(now.state));
+    expect(previous.said()).toEqual(['first run', ...numbers(14_000).slice(-500)]);
+    expect(log.focused()).toMatch(/ first run$/);
 
-  const since = await goTo({ type: 'since', time: Date.now() - 3_600_000 }, (now) => now.state.includes('ends at'));
-  expect(since.said().slice(0, 7001)).toEqual(['first run', ...numbers(7000)]);
-  await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) => now.said().includes(since.said().at(-1)!));
+    const since = await goTo({ type: 'since', time: Date.now() - 3_600_000 }, (now) => now.state.includes('ends at'));
+    expect(since.said().slice(0, 7001)).toEqual(['first run', ...numbers(7000)]);
+    await goTo({ type: 'since', time: log.views.at(-1)!.laterFrom! }, (now) =>
+      now.said().includes(since.said().at(-1)!),
+    );
 
-  const latest = await goTo({ type: 'earlier' }, (now) => now.said().includes('line 14000'));
-  expect(latest.said().length).toBeGreaterThan(7000);
-  const until = log.views.at(-1)!.earlierUntil ?? Date.now();
-  const earlier = await goTo({ type: 'earlier', until }, (now) => now.state.includes('ends at'));
-  expect(earlier.said()).toContain(latest.said().find((line) => line.startsWith('line')));
+    const latest = await goTo({ type: 'earlier' }, (now) => now.said().includes('line 14000'));
+    expect(latest.said().length).toBeGreaterThan(7000);
+    const until = log.views.at(-1)!.earlierUntil ?? Date.now();
+    const earlier = await goTo({ type: 'earlier', until }, (now) => now.state.includes('ends at'));
+    expect(earlier.said()).toContain(latest.said().find((line) => line.startsWith('line')));
 
-  await goTo({ type: 'recent' }, (now) => READING.test(now.state));
-  await stage.kubectl(
-    'debug',
-    'long',
-    `--image=${IMAGE}`,
-    '--container=peek',
-    '--profile=baseline',
-    '--',
-    'echo',
-    'looking',
-  );
-  await log.until((now) => has(now.lines, /^peek \S+ looking$/));
-});
+    await goTo({ type: 'recent' }, (now) => READING.test(now.state));
+    await stage.kubectl(
+      'debug',
+      'long',
+      `--image=${IMAGE}`,
+      '--container=peek',
+      '--profile=baseline',
+      '--',
+      'echo',
+      'looking',
+    );
+    await log.until((now) => has(now.lines, /^peek \S+ looking$/));
+  },
+);

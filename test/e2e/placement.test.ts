@@ -32,7 +32,7 @@ test.for([
     says: /has the taint team=ml:NoSchedule/,
     title: /^Tolerate/,
   },
-])('a node is named, and the command and the panel each fix it: $name', async (fault, context) => {
+])('a node is named, and the command and the panel each fix it: $name', { tags: 'slow' }, async (fault, context) => {
   const expected = { findings: stalling(`schedule.${fault.name}`, 'web'), says: [fault.says] };
   const broken = async (way: string) => {
     await lab.kubectl(fault.spoil);

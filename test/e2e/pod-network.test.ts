@@ -19,7 +19,7 @@ const oneAddress = { type: 'host-local', subnet: network.podCidr.replace(/\d+\/\
 test.for([
   ['network.cni-not-ready', { type: 'absent' }, /is not installed/],
   ['network.ip-exhausted', { type: 'ptp', ipam: oneAddress }, /no IP addresses available/],
-] as const)('%s', async ([cause, plugin, says], context) => {
+] as const)('%s', { tags: 'slow' }, async ([cause, plugin, says], context) => {
   const name = cause.replace('network.', '');
   const stage = await Stage.create(lab, name);
   const file = join(lab.cniDir, '00-faulty.conflist');

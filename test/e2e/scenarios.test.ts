@@ -25,14 +25,18 @@ async function broken(name: string, scenario: Scenario, { onTestFinished }: Test
 }
 
 describe.concurrent('a broken workload', () => {
-  test('does not recover with a limit that is still too low, and the panel says so', async (context) => {
-    const { expect } = context;
-    const { subject } = await broken('still-too-low', oomKilled, context);
-    const panel = await panelOffering(subject, oomKilled.firstFix, context);
-    await applyFix(panel, oomKilled.firstFix, context, { memory: '36Mi' });
-    expect((await panel.reaches('failed')).text).toContain('36Mi');
-    expect(panel.states).not.toContain('recovered');
-  });
+  test(
+    'does not recover with a limit that is still too low, and the panel says so',
+    { tags: 'slow' },
+    async (context) => {
+      const { expect } = context;
+      const { subject } = await broken('still-too-low', oomKilled, context);
+      const panel = await panelOffering(subject, oomKilled.firstFix, context);
+      await applyFix(panel, oomKilled.firstFix, context, { memory: '36Mi' });
+      expect((await panel.reaches('failed')).text).toContain('36Mi');
+      expect(panel.states).not.toContain('recovered');
+    },
+  );
 
   test.for(chosen)('gives its findings, and is fixed: $name', async (scenario, context) => {
     const stage = await setUp(scenario, context);

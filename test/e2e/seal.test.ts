@@ -142,7 +142,7 @@ test('a lab with a running pod has no way out, a command gets its own share of t
   expect(hostState()).toEqual(before.state);
 });
 
-test('when its owner is killed, a lab dies by itself and the next run sweeps up', async () => {
+test('when its owner is killed, a lab dies by itself and the next run sweeps up', { tags: 'slow' }, async () => {
   const before = processes();
   const { owner, lab } = await startGuest([], runPod);
   owner.kill('SIGKILL');
@@ -154,7 +154,7 @@ test('when its owner is killed, a lab dies by itself and the next run sweeps up'
 test.for([
   { ending: 'SIGTERM', code: 143 },
   { ending: 'the end of its command', code: 0 },
-])('a control-plane lab leaves nothing after $ending', async ({ ending, code }) => {
+])('a control-plane lab leaves nothing after $ending', { tags: 'slow' }, async ({ ending, code }) => {
   const before = processes();
   const { owner, ended, lab } = await startGuest(['--control-plane'], 'kubectl get namespace default');
   expect(processes().join()).toContain('etcd');

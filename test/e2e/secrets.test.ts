@@ -9,7 +9,7 @@ import type { SourceSpec, WorkerEvent } from '../../src/protocol/worker';
 import { watchglass } from '../harness/cli';
 import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
-import { deployment } from '../harness/manifests';
+import { deployment, HTTP_PROBE } from '../harness/manifests';
 import { assertInert } from '../harness/markdown';
 import { assertNoSecret, BARE, plant } from '../harness/planted';
 import { Stage } from '../harness/scenarios/support/stage';
@@ -23,7 +23,9 @@ let stage: Stage;
 
 beforeAll(async () => {
   stage = await Stage.create(lab, namespace);
-  await stage.apply(deployment('neighbour', { run: 'echo "FATAL no such table"; exit 1' }));
+  await stage.apply(
+    deployment('neighbour', { run: 'echo "FATAL no such table"; exit 1', container: { readinessProbe: HTTP_PROBE } }),
+  );
   await plant(stage);
   const restarts = async () =>
     (await stage.get('pods')).items.filter(({ status }: any) => status.containerStatuses?.[0].restartCount > 1).length;

@@ -135,7 +135,7 @@ test('without background watching, only what is on screen keeps its watches', as
   await expect.poll(spoken, soon).toContain('later, Deployment, idle');
 });
 
-test('both are there again after a reload', async () => {
+test('both are there again after a reload', { tags: 'slow' }, async () => {
   await editor.reload();
   await expect.poll(spoken, soon).toMatch(/^east-cluster, cluster[^]*west-cluster, cluster[^]*quota full/);
 });

@@ -114,7 +114,7 @@ test('with no kubeconfig its last step offers to choose one, and is not done', a
   expect([await lastTick(), await editor.page.locator('.notification-toast').count()]).toEqual(['false', 0]);
 });
 
-test('a diagnosis of a recording comes back after a reload, with its recording', async () => {
+test('a diagnosis of a recording comes back after a reload, with its recording', { tags: 'slow' }, async () => {
   await editor.closeAllEditors();
   await sidebar.row('thumbnails').click();
   await expect.poll(headline, soon).toContain('memory limit of 32Mi');
@@ -124,6 +124,7 @@ test('a diagnosis of a recording comes back after a reload, with its recording',
 });
 
 test('a chosen kubeconfig opens its cluster and ends the tour, and a namespace opens when it starts to fail', async () => {
+  await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Get Started');
   await takeStep('Open your own cluster', 'Choose Context');
   await editor.pick('Choose a kubeconfig file');
@@ -153,7 +154,7 @@ test('a diagnosis of a cluster comes back live', async () => {
   await expect.poll(() => editor.webview().locator('.freshness').innerText(), soon).toContain('Live');
 });
 
-test('but never on another context', async () => {
+test('but never on another context', { tags: 'slow' }, async () => {
   await editor.reload(() => useContext('west'));
   await expect.poll(headline, soon).toBe('This was about the context east, which is no longer open.');
   await editor.screenshot('reload-other-context');
@@ -161,7 +162,7 @@ test('but never on another context', async () => {
   await expect.poll(headline, soon).toContain('absent');
 });
 
-test('the timing of the watches comes back', async () => {
+test('the timing of the watches comes back', { tags: 'slow' }, async () => {
   await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Show Stream Timing');
   await editor.webview().locator('.lane[role=listitem]').first().waitFor();
@@ -170,7 +171,7 @@ test('the timing of the watches comes back', async () => {
   expect(await editor.webview().locator('header').innerText()).toContain('west');
 });
 
-test('a probe’s result comes back, and the probe is not run again', async () => {
+test('a probe’s result comes back, and the probe is not run again', { tags: 'slow' }, async () => {
   await editor.runCommand('Watchglass: Probe Watch Streams');
   await editor.webview().getByText('kube-apiserver').first().waitFor(soon);
   await editor.webview().getByRole('button', { name: 'Stop' }).click();
@@ -181,7 +182,7 @@ test('a probe’s result comes back, and the probe is not run again', async () =
   expect(await editor.webview().locator('header').innerText()).toContain(' · ended ');
 });
 
-test('an explained text comes back with its marks', async () => {
+test('an explained text comes back with its marks', { tags: 'slow' }, async () => {
   await editor.closeAllEditors();
   await editor.execute('workbench.view.explorer');
   const text = textEditorOf(editor);
@@ -193,7 +194,7 @@ test('an explained text comes back with its marks', async () => {
   await expect.poll(text.gutter, soon).toEqual(['1 cause-error']);
 });
 
-test('an old tab gives way to the diagnosis that was opened since', async () => {
+test('an old tab gives way to the diagnosis that was opened since', { tags: 'slow' }, async () => {
   await editor.closeAllEditors();
   await editor.runCommand('Watchglass: Diagnose Rollout');
   await editor.pick('web');
@@ -209,17 +210,21 @@ test('an old tab gives way to the diagnosis that was opened since', async () => 
   await expect.poll(headline, soon).toContain('may not list pods');
 });
 
-test('a recording comes back though the sidebar, restored with it, has begun to read the cluster', async () => {
-  await editor.closeAllEditors();
-  await editor.runCommand('Watchglass: Open Demo');
-  await sidebar.row('thumbnails').click();
-  await expect.poll(headline, soon).toContain('memory limit');
-  await editor.reload();
-  await expect.poll(headline, soon).toContain('memory limit');
-  await expect.poll(spoken, soon).toMatch(/^Demo, recording/);
-});
+test(
+  'a recording comes back though the sidebar, restored with it, has begun to read the cluster',
+  { tags: 'slow' },
+  async () => {
+    await editor.closeAllEditors();
+    await editor.runCommand('Watchglass: Open Demo');
+    await sidebar.row('thumbnails').click();
+    await expect.poll(headline, soon).toContain('memory limit');
+    await editor.reload();
+    await expect.poll(headline, soon).toContain('memory limit');
+    await expect.poll(spoken, soon).toMatch(/^Demo, recording/);
+  },
+);
 
-test('a recording that is gone says so, and no cluster is opened in its place', async () => {
+test('a recording that is gone says so, and no cluster is opened in its place', { tags: 'slow' }, async () => {
   const file = join(folder, 'gone.json.gz');
   copyFileSync(join(checkout, 'media/demo.json.gz'), file);
   await editor.closeAllEditors();

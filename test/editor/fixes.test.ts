@@ -131,7 +131,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     await editor.execute('workbench.action.closePanel');
   });
 
-  test('Undo is there after a reload, and its password is in no file', async () => {
+  test('Undo is there after a reload, and its password is in no file', { tags: 'slow' }, async () => {
     await editor.reload();
     await expect.poll(textOf('.repair'), soon).toContain('Undo is kept until');
     await editor.screenshot('fix-reloaded');
@@ -168,7 +168,7 @@ describe.skipIf(!lab.hasNode)('fixes, in the packaged extension', () => {
     expect(spec.template.spec.containers[0].resources.limits).toEqual({ memory: '96Mi' });
   });
 
-  test('the keyboard alone leads from a red row to "Recovered"', async () => {
+  test('the keyboard alone leads from a red row to "Recovered"', { tags: 'slow' }, async () => {
     await editor.closeAllEditors();
     await stage.apply(checkout('2O'));
     await expect.poll(spokenRow('checkout'), soon).toContain('crashes since POOL_SIZE changed');

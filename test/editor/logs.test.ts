@@ -35,6 +35,13 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
       .evaluateAll((all) => all.map((span) => getComputedStyle(span, '::after').content).join('\n'));
   const cursorLine = async () => Number(/Ln (\d+)/.exec(await editor.page.locator('.statusbar').innerText())?.[1]);
   const ticks = async () => [...(await shown()).matchAll(/tick (\d+)/g)].map(([, number]) => Number(number));
+  const nextUpdates = (count: number) =>
+    editor.inHost(`new Promise((done) => {
+      let left = ${count};
+      const listener = vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document === vscode.window.activeTextEditor.document && --left === 0) done(listener.dispose());
+      });
+    })`);
 
   async function inBothThemes(name: string) {
     if (!process.env.WATCHGLASS_SCREENSHOTS) return;
@@ -54,9 +61,7 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     });
     address = `${(await stage.get('service', 'etcd')).spec.clusterIP}:2379`;
     const api = (run: string) => deployment('api', { run, container: { readinessProbe: HTTP_PROBE } });
-    const tick =
-      'wide=$(seq -s . 90); i=0; while :; do i=$((i+1)); echo "tick $i $wide"; [ $i -gt 200 ] && sleep 0.2; done';
-    await stage.rollOut(api(`echo serving; ${SERVE}`), deployment('ticker', { run: tick }));
+    await stage.rollOut(api(`echo serving; ${SERVE}`));
     await stage.apply(
       api(`echo starting; echo "panic: dial tcp ${address}: connect: connection refused"; echo bye; exit 1`),
     );
@@ -97,7 +102,7 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     await editor.page.keyboard.press('Escape');
   });
 
-  test('opens at the crash again, however soon after it was closed, and after a reload', async () => {
+  test('opens at the crash again, however soon after it was closed', async () => {
     const isAtCrash = () =>
       editor.inHost(`{
         const { document, selection } = vscode.window.activeTextEditor;
@@ -107,8 +112,11 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
       await editor.closeEditor();
       await sleep(pauseMs);
       await editor.execute('watchglass.showLogs', { kind: 'Deployment', namespace, name: 'api' });
-      await waitFor('the crash', () => isAtCrash().then(() => true));
+      await expect.poll(isAtCrash, soon).toBeUndefined();
     }
+  });
+
+  test('is resumed after a reload', { tags: 'slow' }, async () => {
     await editor.reload();
     await expect.poll(shown, soon).toMatch(/panic[^]*── (?:Following \d|Connecting)/);
   });
@@ -142,6 +150,9 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
   });
 
   test('a healthy log opens at its end, and scrolls only while the user is there', async () => {
+    const run =
+      'wide=$(seq -s . 90); i=0; while :; do i=$((i+1)); echo "tick $i $wide"; [ $i -gt 200 ] && sleep 0.3; done';
+    await stage.rollOut(deployment('ticker', { run }));
     const sidebar = sidebarOf(editor);
     await sidebar.open();
     await sidebar.clickButton('ticker', 'Show Logs');
@@ -159,21 +170,21 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     expect(await left()).toBeLessThan(start);
 
     // A scroll to the end may be on its way, and undo the first turns.
-    const scrollUp = async () => {
+    const held = await waitFor('the view to leave the end', async () => {
+      const top = Math.min(...(await ticks()));
       for (let turn = 0; turn < 5; turn++) await editor.page.mouse.wheel(0, -400);
-      await sleep(1000);
-      return shown();
-    };
-    await scrollUp();
-    await expect.poll(scrollUp, soon).not.toContain('── Following');
-    const held = await ticks();
-    await sleep(1500);
+      await nextUpdates(2);
+      const now = await ticks();
+      return Math.min(...now) < top && now;
+    });
+    await nextUpdates(2);
     expect(await ticks()).toEqual(held);
     await editor.page.keyboard.press('Control+End');
     await expect.poll(shown, soon).toContain('── Following');
     const resumed = Math.max(...(await ticks()));
     await expect.poll(async () => Math.max(...(await ticks())), soon).toBeGreaterThan(resumed + 10);
     await editor.screenshot('logs-following');
+    await stage.kubectl('delete', 'deployment/ticker', '--wait=false');
   });
 
   test('a bad rollout’s new error is found among three chatty pods, without knowing its words', async () => {
@@ -239,7 +250,8 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     const focus = () => editor.execute('workbench.action.focusActiveEditorGroup');
     await expect.poll(() => focus().then(() => fixLens.count()), soon).toBe(0);
     await editor.page.locator('.tab', { hasText: 'ticker.log' }).click();
-    await expect.poll(shown, soon).toContain('── Following stopped');
+    const atEnd = () => editor.execute('cursorBottom').then(shown);
+    await expect.poll(atEnd, soon).toMatch(/tick \d+[^]*── Following stopped/);
     await editor.runCommand('Watchglass: Show Logs');
     await editor.pick(/^checkout/);
     await expect.poll(shown, soon).toMatch(/FATAL config[^]*── This is a recording/);

@@ -16,5 +16,5 @@ export const chatty = ({ isBad }: { isBad: boolean }) =>
       [ $((i%5)) = 1 ] && printf 'level=warn msg="slow query" took=%sms\n' $((900+i))
       [ $((i%7)) = 1 ] && printf '\033[31mERROR\033[0m cache write failed for key %s\n' $i
       ${isBad ? BAD : ''}
-      sleep 0.3; done`,
+      sleep 0.6; done`,
   });

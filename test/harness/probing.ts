@@ -7,6 +7,9 @@ import type { Lab } from './lab/lab';
 import { pod } from './manifests';
 import { turns } from './turns';
 
+/** A proxy's timer fires late on a busy machine, and never early. */
+export const isAbout = (seconds: number) => (measured: number) => measured >= seconds - 1 && measured <= seconds + 2;
+
 /** A namespace with one pod, and a user who may only list and watch pods there. */
 export async function probeStage(lab: Lab, namespace: string, resources = ['pods'], verbs = ['list', 'watch']) {
   await lab.namespace(namespace);

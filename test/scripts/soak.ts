@@ -1,8 +1,9 @@
-import { runSteps } from './support/run-steps';
+import { LAB_TIERS } from './support/plan';
+import { runChosen } from './support/run-steps';
 
-export function main(): Promise<number> {
-  return runSteps([
+export const main = (names: string[]) =>
+  runChosen('npm run test:soak', names, [
     { name: 'build', kind: 'script' },
-    { name: 'soak', kind: 'tier', needs: 'control-plane', prefersPods: true },
+    ...LAB_TIERS.map((tier) => ({ ...tier, withSlow: true })),
+    { name: 'soak', kind: 'tier', needs: 'control-plane', prefersPods: true, withSlow: true },
   ]);
-}

@@ -17,5 +17,4 @@ export default {
   fixedByCommand: true,
   firstFix: /^Raise quota team/,
   demoNamespace: 'fulfilment',
-  inE2e: true,
 } satisfies Scenario;

@@ -16,5 +16,4 @@ export default {
   },
   ...denied,
   says: [/may not list deployments\.apps in /],
-  inE2e: true,
 } satisfies Scenario;

@@ -9,5 +9,4 @@ export default {
   fixedByCommand: true,
   firstFix: /^Raise the memory limit/,
   demoNamespace: 'shop',
-  inE2e: true,
 } satisfies Scenario;

@@ -9,5 +9,4 @@ export default {
   findings: stalling('probe.wrong-protocol', 'stock'),
   says: [/speaks HTTPS to port 8080, which speaks plain HTTP/],
   fixedByCommand: true,
-  inE2e: true,
 } satisfies Scenario;

@@ -12,5 +12,4 @@ export default {
   says: [/Waiting: image "lab\.local\/app:1" → "lab\.local\/app:2"/],
   fixedByCommand: true,
   firstFix: /^Resume/,
-  inE2e: true,
 } satisfies Scenario;

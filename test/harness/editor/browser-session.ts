@@ -63,7 +63,9 @@ export async function startBrowserSession(options: SessionOptions): Promise<Brow
     const builtIns = linkBuiltIns(profile);
     if (vsix) await copyInstalled(vsix, { command, profile, password, builtIns });
     const companion = installCompanion(profile);
-    server = await startCodeServer({ command, profile, password, builtIns, env });
+    // Each server and extension host would compile VS Code's code anew.
+    const compiled = { NODE_COMPILE_CACHE: join(attachLab().stateDir, 'compile-cache') };
+    server = await startCodeServer({ command, profile, password, builtIns, env: { ...compiled, ...env } });
     // Only a profile on disk has a cache large enough for the workbench's script.
     browser = await chromium.launchPersistentContext(join(profile.folder, 'browser'), {
       executablePath,

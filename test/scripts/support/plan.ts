@@ -15,7 +15,15 @@ export interface Step {
   /** Whether it uses pods where they can be had. */
   prefersPods?: boolean;
   needsEditor?: boolean;
+  /** Also runs the tests that are tagged `slow`. */
+  withSlow?: boolean;
 }
+
+export const LAB_TIERS: Step[] = [
+  { name: 'api', kind: 'tier', needs: 'control-plane' },
+  { name: 'e2e', kind: 'tier', needs: 'full' },
+  { name: 'editor', kind: 'tier', needs: 'control-plane', prefersPods: true, needsEditor: true },
+];
 
 export interface PlannedStep extends Step {
   obstacles: string[];

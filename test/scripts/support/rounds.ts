@@ -34,18 +34,17 @@ const ROUNDS: Record<string, Round[]> = {
   ],
   e2e: [
     [
-      ['scenarios', 'placement'],
-      ['logs', 'targets', 'rolling-update'],
-      ['seal', 'pod-network', 'add-ons'],
-      ['secrets', 'start-up', 'chains'],
+      ['scenarios', 'placement', 'targets'],
+      ['logs', 'rolling-update', 'add-ons'],
+      ['secrets', 'start-up', 'chains', 'seal', 'pod-network'],
     ],
   ],
   soak: [[['scenarios']]],
   editor: [
     [
-      ['first-run', 'demo', 'text', 'host'],
+      ['first-run', 'demo', 'text', 'host', 'timing'],
       ['rollout', 'fixes', 'contexts', 'login'],
-      ['access', 'logs', 'sharing', 'timing'],
+      ['access', 'logs', 'sharing'],
     ],
   ],
 };

@@ -15,8 +15,21 @@ import { atEnd, interrupted } from './shutdown';
 import { announce, none, printSummary, sumOf, type Counts, type Outcome } from './summary';
 import { runProject, type ProjectRun } from './vitest';
 
+/** Runs the steps with these names, or all of them. */
+export async function runChosen(command: string, names: string[], steps: Step[]): Promise<number> {
+  const unknown = names.find((name) => !steps.some((step) => step.name === name));
+  if (unknown !== undefined) {
+    console.error(`There is no step "${unknown}". Usage: ${command} -- [${steps.map(({ name }) => name).join('] [')}]`);
+    return 2;
+  }
+  const chosen = steps.filter(({ name }) => names.length === 0 || names.includes(name));
+  // Tests in a lab run what is in dist/, which must not be stale.
+  const needsBuild = chosen.some((step) => step.needs);
+  return runSteps(steps.filter((step) => chosen.includes(step) || (needsBuild && step.name === 'build')));
+}
+
 /** Runs every step that can run here, whatever became of the ones before, and gives the exit code. */
-export async function runSteps(wanted: Step[]): Promise<number> {
+async function runSteps(wanted: Step[]): Promise<number> {
   const plan = makePlan(wanted);
   printPlan(plan);
 
@@ -37,14 +50,19 @@ export async function runSteps(wanted: Step[]): Promise<number> {
   return printSummary(outcomes);
 }
 
-async function runStep({ name, kind, mode, needsEditor }: PlannedStep): Promise<Counts> {
+async function runStep({ name, kind, mode, needsEditor, withSlow }: PlannedStep): Promise<Counts> {
   if (kind === 'script') return { ...none, [(await runScript(name)) === 0 ? 'passed' : 'failed']: 1 };
   if (!mode)
     return runProject({ project: name, name, files: [] }, ([program = '', ...args]) => runOnHost(program, args));
   const env = needsEditor ? { ...(await prepareEditor()), WATCHGLASS_VSIX: await packageOnce() } : {};
   const counts: Counts[] = [];
   for (const round of roundsOf(name)) {
-    const lanes = round.map((files, index) => ({ project: name, name: `${name}-${counts.length + index + 1}`, files }));
+    const lanes = round.map((files, index) => ({
+      project: name,
+      name: `${name}-${counts.length + index + 1}`,
+      files,
+      withoutSlow: !withSlow,
+    }));
     counts.push(...(await Promise.all(lanes.map((lane) => runLane(lane, mode, env).catch(failedWith)))));
   }
   return sumOf(counts);

@@ -8,16 +8,17 @@ interface Report {
     name: string;
     status: string;
     message: string;
-    assertionResults: { status: string; fullName: string; failureMessages: string[] | null }[];
+    assertionResults: { status: string; fullName: string; failureMessages: string[] | null; tags?: string[] }[];
   }[];
 }
 
-export function countsOf({ testResults }: Report): Counts {
+export function countsOf({ testResults }: Report, withoutSlow = false): Counts {
   const counts = { ...none };
   const failures: Counts['failures'] = [];
   for (const file of testResults) {
     const path = relative(checkout, file.name);
-    for (const { status, fullName, failureMessages } of file.assertionResults) {
+    for (const { status, fullName, failureMessages, tags } of file.assertionResults) {
+      if (withoutSlow && tags?.includes('slow')) continue;
       counts[status === 'passed' || status === 'failed' ? status : 'skipped']++;
       const [message] = failureMessages ?? [];
       if (message !== undefined) failures.push({ name: `${path}: ${fullName}`, message });
@@ -37,11 +38,13 @@ export interface ProjectRun {
   name: string;
   /** Empty for all of the project's. */
   files: string[];
+  /** Leaves out the tests that are tagged `slow`. */
+  withoutSlow?: boolean;
 }
 
 /** Runs one vitest project, with `launch` deciding where, and counts its tests. */
 export async function runProject(
-  { project, name, files }: ProjectRun,
+  { project, name, files, withoutSlow }: ProjectRun,
   launch: (command: string[]) => Promise<number>,
 ): Promise<Counts> {
   const reportPath = join(checkout, 'test-output/reports', `${name}.json`);
@@ -57,12 +60,13 @@ export async function runProject(
     '--reporter=default',
     '--reporter=json',
     `--outputFile.json=${reportPath}`,
+    ...(withoutSlow ? ['--tags-filter=!slow'] : []),
     ...files,
   ]);
   if (!existsSync(reportPath)) return { ...none, failed: 1, note: `vitest exited with ${code} and wrote no report.` };
 
   const report = JSON.parse(readFileSync(reportPath, 'utf8')) as Report;
-  const counts = countsOf(report);
+  const counts = countsOf(report, withoutSlow);
   // vitest says nothing of a file that it was given and did not find.
   const missed = files.filter((file) => !report.testResults.some((result) => result.name === join(checkout, file)));
   if (missed.length > 0)
