@@ -22,9 +22,9 @@ import {
 import type {
   ContextChoice,
   DocumentView,
+  ExplorerCalls,
   RevisionDiff,
   SourceSpec,
-  WorkerCalls,
   WorkerEvent,
 } from '../protocol/worker';
 import { FixService } from './fixes/fix-service';
@@ -32,6 +32,7 @@ import { LiveSource } from './live-source';
 import { FollowedContext } from './login/followed-context';
 import { OpenLogs } from './logs/open-logs';
 import { Pacer } from './pacer';
+import { PodActions } from './pods/pod-actions';
 import { Publisher } from './publisher';
 import { openRecording } from './recorded-source';
 import { Sharing } from './share/sharing';
@@ -52,7 +53,8 @@ import { unopenedView, type UnopenedView } from './views/unopened';
 const SURVEY_MS = { onOpen: 10_000, whileOpen: 120_000 };
 
 /** What the editor looks at: one source, and the views of it that are on screen. */
-export class Explorer implements WorkerCalls {
+export class Explorer implements ExplorerCalls {
+  readonly pods = new PodActions({ loaded: () => this.loaded(), emit: (event) => this.emit(event) });
   private assessment?: Assessment;
   /** Why there is no source. */
   private unopened?: UnopenedView;
@@ -99,6 +101,7 @@ export class Explorer implements WorkerCalls {
       onMove: (text) => {
         this.target = undefined;
         this.desk.onSource(undefined);
+        this.pods.onSource(undefined);
         this.emit({ type: 'kubeconfig', text, hasMoved: true });
       },
       onTrouble: (text) => this.emit({ type: 'kubeconfig', text, hasMoved: false }),
@@ -116,6 +119,7 @@ export class Explorer implements WorkerCalls {
     this.assessment?.source.close();
     this.assessment = source && new Assessment(source);
     this.desk.onSource(source?.writer);
+    this.pods.onSource(source?.writer);
     this.publisher.forgetView('summary');
     this.pacer.restart();
     this.publish();
@@ -127,6 +131,7 @@ export class Explorer implements WorkerCalls {
     this.logs.closeAll();
     this.assessment?.source.close();
     this.desk.cancel();
+    this.pods.onSource(undefined);
     this.opens++;
     this.assessment = this.unopened = this.target = this.streams = undefined;
     this.publisher.forgetAll();

@@ -5,6 +5,7 @@ import { Discovery } from '../cluster/discovery';
 import { EvidenceFetcher } from '../cluster/evidence-fetcher';
 import { ApiClient } from '../cluster/http/client';
 import { requestLog } from '../cluster/logs/log-request';
+import { PodStreams } from '../cluster/pod-streams/pod-streams';
 import type { Recording } from '../cluster/recording/recording-format';
 import { pace } from '../cluster/watch/pacing';
 import { isOfPods } from '../cluster/watch/watch-loop';
@@ -35,6 +36,7 @@ export class LiveSource implements Source {
   readonly label: string;
   homeNamespace: string;
   readonly writer: Writer;
+  readonly podStreams: PodStreams;
   readonly logs: LogAccess = {
     request: (request) => requestLog(this.client, request),
     pod: async (ref) => {
@@ -72,6 +74,7 @@ export class LiveSource implements Source {
     this.client = new ApiClient(endpoint);
     this.discovery = new Discovery(this.client);
     this.writer = new Writer(this.client);
+    this.podStreams = new PodStreams(this.client);
     setMaxListeners(0, this.closed.signal);
     const configHistory = new ConfigHistory(() => this.client.now());
     const fetcher = new EvidenceFetcher(this.client, this.redactor, this.discovery, configHistory);

@@ -1,5 +1,6 @@
 import type { ResolvedContext } from '../cluster/auth/kubeconfig';
 import type { LogRequest } from '../cluster/logs/log-request';
+import type { PodStreams } from '../cluster/pod-streams/pod-streams';
 import type { Recording } from '../cluster/recording/recording-format';
 import type { Writer } from '../cluster/writer';
 import type { Diagnosis } from '../core/engine/diagnose';
@@ -64,6 +65,8 @@ export interface Source {
   readonly logs?: LogAccess;
   /** Absent on a recording, which therefore leads to no write. */
   readonly writer?: Writer;
+  /** Absent on a recording. */
+  readonly podStreams?: PodStreams;
   /** On a recording that was saved for one object. */
   readonly savedTarget?: ObjectRef;
   contact(): ConnectionState;

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import type { DiagnoseRequest } from '../app/diagnose';
 import type { StatusRequest } from '../app/rollout-status';
 import type { ProbeRequest } from '../app/stream-probe/probe';
+import type { OneTraceRequest } from '../app/trace/one-trace';
 import { kindSpelled } from '../core/kinds/index';
 import { InputError, messageOf } from '../core/model/input-error';
 import { PROBE_SECONDS } from '../core/model/stream';
@@ -20,6 +21,9 @@ const OPTIONS = {
   timeout: { type: 'string' },
   watch: { type: 'string' },
   revision: { type: 'string' },
+  from: { type: 'string' },
+  image: { type: 'string' },
+  yes: { type: 'boolean' },
   kubeconfig: { type: 'string' },
   context: { type: 'string' },
   json: { type: 'boolean' },
@@ -36,6 +40,7 @@ const OWN_FLAGS: Record<Command, string[]> = {
   diagnose: ['all-namespaces', 'recording', 'save', 'since'],
   explain: [],
   probe: ['duration', 'compare', 'save'],
+  trace: ['from', 'image', 'yes'],
   'rollout status': ['timeout', 'watch', 'revision'],
 };
 
@@ -47,6 +52,7 @@ export type Invocation =
   | { command: 'diagnose'; request: DiagnoseRequest; format: Format }
   | { command: 'explain'; files: string[]; format: Format }
   | { command: 'probe'; request: ProbeRequest; format: Format }
+  | { command: 'trace'; request: OneTraceRequest; format: Format; isAgreed: boolean }
   | { command: 'rollout status'; request: StatusRequest; format: Format };
 
 export function parseInvocation(args: string[]): Invocation {
@@ -79,6 +85,8 @@ export function parseInvocation(args: string[]): Invocation {
       return { command, format, files: operands };
     case 'probe':
       return { command, format, request: { ...common, ...probeRequest(values, operands) } };
+    case 'trace':
+      return { command, format, request: { ...common, ...traceRequest(values, operands) }, isAgreed: !!values.yes };
     case 'rollout status':
       return { command, format, request: { ...common, ...statusRequest(values, operands) } };
   }
@@ -123,6 +131,21 @@ function probeRequest({ duration, compare, save }: Values, operands: string[]): 
   if (durationSeconds < least || durationSeconds > most)
     throw new InputError(`--duration must be from ${least}s to ${most / 60}m`);
   return { durationSeconds, compare, save };
+}
+
+function traceRequest({ from, image }: Values, operands: string[]): OneTraceRequest {
+  if (image && !from) throw new InputError('--image is for the pod that --from names');
+  const objectIn = (words: string[]): { kind: string; name: string } => {
+    const { kind: spelling, name } = parseTarget(words);
+    const kind = kindSpelled(spelling);
+    if (!kind?.namespaced) throw new InputError(`Cannot trace the kind "${spelling}". A URL starts with http://`);
+    return { kind: kind.kind, name };
+  };
+  const [first = ''] = operands;
+  if (!first) throw wrongUsage('trace takes a URL or KIND/NAME');
+  const [head = ''] = first.split('/');
+  const isUrl = operands.length === 1 && (head === first || (/[.:]/.test(head) && !kindSpelled(head)));
+  return { target: isUrl ? first : objectIn(operands), from: from ? objectIn([from]) : undefined, image };
 }
 
 function statusRequest({ timeout = '0', watch = 'true', revision = '0' }: Values, operands: string[]): StatusRequest {

@@ -21,6 +21,8 @@ async function run(args: string[]): Promise<number> {
       return runExplain(invocation.files, invocation.format);
     case 'probe':
       return (await clusterCommands()).runProbe(invocation.request, invocation.format);
+    case 'trace':
+      return (await import('./trace')).runTrace(invocation.request, invocation.format, invocation.isAgreed);
     case 'rollout status':
       return (await clusterCommands()).runStatus(invocation.request, invocation.format);
     default:

@@ -1,4 +1,4 @@
-export const COMMANDS = ['diagnose', 'explain', 'probe', 'rollout status'] as const;
+export const COMMANDS = ['diagnose', 'explain', 'probe', 'trace', 'rollout status'] as const;
 export type Command = (typeof COMMANDS)[number];
 
 interface Help {
@@ -50,6 +50,17 @@ const HELP: Record<Command, Help> = {
     ],
     examples: ['@ probe --context via-proxy --compare direct', '@ probe --duration 16m'],
   },
+  trace: {
+    purpose: 'Find the first hop that fails on the way to a URL, a Service or a workload',
+    operands: 'URL|KIND/NAME',
+    options: [
+      ...IN_CLUSTER,
+      "    --from KIND/NAME   run the tests inside this workload's pod, with its DNS and policies",
+      '    --image IMAGE      run them in a debug container of this image, which has busybox',
+      '    --yes              agree to that without being asked',
+    ],
+    examples: ['@ trace https://shop.example.com/cart', '@ trace svc/db --from deploy/web --yes'],
+  },
   'rollout status': {
     purpose: 'Wait for a rollout as kubectl does, without the hang behind a proxy',
     operands: 'KIND/NAME',
@@ -81,7 +92,7 @@ export function usage(command?: Command, program = programName()): string {
 
 function overviewSections(): string[] {
   return [
-    'Says why a Kubernetes rollout is stuck, a pod is failing or a watch keeps dying. It only reads.',
+    'Says why a Kubernetes rollout is stuck, a pod is failing or a watch keeps dying.\nIt only reads, except for trace --from, which asks first.',
     section('Usage', ['@ COMMAND [OPTIONS]', '@ COMMAND --help', '@ --version']),
     section(
       'Commands',

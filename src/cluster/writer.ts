@@ -42,14 +42,15 @@ export class Writer {
   }
 
   /** The right that the user lacks, in words. Nothing if the server will not say: the dry run then tells. */
-  async lacks(verb: Write['verb'] | 'get', ref: ObjectRef): Promise<string | undefined> {
+  async lacks(verb: string, ref: ObjectRef, subresource?: string): Promise<string | undefined> {
     const { group, plural } = kindOf(ref);
     const { namespace } = ref;
-    const resourceAttributes = { verb, group, resource: plural, namespace, name: verb === 'create' ? '' : ref.name };
+    const name = verb === 'create' && !subresource ? '' : ref.name;
+    const resourceAttributes = { verb, group, resource: plural, subresource, namespace, name };
     const review = { apiVersion: `${REVIEWS.group}/v1`, kind: 'SelfSubjectAccessReview', spec: { resourceAttributes } };
     const answer = await this.send('POST', resourcePath(REVIEWS), review).catch(() => undefined);
     if (objectOf(answer?.status).allowed !== false) return undefined;
-    return `${verb} ${plural}${group && `.${group}`}${namespace ? ` in ${namespace}` : ''}`;
+    return `${verb} ${plural}${group && `.${group}`}${subresource ? `/${subresource}` : ''}${namespace ? ` in ${namespace}` : ''}`;
   }
 
   /** Rejects, in words for the user, if there is no Helm to run. */
@@ -77,7 +78,8 @@ export class Writer {
   private request(write: Write, { uid, resourceVersion }: JsonObject, isDry: boolean): Promise<JsonObject> {
     const { namespace, name } = write.ref;
     const path = resourcePath(kindOf(write.ref), namespace, write.verb === 'create' ? undefined : name);
-    const url = withQuery(path, { dryRun: isDry ? 'All' : undefined, fieldManager: 'watchglass' });
+    const below = write.verb === 'patch' && write.subresource ? `/${write.subresource}` : '';
+    const url = withQuery(path + below, { dryRun: isDry ? 'All' : undefined, fieldManager: 'watchglass' });
     if (write.verb === 'create') return this.send('POST', url, write.object);
     if (write.verb === 'patch')
       return this.send('PATCH', url, pinned(write.patch, resourceVersion), PATCH_TYPES[write.patchType]);

@@ -1,4 +1,4 @@
-import type { DiffLine, Manager } from '../core/model/action';
+import type { DiffLine, Manager, OwnAction } from '../core/model/action';
 import type { Fix } from '../core/model/finding';
 import type { ObjectRef } from '../core/model/ref';
 import { shellLine, type Shell } from '../core/model/shell';
@@ -23,7 +23,7 @@ export function toCopy({ commands, settings }: Pick<FixView, 'commands' | 'setti
 }
 
 /** `undo` and `retry` take the id of a repair. */
-export type FixRequest = { type: 'fix'; id: string } | { type: 'undo' | 'retry'; id: number };
+export type FixRequest = { type: 'fix'; id: string } | { type: 'undo' | 'retry'; id: number } | OwnAction;
 
 export interface ChangeView {
   /** `Change Deployment shop/web`. */

@@ -1,34 +1,12 @@
-import type { CauseId } from '../core/model/cause';
-import type { Certainty, Change, Severity } from '../core/model/finding';
+import type { Change } from '../core/model/finding';
 import type { Health } from '../core/model/health';
-import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
 import type { Shell } from '../core/model/shell';
+import type { EvidenceView, FindingView } from './finding';
 import type { FixView, PreviewView, RepairView } from './fix';
+import type { TraceView } from './pods';
 import type { TimelineView } from './timeline';
 import type { RouteTiming, TimingView } from './timing';
-
-export interface EvidenceView {
-  id: string;
-  text: string;
-  /** `Event`, `Log`; absent on what was inferred. */
-  from?: string;
-  /** Present if it can be opened. */
-  origin?: Origin;
-}
-
-export interface FindingView {
-  id: string;
-  cause: CauseId;
-  severity: Severity;
-  certainty: Certainty;
-  summary: string;
-  /** `2 pods · since 14:02:10`. */
-  where: string;
-  evidence: EvidenceView[];
-  toSettle?: string;
-  hasEnded?: boolean;
-}
 
 export interface ChangesView {
   workload: ObjectRef;
@@ -43,6 +21,13 @@ export interface UsageView {
   rows: { label: string; pod: string; figures: string; note?: string; share?: number }[];
 }
 
+export interface PodActionView {
+  /** After `watchglass.`. */
+  command: 'openShell' | 'debugContainer' | 'trace' | 'traceFrom' | 'forwardPort' | 'restart';
+  title: string;
+  object: ObjectRef;
+}
+
 export interface DiagnosisView {
   target: ObjectRef;
   /** The context or the recording. */
@@ -55,6 +40,7 @@ export interface DiagnosisView {
   rolloutLine?: string;
   /** The first is the one to try first. */
   fixes: FixView[];
+  podActions: PodActionView[];
   preview?: PreviewView;
   /** The newest first. */
   repairs: RepairView[];
@@ -121,6 +107,7 @@ export type ToWebview =
   | { type: 'text'; view: TextPanelView }
   | { type: 'diagnosis'; view: DiagnosisView }
   | { type: 'timing'; view: TimingView }
+  | { type: 'trace'; view: TraceView }
   /** Why there is nothing to show. */
   | { type: 'notice'; text: string };
 
@@ -153,4 +140,6 @@ export type FromWebview =
   | { type: 'probe'; kind: 'usual' | 'long' | 'compare' }
   | { type: 'copyAsMarkdown' }
   | { type: 'saveRecording' }
+  | { type: 'podAction'; id: string }
+  | { type: 'traceAgain'; asksFrom: boolean }
   | { type: 'stopProbe' };

@@ -1,4 +1,4 @@
-import type { FindingView } from './panel';
+import type { FindingView } from './finding';
 
 /** What the head of a chain is called. A stalled rollout is no cause, even when none is known. */
 export function roleOfFirst({ cause, severity, hasEnded }: FindingView): string {

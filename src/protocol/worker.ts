@@ -4,6 +4,7 @@ import type { ProbeRecord } from '../core/model/stream';
 import type { FixCalls, UndoRecord } from './fix';
 import type { LogOptions, LogTarget, LogView } from './logs';
 import type { DiagnosisView } from './panel';
+import type { ForwardCalls, PodCalls, PodEvent, TerminalCalls, TraceCalls } from './pods';
 import type { ReportSubject, Saved, SaveRequest } from './share';
 import type { TimingView } from './timing';
 import type { NamespaceList, RolloutChoice, Row, Summary, TreeFilter } from './tree';
@@ -32,7 +33,9 @@ export interface RevisionDiff {
 }
 
 /** What the extension host can ask of the cluster worker. */
-export interface WorkerCalls extends FixCalls {
+export interface WorkerCalls extends ExplorerCalls, PodCalls, TerminalCalls, ForwardCalls, TraceCalls {}
+
+export interface ExplorerCalls extends FixCalls {
   /** Replaces what was open. Rejects, and changes nothing, if a recording cannot be read. */
   open(spec: SourceSpec): Promise<void>;
   /** Stops every watch, and forgets what was asked for. */
@@ -72,6 +75,7 @@ export interface WorkerCalls extends FixCalls {
 }
 
 export type WorkerEvent =
+  | PodEvent
   | { type: 'rows'; changes: { parentId: string; rows: Row[] }[] }
   | { type: 'summary'; summary: Summary }
   | { type: 'diagnosis'; view: DiagnosisView }

@@ -1,13 +1,10 @@
-import { TLSSocket } from 'node:tls';
 import type { ApiClient } from '../cluster/http/client';
 import { RequestError } from '../cluster/http/errors';
+import { peerOf } from '../cluster/http/peer';
 import type { Phase, Reply } from '../cluster/http/request';
 import { basePath } from '../cluster/http/urls';
 import type { Route } from '../core/model/stream';
 import { objectOf, stringOf } from '../core/util/json';
-
-/** Only these are kept: others may hold a session's cookie. */
-const TELLING_HEADERS = ['server', 'via', 'x-api-cattle-auth', 'x-envoy-upstream-service-time'];
 
 export interface Survey {
   route: Route;
@@ -71,18 +68,6 @@ async function timedList(
   };
   const list = await client.json(path, { signal, ownConnection: true, skipsQueue: true, onPhase, onReply });
   return { seen, roundTripMs, version: stringOf(objectOf(list.metadata).resourceVersion) };
-}
-
-function peerOf({ headers, socket }: Reply): Seen {
-  const told = TELLING_HEADERS.flatMap((name) =>
-    headers[name] ? [[name, String(headers[name]).slice(0, 100)] as const] : [],
-  );
-  const seen = { address: socket?.remoteAddress, headers: Object.fromEntries(told) };
-  if (!(socket instanceof TLSSocket)) return seen;
-  const { subject, issuer, valid_to: expires } = socket.getPeerCertificate();
-  const nameIn = (party: unknown): string => stringOf(objectOf(party).CN) ?? stringOf(objectOf(party).O) ?? 'unnamed';
-  const certificate = expires ? { subject: nameIn(subject), issuer: nameIn(issuer), expires } : undefined;
-  return { ...seen, tlsVersion: socket.getProtocol() ?? undefined, certificate };
 }
 
 /** Undefined if HTTP/2 is not to be had. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
-import type { EvidenceView, FindingView } from '../protocol/panel';
+import type { EvidenceView, FindingView } from '../protocol/finding';
 import { roleOfFirst } from '../protocol/role';
 import { send } from './host';
 import { StateIcon } from './icon';

@@ -9,6 +9,7 @@ import { Gaps } from './gaps';
 import { Headline } from './headline';
 import { send } from './host';
 import { Icon } from './icon';
+import { PodActions } from './pod-actions';
 import { Preview } from './preview';
 import { Repair } from './repair';
 import { Route } from './route';
@@ -86,6 +87,7 @@ export function Diagnosis({ view }: { view: DiagnosisView }): JSX.Element {
         <Repair key={repair.id} repair={repair} />
       ))}
       {firstFix && <Fix fix={firstFix} first />}
+      <PodActions actions={view.podActions} />
 
       <Chains chains={chains} verdict={verdict} below={below} />
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 
-export function Gaps({ title, gaps }: { title: string; gaps: string[] }): JSX.Element | null {
+export function Gaps({ title, gaps }: { title: string; gaps: readonly string[] }): JSX.Element | null {
   if (gaps.length === 0) return null;
   return (
     <section>

@@ -6,6 +6,7 @@ import { Headline } from './headline';
 import { keep, send } from './host';
 import { SurroundingsContext } from './surroundings';
 import { Timing } from './timing';
+import { Trace } from './trace';
 
 const root = document.getElementById('root') ?? document.body;
 
@@ -17,6 +18,8 @@ function Content({ content }: { content: ToWebview }): JSX.Element {
       return <Explanation view={content.view} />;
     case 'timing':
       return <Timing view={content.view} />;
+    case 'trace':
+      return <Trace view={content.view} />;
     case 'notice':
       return (
         <main class="alone">

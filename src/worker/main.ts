@@ -11,9 +11,12 @@ import { post, serve } from './serve';
 const setup = workerData as ThreadSetup<MessagePort>;
 switch (setup.job) {
   // On the extension host's main thread, VS Code's proxy layer replaces the HTTPS agent and drops the client certificate.
-  case 'cluster':
-    serve<WorkerCalls>(new Explorer(post, borrowLogins(setup.login)));
+  case 'cluster': {
+    const explorer = new Explorer(post, borrowLogins(setup.login));
+    const { pods } = explorer;
+    serve<WorkerCalls>(explorer, pods, pods.terminals, pods.forwards, pods.traces);
     break;
+  }
   // A long relist in the cluster's thread would look like a stall.
   case 'probe':
     runProbe(setup.spec, setup.login);

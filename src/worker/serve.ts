@@ -5,9 +5,10 @@ export function post(message: { type: string }): void {
   parentPort?.postMessage(message);
 }
 
-/** Answers the extension host's calls from the service's methods. */
-export function serve<Calls extends Methods<Calls>>(service: Calls): void {
+/** Answers the extension host's calls from the services' methods. */
+export function serve<Calls extends Methods<Calls>>(...services: Partial<Calls>[]): void {
   parentPort?.on('message', ({ id, method, args }: Call<Calls>) => {
+    const service = services.find((each) => method in each) as Calls;
     void answer(id, () => Reflect.apply(service[method], service, args), post);
   });
 }

@@ -8,7 +8,8 @@ const PUBLIC_COMMANDS =
   openYaml reconnect showAll showProblemsOnly probeStreams probeStreamsLong compareRoutes showStreamTiming
   showLogs explain explainClipboard copyAsMarkdown saveRecording fix addContext closeContext
   whatHappened filterLog groupRepeats ungroupRepeats pauseLog resumeLog logHistory nextLogError previousLogError
-  toggleLogTimes toggleRawJson toggleLogMasking saveLog`.split(/\s+/);
+  toggleLogTimes toggleRawJson toggleLogMasking saveLog openShell debugContainer forwardPort attachDebugger trace traceFrom
+  restart scale deletePod openForward copyForward stopForward`.split(/\s+/);
 
 export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension('watchglass.watchglass')!;

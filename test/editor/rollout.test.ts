@@ -147,7 +147,9 @@ describe.skipIf(!lab.hasNode)('a real rollout, in the packaged extension with de
   });
 
   test('What Happened? tells of the crash after its pod has gone, with the line that it logged', async () => {
-    await editor.chooseFromMenu(sidebar.row('checkout'), 'What Happened?');
+    await editor.chooseFromMenu(sidebar.row('checkout'), 'What Happened?', () =>
+      editor.page.locator('.tab', { hasText: 'What happened' }).count(),
+    );
     await expect.poll(verdict, soon).toBe('checkout is healthy. 1 fault ended in the last 6 h.');
     const chain = await editor.webview().locator('.chain').innerText();
     expect(chain).toMatch(

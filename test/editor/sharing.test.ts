@@ -37,7 +37,8 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     return markdown;
   }
 
-  const rowMenu = (label: string, item: string) => editor.chooseFromMenu(sidebar.row(label), item);
+  const copyRow = (label: string) =>
+    copied(() => editor.chooseFromMenu(sidebar.row(label), 'Copy as Markdown', textEditorOf(editor).clipboard));
   const chooseFile = (name: string) => editor.chooseFile(join(folder, name));
 
   /** It shows the markup as it was written, and has made nothing of it. */
@@ -89,9 +90,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     await expectText(await sidebar.hover(CONTEXT, '@here'), CONTEXT);
     await expectText(await sidebar.hover('leaky', 'FATAL'), '[run](command:workbench.action.quit)');
     await editor.screenshot('sharing-hover');
-    expect(await copied(() => rowMenu('leaky', 'Copy as Markdown'))).toMatch(
-      /Deployment shared\/leaky[^]*rollout undo/,
-    );
+    expect(await copyRow('leaky')).toMatch(/Deployment shared\/leaky[^]*rollout undo/);
   });
 
   test('the palette asks what to copy, unless a panel is in sight', async () => {
@@ -169,7 +168,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     expect(recording.probes.map(({ durationSeconds }) => durationSeconds)).toContain(65);
     expect(recording.streams.length).toBeGreaterThan(0);
 
-    await rowMenu('shared', 'Save Recording');
+    await editor.chooseFromMenu(sidebar.row('shared'), 'Save Recording');
     await chooseFile('namespace.json');
     await expect.poll(() => existsSync(join(folder, 'namespace.json')), soon).toBe(true);
     await editor.execute('notifications.clearAll');
@@ -206,6 +205,6 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     // The API server itself writes the brackets as entities.
     await expectText(hover, '[x](command:a)$(bug)&lt;b&gt;`id`');
     await editor.screenshot('sharing-refused');
-    expect(await copied(() => rowMenu('$(bug) stranger', 'Copy as Markdown'))).toContain('[x](command:a)$(bug)');
+    expect(await copyRow('$(bug) stranger')).toContain('[x](command:a)$(bug)');
   });
 });

@@ -1,6 +1,7 @@
 // Small manifests, for the lab's busybox image.
 
 export const IMAGE = 'lab.local/app:1';
+export const BARE_IMAGE = 'lab.local/bare:1';
 export const SERVE = 'echo ok > /tmp/index.html; exec httpd -f -p 8080 -h /tmp';
 export const HTTP_PROBE = { httpGet: { port: 8080, path: '/' }, periodSeconds: 1 };
 
@@ -60,6 +61,13 @@ export const pod = (name: string, options: PodOptions = {}) => ({
   kind: 'Pod',
   metadata: { name },
   spec: podSpec(options),
+});
+
+export const service = (name: string, targetPort: number | string = 8080, spec: object = {}) => ({
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name },
+  spec: { selector: { app: name }, ports: [{ port: 80, targetPort }], ...spec },
 });
 
 export const secret = (name: string, stringData: Record<string, string>) => ({

@@ -3,7 +3,6 @@ import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Writer } from '../../cluster/writer';
 import { amountsOf, withAmounts } from '../../core/fixes/amounts';
-import { baselineOf } from '../../core/fixes/progress';
 import type { HelmRollback } from '../../core/model/action';
 import type { Resources } from '../../core/model/facts';
 import { InputError, messageOf } from '../../core/model/input-error';
@@ -11,16 +10,17 @@ import { isReadOnly } from '../../core/model/read-only';
 import { fullName, type ObjectRef } from '../../core/model/ref';
 import { shellLine } from '../../core/model/shell';
 import { clipped, oneLine } from '../../core/util/format';
-import { objectOf } from '../../core/util/json';
 import type { FixRequest, PreviewView, RepairView, UndoRecord } from '../../protocol/fix';
 import type { Assessment } from '../views/assessment';
 import { fixId } from '../views/fixes';
 import { planView } from '../views/preview';
 import { apply, undoExtent, type Outcome } from './apply';
+import { followerOf } from './followers';
 import { planHelmRollback } from './helm-rollback';
 import { commandsFor, offerOf, renewed, type Offer } from './offers';
 import { plan, type Step } from './plan';
 import { Repair } from './repair';
+import { placeOf, writableIn, writerIn, type Writable } from './writable';
 
 const MAX_REPAIRS = 50;
 const MAX_REPAIRS_SHOWN = 5;
@@ -50,9 +50,7 @@ interface Preview {
   view: PreviewView;
 }
 
-interface Reached {
-  assessment: Assessment;
-  writer: Writer;
+interface Reached extends Writable {
   target: ObjectRef | undefined;
 }
 
@@ -69,7 +67,7 @@ export class FixService {
 
   async preview(request: FixRequest, readOnly: readonly string[]): Promise<void> {
     if (this.open?.view.state === 'applying') throw new InputError('Another change is being applied.');
-    const { assessment } = this.reach();
+    const { assessment } = writerIn(this.ports.assessment());
     await this.plan(offerOf(request, assessment, this.repairs), {}, readOnly);
   }
 
@@ -88,7 +86,7 @@ export class FixService {
     const { open } = this;
     if (open?.view.id !== previewId || open.view.state !== 'ready') return;
     try {
-      const { assessment, writer } = this.writable(readOnly);
+      const { assessment, writer } = writableIn(this.ports.assessment(), readOnly);
       const target = this.ports.target();
       this.show(open, { state: 'applying', notice: undefined });
       const rollback = helmRollbackOf(open.offer);
@@ -154,7 +152,7 @@ export class FixService {
   }
 
   private async plan(offer: Offer, edits: Resources, readOnly: readonly string[], notice?: string): Promise<void> {
-    const { assessment, writer } = this.reach();
+    const { assessment, writer } = writerIn(this.ports.assessment());
     const { context, server } = writer.place;
     const namespaces = [...new Set(offer.actions.flatMap(({ target }) => target.namespace ?? []))];
     const offered = Object.entries(amountsOf(offer));
@@ -180,7 +178,7 @@ export class FixService {
     try {
       const edited: Offer = { ...offer, ...withAmounts(offer, edits) };
       this.show(open, { title: edited.title, commands: commandsFor(edited, writer.place) });
-      this.writable(readOnly);
+      writableIn(this.ports.assessment(), readOnly);
       const rollback = helmRollbackOf(offer);
       if (rollback) {
         writer.requireHelm();
@@ -189,7 +187,7 @@ export class FixService {
       open.steps = await plan(writer, edited.actions);
       const redact = (text: string, namespace?: string): string =>
         assessment.source.logs?.redact(text, namespace) ?? text;
-      const undo = offer.type === 'fix' ? undoExtent(open.steps) : 'none';
+      const undo = !('repair' in offer) ? undoExtent(open.steps) : 'none';
       this.show(open, { state: 'ready', undo, ...planView(open.steps, redact) });
     } catch (error) {
       this.show(open, { state: 'refused', notice: [notice, messageOf(error)].filter(Boolean).join(' ') });
@@ -237,7 +235,7 @@ export class FixService {
     }
     const extent = done.length > 0 ? 'Only part of it was applied.' : 'Nothing was applied.';
     const isStale = stopped.type === 'stale' && done.length === 0;
-    const offer = isStale ? renewed(open.offer, this.reach().assessment) : undefined;
+    const offer = isStale ? renewed(open.offer, writerIn(this.ports.assessment()).assessment) : undefined;
     if (offer) return this.plan(offer, open.edits, readOnly, `${stopped.why} ${extent} It was planned again.`);
     const notice = `${stopped.why} ${extent}${isStale ? ' This is no longer on offer.' : ''}`;
     return this.show(open, { state: 'refused', notice, changes: [] });
@@ -248,15 +246,13 @@ export class FixService {
       offer.repair.undone();
       this.ports.keep(offer.repair.made.id, undefined);
     }
-    if (offer.type !== 'fix') return;
+    if ('repair' in offer) return;
     const { id, title } = view;
-    const start = { finding: offer.finding, appliedAt: writer.now(), rolled: rolledBy(offer, done) };
-    const baseline = baselineOf(assessment.world, assessment.diagnosis.findings, start);
+    const { subjects, ...follower } = followerOf(offer, done, assessment, writer.now());
     const extent = stopped?.type === 'unknown' ? 'A later step may not have been' : 'Only part of it was';
     const shortfall = stopped && `${extent} applied: ${stopped.why}`;
     const place = placeOf(writer);
-    const { subjects } = baseline;
-    const repair = new Repair({ id, title, place, at: Date.now(), subjects, target, done, shortfall }, baseline);
+    const repair = new Repair({ id, title, place, at: Date.now(), subjects, target, done, shortfall }, follower);
     for (const earlier of this.all) if (earlier.made.place === place) earlier.giveWayTo(repair);
     this.all = [repair, ...this.all].slice(0, MAX_REPAIRS);
     this.ports.keep(id, repair.record);
@@ -276,39 +272,6 @@ export class FixService {
     open.view = { ...open.view, ...change };
     this.ports.onChange();
   }
-
-  private reach(): { assessment: Assessment; writer: Writer } {
-    const assessment = this.ports.assessment();
-    const writer = assessment?.source.writer;
-    if (!assessment || !writer) throw new InputError('Only a cluster that is open can be changed.');
-    return { assessment, writer };
-  }
-
-  private writable(readOnly: readonly string[]): { assessment: Assessment; writer: Writer } {
-    const { assessment, writer } = this.reach();
-    const { context } = writer.place;
-    if (isReadOnly(context, readOnly))
-      throw new InputError(`The context ${context} is read-only, by the setting watchglass.readOnlyContexts.`);
-    if (assessment.source.contact().state !== 'live')
-      throw new InputError('The cluster does not answer, so the diagnosis may be out of date.');
-    return { assessment, writer };
-  }
-}
-
-function placeOf({ place }: Writer): string {
-  return JSON.stringify([place.context, place.server]);
-}
-
-/** Workloads that got a new template. A Rollout may keep its own in another object. */
-function rolledBy({ actions }: Offer, done: readonly Step[]): ObjectRef[] {
-  const written = done.flatMap(({ write, before, after }) => {
-    const [old, changed] = [before, after].map((each) => JSON.stringify(objectOf(each?.spec).template));
-    return before && after && old !== changed ? write.ref : [];
-  });
-  const undone = actions.flatMap((action) =>
-    action.type === 'helmRollback' ? action.replaces : action.type === 'rollBack' ? action.target : [],
-  );
-  return [...written, ...undone];
 }
 
 function helmRollbackOf({ actions }: Offer): HelmRollback | undefined {

@@ -1,6 +1,7 @@
 // Finds the change that a request stands for. The webview and the host know only ids.
 import { commandsOf, withCommands, type Place } from '../../core/fixes/command';
-import type { Action } from '../../core/model/action';
+import { fixFor } from '../../core/fixes/own-actions';
+import type { Action, OwnAction } from '../../core/model/action';
 import type { Finding, Fix } from '../../core/model/finding';
 import { InputError } from '../../core/model/input-error';
 import type { FixRequest } from '../../protocol/fix';
@@ -15,9 +16,12 @@ export type Offer = {
   detail?: string;
   /** They may hold secrets. */
   actions: readonly Action[];
-} & ({ type: 'fix'; finding: Finding } | { type: 'undo' | 'retry'; repair: Repair });
+} & (
+  { type: 'fix'; finding: Finding } | { type: 'own'; action: OwnAction } | { type: 'undo' | 'retry'; repair: Repair }
+);
 
 export function offerOf(request: FixRequest, assessment: Assessment, repairs: readonly Repair[]): Offer {
+  if ('target' in request) return { ...fixFor(assessment.world, request), type: 'own', action: request };
   const offer =
     request.type === 'fix'
       ? fixOffer(assessment, (finding, fix) => fixId(finding, fix) === request.id)
@@ -31,6 +35,8 @@ export function offerOf(request: FixRequest, assessment: Assessment, repairs: re
 
 /** As the rules would make it now. Its figures may differ. */
 export function renewed(offer: Offer, assessment: Assessment): Offer | undefined {
+  // A pod that has taken the name of the one to delete is not that one.
+  if (offer.type === 'own') return offer;
   if (offer.type !== 'fix') return repairOffer(offer.type, offer.repair);
   const shape = (title: string): string => title.replace(/\d[\w.]*/g, '#');
   return fixOffer(assessment, ({ id }, { title }) => id === offer.finding.id && shape(title) === shape(offer.title));

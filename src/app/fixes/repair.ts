@@ -1,6 +1,6 @@
 // One change that was made, followed until it has helped or not.
 import { authored } from '../../core/fixes/difference';
-import { progressOf, type Baseline, type Progress } from '../../core/fixes/progress';
+import type { Progress } from '../../core/fixes/progress';
 import type { Fix } from '../../core/model/finding';
 import { isCluster, refKey, sameRef, type ObjectRef } from '../../core/model/ref';
 import { objectOf, type JsonObject } from '../../core/util/json';
@@ -26,6 +26,13 @@ const HEADLINES: Record<RepairView['state'] | Progress['state'], string> = {
   over: 'Applied',
 };
 
+/** How a change is followed. */
+export interface Follower {
+  progress(assessment: Assessment): Progress;
+  /** For a change that is no fix. */
+  headlines?: Partial<typeof HEADLINES>;
+}
+
 /** Survives JSON. */
 export interface Made {
   id: number;
@@ -49,14 +56,16 @@ export class Repair {
   private isBlind = false;
   private ending?: { headline: string; text: string };
   private isUndone = false;
+  private readonly headlines: typeof HEADLINES;
 
-  /** Without a baseline it is not followed, and can only be undone. */
+  /** Without a follower it is not followed, and can only be undone. */
   constructor(
     readonly made: Made,
-    private readonly baseline?: Baseline,
+    private readonly follower?: Follower,
   ) {
+    this.headlines = { ...HEADLINES, ...follower?.headlines };
     const text = `No longer followed. Undo is kept until ${clockTime(made.at + KEPT_MS)}.`;
-    if (!baseline) this.ending = { headline: HEADLINES.over, text };
+    if (!follower) this.ending = { headline: HEADLINES.over, text };
   }
 
   static restored({ change }: UndoRecord): Repair {
@@ -84,7 +93,8 @@ export class Repair {
   }
 
   /** Gives the outcome, in words, when it is first reached. */
-  update({ contact, world, diagnosis }: Assessment): string | undefined {
+  update(assessment: Assessment): string | undefined {
+    const { contact, world } = assessment;
     const now = performance.now();
     // What shows after a long time in another context or a recording may have nothing to do with this change.
     if (Date.now() - this.updatedAt > FOLLOWED_MS)
@@ -94,8 +104,8 @@ export class Repair {
       contact.state !== 'live' ||
       this.made.subjects.some(({ namespace }) => namespace && !world.covers('Pod', namespace));
     if (this.isBlind) this.seen.since = now;
-    if (this.ending || this.isBlind || !this.baseline) return undefined;
-    const latest = progressOf(world, diagnosis.findings, this.baseline);
+    if (this.ending || this.isBlind || !this.follower) return undefined;
+    const latest = this.follower.progress(assessment);
     if (latest.state !== this.seen.state) this.seen = { state: latest.state, since: now };
     const heldMs = now - this.seen.since;
     const isOutcome = latest.state in HOLD_MS;
@@ -106,9 +116,9 @@ export class Repair {
     else if (this.progress.state === 'recovered' && hasChanged)
       this.progress = { state: 'applied', text: 'A fault shows again.' };
     if (isOutcome && heldMs > FOLLOWED_MS)
-      this.ending = { headline: HEADLINES.over, text: `${HEADLINES[latest.state]} then. No longer followed.` };
+      this.ending = { headline: HEADLINES.over, text: `${this.headlines[latest.state]} then. No longer followed.` };
     return isOutcome && hasChanged && this.progress === latest
-      ? `${HEADLINES[latest.state]}. ${latest.text}`
+      ? `${this.headlines[latest.state]}. ${latest.text}`
       : undefined;
   }
 
@@ -139,7 +149,7 @@ export class Repair {
       id,
       title,
       state,
-      headline: this.ending?.headline ?? HEADLINES[state],
+      headline: this.ending?.headline ?? this.headlines[state],
       text: shortfall && !this.isUndone ? `${shortfall} ${text}` : text,
       at: clockTime(at),
       retry: this.retry?.title,

@@ -8,7 +8,8 @@ import { InputError } from '../../core/model/input-error';
 import { sameRef, type ObjectRef } from '../../core/model/ref';
 import { objectOf } from '../../core/util/json';
 import type { World } from '../../core/world/world';
-import type { ChangesView, EvidenceView } from '../../protocol/panel';
+import type { EvidenceView } from '../../protocol/finding';
+import type { ChangesView } from '../../protocol/panel';
 import type { RevisionDiff } from '../../protocol/worker';
 import { clockTime } from './clock';
 

@@ -2,7 +2,7 @@ import type { Finding } from '../../core/model/finding';
 import type { Origin } from '../../core/model/origin';
 import { fullName, sameRef, type ObjectRef } from '../../core/model/ref';
 import { counted } from '../../core/util/format';
-import type { FindingView } from '../../protocol/panel';
+import type { FindingView } from '../../protocol/finding';
 import { clockTime } from './clock';
 
 /** `target` is what the panel is about, and so is not named again. */

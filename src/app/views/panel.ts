@@ -19,6 +19,7 @@ import { changesView, configChangesViews } from './changes';
 import { clockTime } from './clock';
 import { findingView } from './finding';
 import { fixViews } from './fixes';
+import { podActionViews } from './pod-actions';
 import { timelineView } from './timeline';
 import { routeTiming } from './timing';
 
@@ -61,6 +62,7 @@ export function diagnosisView(
     impact: impact && `${contact.state === 'lost' ? 'When last confirmed: ' : ''}${impact}`,
     rolloutLine: workload && rolloutLine(workload),
     fixes: root ? fixViews(root, contact.state === 'live') : [],
+    podActions: contact.state === 'live' ? podActionViews(world, target, root) : [],
     chainFixes: chains.map(([head]) =>
       head && head !== root ? fixViews(head, contact.state === 'live').slice(0, 1) : [],
     ),

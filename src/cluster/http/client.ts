@@ -6,7 +6,7 @@ import type { ResolvedContext } from '../auth/kubeconfig';
 import { BodyReader, readErrorBody } from './body';
 import { Connections } from './connections';
 import { RequestError } from './errors';
-import { requestOverHttp1 } from './http1';
+import { requestOverHttp1, type Outgoing } from './http1';
 import { getOverHttp2 } from './http2';
 import type { Phase, Reply, RequestSettings } from './request';
 import { retryAfterMs, Throttle } from './throttle';
@@ -18,6 +18,11 @@ const UNPACKED_CHUNK_BYTES = 256 * 1024;
 export const ANSWER_WITHIN_MS = 15_000;
 /** The Date header has whole seconds, so less than this is noise. */
 const MIN_CLOCK_SKEW_MS = 3000;
+
+interface Settings extends RequestSettings {
+  /** In place of a plain request, as for a WebSocket's handshake. */
+  send?: (outgoing: Outgoing, settings: RequestSettings & { answerWithinMs: number }) => Promise<Reply>;
+}
 
 /** Requests to one API server, over connections of its own. */
 export class ApiClient {
@@ -52,7 +57,7 @@ export class ApiClient {
   }
 
   /** Resolves at the headers of a 2xx reply, with its body. A stream counts as in flight only while it connects. */
-  open(path: string, settings: RequestSettings = {}): Promise<Readable> {
+  open(path: string, settings: Settings = {}): Promise<Readable> {
     return this.inTurn(path, { ...settings, isSentOnce: true }, (leave) => {
       const onPhase = (phase: Phase): void => {
         if (phase === 'sent') leave();
@@ -103,7 +108,7 @@ export class ApiClient {
   private async bodyOf(path: string, settings: RequestSettings): Promise<Readable> {
     const reply = await this.sendLoggedIn(path, settings);
     const { status, headers } = reply;
-    this.noteClock(headers.date);
+    if (!settings.isProxied) this.noteClock(headers.date);
     settings.onReply?.(reply);
     const gunzip = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: UNPACKED_CHUNK_BYTES };
     const body =
@@ -126,7 +131,7 @@ export class ApiClient {
   private async sendLoggedIn(path: string, settings: RequestSettings): Promise<Reply> {
     const login = await this.credentials.get(settings.signal);
     const reply = await this.send(path, login, settings);
-    if (reply.status !== 401) return reply;
+    if (reply.status !== 401 || settings.isProxied) return reply;
     if (settings.write) {
       this.credentials.renew(login).catch(() => {});
       return reply;
@@ -141,7 +146,7 @@ export class ApiClient {
     return this.send(path, renewed, settings);
   }
 
-  private async send(path: string, login: Login, settings: RequestSettings): Promise<Reply> {
+  private async send(path: string, login: Login, settings: Settings): Promise<Reply> {
     const { transport } = login;
     const outgoing = {
       transport,
@@ -149,8 +154,9 @@ export class ApiClient {
       headers: { ...HEADERS, ...login.headers, ...settings.headers },
     };
     const timed = { ...settings, answerWithinMs: settings.answerWithinMs ?? ANSWER_WITHIN_MS };
-    const reply = await (settings.protocol === 'h2'
-      ? getOverHttp2(outgoing, timed)
+    const send = settings.send ?? (settings.protocol === 'h2' ? getOverHttp2 : undefined);
+    const reply = await (send
+      ? send(outgoing, timed)
       : requestOverHttp1({ ...outgoing, agent: this.connections.agentFor(transport, settings.ownConnection) }, timed));
     if (reply.status < 300) this.credentials.noteAccepted(login);
     return reply;

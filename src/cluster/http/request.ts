@@ -21,6 +21,8 @@ export interface RequestSettings {
   ownConnection?: boolean;
   /** Sends a PING each second, and fails if one takes longer than this. HTTP/2 only. */
   pingWithinMs?: number;
+  /** A pod answers it, whose 401 and whose clock are not the cluster's. */
+  isProxied?: boolean;
   onPhase?: (phase: Phase) => void;
   /** The request was turned away and may be sent again, perhaps much later. Its phases then start over. */
   onResend?: () => void;

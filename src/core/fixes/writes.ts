@@ -6,7 +6,7 @@ import { fullName, type ObjectRef } from '../model/ref';
 import { objectOf, objectsOf, type JsonObject } from '../util/json';
 
 export type Write = { ref: ObjectRef } & (
-  | { verb: 'patch'; patchType: PatchType; patch: object }
+  | { verb: 'patch'; patchType: PatchType; patch: object; subresource?: string }
   | { verb: 'create'; object: JsonObject }
   | { verb: 'delete'; force?: boolean }
 );

@@ -5,7 +5,7 @@ import { signalsOf } from './conventions/signals';
 import type { KindDefinition } from './definition';
 import { summarizeByConventions } from './generic';
 import { namedRef } from './shared/metadata';
-import { withRoute, type Backend, type Named, type Route, type RouteFacts } from './shared/route';
+import { matchOf, withRoute, type Backend, type Named, type Route, type RouteFacts } from './shared/route';
 import { rowFields } from './text/generic';
 
 const GROUP = 'gateway.networking.k8s.io';
@@ -34,7 +34,10 @@ export const GATEWAYS: KindDefinition<RouteFacts> = {
 
 export const OPENSHIFT_ROUTES = routeKind('Route', 'route.openshift.io', (spec, namespace) => ({
   // Its port is the pods', which the Service need not have.
-  backends: backend(objectOf(spec.to), namespace, ['spec', 'to'], stringOf(spec.host) ?? ''),
+  backends: backend(objectOf(spec.to), namespace, ['spec', 'to'], {
+    rule: stringOf(spec.host) ?? '',
+    matches: [matchOf(spec.host, spec.path, 'Prefix')],
+  }),
 }));
 
 function routeKind(
@@ -65,24 +68,36 @@ function routeKind(
 }
 
 function readRoute(spec: JsonObject, namespace?: string): Partial<Route> {
-  const host = stringOf([spec.hostnames].flat()[0]) ?? '';
+  const hosts: unknown[] = [spec.hostnames].flat();
+  const host = stringOf(hosts[0]) ?? '';
   return {
     parents: each(spec.parentRefs).flatMap((reference, index) =>
       named(reference, 'Gateway', namespace, ['spec', 'parentRefs', index]),
     ),
     backends: each(spec.rules).flatMap(({ backendRefs, matches }, index) => {
       const rule = host + (stringOf(objectOf(each(matches)[0]?.path).value) ?? '');
+      const plain = (each(matches).length > 0 ? each(matches) : [{}]).filter(
+        (match) => !match.headers && !match.queryParams,
+      );
+      const taken = plain
+        .map(({ path }) => objectOf(path))
+        .flatMap(({ value, type = 'PathPrefix' }) => hosts.map((name) => matchOf(name, value, type)));
       return each(backendRefs).flatMap((reference, place) =>
-        backend(reference, namespace, ['spec', 'rules', index, 'backendRefs', place], rule),
+        backend(reference, namespace, ['spec', 'rules', index, 'backendRefs', place], { rule, matches: taken }),
       );
     }),
   };
 }
 
-function backend(reference: JsonObject, namespace: string | undefined, path: FieldPath, rule: string): Backend[] {
+function backend(
+  reference: JsonObject,
+  namespace: string | undefined,
+  path: FieldPath,
+  rule: Pick<Backend, 'rule' | 'matches'>,
+): Backend[] {
   const port = { port: scalarOf(reference.port), portPath: [...path, 'port'] };
   const found = reference.weight === 0 ? [] : named(reference, 'Service', namespace, path);
-  return found.map((service) => ({ ...service, ...port, rule }));
+  return found.map((service) => ({ ...service, ...port, ...rule }));
 }
 
 /** Nothing if it is of another kind than the one that the field defaults to. */

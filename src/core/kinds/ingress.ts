@@ -5,7 +5,7 @@ import { fieldsOf, itemsOf, type Wire } from '../model/wire';
 import { scalarOf, stringOf, type JsonObject } from '../util/json';
 import type { KindDefinition } from './definition';
 import { keepWhole, namedRef, type Identity } from './shared/metadata';
-import { withRoute, type Backend, type RouteFacts } from './shared/route';
+import { matchOf, withRoute, type Backend, type RouteFacts, type RouteMatch } from './shared/route';
 import type { Description } from './text/description';
 import { given } from './text/values';
 
@@ -57,24 +57,27 @@ type IngressBackend = Wire<V1IngressBackend & { serviceName: string; servicePort
 function summarizeIngress(raw: Wire<V1Ingress>, identity: Identity): IngressFacts {
   const { namespace } = identity.ref;
   const spec = fieldsOf(raw.spec);
-  const backend = (fields: IngressBackend | undefined, at: FieldPath, rule: string): Backend[] => {
+  const backend = (fields: IngressBackend | undefined, at: FieldPath, match: RouteMatch): Backend[] => {
     const { service, serviceName, servicePort, error } = fieldsOf(fields);
     const ref = namedRef('Service', fieldsOf(service).name ?? serviceName, namespace);
     const { name, number } = fieldsOf(fieldsOf(service).port);
     const port = scalarOf(number ?? name ?? servicePort);
     if (!ref || NO_REAL_BACKEND.test(`${ref.name}:${port}`)) return [];
     const portPath = [...at, 'service', 'port', name ? 'name' : 'number'];
-    return [{ ref, path: [...at, 'service', 'name'], port, portPath, rule, error: stringOf(error) }];
+    const rule = (match.host ?? '') + (match.path ?? '');
+    return [{ ref, path: [...at, 'service', 'name'], port, portPath, rule, matches: [match], error: stringOf(error) }];
   };
   const backends = itemsOf(spec.rules).flatMap(({ host, http }, index) =>
     itemsOf(fieldsOf(http).paths).flatMap((entry, place) =>
-      backend(entry.backend, backendPath(index, place), (stringOf(host) ?? '') + (stringOf(entry.path) ?? '')),
+      backend(entry.backend, backendPath(index, place), matchOf(host, entry.path, entry.pathType)),
     ),
   );
   const annotations = Object.entries(annotationsOf(raw));
   const needsNone = annotations.some(([key, value]) => NEEDS_NO_BACKEND.test(`${key}=${scalarOf(value)}`));
   return withRoute(keepWhole<V1Ingress>(raw, identity), {
-    backends: needsNone ? [] : [...backends, ...backend(spec.defaultBackend, ['spec', 'defaultBackend'], '')],
+    backends: needsNone
+      ? []
+      : [...backends, ...backend(spec.defaultBackend, ['spec', 'defaultBackend'], { type: 'other' })],
     secrets: itemsOf(spec.tls).flatMap(({ secretName }, index) => {
       const ref = namedRef('Secret', secretName, namespace);
       return ref ? { ref, path: ['spec', 'tls', index, 'secretName'] } : [];

@@ -50,6 +50,11 @@ export type Action = {
   | { type: 'expose'; port: number; targetPort: number }
 );
 
+/** What the user can ask for without a finding. */
+export type OwnAction = { target: ObjectRef } & (
+  { type: 'restart' } | { type: 'deletePod' } | { type: 'scale'; replicas: number }
+);
+
 export type HelmRollback = Extract<Action, { type: 'helmRollback' }>;
 
 export function targetsOf({ target, alike = [] }: Action): ObjectRef[] {

@@ -1,6 +1,7 @@
 import { fullImpact } from '../analysis/rollouts/impact';
 import { rolloutLine } from '../analysis/rollouts/status-line';
 import { chainsOf, isOfStreams, isProblem, type Finding, type Report } from '../model/finding';
+import { byPath, type Hop } from '../model/hop';
 import { fullName, sameRef } from '../model/ref';
 import { capitalized, counted } from '../util/format';
 import type { Scope } from '../world/scope';
@@ -19,6 +20,7 @@ import {
 import { withoutFolders } from './markdown-paths';
 import { code, fenced, prose } from './markdown-text';
 import { checkedLines } from './checked';
+import { hopWords, traceVerdict } from './hops';
 import { cleanBill, routeSteps } from './probe';
 import { endedSentence } from './timeline';
 
@@ -73,6 +75,29 @@ export function reportMarkdown(world: World, scope: Scope, report: Report, optio
     advice.length > 0 && `**The output of these would help**\n\n${fenced(advice.slice(0, 5))}`,
     section(
       isOnlyProbes ? 'Not tested' : 'Not read',
+      gaps.map((gap) => prose(withoutFolders(gap), 160)),
+      MAX_GAPS,
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function traceMarkdown(world: World, { hops, findings, gaps }: Report & { hops: readonly Hop[] }): string {
+  const [root] = findings;
+  return [
+    `**${root ? 'Error: ' : ''}${prose(traceVerdict(hops, findings), MAX_VERDICT)}**`,
+    list([`Where: ${whereOf(world, {}, root)}`, `When: ${whenOf(world, root, 'current')}`]),
+    ...byPath(hops).map(([path, own]) =>
+      section(
+        `The way to ${code(path)}`,
+        own.map((hop) => `${hop.state}: ${prose(hopWords(hop), 300)}`),
+        own.length,
+      ),
+    ),
+    root && fixBlock(root),
+    section(
+      'Not read or tested',
       gaps.map((gap) => prose(withoutFolders(gap), 160)),
       MAX_GAPS,
     ),

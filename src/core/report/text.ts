@@ -3,6 +3,7 @@ import { rolloutLine } from '../analysis/rollouts/status-line';
 import { commandsOf } from '../fixes/command';
 import type { WorkloadFacts } from '../model/facts';
 import { chainsOf, isOfStreams, isProblem, type Finding, type Fix, type Report, type Severity } from '../model/finding';
+import { byPath, type Hop } from '../model/hop';
 import type { Origin } from '../model/origin';
 import { fullName, sameRef } from '../model/ref';
 import { shellLine, type Shell } from '../model/shell';
@@ -12,6 +13,7 @@ import type { Scope } from '../world/scope';
 import type { World } from '../world/world';
 import { checkedLines } from './checked';
 import { foldChains } from './folding';
+import { hopWords, traceVerdict } from './hops';
 import { cleanBill, routeSteps } from './probe';
 import {
   endedSentence,
@@ -87,6 +89,31 @@ export function explanationText(
         ]
       : []),
     ...(gaps.length > 0 ? [['Not read:', ...gaps.map((gap) => `  ${gap}`)]] : []),
+  ];
+  return printed(blocks, style);
+}
+
+const HOP_MARKS: Record<Hop['state'], [string, Tone?]> = {
+  ok: ['ok'],
+  failed: ['FAILS', 'error'],
+  affected: ['fails', 'warning'],
+  untested: ['?', 'faint'],
+};
+
+/** The same for a trace. */
+export function traceText(
+  world: World,
+  { hops, findings, gaps }: Report & { hops: readonly Hop[] },
+  style = PLAIN,
+): string {
+  const hopLine = (hop: Hop): Line => {
+    const [mark, tone] = HOP_MARKS[hop.state];
+    return [{ text: `  ${mark.padEnd(7)}`, tone }, { text: hopWords(hop) }];
+  };
+  const blocks = [
+    ...(findings.length > 0 ? findingBlocks(world, findings, style.shell) : [[traceVerdict(hops, findings)]]),
+    ...byPath(hops).map(([path, own]) => [`The way to ${path}:`, ...own.map(hopLine)]),
+    ...(gaps.length > 0 ? [['Not read or tested:', ...gaps.map((gap) => `  ${gap}`)]] : []),
   ];
   return printed(blocks, style);
 }

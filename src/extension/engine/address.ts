@@ -56,6 +56,13 @@ export async function pickSession(
   return (await pickOne(items, { title, placeHolder: 'Which context?' }))?.session;
 }
 
+/** By a container's row, or by a command's second argument. */
+export function containerNamedBy(argument: CommandArgument, options?: { container?: unknown }): string | undefined {
+  const row = typeof argument === 'object' && argument && 'row' in argument ? argument.row : undefined;
+  const named = row?.type === 'container' ? row.label : options?.container;
+  return typeof named === 'string' ? named : undefined;
+}
+
 function objectIn(argument: CommandArgument): ObjectRef | undefined {
   if (typeof argument !== 'object' || argument === null) return undefined;
   if ('row' in argument) return argument.row.object;

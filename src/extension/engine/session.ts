@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkerOptions } from 'node:worker_threads';
 import * as vscode from 'vscode';
 import type { ProbeSpec } from '../../protocol/prober';
@@ -6,6 +7,9 @@ import type { RecordingSpec, SourceSpec, WorkerCalls, WorkerEvent } from '../../
 import { LoginLink } from '../sources/login-link';
 import { RestartDelays } from './restart-delays';
 import { WorkerClient, type Result } from './worker-client';
+
+/** VS Code ends a host 5 s after it has asked it to. */
+const LEAVE_WITHIN_MS = 4000;
 
 export interface ClusterChoice {
   /** Absent, it is the kubeconfig's current context. */
@@ -57,6 +61,7 @@ export class Session implements vscode.Disposable {
   private state: State = { is: 'closed' };
   private recordingOpens?: Promise<void>;
   private callsUnderWay = 0;
+  private disposal?: Promise<void>;
 
   constructor(
     /** Its place in the window, for as long as it is open. */
@@ -179,10 +184,14 @@ export class Session implements vscode.Disposable {
     return this.login.workerOptions(spec);
   }
 
-  dispose(): void {
+  /** The worker first takes away what it has added to the cluster. */
+  dispose(): Promise<void> {
     this.enter({ is: 'disposed', failure: new Error(`The context ${this.label} was closed.`) });
-    this.login.dispose();
-    this.worker?.dispose();
+    const left = this.worker?.call('leavePods').catch(() => {});
+    return (this.disposal ??= Promise.race([left, sleep(LEAVE_WITHIN_MS)]).then(() => {
+      this.login.dispose();
+      this.worker?.dispose();
+    }));
   }
 
   private onSwitch(): void {

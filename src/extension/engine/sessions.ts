@@ -52,7 +52,7 @@ export class Sessions implements vscode.Disposable {
     const [first, ...others] = this.all.filter((each) => each !== session);
     session.close({ isByUser: true });
     if (!first) return;
-    session.dispose();
+    void session.dispose();
     this.first = first;
     this.others = others;
     this.changes.fire();
@@ -60,7 +60,7 @@ export class Sessions implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const each of [...this.all, this.events, this.changes, this.log]) each.dispose();
+    for (const each of [...this.all, this.events, this.changes, this.log]) void each.dispose();
   }
 
   private create(choice: ClusterChoice): Session {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CommandArgument } from '../engine/address';
+import { containerNamedBy, type CommandArgument } from '../engine/address';
 import { command } from '../engine/commands';
 import type { Session, SessionEvent } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
@@ -67,9 +67,7 @@ export function register(
       'showLogs',
       async (argument: CommandArgument, options?: { container?: unknown; viewColumn?: vscode.ViewColumn }) => {
         const picked = await pickRollout(sessions, argument, 'Show Logs');
-        const row = typeof argument === 'object' && argument && 'row' in argument ? argument.row : undefined;
-        const named = row?.type === 'container' ? row.label : options?.container;
-        const container = typeof named === 'string' ? named : undefined;
+        const container = containerNamedBy(argument, options);
         if (picked) await opener.follow(picked.session, { object: picked.object, container }, options?.viewColumn);
       },
     ),

@@ -153,8 +153,8 @@ export class Frame implements vscode.Disposable {
         return fix?.canApply && vscode.commands.executeCommand('watchglass._previewFix', fix.id, this);
       }
       case 'openCause': {
-        const chains =
-          this.content?.type === 'diagnosis' || this.content?.type === 'text' ? this.content.view.chains : [];
+        const { content } = this;
+        const chains = content && content.type !== 'notice' && content.type !== 'timing' ? content.view.chains : [];
         const cause = chains.flat().find(({ id }) => id === message.id)?.cause;
         return cause && vscode.commands.executeCommand(OPEN_CAUSE, cause);
       }
@@ -178,6 +178,7 @@ const PROBE_COMMANDS = {
 export function fixesIn(content: ToWebview): FixView[] {
   if (content.type === 'notice') return [];
   const { type, view } = content;
+  if (type === 'trace') return view.fixes;
   if (type === 'text') return view.chains.flat().flatMap(({ fixes }) => fixes);
   const routes = type === 'timing' ? view.routes : [view.streams?.timing ?? []].flat();
   const ofStreams = routes.flatMap(({ groups }) => groups).flatMap(({ verdict }) => verdict?.fixes ?? []);

@@ -120,7 +120,7 @@ export class DiagnosisPanel implements vscode.Disposable {
     this.previews.accept(undefined);
     this.frame.draw({
       ...content,
-      view: { ...view, freshness, health, preview: undefined, repairs: [], streams: undefined },
+      view: { ...view, freshness, health, preview: undefined, repairs: [], podActions: [], streams: undefined },
     });
   }
 
@@ -141,6 +141,12 @@ export class DiagnosisPanel implements vscode.Disposable {
     const { changes } = content.view;
     if (message.type === 'openDiff')
       return changes && vscode.commands.executeCommand('watchglass._openDiff', session, changes.workload);
+    if (message.type === 'podAction') {
+      const action = content.view.podActions.find(({ command }) => command === message.id);
+      return (
+        action && vscode.commands.executeCommand(`watchglass.${action.command}`, addressOf(session, action.object))
+      );
+    }
     if (message.type !== 'openEvidence') return this.previews.onMessage(message, session);
     const evidence = content.view.chains.flat().flatMap((finding) => finding.evidence);
     const origin = evidence.find(({ id }) => id === message.id)?.origin;

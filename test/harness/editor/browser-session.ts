@@ -11,6 +11,8 @@ export interface SessionOptions {
   vsix?: string;
   settings?: Record<string, unknown>;
   env?: NodeJS.ProcessEnv;
+  /** More of VS Code's own extensions. */
+  builtIns?: string[];
   viewport?: { width: number; height: number };
 }
 
@@ -60,7 +62,7 @@ export async function startBrowserSession(options: SessionOptions): Promise<Brow
     profile.remove();
   };
   try {
-    const builtIns = linkBuiltIns(profile);
+    const builtIns = linkBuiltIns(profile, options.builtIns);
     if (vsix) await copyInstalled(vsix, { command, profile, password, builtIns });
     const companion = installCompanion(profile);
     // Each server and extension host would compile VS Code's code anew.

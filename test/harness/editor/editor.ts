@@ -44,8 +44,8 @@ export interface Editor {
   reload(meanwhile?: () => void): Promise<void>;
   /** Chooses the first row of the open quick pick that shows this text. */
   pick(text: string | RegExp): Promise<void>;
-  /** Chooses an item of this element's context menu. */
-  chooseFromMenu(element: Locator, item: string): Promise<void>;
+  /** Chooses an item of this element's context menu. VS Code loses a row that is redrawn meanwhile, which `hasWorked` tells. */
+  chooseFromMenu(element: Locator, item: string, hasWorked?: () => Promise<unknown>): Promise<void>;
   /** Answers the open or save dialog that is about to show. */
   chooseFile(path: string): Promise<void>;
   /** The content of the webview that is showing. */
@@ -108,14 +108,7 @@ export async function openEditor(options: EditorOptions): Promise<Editor> {
       await isActive();
     },
     pick,
-    async chooseFromMenu(element, name) {
-      await element.click({ button: 'right' });
-      // A menu ignores clicks for its first moments, but not keys.
-      const item = page.getByRole('menuitem', { name });
-      await item.hover();
-      await item.and(page.locator(':focus')).waitFor();
-      await page.keyboard.press('Enter');
-    },
+    chooseFromMenu: (...choice) => chooseFromMenu(page, ...choice),
     chooseFile: (path) => chooseFile(page, path),
     webview: () => page.locator('iframe.webview.ready:visible').last().contentFrame().frameLocator('#active-frame'),
     outputText: async () => (await page.locator('.part.panel .view-lines').innerText()).replace(/\s+/g, ' '),
@@ -148,6 +141,20 @@ async function runCommand(page: Page, companion: Companion, title: string): Prom
     await row.first().waitFor({ timeout: 5000 });
     await row.first().click({ timeout: 10_000 });
     return true;
+  });
+}
+
+async function chooseFromMenu(page: Page, element: Locator, name: string, hasWorked?: () => Promise<unknown>) {
+  const item = page.getByRole('menuitem', { name });
+  let tries = 0;
+  await waitFor(`the menu's ${name} to act`, async () => {
+    if (tries++ > 0) await page.keyboard.press('Escape');
+    await element.click({ button: 'right' });
+    // A menu ignores clicks for its first moments, but not keys.
+    await item.hover({ timeout: 10_000 });
+    await item.and(page.locator(':focus')).waitFor({ timeout: 10_000 });
+    await page.keyboard.press('Enter');
+    return !hasWorked || waitFor(name, hasWorked, { timeoutMs: 15_000 });
   });
 }
 

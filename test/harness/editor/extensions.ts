@@ -14,10 +14,10 @@ const KEPT =
   'log markdown-basics markdown-language-features merge-conflict python theme-defaults theme-seti yaml'.split(' ');
 
 /** Gives a folder with those of VS Code's own extensions that are kept. */
-export function linkBuiltIns(profile: Profile): string {
+export function linkBuiltIns(profile: Profile, more: string[] = []): string {
   const folder = join(profile.folder, 'built-in');
   mkdirSync(folder);
-  for (const name of KEPT) symlinkSync(join(BUILT_INS, name), join(folder, name));
+  for (const name of [...KEPT, ...more]) symlinkSync(join(BUILT_INS, name), join(folder, name));
   return folder;
 }
 

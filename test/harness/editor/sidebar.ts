@@ -2,7 +2,7 @@ import { waitFor } from '../lab/wait';
 import type { Editor } from './editor';
 
 /** The Watchglass sidebar, as a user sees it. */
-export function sidebarOf({ page }: Editor, view: 'Cluster' | 'Streams' = 'Cluster') {
+export function sidebarOf({ page }: Editor, view: 'Cluster' | 'Streams' | 'Forwarded Ports' = 'Cluster') {
   const pane = page.locator('.part.sidebar .pane', { has: page.locator(`h3.title:text-is("${view}")`) });
   const rows = pane.locator('.monaco-list-row');
   const icon = page.locator('.activitybar .action-item', { has: page.getByLabel(/^Watchglass/) });

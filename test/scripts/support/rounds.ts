@@ -34,17 +34,17 @@ const ROUNDS: Record<string, Round[]> = {
   ],
   e2e: [
     [
-      ['scenarios', 'placement', 'targets'],
-      ['logs', 'rolling-update', 'add-ons'],
-      ['secrets', 'start-up', 'chains', 'seal', 'pod-network'],
+      ['scenarios', 'placement', 'targets', 'shells'],
+      ['logs', 'rolling-update', 'add-ons', 'trace'],
+      ['secrets', 'start-up', 'chains', 'seal', 'pod-network', 'forwards'],
     ],
   ],
   soak: [[['scenarios']]],
   editor: [
     [
       ['first-run', 'demo', 'text', 'host', 'timing'],
-      ['rollout', 'fixes', 'contexts', 'login'],
-      ['access', 'logs', 'sharing'],
+      ['rollout', 'fixes', 'login', 'pods'],
+      ['access', 'logs', 'sharing', 'contexts'],
     ],
   ],
 };

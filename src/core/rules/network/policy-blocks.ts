@@ -11,7 +11,7 @@ import { listed } from '../../util/format';
 import { podsBehind } from '../../world/address';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { denying, type Flow } from './policies';
+import { denying, type Flow } from '../../analysis/network-policies';
 
 /** Cilium's monitor, and Hubble. */
 const DROPPED = messagePattern(

@@ -9,7 +9,7 @@ import { messagePattern } from '../../patterns/message-pattern';
 import { counted } from '../../util/format';
 import type { World } from '../../world/world';
 import type { Rule } from '../rule';
-import { isInRange, isNearby, isSameFamily } from './addresses';
+import { isInRange, isNearby, isSameFamily } from '../../analysis/ip-ranges';
 import { loggedPodRange, podsOnRuntimeNetwork, RUNTIME_BRIDGES, sharedAddresses } from './runtime-network';
 
 const NO_ROUTE = messagePattern(

@@ -5,10 +5,9 @@ import { allSettings, changeOf, serviceOf, settingEvidence, type Setting } from 
 import { fieldEvidence } from '../../analysis/evidence';
 import { oneOfEachRevision } from '../../analysis/rollouts/revisions';
 import { routeEvidence } from '../../analysis/routes';
-import { patched } from '../../fixes/common';
+import { setServicePort } from '../../fixes/service-port';
 import type { Detection } from '../../model/detection';
 import type { PodFacts, ServiceFacts } from '../../model/facts';
-import type { Fix } from '../../model/finding';
 import { refKey, sameRef, slashName } from '../../model/ref';
 import { listed } from '../../util/format';
 import { hasWord } from '../../util/words';
@@ -113,19 +112,9 @@ function describeDeadEnd(world: World, service: ServiceFacts, pod: PodFacts, end
     ],
     toSettle: isSure ? undefined : `From another pod, connect to ${name}:${port.port}.`,
     affects: [service.ref],
-    fixes: [value ? setPort(service, index, field, value) : { title: `Name a container port "${port.targetPort}"` }],
-  };
-}
-
-function setPort({ ref, ports }: ServiceFacts, index: number, field: string, value: string | number): Fix {
-  // The command may be run later, when another port has that place.
-  const patch = [
-    { op: 'test', path: `/spec/ports/${index}/port`, value: ports[index]?.port },
-    { op: 'replace', path: `/spec/ports/${index}/${field}`, value },
-  ];
-  return {
-    title: `Set the Service’s ${field} to ${value}`,
-    actions: patched(ref, patch, 'json'),
+    fixes: [
+      value ? setServicePort(service, index, field, value) : { title: `Name a container port "${port.targetPort}"` },
+    ],
   };
 }
 
@@ -151,7 +140,7 @@ function describeLack(
   const subject = isOdd ? world.rolloutOf(backend.ref) : client;
   const ofClient = setting ? correct(world, setting, `:${port}`, right && `:${right.port}`) : [];
   const ofService =
-    right && !suitsOthers && (call || isOdd) ? [setPort(service, ports.indexOf(right), 'port', port)] : [];
+    right && !suitsOthers && (call || isOdd) ? [setServicePort(service, ports.indexOf(right), 'port', port)] : [];
   const fixes = isOdd ? [...ofService, ...ofClient] : [...ofClient, ...ofService];
   return {
     subject,

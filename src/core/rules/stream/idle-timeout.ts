@@ -4,13 +4,8 @@ import { IDLE_DEFAULTS } from '../../analysis/streams/defaults';
 import { sampleEvidence, seconds } from '../../analysis/streams/describe';
 import { streamSets, type StreamSet } from '../../analysis/streams/measure';
 import { outlivedQuiet } from '../../analysis/streams/quiet';
-import {
-  endWatchesBefore,
-  ingressAnnotations,
-  remediesFor,
-  remediesIn,
-  type Remedies,
-} from '../../analysis/streams/remedies';
+import { endWatchesBefore, remediesFor, remediesIn } from '../../analysis/streams/remedies';
+import { IDLE_REMEDIES } from '../../analysis/streams/proxy-remedies';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Evidence, Fix } from '../../model/finding';
 import type { World } from '../../world/world';
@@ -29,36 +24,6 @@ import {
   textDetection,
 } from './from-text';
 import { raiseIngressTimeouts } from './ingress';
-
-// The API server ends a watch within an hour by itself.
-const patientIngress = ingressAnnotations('raise the timeouts', {
-  'proxy-read-timeout': '3600',
-  'proxy-send-timeout': '3600',
-});
-const REMEDIES: Remedies = {
-  nginx: {
-    title: 'raise the read timeout',
-    detail: 'In the location block that proxies the API server.',
-    settings: 'proxy_read_timeout 1h;\nproxy_send_timeout 1h;',
-  },
-  HAProxy: {
-    title: 'raise the timeouts',
-    detail: 'In the sections that serve the API. Where a tunnel timeout is set, it overrides the other two.',
-    settings: 'timeout client 1h\ntimeout server 1h\ntimeout tunnel 1h',
-  },
-  'ingress-nginx': patientIngress,
-  Rancher: patientIngress,
-  Envoy: {
-    title: 'raise the idle timeout',
-    detail: 'In the route’s action.',
-    settings: 'idle_timeout: 3600s\ntimeout: 0s',
-  },
-  'cloud load balancer': {
-    title: 'raise the idle timeout',
-    detail: 'These are the attributes on AWS (ALB, then NLB) and Azure.',
-    settings: 'idle_timeout.timeout_seconds=3600\ntcp.idle_timeout.seconds=3600\nidleTimeoutInMinutes=30',
-  },
-};
 
 /** How long client-go lets an HTTP/2 connection be quiet before it sends a PING. */
 const CLIENT_GO_PING_SECONDS = 30;
@@ -107,7 +72,7 @@ function inTimings(set: StreamSet, world: World, request: RequestEvidence): Stre
     measured: { seconds: Math.round(ms / 100) / 10 },
     fixes: [
       ...(level === 'tcp' ? [] : raiseIngressTimeouts(world, request, set.route, ms)),
-      ...remediesFor(set.route, REMEDIES, level === 'tcp'),
+      ...remediesFor(set.route, IDLE_REMEDIES, level === 'tcp'),
       workaround(timeout),
     ],
   };
@@ -154,7 +119,7 @@ function inText(world: World): Detection[] {
           summary: `${proxy} cuts streams to the API server once they have been quiet${ms ? ` for ${secondsOf(ms)} s` : ' for its timeout'}.`,
           evidence: endingEvidence(endings),
           measured: ms ? { seconds: secondsOf(ms) } : undefined,
-          fixes: remediesIn(proxy, REMEDIES),
+          fixes: remediesIn(proxy, IDLE_REMEDIES),
         }),
       );
     }
@@ -170,7 +135,7 @@ function inText(world: World): Detection[] {
         evidence: [...endingEvidence(period.endings), beatEvidence(period), ...defaultEvidence(period.ms)],
         toSettle: `A fixed lifetime would look the same. ${PROBE}`,
         measured: { seconds: limit },
-        fixes: [...remediesFor(undefined, REMEDIES), endWatchesBefore(limit)],
+        fixes: [...remediesFor(undefined, IDLE_REMEDIES), endWatchesBefore(limit)],
       }),
     );
   });

@@ -1,32 +1,12 @@
 import { isFirstSaying, Lines, linesShowing, type Line } from '../../analysis/disconnects/lines';
 import { anyOf, namesStreamUrl, STREAM_READER } from '../../analysis/disconnects/wordings';
 import type { StreamSet } from '../../analysis/streams/measure';
-import { ingressAnnotations, remediesFor, type Remedies } from '../../analysis/streams/remedies';
+import { remediesFor } from '../../analysis/streams/remedies';
+import { UPGRADE_REMEDIES } from '../../analysis/streams/proxy-remedies';
 import type { Detection } from '../../model/detection';
 import type { World } from '../../world/world';
 import { streamRule, type StreamFault } from '../stream-rule';
 import { lineEvidence, textDetection } from './from-text';
-
-const REMEDIES: Remedies = {
-  nginx: {
-    title: 'pass the Upgrade headers on',
-    detail: 'In the location block that proxies the API server.',
-    settings:
-      'proxy_http_version 1.1;\nproxy_set_header Upgrade $http_upgrade;\nproxy_set_header Connection $http_connection;',
-  },
-  'cloud load balancer': { title: 'use a TCP listener, or turn WebSockets on' },
-  HAProxy: {
-    title: 'pass TCP through',
-    detail: 'Or remove any rule that deletes the Upgrade header.',
-    settings: 'mode tcp',
-  },
-  'ingress-nginx': ingressAnnotations('speak HTTP/1.1 to the backend', { 'proxy-http-version': '1.1' }),
-  Envoy: {
-    title: 'allow upgrades',
-    detail: 'In the HTTP connection manager.',
-    settings: 'upgrade_configs:\n  - upgrade_type: websocket\n  - upgrade_type: spdy/3.1',
-  },
-};
 
 const NOT_UPGRADED = anyOf(
   /Upgrade request required|missing upgrade headers in request|invalid Upgrade request header: \["SPDY/,
@@ -74,7 +54,7 @@ function inTimings({ probe, route }: StreamSet): StreamFault | undefined {
       },
     ],
     fixes: [
-      ...remediesFor(route, REMEDIES),
+      ...remediesFor(route, UPGRADE_REMEDIES),
       { title: 'On the client: use a context that reaches the API server directly' },
     ],
   };
@@ -106,7 +86,7 @@ function inText(world: World): Detection[] {
           toSettle:
             'Try a context that reaches the API server directly. If that fails too, the client itself asks for no upgrade.',
           fixes: [
-            ...remediesFor(undefined, REMEDIES),
+            ...remediesFor(undefined, UPGRADE_REMEDIES),
             {
               title: 'In your own code: use the client’s exec helper',
               detail: 'A generated exec method sends a plain request. In Python, wrap it in kubernetes.stream.stream.',

@@ -11,6 +11,8 @@ const images = [
   { tag: pauseImage, command: ['sleep', 'infinity'] },
   { tag: 'lab.local/app:1', command: ['sh'] },
   { tag: 'lab.local/app:2', command: ['sh'] },
+  // As in a distroless image, no program is found by its name.
+  { tag: 'lab.local/bare:1', command: ['/bin/sh'], path: '/app' },
 ];
 
 /** Builds the images from busybox, in the format of `docker save`, and hands them to containerd. */
@@ -20,9 +22,9 @@ export async function importImages(scratch: string): Promise<void> {
   const layer = join(content, 'layer.tar');
   await writeLayer(join(scratch, 'rootfs'), layer);
   const digest = `sha256:${createHash('sha256').update(readFileSync(layer)).digest('hex')}`;
-  const manifest = images.map(({ tag, command }, index) => {
+  const manifest = images.map(({ tag, command, path = '/bin' }, index) => {
     // The label gives each tag an image ID of its own, as two real releases have.
-    const config = { Cmd: command, Env: ['PATH=/bin'], Labels: { tag } };
+    const config = { Cmd: command, Env: [`PATH=${path}`], Labels: { tag } };
     const image = { os: 'linux', architecture: 'amd64', config, rootfs: { type: 'layers', diff_ids: [digest] } };
     writeFileSync(join(content, `${index}.json`), JSON.stringify(image));
     return { Config: `${index}.json`, RepoTags: [tag], Layers: ['layer.tar'] };

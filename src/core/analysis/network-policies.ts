@@ -5,13 +5,13 @@ import type {
   V1NetworkPolicyPeer,
   V1NetworkPolicyPort,
 } from '@kubernetes/client-node';
-import { NETWORK_POLICIES, type NetworkPolicyFacts } from '../../kinds/network-policy';
-import type { PodFacts } from '../../model/facts';
-import { matchesSelector } from '../../model/label-selector';
-import { fieldsOf, itemsOf, type Wire } from '../../model/wire';
-import { numberOf, scalarsOf, stringOf, stringsOf } from '../../util/json';
-import type { World } from '../../world/world';
-import { isInRange } from './addresses';
+import { NETWORK_POLICIES, type NetworkPolicyFacts } from '../kinds/network-policy';
+import type { PodFacts } from '../model/facts';
+import { matchesSelector } from '../model/label-selector';
+import { fieldsOf, itemsOf, type Wire } from '../model/wire';
+import { numberOf, scalarsOf, stringOf, stringsOf } from '../util/json';
+import type { World } from '../world/world';
+import { isInRange } from './ip-ranges';
 
 export type Direction = 'Ingress' | 'Egress';
 

@@ -1,0 +1,20 @@
+import type { Finding } from '../model/finding';
+import { HOP_LABELS, testedWords, type Hop } from '../model/hop';
+import { counted } from '../util/format';
+
+/** Whether a connection to each container was made, without which no fault is no all-clear. */
+export function isTraced(hops: readonly Hop[]): boolean {
+  const ofContainers = hops.filter(({ type }) => type === 'container');
+  return ofContainers.length > 0 && ofContainers.every(({ state }) => state === 'ok');
+}
+
+export function traceVerdict(hops: readonly Hop[], [first]: readonly Finding[]): string {
+  if (first) return first.summary;
+  if (!isTraced(hops)) return 'No fault was found, but the way could not be tested to its end.';
+  const untested = hops.filter(({ state }) => state === 'untested').length;
+  return untested > 0 ? `No hop that was tested fails; ${counted(untested, 'hop')} could not be.` : 'Every hop works.';
+}
+
+export function hopWords(hop: Hop): string {
+  return `${HOP_LABELS[hop.type]} ${hop.name}: ${hop.detail} (${testedWords(hop)})`;
+}
