@@ -77,7 +77,7 @@ export interface DebugTarget {
 export interface ForwardCalls {
   portsOf(target: ObjectRef): Promise<{ target: ObjectRef; port: number; name?: string }[]>;
   /** The same one, if it is open already. */
-  startForward(request: ForwardRequest, readOnly: readonly string[]): Promise<ForwardView>;
+  startForward(request: ForwardRequest, readOnly: readonly string[]): Promise<ForwardView & { isNew?: boolean }>;
   stopForward(id: string): void;
   debugTargetOf(pod: ObjectRef, container: string, readOnly: readonly string[]): Promise<DebugTarget>;
 }

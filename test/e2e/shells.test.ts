@@ -89,6 +89,10 @@ describe.concurrent('a shell', () => {
     const shell = open(await plan('Pod/web'));
     await shell.ended();
     context.expect(shell.screen.text).toMatch(/\[stream.upgrade-refused\][^]*In nginx: [^]*proxy_set_header Upgrade/);
+    const debugging = open(await plan('Pod/bare', 'debug'));
+    await debugging.ended();
+    context.expect(debugging.screen.text).toContain('[stream.upgrade-refused]');
+    context.expect((await stage.get('pod', 'bare')).spec.ephemeralContainers).toBeUndefined();
   });
 
   test('names a proxy that cuts it when it is idle, and the next one outlives that', async (context) => {

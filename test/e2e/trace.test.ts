@@ -116,7 +116,9 @@ test('a dropped packet is blamed on a policy only if one denies it, and a policy
       'add chain bridge trace f { type filter hook prerouting priority -300; }',
       'add rule bridge trace f tcp dport 8083 drop',
     );
-  onTestFinished(async () => void (await nft('add table bridge trace', 'delete table bridge trace')));
+  onTestFinished(async () => {
+    await nft('add table bridge trace', 'delete table bridge trace');
+  });
   const spec = { podSelector: { matchLabels: { app: 'web' } }, ingress: [{ ports: [{ port: 8080 }] }] };
   const direct = `${(await stage.get('pods', '-l', 'app=web')).items[0].status.podIP}:8083`;
   await stage.apply({

@@ -24,7 +24,9 @@ export async function kubeconfigBy({ lab, namespace }: Stage, { onTestFinished }
   const { way, resources = ['*'], verbs = ['*'] } = access;
   const route = way === 'through nginx' ? await soundNginx(lab) : access.route;
   const proxy = way === 'through an HTTP proxy' ? await startTinyproxy(lab) : undefined;
-  onTestFinished(async () => void (await Promise.all([route?.stop(), proxy?.stop()])));
+  onTestFinished(async () => {
+    await Promise.all([route?.stop(), proxy?.stop()]);
+  });
   const file = await tokenKubeconfig(lab, { namespace, routes: { lab: route?.url ?? lab.server }, resources, verbs });
   const config = parse(readFileSync(file, 'utf8'));
   config.clusters[0].cluster['proxy-url'] = proxy?.url;

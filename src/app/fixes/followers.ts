@@ -30,6 +30,7 @@ export function followerOf(
     subject,
     generation: numberOf(objectOf(after?.metadata).generation) ?? 0,
     deletedUid: offer.action.type === 'deletePod' ? stringOf(objectOf(before?.metadata).uid) : undefined,
+    findingIds: new Set(diagnosis.findings.map(({ id }) => id)),
     podUids: new Set(world.podsOf(subject).map(({ uid }) => uid)),
   };
   return {

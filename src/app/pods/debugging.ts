@@ -1,9 +1,10 @@
 // The two ways into a container that has no shell or does not stay up. Each is planned first, which changes nothing.
 import { randomUUID } from 'node:crypto';
-import { PassThrough } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../../cluster/http/errors';
-import type { ContainerRef } from '../../cluster/pod-streams/pod-streams';
+import { before } from '../../cluster/pause';
+import { failureIn, type ContainerRef } from '../../cluster/pod-streams/pod-streams';
 import { claimsOf, DEBUG_SECONDS, ephemeralContainer, sleepingCopy, statusIn } from '../../core/fixes/debug-pods';
 import type { Write } from '../../core/fixes/writes';
 import { InputError, messageOf } from '../../core/model/input-error';
@@ -71,11 +72,21 @@ export async function planEphemeral(access: PodAccess, order: EphemeralOrder): P
     place,
     consent: { question: `Add a debug container to pod ${ref.name}?`, lines },
     async start(starting) {
+      // It can never be removed, so a route that carries no stream must show first.
+      const tried = new AbortController();
+      await attach(access, { pod: ref, container }, AbortSignal.any([starting.signal, tried.signal])).finally(() =>
+        tried.abort(),
+      );
+      starting.signal.throwIfAborted();
       await send(write, pod, access.writer.commit(write, undefined));
       access.log(`added the debug container ${place.container} (${image}) to ${fullName(ref)}`);
-      const running = untilRunning(access, place, { ...starting, signal: until });
-      const held = running.then(() => hold(access, place, until));
-      await Promise.race([held, sleep(seconds * 1000, undefined, { signal: starting.signal, ref: false })]);
+      const input = new PassThrough();
+      input.write('\n');
+      // Its stdin closes with this stream, even if this process is killed.
+      const held = untilRunning(access, place, { ...starting, signal: until }).then(() =>
+        attach(access, place, until, input),
+      );
+      await before(starting.signal, held);
     },
   };
 }
@@ -125,10 +136,13 @@ export async function planCopy(access: PodAccess, of: ContainerRef, image?: stri
   };
 }
 
-/** The container's stdin closes with this stream, even if this process is killed. */
-function hold({ streams }: PodAccess, place: ContainerRef, signal: AbortSignal): Promise<void> {
-  const ends = { input: new PassThrough(), output: new PassThrough().resume(), signal };
-  return new Promise((onOpen) => void streams.attach(place, { ...ends, onOpen }).then(() => onOpen()));
+/** Resolves when the stream is open. Its output is dropped. */
+function attach({ streams }: PodAccess, place: ContainerRef, signal: AbortSignal, input?: Readable): Promise<void> {
+  return new Promise((onOpen, reject) => {
+    void streams
+      .attach(place, { input, output: new PassThrough().resume(), signal, onOpen })
+      .then((ending) => reject(new InputError(failureIn(ending) ?? 'The stream was closed.')));
+  });
 }
 
 async function untilRunning(access: PodAccess, place: ContainerRef, { signal, say }: Starting): Promise<void> {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { failureIn } from '../../cluster/pod-streams/pod-streams';
 import { targetPortIn } from '../../core/analysis/request-path/layout';
 import type { PodFacts } from '../../core/model/facts';
 import { InputError, messageOf } from '../../core/model/input-error';
@@ -75,11 +76,7 @@ export class Forward {
       const { pod, port } = (this.last = next);
       this.show({ pod: pod.ref.name, trouble: undefined });
       const ending = await connection.sendTo(podStreams, pod.ref, port);
-      if (ending.type === 'fault') {
-        const { summary, cause, fixes } = ending.fault;
-        return `${summary} [${cause}] ${[fixes[0]?.title, fixes[0]?.settings].filter(Boolean).join(': ')}`;
-      }
-      if (ending.type !== 'failed') return undefined;
+      if (ending.type !== 'failed') return failureIn(ending);
       trouble = /connection refused/i.test(ending.message)
         ? `Nothing listens on port ${port} in pod ${pod.ref.name}.`
         : (logs?.redact(ending.message, pod.ref.namespace) ?? '');

@@ -30,7 +30,7 @@ export class Forwards implements ForwardCalls {
     ].flatMap(({ protocol, target: to, port, name }) => (protocol === 'TCP' ? { target: to, port, name } : []));
   }
 
-  async startForward(request: ForwardRequest, readOnly: readonly string[]): Promise<ForwardView> {
+  async startForward(request: ForwardRequest, readOnly: readonly string[]): Promise<ForwardView & { isNew?: boolean }> {
     const { target, port, localPort } = request;
     const { closings } = this;
     if (![port, localPort ?? 1].every((each) => Number.isInteger(each) && each > 0 && each < 65_536))
@@ -55,7 +55,7 @@ export class Forwards implements ForwardCalls {
     this.running.set(forward.view.id, { forward, access });
     access.log(`forwarding ${wordsOf(forward.view)}`);
     this.publish();
-    return forward.view;
+    return { ...forward.view, isNew: true };
   }
 
   stopForward(id: string): void {

@@ -36,6 +36,7 @@ export class PodActions implements PodCalls {
   }
 
   leavePods(): Promise<void> {
+    this.traces.stopAll();
     this.forwards.closeAll();
     return this.terminals.closeAll();
   }

@@ -1,5 +1,6 @@
 import { PassThrough, Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { oneLine } from '../../core/util/format';
 import type { TerminalSize } from '../../protocol/pods';
 
 /** More than this waits until the terminal has drawn it. */
@@ -48,6 +49,6 @@ export class TerminalStream extends Writable implements TerminalSize {
 
   /** A line of Watchglass's own, in faint letters. */
   say(line: string): void {
-    this.show(`\x1b[2m${line}\x1b[0m\r\n`, false);
+    this.show(`\x1b[2m${oneLine(line)}\x1b[0m\r\n`, false);
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { finished } from 'node:stream/promises';
-import type { Ending } from '../../cluster/pod-streams/pod-streams';
+import { lacksProgram, type Ending } from '../../cluster/pod-streams/pod-streams';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { fullName, type ObjectRef } from '../../core/model/ref';
 import type { ContainerChoice, ShellPlan, ShellRequest, TerminalCalls, TerminalSize } from '../../protocol/pods';
@@ -11,7 +11,6 @@ import { planCopy, planEphemeral, type WayIn } from './debugging';
 import { TerminalStream } from './terminal';
 
 const SHELL = ['sh', '-c', 'export TERM=xterm-256color; command -v bash >/dev/null 2>&1 && exec bash; exec sh'];
-const NO_PROGRAM = /executable file.{0,40} not found|exec: "\w+".{0,80}no such file/i;
 const KILLED = 137;
 
 interface Plan extends WayIn {
@@ -101,7 +100,7 @@ export class Terminals implements TerminalCalls {
     // What the shell printed last may still wait for the terminal.
     await finished(stream.end());
     const code = ending.type === 'exited' && ending.code !== KILLED ? ending.code : undefined;
-    const lacksShell = ending.type === 'failed' && NO_PROGRAM.test(ending.message);
+    const lacksShell = lacksProgram(ending);
     if (code === undefined) for (const line of ['', ...linesOf(ending, lacksShell)]) stream.say(line);
     this.ports.emit({ type: 'terminal-ended', id, code, next: lacksShell ? plan?.next : undefined });
     await plan?.remove?.();
@@ -115,7 +114,7 @@ export class Terminals implements TerminalCalls {
     signal.throwIfAborted();
     await plan.start?.({ signal, say: (doing) => stream.say(doing) });
     const where = `container ${place.container} of ${fullName(place.pod)}`;
-    stream.say(`${access.redact(access.writer.place.context, undefined)}: ${where}`);
+    stream.say(`${access.writer.place.context}: ${where}`);
     const onOpen = (): void => access.log(`opened a shell in ${where}`);
     const ending = await access.streams.exec(place, SHELL, { input: stream.input, output: stream, signal, onOpen });
     access.log(`the shell in ${where} ${outcomeOf(ending)}`);

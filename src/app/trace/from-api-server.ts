@@ -1,6 +1,7 @@
 // Tests that run nothing in the cluster: through the API server's proxy to a pod, and by port-forward.
 import { resourcePath } from '../../cluster/collection';
 import { RequestError } from '../../cluster/http/errors';
+import { before } from '../../cluster/pause';
 import type { PodStreams } from '../../cluster/pod-streams/pod-streams';
 import type { Outcome } from '../../core/analysis/request-path/results';
 import { PODS } from '../../core/kinds/pod';
@@ -101,7 +102,8 @@ export class FromApiServer implements Vantage {
     const key = `${subresource} ${pod.namespace}`;
     const needed: Permission[] = subresource === 'proxy' ? [['get', subresource]] : toOpen(subresource);
     const answer =
-      this.permissions.get(key) ?? requirePermissions(this.access.writer, pod, needed).then(() => undefined, messageOf);
+      this.permissions.get(key) ??
+      before(this.signal, requirePermissions(this.access.writer, pod, needed)).then(() => undefined, messageOf);
     this.permissions.set(key, answer);
     return answer;
   }

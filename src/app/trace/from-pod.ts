@@ -1,10 +1,10 @@
 // Tests that run inside the caller's pod, so that its DNS and its policies apply.
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import type { ContainerRef, PodStreams } from '../../cluster/pod-streams/pod-streams';
+import { failureIn, lacksProgram, type ContainerRef, type PodStreams } from '../../cluster/pod-streams/pod-streams';
 import type { Outcome } from '../../core/analysis/request-path/results';
 import { listed } from '../../core/util/format';
-import { connectionOver, failureIn, OUT_OF_TIME, type Vantage } from './vantage';
+import { connectionOver, OUT_OF_TIME, type Vantage } from './vantage';
 
 const WAIT_SECONDS = 3;
 /** busybox's own applets, since programs of these names differ from image to image. Values come as arguments. */
@@ -21,6 +21,7 @@ interface Run {
   output: string;
   /** Why it has no exit code. */
   failure: string;
+  lacksBusybox: boolean;
 }
 
 export class FromPod implements Vantage {
@@ -34,8 +35,11 @@ export class FromPod implements Vantage {
     this.from = `pod ${place.pod.name}`;
   }
 
+  /** Rejects if that cannot be told. */
   async hasTools(): Promise<boolean> {
-    return (await this.run(HAS_TOOLS)).code === 0;
+    const { code, failure, lacksBusybox } = await this.run(HAS_TOOLS);
+    if (code === undefined && !lacksBusybox) throw new Error(failure);
+    return code === 0;
   }
 
   async lookUp(host: string): Promise<Outcome & { addresses?: string[] }> {
@@ -79,6 +83,7 @@ export class FromPod implements Vantage {
     return {
       code,
       output: await printed,
+      lacksBusybox: lacksProgram(ending),
       failure: failureIn(ending) ?? (signal.aborted ? OUT_OF_TIME : `exit code ${code}`),
     };
   }

@@ -62,10 +62,8 @@ async function within<T extends Outcome>(
   try {
     return await test(signal);
   } catch (error) {
-    return {
-      type: 'unknown',
-      detail: signal.aborted ? `no answer in ${WAIT_MS / 1000} s` : messageOf(connection.errored ?? error),
-    };
+    if (signal.aborted) return { type: 'unknown', from: connection.from, detail: `no answer in ${WAIT_MS / 1000} s` };
+    return { type: 'unknown', from: connection.from, detail: messageOf(connection.errored ?? error) };
   } finally {
     connection.destroy();
   }

@@ -1,5 +1,6 @@
 // A trace is planned, which only reads, and then run.
 import { setMaxListeners } from 'node:events';
+import { before } from '../../cluster/pause';
 import { pathsOfObject, pathsOfUrl, type RequestPath } from '../../core/analysis/request-path/layout';
 import type { Outcome } from '../../core/analysis/request-path/results';
 import { backendsFor, parseUrl } from '../../core/analysis/request-path/url';
@@ -21,7 +22,7 @@ import { FromApiServer } from './from-api-server';
 import { FromPod } from './from-pod';
 import { PathReader } from './read';
 import { testPath } from './test-path';
-import type { Vantage } from './vantage';
+import { OUT_OF_TIME, type Vantage } from './vantage';
 
 /** For reading and testing together. A login and the user's answer do not count. */
 const BUDGET_MS = 9000;
@@ -38,14 +39,15 @@ export interface TraceResult {
 export interface TracePlan {
   /** Absent if it runs nothing in the cluster. */
   consent?: Consent;
-  run(): Promise<TraceResult>;
+  run(stopped?: AbortSignal): Promise<TraceResult>;
 }
 
 export async function planTrace(access: PodAccess, request: TraceRequest): Promise<TracePlan> {
   const { client } = access.streams;
   await client.credentials.get();
   const startedAt = performance.now();
-  const reader = new PathReader(client, deadline(BUDGET_MS));
+  const reading = deadline(BUDGET_MS);
+  const reader = new PathReader(client, reading);
   const all = await layOut(reader, request, request.namespace ?? request.from?.namespace ?? client.endpoint.namespace);
   const { world } = reader;
   const paths = all.slice(0, MAX_PATHS);
@@ -59,19 +61,19 @@ export async function planTrace(access: PodAccess, request: TraceRequest): Promi
   ];
   const caller = request.from && callerIn(world, request.from);
   const isTestable = paths.some(({ service, targets }) => service ?? targets[0]);
-  if (caller && isTestable) await requirePermissions(access.writer, caller.pod.ref, toOpen('exec'));
+  if (caller && isTestable) await before(reading, requirePermissions(access.writer, caller.pod.ref, toOpen('exec')));
   const leftMs = BUDGET_MS - (performance.now() - startedAt);
   const redact = (text: string): string => access.redact(reader.redactor.text(text), undefined);
   const title = `${paths.map(({ name }) => name).join(', ')}${caller ? `, from pod ${caller.pod.ref.name}` : ''}`;
 
-  async function run(): Promise<TraceResult> {
+  async function run(stopped?: AbortSignal): Promise<TraceResult> {
     const ended = new AbortController();
-    const signal = AbortSignal.any([deadline(leftMs), ended.signal]);
+    const signal = AbortSignal.any([deadline(leftMs), ended.signal, stopped ?? ended.signal]);
     setMaxListeners(0, signal);
     const outside = new FromApiServer(access, signal);
     access.log(`traced ${title}`);
     const vantage = caller && isTestable ? await enter(access, request, caller, signal).catch(unable) : outside;
-    const tests = { vantage, outside, redact, now: client.now() };
+    const tests = { vantage, outside, caller: caller?.pod, redact, now: client.now() };
     const tested = await Promise.all(
       paths.map(async (path) => ({ path, results: await testPath(tests, path, path.targets.slice(0, most)) })),
     ).finally(() => ended.abort());
@@ -152,8 +154,11 @@ async function enter(
   const own = new FromPod(access.streams, { pod: pod.ref, container }, signal);
   if (!request.needsImage && (await own.hasTools())) return own;
   const { image } = request;
-  const way = await planEphemeral(access, { pod: pod.ref, container, image, purpose: 'trace', until: signal });
-  await way.start?.({ signal, say: () => {} }).catch((error: unknown) => {
+  const way = await before(
+    signal,
+    planEphemeral(access, { pod: pod.ref, container, image, purpose: 'trace', until: signal }),
+  );
+  await before(signal, Promise.resolve(way.start?.({ signal, say: () => {} }))).catch((error: unknown) => {
     throw signal.aborted ? new Error(`${image} did not start in time. Trace again once it has`) : error;
   });
   return new FromPod(access.streams, way.place, signal);
@@ -168,6 +173,6 @@ function unable(error: unknown): Vantage {
 function deadline(ms: number): AbortSignal {
   const timed = new AbortController();
   setMaxListeners(0, timed.signal);
-  setTimeout(() => timed.abort(), ms).unref();
+  setTimeout(() => timed.abort(new InputError(OUT_OF_TIME)), ms).unref();
   return timed.signal;
 }

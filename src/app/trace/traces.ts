@@ -10,8 +10,15 @@ import { planTrace, type TracePlan } from './trace';
 /** The editor's traces. Only the last that was planned can be run, and only once. */
 export class Traces implements TraceCalls {
   private planned?: TracePlan & { id: string; streams: unknown };
+  private stopped = new AbortController();
 
   constructor(private readonly ports: PodPorts) {}
+
+  stopAll(): void {
+    this.planned = undefined;
+    this.stopped.abort();
+    this.stopped = new AbortController();
+  }
 
   async planTrace(request: TraceRequest, readOnly: readonly string[]): Promise<{ id: string; consent?: Consent }> {
     const access = await accessTo(this.ports, readOnly);
@@ -29,7 +36,7 @@ export class Traces implements TraceCalls {
     if (planned?.id !== id || planned.streams !== streams)
       throw new InputError('That trace is out of date. Start it again.');
     this.planned = undefined;
-    const { title, report } = await planned.run();
+    const { title, report } = await planned.run(this.stopped.signal);
     const { hops, findings, gaps } = report;
     return {
       title,

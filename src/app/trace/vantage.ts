@@ -1,6 +1,6 @@
 // From where a trace's tests are sent.
 import { Duplex, PassThrough } from 'node:stream';
-import type { Ending, Ends } from '../../cluster/pod-streams/pod-streams';
+import { failureIn, type Ending, type Ends } from '../../cluster/pod-streams/pod-streams';
 import type { Target } from '../../core/analysis/request-path/layout';
 import type { Outcome, PathResults } from '../../core/analysis/request-path/results';
 
@@ -36,9 +36,4 @@ export function connectionOver(
     else output.end();
   });
   return Object.assign(connection, { from });
-}
-
-export function failureIn(ending: Ending): string | undefined {
-  if (ending.type === 'fault') return `${ending.fault.summary.replace(/\.$/, '')} [${ending.fault.cause}]`;
-  return ending.type === 'failed' ? ending.message : undefined;
 }

@@ -51,8 +51,9 @@ export class Channel implements WebSocketInterface {
     if (!socket) throw new Error('Upgrade was not granted');
     return socket.on('message', (frame: Buffer) => {
       const [stream] = frame;
+      if (stream === undefined || stream === CLOSE_STREAM || this.ends.output.writableEnded) return;
       try {
-        if (stream !== undefined && stream !== CLOSE_STREAM && !onFrame(stream, frame.subarray(1))) socket.close();
+        if (!onFrame(stream, frame.subarray(1))) socket.close();
       } catch {
         // A frame that client-node cannot read leaves the rest without meaning.
         socket.terminate();

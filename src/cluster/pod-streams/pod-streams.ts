@@ -7,6 +7,7 @@ import type WebSocket from 'ws';
 import { cutFault, upgradeFault, type SessionFault } from '../../core/analysis/streams/session-faults';
 import { messageOf } from '../../core/model/input-error';
 import type { ObjectRef } from '../../core/model/ref';
+import { oneLine } from '../../core/util/format';
 import type { ApiClient } from '../http/client';
 import { Channel, type ChannelEnds } from './channel';
 
@@ -15,6 +16,7 @@ const V5 = 'v5.channel.k8s.io';
 /** Below the idle timeouts that proxies come with. */
 const PING_AFTER_MS = 20_000;
 const NOT_UPGRADED = /Upgrade (?:was not granted|request required)|^HTTP 426|upgrade headers/i;
+const NO_PROGRAM = /executable file.{0,40} not found|exec: "\w+".{0,80}no such file/i;
 /** client-node reads it only when it is given no socket handler. */
 const NO_CONFIG = {} as KubeConfig;
 
@@ -102,6 +104,18 @@ export class PodStreams {
     if (fault.cause === 'stream.idle-timeout') this.pingAfterMs = Math.min(this.pingAfterMs, cut.quietMs / 2);
     return { type: 'fault', fault };
   }
+}
+
+/** In one line, with the first remedy. */
+export function failureIn(ending: Ending): string | undefined {
+  if (ending.type !== 'fault') return ending.type === 'failed' ? ending.message : undefined;
+  const { summary, cause, fixes } = ending.fault;
+  return oneLine(`${summary} [${cause}] ${[fixes[0]?.title, fixes[0]?.settings].filter(Boolean).join(': ')}`);
+}
+
+/** The runtime found no such program in the image. */
+export function lacksProgram(ending: Ending): boolean {
+  return ending.type === 'failed' && NO_PROGRAM.test(ending.message);
 }
 
 /** client-node puts them into the path as they are. */

@@ -3,6 +3,7 @@ import { numberOf, objectOf, objectsOf, type JsonObject } from '../util/json';
 
 /** Ends a debug container or a copy that nothing else has ended. */
 export const DEBUG_SECONDS = 7200;
+const ATTACH_SECONDS = 60;
 /** Distroless images' `nonroot`. */
 const SOME_USER = 65_532;
 
@@ -12,7 +13,7 @@ interface Debugging {
   container: string;
 }
 
-/** It waits on its stdin, and so ends when whoever attached to it goes away. */
+/** It waits on its stdin, and so ends when whoever attached to it goes away, or if no one sends it a line. */
 export function ephemeralContainer(
   pod: JsonObject,
   { name, container, image, seconds }: Debugging & { image: string; seconds: number },
@@ -20,7 +21,7 @@ export function ephemeralContainer(
   return {
     name,
     image,
-    command: ['timeout', `${seconds}`, 'cat'],
+    command: ['sh', '-c', `timeout ${ATTACH_SECONDS} sh -c 'read held' && exec timeout ${seconds} cat`],
     stdin: true,
     stdinOnce: true,
     targetContainerName: container,

@@ -51,11 +51,13 @@ export interface ActionBaseline {
   /** That the change gave the workload. */
   generation: number;
   deletedUid?: string;
+  /** Of the pods and the findings from before it. */
   podUids: ReadonlySet<string | undefined>;
+  findingIds: ReadonlySet<string>;
 }
 
 export function actionProgress(world: World, findings: readonly Finding[], baseline: ActionBaseline): Progress {
-  const { subject, generation, deletedUid, podUids } = baseline;
+  const { subject, generation, deletedUid, podUids, findingIds } = baseline;
   const pods = world.podsOf(subject);
   const workload = world.workload(subject);
   if (deletedUid && pods.some(({ uid }) => uid === deletedUid))
@@ -67,8 +69,10 @@ export function actionProgress(world: World, findings: readonly Finding[], basel
   if (workload.observedGeneration < generation) return { state: 'applied', text: 'Waiting for it to take effect.' };
   const problems = findings.filter((each) => isProblem(each) && sameRef(each.subject, subject));
   // The faults of pods that are about to go say nothing of this change.
-  const fault = problems.find(
-    (each) => each.pods.length === 0 || each.pods.some((ref) => !podUids.has(world.pod(ref)?.uid)),
+  const fault = problems.find((each) =>
+    each.pods.length > 0
+      ? each.pods.some((ref) => !podUids.has(world.pod(ref)?.uid))
+      : !each.causedBy && !findingIds.has(each.id),
   );
   const { desired, updated, available } = workload;
   const counts = `${subject.name} has ${updated}/${desired} updated and ${available} available.`;

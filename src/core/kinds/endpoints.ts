@@ -1,7 +1,7 @@
 import type { V1Endpoints, V1EndpointSlice, V1ObjectReference } from '@kubernetes/client-node';
 import type { Endpoint, EndpointsFacts } from '../model/facts';
 import { fieldsOf, itemsOf, type Wire } from '../model/wire';
-import { stringOf, stringsOf } from '../util/json';
+import { numberOf, stringOf, stringsOf } from '../util/json';
 import type { KindDefinition } from './definition';
 import { namedRef, type Identity } from './shared/metadata';
 import { addressesOf } from './text/values';
@@ -44,11 +44,16 @@ export const ENDPOINTS: KindDefinition = {
 };
 
 function summarizeSlice(raw: Wire<V1EndpointSlice>, identity: Identity): EndpointsFacts {
-  const service = fieldsOf(fieldsOf(raw.metadata).labels)['kubernetes.io/service-name'];
+  const labels = fieldsOf(fieldsOf(raw.metadata).labels);
   const endpoints = itemsOf(raw.endpoints).map(({ addresses, conditions, targetRef }) =>
     endpointOf(stringsOf(addresses)[0], fieldsOf(conditions).ready !== false, targetRef),
   );
-  return endpointSet(identity, service, endpoints);
+  const set = endpointSet(identity, labels['kubernetes.io/service-name'], endpoints);
+  if (!raw.ports || labels['endpointslice.kubernetes.io/managed-by'] === 'endpointslice-controller.k8s.io') return set;
+  return {
+    ...set,
+    ports: itemsOf(raw.ports).map(({ name, port }) => ({ name: stringOf(name) ?? '', port: numberOf(port) })),
+  };
 }
 
 function summarizeEndpoints(raw: Wire<V1Endpoints>, identity: Identity): EndpointsFacts {

@@ -326,6 +326,8 @@ export interface Endpoint {
 export interface EndpointsFacts extends ObjectFacts {
   type: 'endpoints';
   endpoints: readonly Endpoint[];
+  /** Only where they do not follow from a Service's selector and `targetPort`. */
+  ports?: readonly { name: string; port?: number }[];
 }
 
 /** An API group that another server provides, through a Service. */

@@ -1,11 +1,12 @@
 import type { Finding } from '../model/finding';
-import { HOP_LABELS, testedWords, type Hop } from '../model/hop';
+import { byPath, HOP_LABELS, testedWords, type Hop } from '../model/hop';
 import { counted } from '../util/format';
 
-/** Whether a connection to each container was made, without which no fault is no all-clear. */
+/** Each path led to a container, and each test that was sent got its answer. Short of that, no fault is no all-clear. */
 export function isTraced(hops: readonly Hop[]): boolean {
-  const ofContainers = hops.filter(({ type }) => type === 'container');
-  return ofContainers.length > 0 && ofContainers.every(({ state }) => state === 'ok');
+  const isOpen = ({ type, state, testedFrom }: Hop): boolean =>
+    state !== 'ok' && (type === 'container' || !!testedFrom);
+  return !hops.some(isOpen) && byPath(hops).every(([, own]) => own.some(({ type }) => type === 'container'));
 }
 
 export function traceVerdict(hops: readonly Hop[], [first]: readonly Finding[]): string {

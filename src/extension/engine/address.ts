@@ -56,6 +56,16 @@ export async function pickSession(
   return (await pickOne(items, { title, placeHolder: 'Which context?' }))?.session;
 }
 
+/** Calls that fail once the session shows another cluster, as it may by the time that a question is answered. */
+export function pinnedCalls(session: Session): Session['call'] {
+  const { id } = session;
+  return (method, ...args) => (session.id === id ? session.call(method, ...args) : Promise.reject(switchedError()));
+}
+
+export function switchedError(): Error {
+  return new Error('Another cluster was opened meanwhile. Nothing was done.');
+}
+
 /** By a container's row, or by a command's second argument. */
 export function containerNamedBy(argument: CommandArgument, options?: { container?: unknown }): string | undefined {
   const row = typeof argument === 'object' && argument && 'row' in argument ? argument.row : undefined;

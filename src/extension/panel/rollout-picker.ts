@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isUnhealthy } from '../../core/model/health';
 import type { RolloutChoice } from '../../protocol/tree';
 import { pickOne } from '../ask';
-import { locate, sessionIn, type CommandArgument, type Located } from '../engine/address';
+import { locate, sessionIn, switchedError, type CommandArgument, type Located } from '../engine/address';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { healthIcon } from '../health-icon';
@@ -21,12 +21,14 @@ export async function pickRollout(
   const located = locate(sessions, argument);
   if (located) return located;
   const offered = [sessionIn(sessions, argument) ?? sessions.all].flat();
+  const ids = offered.map(({ id }) => id);
   const items = choicesIn(offered, andTheRest).then((choices) => itemsOf(choices, sessions.all.length > 1));
   const picked = await pickOne(items, {
     title,
     placeHolder: 'Search by name, namespace or cause',
     matchOnDescription: true,
   });
+  if (picked?.located && !ids.includes(picked.located.session.id)) throw switchedError();
   return picked?.located;
 }
 

@@ -4,7 +4,7 @@ import { DEBUG_IMAGE } from '../../core/model/runtime';
 import { oneLine } from '../../core/util/format';
 import type { Consent, ContainerChoice } from '../../protocol/pods';
 import { pickOne } from '../ask';
-import { containerNamedBy, type CommandArgument } from '../engine/address';
+import { containerNamedBy, pinnedCalls, type CommandArgument } from '../engine/address';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { pickRollout } from '../panel/rollout-picker';
@@ -12,6 +12,7 @@ import { inertLabel } from '../plain-text';
 
 export interface Aim extends Omit<ContainerChoice, 'description'> {
   session: Session;
+  call: Session['call'];
 }
 
 /** The failing container, without a question. Else it asks, if there are several. */
@@ -24,7 +25,8 @@ export async function pickContainer(
   const located = await pickRollout(sessions, argument, title);
   if (!located) return undefined;
   const { session, object } = located;
-  const choices = await session.call('containersOf', object, containerNamedBy(argument, options));
+  const call = pinnedCalls(session);
+  const choices = await call('containersOf', object, containerNamedBy(argument, options));
   const items = choices.map((choice) => ({
     ...choice,
     label: inertLabel(choice.container),
@@ -34,7 +36,7 @@ export async function pickContainer(
     items.length === 1
       ? items[0]
       : await pickOne(items, { title, placeHolder: `Which container of ${items[0]?.pod.name}?` });
-  return picked && { session, pod: picked.pod, container: picked.container };
+  return picked && { session, call, pod: picked.pod, container: picked.container };
 }
 
 export async function agrees({ question, lines }: Consent, button: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { OwnAction } from '../../core/model/action';
 import { askForText, pickOne } from '../ask';
-import type { CommandArgument, Located } from '../engine/address';
+import { pinnedCalls, type CommandArgument, type Located } from '../engine/address';
 import { command } from '../engine/commands';
 import type { Sessions } from '../engine/sessions';
 import { readOnlyPatterns } from '../fixes/settings';
@@ -18,12 +18,14 @@ export function registerChanges(sessions: Sessions, panel: DiagnosisPanel): vsco
   ): vscode.Disposable =>
     command(name, async (argument: CommandArgument) => {
       const located = await pickRollout(sessions, argument, title);
-      const action = located && (await actionFor(located));
-      if (!located || !action) return;
+      if (!located) return;
       const { session } = located;
+      const call = pinnedCalls(session);
+      const action = await actionFor(located);
+      if (!action) return;
       // A pod's own panel would be left with nothing to show.
-      await panel.show({ session, object: (await session.call('workloadOf', located.object)).ref });
-      await session.call('previewFix', action, readOnlyPatterns());
+      await panel.show({ session, object: (await call('workloadOf', located.object)).ref });
+      await call('previewFix', action, readOnlyPatterns());
     });
   return [
     previewing('restart', 'Restart', ({ object }) => Promise.resolve({ type: 'restart', target: object })),

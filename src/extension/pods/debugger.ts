@@ -17,8 +17,8 @@ const FORWARD_KEY = 'watchglassForward';
 export function registerDebugger(sessions: Sessions, state: vscode.Memento): vscode.Disposable[] {
   const stops = new Map<unknown, () => void>();
 
-  async function attach({ session, pod, container }: Aim): Promise<void> {
-    const target = await session.call('debugTargetOf', pod, container, readOnlyPatterns());
+  async function attach({ session, call, pod, container }: Aim): Promise<void> {
+    const target = await call('debugTargetOf', pod, container, readOnlyPatterns());
     const listener = target.listener ?? (await askForListener());
     if (!listener) return;
     const { label, extension, flag, rootPrompt, configuration } = DEBUGGERS[listener.runtime];
@@ -34,10 +34,10 @@ export function registerDebugger(sessions: Sessions, state: vscode.Memento): vsc
       : '';
     if (remoteRoot === undefined || !(await mayPause(container, target))) return;
 
-    const forward = await session.call('startForward', { target: pod, port: listener.port }, readOnlyPatterns());
+    const forward = await call('startForward', { target: pod, port: listener.port }, readOnlyPatterns());
     const stop = (): void => {
       stops.delete(forward.id);
-      session.tell('stopForward', forward.id);
+      if (forward.isNew) session.tell('stopForward', forward.id);
     };
     stops.set(forward.id, stop);
     const own = configuration({ port: forward.localPort, localRoot: folder.uri.fsPath, remoteRoot });

@@ -3,7 +3,7 @@ import { sameRef } from '../../core/model/ref';
 import { oneLine } from '../../core/util/format';
 import type { ForwardRequest, ForwardView } from '../../protocol/pods';
 import { askForText, pickOne } from '../ask';
-import type { CommandArgument, Located } from '../engine/address';
+import { pinnedCalls, type CommandArgument, type Located } from '../engine/address';
 import { command } from '../engine/commands';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
@@ -58,17 +58,17 @@ export function registerForwards(sessions: Sessions): vscode.Disposable[] {
     }),
     command('forwardPort', async (argument: CommandArgument, options?: Partial<Omit<ForwardRequest, 'target'>>) => {
       const located = await pickRollout(sessions, argument, TITLE, true);
-      const request =
-        located &&
-        (options?.port
-          ? { target: located.object, port: options.port, localPort: options.localPort }
-          : await pickPort(located));
-      if (!located || !request) return;
-      const { session } = located;
-      const listed = { session, forward: await session.call('startForward', request, readOnlyPatterns()) };
+      if (!located) return;
+      const { session, object: target } = located;
+      const call = pinnedCalls(session);
+      const request = options?.port
+        ? { target, port: options.port, localPort: options.localPort }
+        : await pickPort(located);
+      if (!request) return;
+      const listed = { session, forward: await call('startForward', request, readOnlyPatterns()) };
       // In a remote window, this also carries the port on to the user's own machine.
       await addressOf(listed.forward);
-      const text = inertMessage(`Forwarding ${labelOf(listed.forward)} to ${targetOf(listed)}.`);
+      const text = inertMessage(`Forwarding ${labelOf(listed.forward)} to ${request.target.name}:${request.port}.`);
       void vscode.window
         .showInformationMessage(text, 'Open in Browser')
         .then((chosen) => chosen && openInBrowser(listed));
@@ -115,7 +115,7 @@ function itemOf(listed: Listed): vscode.TreeItem {
     trouble ? 'warning' : 'plug',
     trouble ? new vscode.ThemeColor('problemsWarningIcon.foreground') : undefined,
   );
-  item.contextValue = 'forward';
+  item.accessibilityInformation = { label: `${labelOf(listed.forward)}, ${item.description}` };
   return item;
 }
 

@@ -13,8 +13,8 @@ export function registerShells(sessions: Sessions): vscode.Disposable[] {
   sessions.usedWhile((session) => [...open.values()].some(({ aim }) => aim.session === session));
 
   async function start(aim: Aim, mode: ShellRequest['mode']): Promise<void> {
-    const { session, ...place } = aim;
-    const plan = await session.call('planShell', { ...place, mode, image: debugImage() }, readOnlyPatterns());
+    const { session, call, ...place } = aim;
+    const plan = await call('planShell', { ...place, mode, image: debugImage() }, readOnlyPatterns());
     if (plan.consent && !(await agrees(plan.consent, 'Start'))) return session.tell('closeTerminal', plan.id);
     open.set(plan.id, { aim, terminal: new PodTerminal(session, plan, () => open.delete(plan.id)) });
   }

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/model/input-error';
 import type { ObjectRef } from '../../core/model/ref';
 import type { TraceRequest } from '../../protocol/pods';
 import { askForText } from '../ask';
-import { addressOf, locate, pickSession, type CommandArgument } from '../engine/address';
+import { addressOf, locate, pickSession, pinnedCalls, type CommandArgument } from '../engine/address';
 import { command } from '../engine/commands';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
@@ -14,7 +14,7 @@ import { agrees, debugImage } from './aim';
 
 const TITLE = 'Trace a Request';
 
-type Order = Pick<TraceRequest, 'target' | 'from'> & { session: Session };
+type Order = Pick<TraceRequest, 'target' | 'from'> & { session: Session; call: Session['call'] };
 
 /** Trace a Request, and its panel. */
 export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vscode.Disposable[] {
@@ -37,10 +37,10 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
   }
 
   async function trace(order: Order): Promise<void> {
-    const { session, ...request } = order;
+    const { session, call, ...request } = order;
     const { id, consent } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Laying out the way' },
-      () => session.call('planTrace', { ...request, image: debugImage() }, readOnlyPatterns()),
+      () => call('planTrace', { ...request, image: debugImage() }, readOnlyPatterns()),
     );
     if (consent && !(await agrees(consent, 'Run'))) return;
     frame.open('Trace');
@@ -72,13 +72,17 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
       const located = locate(sessions, argument);
       const session = located?.session ?? (await pickSession(sessions, argument, TITLE));
       if (!session) return;
+      const call = pinnedCalls(session);
       const target = located?.object ?? (typeof options?.url === 'string' ? options.url : await askForTarget(session));
-      if (target) await trace({ session, target });
+      if (target) await trace({ session, call, target });
     }),
     command('traceFrom', async (argument: CommandArgument) => {
       const caller = await pickRollout(sessions, argument, 'Trace from');
-      const target = caller && (await askForTarget(caller.session));
-      if (caller && target) await trace({ session: caller.session, target, from: caller.object });
+      if (!caller) return;
+      const { session, object: from } = caller;
+      const call = pinnedCalls(session);
+      const target = await askForTarget(session);
+      if (target) await trace({ session, call, target, from });
     }),
   ];
 }

@@ -61,6 +61,10 @@ export function deadEnd(port: ServicePort, pod: PodFacts): DeadEnd | undefined {
   return { port, flaw: 'number', instead, isEvident: isAccountedFor && isBorneOut };
 }
 
+export function hasMeshProxy(pod: PodFacts | undefined): boolean {
+  return !!pod?.containers.some(({ name }) => MESH_PROXY.test(name) && name !== 'daprd');
+}
+
 /** A container declares it, or has it in a probe, its command or a variable. */
 export function showsPort({ containers }: PodFacts, port: number): boolean {
   return containers.some((each) => each.ports.some((declared) => declared.port === port) || mentions(each, port));

@@ -11,15 +11,22 @@ export function containerChecks(
   results: TargetResults,
   isExplained: boolean,
 ): Check[] {
-  const { target, tcp, tls, readiness } = results;
+  const { target, tcp, inside, tls, readiness } = results;
   const { pod, ip, port } = target;
   if (!tcp) return [];
   const who = pod ? `Pod ${pod.ref.name}` : `Endpoint ${ip}`;
   const name = pod?.ref.name ?? ip;
   const subject = pod ? world.rolloutOf(pod.ref) : (path.serviceRef ?? null);
+  const isInsideKnown = inside !== undefined && inside.type !== 'unknown' && inside.from !== tcp.from;
+  const detail = `${tcp.detail}${isInsideKnown ? `; on the pod’s loopback, by port-forward, ${inside.detail}` : ''}`;
   const connection = connectionFault(results, who);
   const checks = [
-    tested('container', `${name}:${port}`, tcp, connection && { ...connection, subject, isSymptom: isExplained }),
+    tested(
+      'container',
+      `${name}:${port}`,
+      { ...tcp, detail },
+      connection && { ...connection, subject, isSymptom: isExplained },
+    ),
   ];
   if (tls) {
     const isPlain = tls.type === 'refused';
@@ -47,7 +54,11 @@ export function containerChecks(
     };
     // The kubelet may send headers that this request lacks.
     const isFault = (readiness.status ?? 0) >= (target.isReady ? 500 : 400);
-    checks.push(tested('readiness', name, readiness, isFault ? fault : undefined));
+    const isAnswer = readiness.type === 'failed' && !isFault;
+    const outcome = isAnswer
+      ? { ...readiness, type: 'ok' as const, detail: `${readiness.detail}, though the kubelet finds it ready` }
+      : readiness;
+    checks.push(tested('readiness', name, outcome, isFault ? fault : undefined));
   } else if (pod && tcp.type === 'ok') checks.push(untested('readiness', name, 'it has no readiness probe by HTTP'));
   return checks;
 }

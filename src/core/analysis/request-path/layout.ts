@@ -6,6 +6,7 @@ import { fullName, refKey, sameRef, type ObjectRef } from '../../model/ref';
 import { podsBehind, resolveAddress, serviceNamed, workloadsSelected } from '../../world/address';
 import type { World } from '../../world/world';
 import { deadEnd, isSidePort, showsPort } from '../calls/served-ports';
+import { isSameFamily } from '../ip-ranges';
 import { portOf } from '../probes/ports';
 import { isPortOf, routesOf } from '../routes';
 import { backendsFor, type RequestUrl } from './url';
@@ -18,6 +19,8 @@ export interface Target {
   isReady: boolean;
   /** What the pod's spec says that it serves, if that is not `port`. */
   otherPort?: number;
+  /** Otherwise only a probe shows it. */
+  isOtherDeclared?: boolean;
   readiness?: { port: number; path: string; isTls: boolean };
 }
 
@@ -47,10 +50,11 @@ export function pathsOfUrl(world: World, url: RequestUrl, home: string): Request
   const named = ofRoutes(false);
   if (named.length > 0) return named;
   const addressee = resolveAddress(world, url.host, home);
+  const host = url.isIp ? undefined : url.host;
   const tls = url.isTls ? 'needed' : undefined;
-  if (addressee?.type === 'pod') return [{ ...podsPath([addressee], url.port), tls }];
+  if (addressee?.type === 'pod') return [{ ...podsPath([addressee], url.port), host, tls }];
   const ref = addressee?.ref ?? (url.isOfCluster ? serviceNamed(url.host, home) : undefined);
-  if (ref) return [{ ...servicePath(world, ref, `${url.port}`), host: url.isIp ? undefined : url.host, tls }];
+  if (ref) return [{ ...servicePath(world, ref, `${url.port}`, true), host, tls }];
   const caught = ofRoutes(true);
   if (caught.length > 0) return caught;
   throw new InputError(`No route, Service or pod that could be read is for ${url.host}${url.path}`);
@@ -118,13 +122,13 @@ function routePath(world: World, route: NonNullable<RequestPath['route']>): Requ
   return { ...servicePath(world, route.backend.ref, route.backend.port), route };
 }
 
-function servicePath(world: World, serviceRef: ObjectRef, asked: string | undefined): RequestPath {
+function servicePath(world: World, serviceRef: ObjectRef, asked: string | undefined, isByName = false): RequestPath {
   const service = world.service(serviceRef);
   const tcp = service?.ports.filter(({ protocol }) => protocol === 'TCP') ?? [];
   const declared = tcp.find(({ port, name }) => !asked || asked === `${port}` || asked === name);
   // With no address of its own, it passes no port on: a caller dials what the name resolves to.
-  const isDirect = service?.clusterIps.length === 0 && Number(asked) > 0;
-  const port = isDirect ? { name: declared?.name, port: Number(asked), protocol: 'TCP' } : declared;
+  const isDirect = isByName && service?.clusterIps.length === 0 && Number(asked) > 0;
+  const port = isDirect ? { name: declared?.name, port: Number(asked), targetPort: asked, protocol: 'TCP' } : declared;
   return {
     name: `${serviceRef.name}${(port?.port ?? asked) ? `:${port?.port ?? asked}` : ''}`,
     serviceRef,
@@ -138,18 +142,33 @@ function servicePath(world: World, serviceRef: ObjectRef, asked: string | undefi
 }
 
 /** Those that get its traffic. If none does, those that would, since their tests may tell why. */
-function targetsOf(world: World, { ref }: ServiceFacts, port: ServicePort): Target[] {
-  const ready = (world.endpointsOf(ref) ?? []).filter((endpoint) => endpoint.ready);
-  const pods = podsBehind(world, ref).filter(isUp);
-  const endpoints =
-    ready.length > 0 ? ready : pods.map((pod) => ({ ip: pod.ips[0] ?? '', pod: pod.ref, ready: !!pod.ready }));
-  return endpoints.map(({ ip, pod: podRef, ready: isReady }) => {
+function targetsOf(world: World, service: ServiceFacts, port: ServicePort): Target[] {
+  const pods = podsBehind(world, service.ref).filter(isUp);
+  const primary = service.clusterIps[0] ?? pods[0]?.ips[0];
+  const isOfFamily = (ip: string): boolean => !primary || isSameFamily(ip, primary);
+  const listed = world.ownedBy(service.ref).flatMap((slice) => {
+    if (slice.type !== 'endpoints') return [];
+    // Slices that are kept by hand have ports of their own.
+    const own = slice.ports?.find(({ name }) => name === (port.name ?? ''))?.port;
+    return slice.ports && !own ? [] : slice.endpoints.map((endpoint) => ({ ...endpoint, own }));
+  });
+  const ready = listed.filter((endpoint) => endpoint.ready && isOfFamily(endpoint.ip));
+  const isUnlisted = !world.covers('EndpointSlice', service.ref.namespace);
+  const waiting = pods.map((pod) => ({
+    ip: pod.ips.find(isOfFamily) ?? '',
+    pod: pod.ref,
+    ready: isUnlisted && !!pod.ready,
+    own: undefined,
+  }));
+  return (ready.length > 0 ? ready : waiting).map(({ ip, pod: podRef, ready: isReady, own }) => {
     const pod = world.pod(podRef);
-    const own = targetPortIn(pod, port);
-    const readiness = readinessOf(pod, own);
-    const isUnshown = pod && !(own && showsPort(pod, own));
-    const otherPort = isUnshown ? (deadEnd(port, pod)?.instead?.port ?? readiness?.port) : undefined;
-    return { ip, port: own, pod, isReady, otherPort, readiness };
+    const served = own ?? targetPortIn(pod, port);
+    const readiness = readinessOf(pod, served);
+    const target = { ip, port: served, pod, isReady, readiness };
+    if (!pod || own || (served && showsPort(pod, served))) return target;
+    const declared = deadEnd(port, pod)?.instead?.port;
+    const isAlone = pod.containers.filter(({ role }) => role !== 'init').length === 1;
+    return { ...target, otherPort: declared ?? (isAlone ? readiness?.port : undefined), isOtherDeclared: !!declared };
   });
 }
 

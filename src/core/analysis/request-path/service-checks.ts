@@ -40,24 +40,29 @@ export function routeChecks({ route, service, port }: RequestPath): Check[] {
   ];
 }
 
-export function dnsChecks({ host, service }: RequestPath, { dns }: PathResults, caller?: PodFacts): Check[] {
-  if (!host || !service) return [];
+export function dnsChecks(
+  { host, service, serviceRef }: RequestPath,
+  { dns }: PathResults,
+  caller?: PodFacts,
+): Check[] {
+  if (!host || (serviceRef && !service)) return [];
+  const { clusterIps = [], externalName } = service ?? {};
   if (!dns || !caller) return [untested('dns', host, dns?.detail ?? NEEDS_POD)];
-  const isAstray = service.clusterIps.length > 0 && dns.addresses?.every((ip) => !service.clusterIps.includes(ip));
+  const isAstray = clusterIps.length > 0 && dns.addresses?.every((ip) => !clusterIps.includes(ip));
   if (dns.type === 'unknown' || (dns.type === 'ok' && !isAstray)) return [tested('dns', host, dns)];
-  const isForeign = service.externalName && dns.type === 'failed';
-  const detail = isAstray ? `${dns.detail}, and not to the Service’s ${service.clusterIps[0]}` : dns.detail;
+  const isForeign = externalName && dns.type === 'failed';
+  const detail = isAstray ? `${dns.detail}, and not to the Service’s ${clusterIps[0]}` : dns.detail;
   const fault: Fault = {
     cause: 'network.dns',
-    subject: isForeign ? service.ref : caller.ref,
-    summary: `In pod ${caller.ref.name}, ${host}${isForeign ? `, an alias of ${service.externalName},` : ''} ${detail}.`,
+    subject: (isForeign && serviceRef) || caller.ref,
+    summary: `In pod ${caller.ref.name}, ${host}${isForeign ? `, an alias of ${externalName},` : ''} ${detail}.`,
     fix: {
       title: isForeign
         ? 'Correct the Service’s externalName'
         : 'Check the pod’s dnsPolicy and dnsConfig, and that it may reach the cluster’s DNS on port 53',
     },
     // A headless Service has a record only while it has a ready pod.
-    isSymptom: service.clusterIps.length === 0,
+    isSymptom: clusterIps.length === 0,
   };
   return [tested('dns', host, { ...dns, detail }, fault)];
 }
@@ -119,13 +124,15 @@ export function portChecks(path: RequestPath, { targets }: PathResults): Check[]
     target.port ? tcp?.type === 'refused' && other?.type === 'ok' && inside?.type !== 'ok' : !!target.pod;
   const [first] = targets;
   if (!first || !targets.every(isAstray)) return [read('port', name, `sends to port ${sends} of its pods`)];
-  const { otherPort } = first.target;
+  const { otherPort, isOtherDeclared } = first.target;
+  // A probe may have a port of its own, which answers while the program's is closed.
+  const certainty = isOtherDeclared || !first.target.port ? 'confirmed' : 'possible';
   const index = service.ports.indexOf(port);
   const check = failed(
     name,
     `sends port ${port.port} to ${sends}, ${first.target.port ? `which its pods refuse; they answer on ${otherPort}` : 'and its pods have no port of that name'}`,
-    `Name a container port "${sends}"`,
-    otherPort && index >= 0 ? { retarget: { service, index, port: otherPort } } : undefined,
+    index < 0 ? `Call port ${otherPort}: a headless Service passes no port on` : `Name a container port "${sends}"`,
+    otherPort && index >= 0 ? { certainty, retarget: { service, index, port: otherPort } } : { certainty },
   );
   return [{ ...check, testedFrom: first.tcp?.from ?? null }];
 }
@@ -142,7 +149,9 @@ export function endpointChecks(world: World, { service, port, targets }: Request
   const labels = Object.entries(selector).map(([key, value]) => `${key}=${value}`);
   const [pod] = pods;
   const detail = pod
-    ? 'none of its pods is ready'
+    ? pods.some((each) => each.ready)
+      ? 'its EndpointSlices list none of its ready pods'
+      : 'none of its pods is ready'
     : labels.length > 0
       ? `no pod has the labels ${labels.join(',')}`
       : 'it has no selector, and no endpoints of its own';
@@ -167,8 +176,9 @@ export function policyChecks(world: World, { targets }: PathResults, caller?: Po
   if (!namespaces.every((each) => world.covers('NetworkPolicy', each)))
     return [untested('policies', 'not known', 'NetworkPolicies could not be listed')];
   const count = namespaces.flatMap((each) => world.summaries(NETWORK_POLICIES, each)).length;
-  const verdicts = served.map(({ target: { pod, port }, tcp }) => ({
+  const verdicts = served.map(({ target: { pod, port }, tcp, inside }) => ({
     tcp,
+    inside,
     port,
     policies: [
       ...(pod && pod !== caller ? denying(world, { direction: 'Ingress', pod, peer: caller, port }) : []),
@@ -177,7 +187,7 @@ export function policyChecks(world: World, { targets }: PathResults, caller?: Po
   }));
   const denied = verdicts.filter(({ policies }) => policies.length > 0);
   const blocked = denied.find(({ tcp }) => !caller || tcp?.type !== 'ok');
-  const { policies = [], port, tcp } = blocked ?? denied[0] ?? {};
+  const { policies = [], port, tcp, inside } = blocked ?? denied[0] ?? {};
   const [policy] = policies;
   if (!policy) {
     if (count === 0) return [read('policies', 'none', 'no NetworkPolicy applies')];
@@ -199,7 +209,7 @@ export function policyChecks(world: World, { targets }: PathResults, caller?: Po
     summary: `NetworkPolicy ${name} isolates this path, and ${detail}.`,
     fix: { title: `Add a rule that allows it to port ${port}` },
     toSettle: caller ? undefined : 'Trace from the caller’s pod, since not every network plugin enforces policies.',
-    isSymptom: !isProven,
+    isSymptom: !isProven && tcp?.type === 'refused' && !(caller && inside?.type === 'ok'),
   });
   return [{ ...check, testedFrom: isProven ? (tcp.from ?? null) : null }];
 }
