@@ -27,6 +27,7 @@ import type {
   SourceSpec,
   WorkerEvent,
 } from '../protocol/worker';
+import { Checks } from './check/checks';
 import { FixService } from './fixes/fix-service';
 import { LiveSource } from './live-source';
 import { FollowedContext } from './login/followed-context';
@@ -54,6 +55,7 @@ const SURVEY_MS = { onOpen: 10_000, whileOpen: 120_000 };
 
 /** What the editor looks at: one source, and the views of it that are on screen. */
 export class Explorer implements ExplorerCalls {
+  readonly checks = new Checks(() => this.loaded());
   readonly pods = new PodActions({ loaded: () => this.loaded(), emit: (event) => this.emit(event) });
   private assessment?: Assessment;
   /** Why there is no source. */

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import * as check from './check/register';
 import * as documents from './documents/register';
 import { Sessions } from './engine/sessions';
 import * as fixes from './fixes/register';
@@ -15,6 +16,7 @@ import * as status from './status/register';
 import * as text from './text/register';
 import { Scanner } from './text/scanner';
 import * as walkthrough from './walkthrough/register';
+import * as workspace from './workspace/register';
 
 const FEATURES = [
   sidebar,
@@ -29,6 +31,8 @@ const FEATURES = [
   sources,
   text,
   share,
+  workspace,
+  check,
   walkthrough,
 ];
 

@@ -1,6 +1,7 @@
 import type { Origin } from '../core/model/origin';
 import type { ObjectRef } from '../core/model/ref';
 import type { ProbeRecord } from '../core/model/stream';
+import type { CheckCalls } from './check';
 import type { FixCalls, UndoRecord } from './fix';
 import type { LogOptions, LogTarget, LogView } from './logs';
 import type { DiagnosisView } from './panel';
@@ -33,7 +34,7 @@ export interface RevisionDiff {
 }
 
 /** What the extension host can ask of the cluster worker. */
-export interface WorkerCalls extends ExplorerCalls, PodCalls, TerminalCalls, ForwardCalls, TraceCalls {}
+export interface WorkerCalls extends ExplorerCalls, PodCalls, TerminalCalls, ForwardCalls, TraceCalls, CheckCalls {}
 
 export interface ExplorerCalls extends FixCalls {
   /** Replaces what was open. Rejects, and changes nothing, if a recording cannot be read. */

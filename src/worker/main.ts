@@ -14,7 +14,7 @@ switch (setup.job) {
   case 'cluster': {
     const explorer = new Explorer(post, borrowLogins(setup.login));
     const { pods } = explorer;
-    serve<WorkerCalls>(explorer, pods, pods.terminals, pods.forwards, pods.traces);
+    serve<WorkerCalls>(explorer, pods, pods.terminals, pods.forwards, pods.traces, explorer.checks);
     break;
   }
   // A long relist in the cluster's thread would look like a stall.

@@ -1,0 +1,5 @@
+import type * as vscode from 'vscode';
+
+export function register(): vscode.Disposable[] {
+  return [];
+}
