@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
+import { ownFrameIn } from '../core/model/stack-frame';
 import type { EvidenceView, FindingView } from '../protocol/finding';
 import { roleOfFirst } from '../protocol/role';
 import { send } from './host';
@@ -80,8 +81,23 @@ export function Evidence({ evidence: { id, text, from, origin } }: { evidence: E
         <span class="from muted">{from ?? 'Inferred'}</span>
       )}
       <span id={textId} class={from ? 'quoted' : ''}>
-        {text}
+        <WithFrame id={id} text={text} isOpenable={!!from} />
       </span>
     </li>
+  );
+}
+
+/** A frame of the program's own code is a link to the workspace's file. */
+function WithFrame({ id, text, isOpenable }: { id: string; text: string; isOpenable: boolean }): JSX.Element {
+  const frame = isOpenable ? ownFrameIn(text) : undefined;
+  if (!frame) return <>{text}</>;
+  return (
+    <>
+      {text.slice(0, frame.start)}
+      <button class="link frame" title="Open it in the workspace" onClick={() => send({ type: 'openFrame', id })}>
+        {text.slice(frame.start, frame.end)}
+      </button>
+      {text.slice(frame.end)}
+    </>
   );
 }

@@ -7,6 +7,7 @@ import { logEvidence, messageEvidence, quote } from '../../analysis/evidence';
 import { FATAL_LINE, isStackFrame, withoutHeader } from '../../analysis/fatal-line';
 import { gist, lastLines, lastWords } from '../../analysis/last-words';
 import { looseOutputs } from '../../analysis/loose-outputs';
+import { ownFrameEvidence } from '../../analysis/own-frame';
 import { probeKills } from '../../analysis/probes/kills';
 import { programMessages } from '../../analysis/prose';
 import { stepAfter } from '../../fixes/after-exit';
@@ -61,6 +62,7 @@ export const READ_BACK: Fix = {
 interface Words {
   said: string;
   evidence: Evidence[];
+  frame?: Evidence[];
 }
 
 export function crashesFromText(world: World): Detection[] {
@@ -146,7 +148,11 @@ function looseDeaths(world: World): Detection[] {
 function wordsInLog(world: World, pod: ObjectRef | undefined, container = ''): Words | undefined {
   const words = pod && lastWords(world.log(pod, container) ?? []);
   return (
-    words && { said: words.text, evidence: words.indexes.map((index) => logEvidence(world, pod, container, index)) }
+    words && {
+      said: words.text,
+      evidence: words.indexes.map((index) => logEvidence(world, pod, container, index)),
+      frame: ownFrameEvidence(world, pod, container),
+    }
   );
 }
 
@@ -175,7 +181,7 @@ function describe(
     certainty: backOff ? 'confirmed' : 'likely',
     brief: words ? `crashes: ${clipped(words.said, 60)}` : 'keeps crashing',
     summary: words ? `${who} crashes: ${words.said}` : `${who} keeps exiting, and the kubelet backs off.`,
-    evidence: [...(words?.evidence ?? []), ...(backOff ? [backOff] : [])],
+    evidence: [...(words?.evidence ?? []), ...(words?.frame ?? []), ...(backOff ? [backOff] : [])],
     toSettle: words ? undefined : 'Read the failed run’s log: kubectl logs POD --previous',
     fixes: [
       words

@@ -4,6 +4,7 @@ import { changeEvidence, fieldEvidence, logEvidence, quote } from '../../analysi
 import { exitEvidence, failedRuns, failingSince, logOf, type FailedRun } from '../../analysis/failed-runs';
 import { fatalLine, withoutHeader } from '../../analysis/fatal-line';
 import { gist, lastLines, lastWords } from '../../analysis/last-words';
+import { ownFrameEvidence } from '../../analysis/own-frame';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, quotedChange, suspectOf } from '../../analysis/rollouts/suspect-change';
 import { stepAfter } from '../../fixes/after-exit';
@@ -41,7 +42,7 @@ const STEPS_BY_CODE: Partial<Record<number, Fix>> = {
 export const crash: Rule = {
   cause: 'container.crash',
   about: {
-    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line and its deepest cause, or else the last lines, also from a log that a text shows beside the pod without its command. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
+    when: 'A container exits by itself, or is between two short runs. Quotes the fatal line, its deepest cause and its first frame in the program’s own code, or else the last lines, also from a log that a text shows beside the pod without its command. Blames a change only if the crashes began with its rollout, or that line names it. A single exit is a warning, and so is one of several after a long run, for 10 minutes',
     notFor:
       'An old restart, a reboot, an eviction, a Job that later succeeded, a container that its own `restartPolicy` lets finish',
     isSymptom: true,
@@ -80,6 +81,7 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
     evidence: [
       ...(said ? evidence : []),
       ...(step && suspect ? [changeEvidence(step, suspect)] : []),
+      ...(said && lines ? ownFrameEvidence(world, pod.ref, container.name) : []),
       exitEvidence(run),
       ...(said ? [] : evidence),
     ],
