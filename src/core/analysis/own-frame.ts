@@ -35,7 +35,7 @@ const ownFrame = onceForEachLog((lines): number | undefined => {
   for (let index = deepest - 1; OF_A_TRACE.test(lines[index] ?? ''); index--) before.push(index);
   const after: number[] = [];
   for (let index = deepest + 1; index < lines.length && index <= (after.at(-1) ?? deepest) + MAX_LINES_BETWEEN; index++)
-    if (isStackFrame(lines[index] ?? '')) after.push(index);
+    if (isStackFrame(lines[index] ?? '') || /^\t\S+\.go:\d/.test(lines[index] ?? '')) after.push(index);
   // Python prints the innermost frame last, and before the exception.
   const isPython = before.some((index) => /^\s+File "/.test(lines[index] ?? ''));
   const found = (isPython ? before : [...indexes, ...after, ...before.toReversed()]).find(isOwn);

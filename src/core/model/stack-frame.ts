@@ -6,6 +6,8 @@ export interface StackFrame {
   line: number;
   /** Of the runtime, or of a package that the program depends on. */
   isLibrary: boolean;
+  /** How many of the path's last steps a file must share with it. */
+  leastSteps: number;
   /** Where the text names it. */
   start: number;
   end: number;
@@ -27,6 +29,10 @@ const FRAME = new RegExp(
 const NAMES_A_LINE = /\.[a-z]{2,6}(?::|:line |\\?", line )\d/;
 const LIBRARY_PATH =
   /(?:^|\/)(?:node_modules|site-packages|dist-packages|vendor|gems|pkg\/mod|\.cargo|\.rustup)\/|\/lib\/(?:python\d|ruby\/)|^\/rustc\/|^\/usr\/(?:local\/|lib\/)go[^/]*\/|\/go\/[\d.]+\/\w+\/src\/|^(?:runtime|internal\/(?:modules|process)|library\/\w+\/src)\/|@v\d/;
+const INSTALLED = /\/(?:node_modules|site-packages|dist-packages|vendor)\//;
+/** As a build with -trimpath names Go's own files. */
+const GO_STANDARD =
+  /^(?:bufio|bytes|context|crypto|database|encoding|fmt|io|log|net|os|reflect|regexp|sort|strconv|strings|sync|syscall|time)\/.*\.go$/;
 const LIBRARY_PACKAGE =
   /^(?:javax?|jakarta|jdk|sun|com\.sun|kotlinx?|scala|groovy|akka|reactor|okhttp3|feign|redis|ch\.qos|org\.(?:springframework|apache|hibernate|eclipse|postgresql|jboss|flywaydb|slf4j|yaml|codehaus|glassfish)|io\.(?:netty|grpc|vertx|quarkus|micronaut|micrometer|lettuce|undertow)|com\.(?:fasterxml|google|zaxxer|mysql|mongodb|amazonaws|rabbitmq)|software\.amazon)\./;
 
@@ -36,9 +42,12 @@ export function framesIn(text: string): StackFrame[] {
     const { python, method, jvm, dotnet, file, pythonLine, jvmLine, dotnetLine, fileLine } = groups;
     const named = method ? [...method.split('.').slice(0, -2), jvm].join('/') : (python ?? dotnet ?? file ?? '');
     const path = named.replace(/\\+/g, '/');
-    const isLibrary = method ? LIBRARY_PACKAGE.test(method) : LIBRARY_PATH.test(path);
+    const isLibrary = method ? LIBRARY_PACKAGE.test(method) : LIBRARY_PATH.test(path) || GO_STANDARD.test(path);
+    // A library's file is not taken for a namesake, nor is a class of another package. Kotlin's folders need not follow it.
+    const leastSteps = jvm?.endsWith('.java') ? path.split('/').length : isLibrary ? 3 : 1;
     return {
       path,
+      leastSteps,
       line: Number(pythonLine ?? jvmLine ?? dotnetLine ?? fileLine),
       isLibrary,
       start,
@@ -55,9 +64,9 @@ export function fileNameOf({ path }: Pick<StackFrame, 'path'>): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-/** Those of the files whose paths end most like the frame's. A library's file is not taken for a namesake. */
+/** Those of the files whose paths end most like the frame's. */
 export function closestFiles<File extends { path: string }>(
-  { path, isLibrary }: StackFrame,
+  { path, isLibrary, leastSteps }: StackFrame,
   files: readonly File[],
 ): File[] {
   const steps = path.split('/').toReversed();
@@ -66,6 +75,7 @@ export function closestFiles<File extends { path: string }>(
     const differs = steps.findIndex((step, index) => step !== own[index]);
     return differs < 0 ? steps.length : differs;
   };
-  const most = files.reduce((best, file) => Math.max(best, shared(file)), isLibrary ? 3 : 1);
-  return files.filter((file) => shared(file) === most);
+  const alike = files.filter((file) => isLibrary || !INSTALLED.test(file.path));
+  const most = alike.reduce((best, file) => Math.max(best, shared(file)), leastSteps);
+  return alike.filter((file) => shared(file) === most);
 }

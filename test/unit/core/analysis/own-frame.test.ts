@@ -16,6 +16,16 @@ main.price(0x0)
 main.main()
 \t/src/cart/main.go:9 +0x25`,
   ],
+  'Go, with -trimpath': [
+    'example.test/shop/main.go:12',
+    `panic: no currency
+
+goroutine 1 [running]:
+net/http.(*conn).serve()
+\tnet/http/server.go:2136 +0x11
+main.main()
+\texample.test/shop/main.go:12 +0x1d`,
+  ],
   Python: [
     '/app/cart/price.py:12',
     `Traceback (most recent call last):
@@ -100,8 +110,12 @@ test.for([
   ['at f (/srv/api/util.js:1:1)', ['/w/api/util.js']],
   ['at f (/srv/util.js:1:1)', ['/w/api/util.js', '/w/web/util.js']],
   ['at f (/srv/node_modules/web/util.js:1:1)', []],
+  ['at com.pay.Client.send(Client.java:8)', []],
+  ['at com.acme.Client.send(Client.java:8)', ['/w/com/acme/Client.java']],
   ['at f (../../etc/other.js:1:1)', []],
 ] as const)('%s is matched by its longest suffix', ([line, expected]) => {
-  const files = [{ path: '/w/api/util.js' }, { path: '/w/web/util.js' }];
+  const files = ['/w/api/util.js', '/w/web/util.js', '/w/vendor/util.js', '/w/com/acme/Client.java'].map((path) => ({
+    path,
+  }));
   expect(closestFiles(framesIn(line)[0], files).map(({ path }) => path)).toEqual(expected);
 });
