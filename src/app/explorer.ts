@@ -49,6 +49,7 @@ import { streamRows } from './views/streams';
 import { timingView } from './views/timing';
 import { TreeView } from './views/tree';
 import { unopenedView, type UnopenedView } from './views/unopened';
+import { LiveObjects } from './workspace/live-objects';
 
 /** How old the list of an unwatched custom kind may be, while a namespace or the cluster is being diagnosed. */
 const SURVEY_MS = { onOpen: 10_000, whileOpen: 120_000 };
@@ -70,6 +71,7 @@ export class Explorer implements ExplorerCalls {
     (parentId) => this.rowsOf(parentId),
     (event) => this.emit(event),
   );
+  readonly liveObjects = new LiveObjects(() => this.assessment, this.publisher);
   private readonly logs = new OpenLogs((event) => this.emit(event));
   private readonly probes = new HeldProbes();
   private readonly sharing = new Sharing(
@@ -326,6 +328,7 @@ export class Explorer implements ExplorerCalls {
       return;
     }
     this.publisher.sendView({ type: 'summary', summary: summaryOf(assessment) });
+    this.liveObjects.publish();
     if (target) {
       const view = { ...diagnosisView(assessment, target, this.withPast), ...this.desk.view(assessment, target) };
       this.publisher.sendView({ type: 'diagnosis', view });

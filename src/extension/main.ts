@@ -42,7 +42,7 @@ let active: Sessions | undefined;
 /** Starts nothing: a cluster worker, and with it all cluster contact, waits for the view or a command. */
 export function activate(context: vscode.ExtensionContext): void {
   const sessions = (active = new Sessions(context));
-  const diagnosis = new DiagnosisPanel(sessions.log, context.extensionUri);
+  const diagnosis = new DiagnosisPanel(context.extensionUri);
   const scanner = new Scanner(context.asAbsolutePath('dist/worker.js'), sessions.log);
   context.subscriptions.push(diagnosis, sessions, scanner);
   for (const feature of FEATURES) {

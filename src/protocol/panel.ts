@@ -7,6 +7,7 @@ import type { FixView, PreviewView, RepairView } from './fix';
 import type { TraceView } from './pods';
 import type { TimelineView } from './timeline';
 import type { RouteTiming, TimingView } from './timing';
+import type { SourcesView } from './workspace';
 
 export interface ChangesView {
   workload: ObjectRef;
@@ -99,8 +100,8 @@ export interface Surroundings {
   shell: Shell;
   /** The diagnosed context may not be changed. */
   isReadOnly: boolean;
-  /** Whether the workspace has a manifest of what the preview would change. */
-  hasManifest: boolean;
+  /** What the workspace has of the diagnosis. */
+  sources?: SourcesView;
 }
 
 export type ToWebview =
@@ -123,6 +124,7 @@ export type FromWebview =
   | { type: 'ready' }
   | { type: 'pong' }
   | { type: 'openEvidence'; id: string }
+  | { type: 'openSource' | 'editSource'; id: string }
   | { type: 'copyFix'; id: string }
   | { type: 'editText'; id: string }
   | { type: 'previewFix'; id: string }

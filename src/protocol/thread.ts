@@ -5,4 +5,5 @@ import type { ProbeSpec } from './prober';
 export type ThreadSetup<Port> =
   | { job: 'cluster'; login: LoginSetup<Port> }
   | { job: 'probe'; login: LoginSetup<Port>; spec: ProbeSpec }
-  | { job: 'text' };
+  | { job: 'text' }
+  | { job: 'workspace' };

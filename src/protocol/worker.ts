@@ -9,6 +9,7 @@ import type { ForwardCalls, PodCalls, PodEvent, TerminalCalls, TraceCalls } from
 import type { ReportSubject, Saved, SaveRequest } from './share';
 import type { TimingView } from './timing';
 import type { NamespaceList, RolloutChoice, Row, Summary, TreeFilter } from './tree';
+import type { LiveObjectCalls, Namesake } from './workspace';
 
 export type RecordingSpec = { type: 'recording'; file: string; label: string };
 
@@ -34,7 +35,8 @@ export interface RevisionDiff {
 }
 
 /** What the extension host can ask of the cluster worker. */
-export interface WorkerCalls extends ExplorerCalls, PodCalls, TerminalCalls, ForwardCalls, TraceCalls, CheckCalls {}
+export interface WorkerCalls
+  extends ExplorerCalls, PodCalls, TerminalCalls, ForwardCalls, TraceCalls, CheckCalls, LiveObjectCalls {}
 
 export interface ExplorerCalls extends FixCalls {
   /** Replaces what was open. Rejects, and changes nothing, if a recording cannot be read. */
@@ -80,6 +82,7 @@ export type WorkerEvent =
   | { type: 'rows'; changes: { parentId: string; rows: Row[] }[] }
   | { type: 'summary'; summary: Summary }
   | { type: 'diagnosis'; view: DiagnosisView }
+  | { type: 'namesakes'; namesakes: Namesake[] }
   | { type: 'log'; id: string; view: LogView }
   | { type: 'log-stopped'; id: string }
   /** A line for the output channel, of a change to the cluster. */

@@ -4,6 +4,7 @@ import type { EvidenceView, FindingView } from '../protocol/finding';
 import { roleOfFirst } from '../protocol/role';
 import { send } from './host';
 import { StateIcon } from './icon';
+import { SourceRows } from './sources';
 
 interface ChainsProps {
   chains: FindingView[][];
@@ -54,6 +55,7 @@ function Chain({ chain, verdict }: { chain: FindingView[]; verdict: string }): J
               {finding.evidence.map((evidence) => (
                 <Evidence key={evidence.id} evidence={evidence} />
               ))}
+              <SourceRows findingId={finding.id} />
             </ul>
             {finding.toSettle && <p class="muted">To be sure: {finding.toSettle}</p>}
           </div>

@@ -4,6 +4,7 @@ import { toCopy, type FixView } from '../protocol/fix';
 import type { FromWebview } from '../protocol/panel';
 import { send } from './host';
 import { Icon } from './icon';
+import { SourceEdits } from './sources';
 import { SurroundingsContext } from './surroundings';
 
 const COPIED_MS = 2000;
@@ -28,10 +29,12 @@ export function OtherFixes({ fixes, canEdit }: { fixes: FixView[]; canEdit?: boo
 }
 
 export function Fix({ fix, first = false, canEdit = false }: FixProps): JSX.Element {
-  const { shell, isReadOnly } = useContext(SurroundingsContext);
+  const { shell, isReadOnly, sources } = useContext(SurroundingsContext);
   const titleId = useId();
   const text = toCopy(fix, shell);
   const canApply = fix.canApply && !isReadOnly;
+  const edits = sources?.edits[fix.id];
+  const isEditFirst = !!edits?.comesFirst && edits.isSure;
   return (
     <div class={first ? 'fix first' : 'fix'} role="group" aria-labelledby={titleId}>
       <Icon name="lightbulb" />
@@ -51,17 +54,25 @@ export function Fix({ fix, first = false, canEdit = false }: FixProps): JSX.Elem
             </button>
           </div>
         )}
+        {edits?.comesFirst && <SourceEdits edits={edits} primary={first && isEditFirst} />}
         {canApply && (
           <div class="buttons">
             <button
-              class={first ? 'button' : 'button secondary'}
+              class={first && !isEditFirst ? 'button' : 'button secondary'}
               onClick={() => send({ type: 'previewFix', id: fix.id })}
             >
               <Icon name="wrench" /> Preview the change
             </button>
           </div>
         )}
-        {text && <Copyable text={text} request={{ type: 'copyFix', id: fix.id }} primary={first && !canApply} />}
+        {text && (
+          <Copyable
+            text={text}
+            request={{ type: 'copyFix', id: fix.id }}
+            primary={first && !canApply && !isEditFirst}
+          />
+        )}
+        {edits && !edits.comesFirst && <SourceEdits edits={edits} primary={false} />}
       </div>
     </div>
   );

@@ -20,7 +20,7 @@ const ARMED_AFTER_MS = 400;
 /** Asks before a change, and shows where it goes and what the server would make of it. */
 export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
   const { id, state, title, detail, context, server, namespaces, notice, changes, warnings, managers } = preview;
-  const { shell, hasManifest } = useContext(SurroundingsContext);
+  const { shell, sources } = useContext(SurroundingsContext);
   const [typed, setTyped] = useState<{ id: number; amounts: Record<string, string> }>();
   const [armedId, setArmedId] = useState<number>();
   const card = useRef<HTMLFormElement>(null);
@@ -106,7 +106,7 @@ export function Preview({ preview }: { preview: PreviewView }): JSX.Element {
             {state === 'refused' ? 'Close' : 'Cancel'}
           </button>
         )}
-        {hasManifest && (
+        {sources?.hasManifest && (
           <button class="link" type="button" onClick={() => send({ type: 'openManifest' })}>
             <Icon name="go-to-file" /> Open the manifest
           </button>

@@ -4,5 +4,4 @@ import type { Surroundings } from '../protocol/panel';
 export const SurroundingsContext = createContext<Surroundings>({
   shell: 'posix',
   isReadOnly: true,
-  hasManifest: false,
 });

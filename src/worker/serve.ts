@@ -6,7 +6,7 @@ export function post(message: { type: string }): void {
 }
 
 /** Answers the extension host's calls from the services' methods. */
-export function serve<Calls extends Methods<Calls>>(...services: Partial<Calls>[]): void {
+export function serve<Calls extends Methods<Calls>>(...services: (Partial<Calls> & object)[]): void {
   parentPort?.on('message', ({ id, method, args }: Call<Calls>) => {
     const service = services.find((each) => method in each) as Calls;
     void answer(id, () => Reflect.apply(service[method], service, args), post);

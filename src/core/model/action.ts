@@ -71,6 +71,4 @@ export interface Manager {
   /** A sentence. */
   warning: string;
   object: ObjectRef;
-  /** Of Helm's, whose templates seldom spell the object's name out. */
-  chart?: string;
 }

@@ -21,7 +21,7 @@ interface FrameHandlers {
   shown(): Shown | undefined;
   /** Absent for a text. */
   session(): Session | undefined;
-  hasManifest?(): boolean;
+  sources?(): Surroundings['sources'];
   /** Plain data, for `restoreWith`. */
   kept(): unknown;
 }
@@ -107,7 +107,7 @@ export class Frame implements vscode.Disposable {
     const surroundings: Surroundings = {
       shell: userShell(),
       isReadOnly: content.type === 'diagnosis' && isReadOnly(content.view.source, readOnlyPatterns()),
-      hasManifest: this.handlers.hasManifest?.() ?? false,
+      sources: this.handlers.sources?.(),
     };
     void this.panel?.webview.postMessage({ content, surroundings, kept: this.handlers.kept() } satisfies Drawing);
   }

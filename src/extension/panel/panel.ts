@@ -9,24 +9,25 @@ import { PreviewHost } from '../fixes/preview-host';
 import type { ExplainedText, KeptText } from './explained-text';
 import { fixesIn, Frame, type Placement } from './frame';
 import { keptSourceOf, sessionOf, type KeptSource } from './kept-source';
+import type { SourceFinder } from './source-finder';
 
 type Kept = { source: KeptSource; object: ObjectRef; withPast?: boolean } | { text: KeptText | undefined };
 
 /** The one diagnosis panel. It follows its object or its text for as long as it is open. */
 export class DiagnosisPanel implements vscode.Disposable {
   followed?: Located;
+  sources?: SourceFinder;
   private withPast = false;
   private readonly frame: Frame;
-  private readonly previews: PreviewHost;
+  private readonly previews = new PreviewHost();
   private text?: ExplainedText;
   private textChanges?: vscode.Disposable;
 
-  constructor(log: vscode.LogOutputChannel, extensionUri: vscode.Uri) {
-    this.previews = new PreviewHost(log, () => this.redraw());
+  constructor(extensionUri: vscode.Uri) {
     this.frame = new Frame('watchglass.diagnosis', extensionUri, {
       onMessage: (message) => (this.text ? this.onTextMessage(this.text, message) : this.onMessage(message)),
       onClose: () => this.unfollow(),
-      hasManifest: () => this.previews.hasManifest,
+      sources: () => this.sources?.view,
       shown: () =>
         this.text
           ? { type: 'text', markdown: this.text.panelView.markdown }
@@ -73,6 +74,7 @@ export class DiagnosisPanel implements vscode.Disposable {
     if (event.type === 'restarted') from.tell('follow', object, this.withPast);
     if (event.type !== 'diagnosis' || !sameRef(event.view.target, object)) return;
     this.previews.accept(event.view.preview);
+    this.sources?.accept(from, event.view);
     this.frame.draw(event);
   }
 
@@ -126,6 +128,7 @@ export class DiagnosisPanel implements vscode.Disposable {
 
   private unfollow(): void {
     this.followed?.session.tell('follow', undefined);
+    this.sources?.clear();
     this.textChanges?.dispose();
     this.followed = this.text = this.textChanges = undefined;
   }
@@ -147,16 +150,22 @@ export class DiagnosisPanel implements vscode.Disposable {
         action && vscode.commands.executeCommand(`watchglass.${action.command}`, addressOf(session, action.object))
       );
     }
+    if (['openSource', 'editSource', 'openManifest'].includes(message.type))
+      return this.sources?.onMessage(message, this.columnBeside());
     if (message.type !== 'openEvidence') return this.previews.onMessage(message, session);
     const evidence = content.view.chains.flat().flatMap((finding) => finding.evidence);
     const origin = evidence.find(({ id }) => id === message.id)?.origin;
     return origin && vscode.commands.executeCommand('watchglass._openEvidence', session, origin);
   }
 
+  /** A file never opens over the panel itself. */
+  private columnBeside(): vscode.ViewColumn {
+    return this.frame.column === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+  }
+
   private onTextMessage(text: ExplainedText, message: FromWebview): unknown {
     const view = text.panelView;
-    // Never over the panel itself.
-    const column = this.frame.column === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
+    const column = this.columnBeside();
     switch (message.type) {
       case 'openTarget':
         return text.reveal(undefined, column);

@@ -39,11 +39,9 @@ export function helmMarksOf(raw: AnyObject): Pick<WorkloadFacts, 'helmRelease' |
 export function managerOf(raw: AnyObject, object: ObjectRef): Manager | undefined {
   const metadata = fieldsOf(raw.metadata);
   const { label, annotation } = marksOf(raw);
-  const chart = (label('helm.sh/chart') ?? label('chart'))?.replace(/-v?\d+\.\d.*/, '');
   const says = (who: string, name: string | undefined, when: string): Manager => ({
     warning: `${who}${name ? ` ${name}` : ''} owns this ${object.kind}, and would revert the change ${when}. Make it in the source too.`,
     object,
-    chart,
   });
 
   const syncer = syncedBy(raw);

@@ -9,7 +9,6 @@ import { managerOf } from '../../../../src/core/kinds/shared/managers';
 import type { Action } from '../../../../src/core/model/action';
 import { isReadOnly } from '../../../../src/core/model/read-only';
 import { shellLine, shellOf } from '../../../../src/core/model/shell';
-import { chartName, manifestLine } from '../../../../src/extension/fixes/manifest-match';
 
 const web = { kind: 'Deployment', namespace: 'shop', name: 'web' };
 
@@ -135,24 +134,4 @@ test.for([
   [{ labels: { 'app.kubernetes.io/instance': 'shop' } }, undefined],
 ] as const)('%j is owned by %s', ([metadata, owner]) => {
   expect(managerOf({ metadata }, web)?.warning.split(' owns ')[0]).toBe(owner);
-});
-
-describe('a manifest', () => {
-  const declared = (kind: string, metadata: string) => `apiVersion: v1\nkind: ${kind}\nmetadata:\n${metadata}\n`;
-  test('is found among others, by kind, name and namespace', () => {
-    const others = [
-      declared('Service', '  name: web'),
-      declared('Deployment', '  labels:\n    name: web\n  name: api'),
-      declared('Deployment', '  name: web\n  namespace: staging'),
-    ].join('---\n');
-    expect(manifestLine(others, web, false)).toBeUndefined();
-    const all = `${others}---\n${declared('Deployment', '    name: "web" # the shop')}`;
-    expect(manifestLine(all.replaceAll('\n', '\r\n'), web, false)).toBe(19);
-  });
-
-  test('may be a template, if it is of the object’s chart', () => {
-    const template = declared('Deployment', '  name: {{ include "shop.fullname" . }}');
-    expect([manifestLine(template, web, true), manifestLine(template, web, false)]).toEqual([1, undefined]);
-    expect(chartName('apiVersion: v2\ndependencies:\n  - name: redis\nname: shop\n')).toBe('shop');
-  });
 });
