@@ -138,6 +138,7 @@ export class Explorer implements ExplorerCalls {
     this.pods.onSource(undefined);
     this.opens++;
     this.assessment = this.unopened = this.target = this.streams = undefined;
+    this.liveObjects.followManifests([]);
     this.publisher.forgetAll();
     this.publish();
   }

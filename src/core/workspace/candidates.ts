@@ -118,8 +118,20 @@ function fromTemplate(index: FileIndex, chart: Chart, file: string, live: LiveOb
 
 /** Spares the work on the other charts of a large workspace. */
 function mayRender(template: string, chart: Chart, live: LiveObject): boolean {
-  const [, name = ''] = /^metadata:[^]*?^ +name:(.*)/m.exec(template) ?? [];
-  return isOfChart(chart, live) || !/\b(?:include|template)\b/.test(name);
+  if (isOfChart(chart, live)) return true;
+  return [...template.matchAll(/^metadata:[^]*?^ +name: *["']?(.*?)["']? *(?: #.*)?$/gm)].some(([, name = '']) => {
+    const pieces = name.split(/(\{\{.*?\}\})/).map((piece) => {
+      if (!piece.startsWith('{{')) return piece;
+      return /^\W*Release\.Name\W*$/.test(piece) ? live.release : undefined;
+    });
+    return !/\{\{\W*(?:include|template)\b/.test(name) && spells(pieces, live.ref.name);
+  });
+}
+
+/** A piece that is not known stands for any text. */
+function spells(pieces: readonly (string | undefined)[], name: string): boolean {
+  const pattern = pieces.map((piece) => piece?.replace(/\W/g, '\\$&') ?? '.*').join('');
+  return new RegExp(`^${pattern.replace(/(?:\.\*)+/g, '.*')}$`).test(name);
 }
 
 function isRenderedAs(object: Field, chart: Chart, live: LiveObject): boolean {
@@ -130,8 +142,7 @@ function isRenderedAs(object: Field, chart: Chart, live: LiveObject): boolean {
   if ((apiVersion ? kindOf({ kind: declaredKind, apiVersion }) : declaredKind) !== kind) return false;
   if (declaredNamespace && namespace && declaredNamespace !== namespace) return false;
   const declared = below(object, 'metadata', 'name');
-  const pieces = (declared?.parts ?? [declared]).map((part) => textOf(part)?.replace(/\W/g, '\\$&') ?? '.*');
-  if (!new RegExp(`^${pieces.join('').replace(/(?:\.\*)+/g, '.*')}$`).test(name)) return false;
+  if (!spells((declared?.parts ?? [declared]).map(textOf), name)) return false;
   // Most charts name their objects in a helper, which is not followed.
   return textOf(declared) === name || isOfChart(chart, live);
 }

@@ -63,7 +63,11 @@ export function valuesOf(index: FileIndex, chart: Chart, release?: string): { de
     const words = `-${apartFrom(chart.folder, file).replace(/[/._]/g, '-')}-`;
     return names.some((name) => words.includes(`-${name}-`));
   };
-  const files = index.files().filter(isOverride).sort().slice(0, MAX_OVERRIDES);
+  const files = index
+    .files()
+    .filter((file) => names.some((name) => file.includes(name)) && isOverride(file))
+    .sort()
+    .slice(0, MAX_OVERRIDES);
   const parent = baseName(folderOf(chart.folder)) === 'charts' ? chartAround(index, chart.folder) : undefined;
   const outer = parent && valuesOf(index, parent, release);
   const sections = (layers: readonly Field[] = []): Field[] =>

@@ -35,7 +35,7 @@ export class FileIndex {
     const text = this.read(file);
     if (text === undefined) return this.remove(file);
     // These change how files belong together.
-    if (isKustomization(file) || baseName(file) === 'Chart.yaml') this.derived.clear();
+    if (!this.has(file) || isKustomization(file) || baseName(file) === 'Chart.yaml') this.derived.clear();
     this.version++;
     this.parsed.delete(file);
     this.summaries.set(file, { kinds: wordsIn(text, KIND), names: wordsIn(text, NAME) });
@@ -71,7 +71,7 @@ export class FileIndex {
     return declarationsIn(file, role, entry.text, readYaml, entry.yaml);
   }
 
-  /** What `derive` makes of the charts and kustomizations. It is kept until those change. */
+  /** What `derive` makes of the files' names, the charts and kustomizations. It is kept until those change. */
   cached<Value>(derive: (index: FileIndex) => Value): Value {
     if (!this.derived.has(derive)) this.derived.set(derive, derive(this));
     return this.derived.get(derive) as Value;

@@ -64,10 +64,14 @@ export function editFor(
   }
   const { part, value: piece } = partToChange(field, shown(value)) ?? {};
   if (!part?.site) return undefined;
-  return described(part.site, replacement(part.site, piece), `${part.site.path.at(-1)}: ${textOf(part)} → ${piece}`);
+  return described(
+    part.site,
+    replacement(part.site, typedLike(part.value, '', piece)),
+    `${part.site.path.at(-1)}: ${textOf(part)} → ${piece}`,
+  );
 }
 
-/** A chart that quotes a number of its values gets a number again. */
+/** A number that a chart makes a text of stays a number. */
 function typedLike(written: unknown, live: unknown, value: unknown): unknown {
   const isQuoted = typeof written === 'number' && typeof live === 'string';
   return isQuoted && /^[1-9]\d{0,5}$/.test(shown(value)) ? Number(value) : value;

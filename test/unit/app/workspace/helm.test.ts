@@ -150,3 +150,15 @@ test('a chart with no values, or with an action left open, breaks nothing', () =
   const resources = `{{ end }}{{ else }}{{ if ((( }}{{ "${'a'.repeat(5000)}`;
   expect(workspaceOf(chart({ resources }), released()).edited(RAISE)).toEqual([]);
 });
+
+test.for([
+  ['api', 1],
+  ['"{{ .Values.name | default "api" }}"', 1],
+  ['{{ .Release.Name }}', 0],
+  ['{{ .Values.name | default "web" }}', 0],
+] as const)('a chart of another name, whose object is named %s, has %d places', ([name, count]) => {
+  const files = chart({ name: 'billing' });
+  const file = 'chart/templates/deployment.yaml';
+  files[file] = files[file].replace('{{ include "api.fullname" . }}', name);
+  expect(workspaceOf(files, released()).places()).toHaveLength(count);
+});
