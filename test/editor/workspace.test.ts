@@ -12,6 +12,7 @@ import { run } from '../harness/lab/system/run';
 import { programPath } from '../harness/lab/tools/install';
 import { helm3 } from '../harness/lab/tools/packages';
 import { deployment } from '../harness/manifests';
+import { startRelay } from '../harness/relay';
 import { Stage } from '../harness/scenarios/support/stage';
 import { reader } from '../harness/users';
 
@@ -29,6 +30,7 @@ nodeSelector:
 describe.skipIf(!lab.hasNode)('the workspace, in the packaged extension', () => {
   let editor: Editor;
   let folder: string;
+  let relay: Awaited<ReturnType<typeof startRelay>>;
   const textOf = (selector: string) => () => editor.webview().locator(selector).first().innerText();
   const git = (...args: string[]) =>
     run('git', ['-C', folder, '-c', 'user.name=Release bot', '-c', 'user.email=bot@example.com', ...args]);
@@ -58,12 +60,14 @@ describe.skipIf(!lab.hasNode)('the workspace, in the packaged extension', () => 
     await git('commit', '-am', 'Pin the shop to Linux');
     await git('commit', '--allow-empty', '-m', 'Change nothing');
     await Promise.all([helm('install', 'shop', 'storefront', '-n', namespace), stage.apply(reports)]);
+    relay = await startRelay(lab.server);
     const kubeconfig = await reader(lab, {
       user: 'author',
       namespace,
       resources: ['*'],
       verbs: ['*'],
       everywhere: true,
+      server: relay.url,
     });
     editor = await openEditor({
       vsix: packagedVsix(),
@@ -75,6 +79,7 @@ describe.skipIf(!lab.hasNode)('the workspace, in the packaged extension', () => 
   });
   afterAll(async () => {
     await editor?.close();
+    relay?.close();
     await lab.deleteNamespace(namespace);
     rmSync(folder, { recursive: true, force: true });
   });
@@ -84,10 +89,10 @@ describe.skipIf(!lab.hasNode)('the workspace, in the packaged extension', () => 
       `vscode.window.showTextDocument(vscode.Uri.file(${JSON.stringify(join(folder, name))}), { viewColumn: 1 })`,
     );
 
-  test('opening a manifest starts no thread, and so contacts no cluster', async () => {
+  test('opening a manifest contacts no cluster', async () => {
     await open('reports.yaml');
     await textEditorOf(editor).line('kind: Deployment').waitFor();
-    await expect(editor.inHost(`require('node:assert').equal(workers.length, 0)`)).resolves.toBeUndefined();
+    expect(relay.connections()).toBe(0);
   });
 
   test('with a context open, it has its health and a diagnostic, and its lens opens the diagnosis', async () => {
