@@ -62,7 +62,7 @@ export function workspaceOf(files: Files, assessment: Assessment) {
         return texts;
       }),
     /** Its lenses, then its diagnostics. */
-    marks(name: string) {
+    marks(this: void, name: string) {
       const file = join(folder, name);
       const { lenses, diagnostics } = service.annotate(file, namesakesOf(assessment, service.declaredIn(file)));
       return [

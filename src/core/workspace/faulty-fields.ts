@@ -121,7 +121,8 @@ function pathIn(live: LiveObject, facts: Facts, cited: FieldPath): FieldPath | u
 function isSpecific(path: FieldPath, { fields, templatePath }: LiveObject): boolean {
   const isInTemplate = templatePath && startsWith(path, templatePath);
   const inner = isInTemplate ? path.slice(templatePath.length) : path;
-  if (inner.length < 2 || (/ontainers$/.test(`${inner[1]}`) && inner.length < 4)) return false;
+  const isOfContainers = inner[1] === 'containers' || inner[1] === 'initContainers';
+  if (inner.length < (isOfContainers ? 4 : 2)) return false;
   // The server adds an empty `securityContext`.
   return isInTemplate ? JSON.stringify(valueAt(fields, path) ?? {}) !== '{}' : inner[0] === 'spec';
 }
