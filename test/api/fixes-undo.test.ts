@@ -82,7 +82,7 @@ describe.concurrent('Undo', () => {
       await panel.explorer.namespaces();
       expect(panel.view().repairs).toEqual([]);
       await expect(panel.preview({ type: 'undo', id: preview.id })).rejects.toThrow(
-        /can be changed|no longer on offer/,
+        /not a recording|no longer on offer/,
       );
     }
     await panel.explorer.open({ type: 'cluster', namespaces: [namespace] });

@@ -255,7 +255,7 @@ describe.concurrent('a fix', () => {
     await live.explorer.open({ type: 'recording', file, label: 'lab' });
     await live.explorer.applyFix(id, []);
     expect(await live.explorer.fixesOf(target)).toMatchObject([{ title: 'Resume the rollout', canApply: false }]);
-    await expect(live.preview(RESUME)).rejects.toThrow('Only a cluster that is open can be changed.');
+    await expect(live.preview(RESUME)).rejects.toThrow('not a recording');
     expect(await isPaused()).toBe(true);
   });
 
