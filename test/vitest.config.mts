@@ -26,7 +26,12 @@ function clusterTier(
       maxConcurrency: 20,
       testTimeout,
       hookTimeout: 5 * minutes,
-      tags: [{ name: 'slow', description: 'A costly variant of another test. Only `npm run test:soak` runs it.' }],
+      tags: [
+        {
+          name: 'slow',
+          description: 'A costly case of a feature that other tests cover. Only `npm run test:soak` runs it.',
+        },
+      ],
       ...more,
     },
   };

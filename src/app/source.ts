@@ -40,6 +40,8 @@ export interface LogAccess {
   redact(text: string, namespace: string | undefined): string;
   /** Consecutive lines of one container. */
   redactLines(lines: readonly string[], namespace: string | undefined): string[];
+  /** Goes up when a secret becomes known. */
+  secretCount(namespace: string | undefined): number;
   /** The route seems to hold streams back. */
   mayHold(): boolean;
   /** By the cluster's clock. */

@@ -182,7 +182,7 @@ describe.concurrent('a container that dies at once', () => {
       .toEqual([]);
   });
 
-  test('says so if the debug image cannot be pulled', async (context) => {
+  test('says so if the debug image cannot be pulled', { tags: 'slow' }, async (context) => {
     const { plan, open } = await openPods(stage, context);
     const shell = open(await plan('Pod/web', 'debug', [], `${lab.registry}/absent:1`));
     await shell.ended();

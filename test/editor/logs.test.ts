@@ -149,7 +149,7 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     expect(await requests()).toBeGreaterThan(1);
   });
 
-  test('a healthy log opens at its end, and scrolls only while the user is there', async () => {
+  test('a healthy log opens at its end, and scrolls only while the user is there', { tags: 'slow' }, async () => {
     const run =
       'wide=$(seq -s . 90); i=0; while :; do i=$((i+1)); echo "tick $i $wide"; [ $i -gt 200 ] && sleep 0.3; done';
     await stage.rollOut(deployment('ticker', { run }));
@@ -233,7 +233,6 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
       .poll(() => readFile(file, 'utf8').catch(() => ''), soon)
       .toMatch(/^\[pod\/orders-\S+ .*password=\[redacted/m);
     expect(await readFile(file, 'utf8')).not.toContain(SECRET);
-    await editor.closeEditor();
     await stage.kubectl('delete', 'deployment/orders', '--wait=false');
   });
 
@@ -249,9 +248,9 @@ describe.skipIf(!lab.hasNode)('Show Logs, behind nginx with an idle timeout', ()
     // VS Code does not renew the lenses of an editor that has just lost the focus, as to the sidebar.
     const focus = () => editor.execute('workbench.action.focusActiveEditorGroup');
     await expect.poll(() => focus().then(() => fixLens.count()), soon).toBe(0);
-    await editor.page.locator('.tab', { hasText: 'ticker.log' }).click();
+    await editor.page.locator('.tab', { hasText: 'orders.log' }).click();
     const atEnd = () => editor.execute('cursorBottom').then(shown);
-    await expect.poll(atEnd, soon).toMatch(/tick \d+[^]*── Following stopped/);
+    await expect.poll(atEnd, soon).toMatch(/password=[^]*── Following stopped/);
     await editor.runCommand('Watchglass: Show Logs');
     await editor.pick(/^checkout/);
     await expect.poll(shown, soon).toMatch(/FATAL config[^]*── This is a recording/);

@@ -242,21 +242,25 @@ test('binary data gets a clear message', async () => {
   await expect.poll(messages, soon).toContainEqual(expect.stringContaining('archive.bin is gzipped'));
 });
 
-test('a file over 50 MB is scanned from disk, and its evidence opens an excerpt with true line numbers', async () => {
-  const line = LARGE.split('\n').length;
-  await text.open('large.log');
-  await explain();
-  await panel()
-    .getByRole('button', { name: `Line ${line}` })
-    .first()
-    .click();
-  await text.line('exceeded').waitFor();
-  expect(await text.line('exceeded').innerText()).toMatch(new RegExp(`^${line}\\s│\\sE0314`));
-  await expect.poll(text.gutter, soon).toEqual(['cause-error']);
-  await editor.screenshot('text-excerpt');
-  await editor.page.keyboard.type('x');
-  await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
-});
+test(
+  'a file over 50 MB is scanned from disk, and its evidence opens an excerpt with true line numbers',
+  { tags: 'slow' },
+  async () => {
+    const line = LARGE.split('\n').length;
+    await text.open('large.log');
+    await explain();
+    await panel()
+      .getByRole('button', { name: `Line ${line}` })
+      .first()
+      .click();
+    await text.line('exceeded').waitFor();
+    expect(await text.line('exceeded').innerText()).toMatch(new RegExp(`^${line}\\s│\\sE0314`));
+    await expect.poll(text.gutter, soon).toEqual(['cause-error']);
+    await editor.screenshot('text-excerpt');
+    await editor.page.keyboard.type('x');
+    await editor.page.getByText('Cannot edit in read-only editor').first().waitFor();
+  },
+);
 
 test('the clipboard opens as a document, and nothing so far has contacted the cluster', async () => {
   await editor.page.locator('.part.editor').click();

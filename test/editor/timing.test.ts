@@ -65,7 +65,7 @@ test('the keyboard reads a lane’s timings, and the remedy can be copied', asyn
     .toContain('proxy_read_timeout 1h;');
 });
 
-test('two routes are compared side by side, and Stop keeps what is known', async () => {
+test('two routes are compared side by side, and Stop keeps what is known', { tags: 'slow' }, async () => {
   await editor.runCommand('Watchglass: Compare Routes');
   await editor.pick('direct');
   await expect

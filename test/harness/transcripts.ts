@@ -27,6 +27,7 @@ export const logsFrom = (request: LogAccess['request']): LogAccess => ({
   request,
   pod: async () => undefined,
   redact: (text) => text,
+  secretCount: () => 0,
   redactLines: (lines) => [...lines],
   mayHold: () => false,
   now: () => NOW,
@@ -40,7 +41,11 @@ export function recordedLog(assessment: Assessment, target: LogTarget): LogView 
 
 export function transcriptOf(texts: string[] = [], { time = NOW, world = undefined as World | undefined } = {}) {
   const redactor = new Redactor();
-  const transcript = new Transcript((lines) => redactor.lines(lines), DEFAULT_LOG_OPTIONS);
+  const transcript = new Transcript(
+    (lines) => redactor.lines(lines),
+    DEFAULT_LOG_OPTIONS,
+    () => redactor.secretCount(),
+  );
   const writer = transcript.writers.create('api-6c8d7f9b54-aaaaa', 'main', 'r1');
   const maskKeys = keyMasker();
   let order = 0;

@@ -40,7 +40,11 @@ export class LiveLog {
     private readonly emit: (view: LogView) => void,
   ) {
     const { namespace } = target.object;
-    this.transcript = new Transcript((lines) => access.redactLines(lines, namespace), options);
+    this.transcript = new Transcript(
+      (lines) => access.redactLines(lines, namespace),
+      options,
+      () => access.secretCount(namespace),
+    );
     const { history } = options;
     const { buffer, selection } = this.transcript.live;
     if (history.type === 'earlier') buffer.end = history.until ?? Infinity;

@@ -35,10 +35,13 @@ export class Transcript {
   private waiting = new LogBuffer<Entry>();
   private readonly pins: { opening?: Entry[]; latest?: Entry[] } = {};
   private lastId = 0;
+  private maskedFor = 0;
 
   constructor(
     private readonly redact: Redact,
     public options: LogOptions,
+    /** Goes up when a secret becomes known. */
+    private readonly secretCount = (): number => 0,
   ) {
     this.live.select(options);
   }
@@ -101,6 +104,14 @@ export class Transcript {
     this.waiting = new LogBuffer();
     for (const lines of byWriter(waiting.all())) this.readLines(lines);
     this.live.add(waiting);
+    if (this.maskedFor === this.secretCount()) return;
+    this.maskedFor = this.secretCount();
+    const kept = [this.live, this.still].flatMap((each) => [
+      ...(each?.buffer.all() ?? []),
+      ...(each?.selection?.kept() ?? []),
+    ]);
+    for (const [entry, text] of this.maskedAgain([...new Set(kept)]))
+      if (entry.type === 'line' && entry.text !== text) Object.assign(entry, { text, shown: undefined });
   }
 
   /** Each line's text, masked again: a secret may have become known since it came. */

@@ -89,7 +89,7 @@ export function registerControls(
 
   async function save(argument: unknown): Promise<void> {
     const { uri, session, isStopped } = followed(documents.of({ uri: uriIn(argument) }));
-    if (isStopped) throw new Error('This log is no longer being read. Use File: Save As for what it shows.');
+    if (isStopped) throw new Error('This log is no longer being read. Run Watchglass: Show Logs, and save that.');
     const text = await session.call('logToSave', uri.toString());
     const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
     const defaultUri = vscode.Uri.joinPath(folder, posix.basename(uri.path));

@@ -95,6 +95,17 @@ test.each([
   expect(log.raw().text).toContain('[redacted');
 });
 
+test.for([{}, { isPaused: true }, { isGrouped: true }])(
+  'a secret that becomes known leaves the lines that show it: %j',
+  (options) => {
+    const log = transcriptOf(['login as shop/Zx9-plum-4417']);
+    expect(log.raw().text).toContain('Zx9');
+    log.set(options);
+    log.add(['DB_PASSWORD=Zx9-plum-4417']);
+    expect(log.raw().text).toMatch(/login as shop\/\[redacted/);
+  },
+);
+
 test('what is saved has no secret that became known later, or that was searched for', () => {
   const log = transcriptOf(['login as shop/Zx9-plum-4417', 'other']);
   log.view();
