@@ -45,7 +45,7 @@ export class LiveSource implements Source {
     },
     redact: (text, namespace) => this.redactor.text(text, namespace),
     redactLines: (lines, namespace) => this.redactor.lines(lines, namespace),
-    secretCount: (namespace) => this.redactor.secretCount(namespace),
+    secretCount: (namespace) => this.redactor.logSecretCount(namespace),
     now: () => this.client.now(),
     mayHold: () => this.watches.loops.some(({ isBrief }) => isBrief),
   };

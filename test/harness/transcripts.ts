@@ -44,7 +44,7 @@ export function transcriptOf(texts: string[] = [], { time = NOW, world = undefin
   const transcript = new Transcript(
     (lines) => redactor.lines(lines),
     DEFAULT_LOG_OPTIONS,
-    () => redactor.secretCount(),
+    () => redactor.logSecretCount(),
   );
   const writer = transcript.writers.create('api-6c8d7f9b54-aaaaa', 'main', 'r1');
   const maskKeys = keyMasker();

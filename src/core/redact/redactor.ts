@@ -76,6 +76,11 @@ export class Redactor {
     return this.namespaces.get(namespace)?.count ?? 0;
   }
 
+  /** Goes up when `lines` may mask more. */
+  logSecretCount(namespace = ''): number {
+    return this.secretCount(namespace) + this.learned.size;
+  }
+
   /** For an object or a summary that was masked before the namespace's other objects were read. */
   withoutCopies<T>(value: T, namespace = '', done?: WeakMap<object, unknown>): T {
     if (this.secretCount(namespace) === 0) return value;
