@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import type { CheckOptions } from '../app/check/check';
 import type { DiagnoseRequest } from '../app/diagnose';
 import type { StatusRequest } from '../app/rollout-status';
 import type { ProbeRequest } from '../app/stream-probe/probe';
@@ -39,6 +40,7 @@ const COMMON_FLAGS = ['namespace', 'kubeconfig', 'context', 'json', 'markdown'];
 const OWN_FLAGS: Record<Command, string[]> = {
   diagnose: ['all-namespaces', 'recording', 'save', 'since'],
   explain: [],
+  check: [],
   probe: ['duration', 'compare', 'save'],
   trace: ['from', 'image', 'yes'],
   'rollout status': ['timeout', 'watch', 'revision'],
@@ -51,6 +53,7 @@ export type Invocation =
   | { command: 'version' }
   | { command: 'diagnose'; request: DiagnoseRequest; format: Format }
   | { command: 'explain'; files: string[]; format: Format }
+  | { command: 'check'; request: Omit<CheckOptions, 'isTrusted'>; format: Format }
   | { command: 'probe'; request: ProbeRequest; format: Format }
   | { command: 'trace'; request: OneTraceRequest; format: Format; isAgreed: boolean }
   | { command: 'rollout status'; request: StatusRequest; format: Format };
@@ -83,6 +86,8 @@ export function parseInvocation(args: string[]): Invocation {
       };
     case 'explain':
       return { command, format, files: operands };
+    case 'check':
+      return { command, format, request: { ...common, paths: operands } };
     case 'probe':
       return { command, format, request: { ...common, ...probeRequest(values, operands) } };
     case 'trace':

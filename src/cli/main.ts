@@ -19,6 +19,8 @@ async function run(args: string[]): Promise<number> {
       return (await clusterCommands()).runDiagnose(invocation.request, invocation.format);
     case 'explain':
       return runExplain(invocation.files, invocation.format);
+    case 'check':
+      return (await import('./check')).runCheck(invocation.request, invocation.format);
     case 'probe':
       return (await clusterCommands()).runProbe(invocation.request, invocation.format);
     case 'trace':

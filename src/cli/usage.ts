@@ -1,4 +1,4 @@
-export const COMMANDS = ['diagnose', 'explain', 'probe', 'trace', 'rollout status'] as const;
+export const COMMANDS = ['diagnose', 'explain', 'check', 'probe', 'trace', 'rollout status'] as const;
 export type Command = (typeof COMMANDS)[number];
 
 interface Help {
@@ -38,6 +38,12 @@ const HELP: Record<Command, Help> = {
     operands: '[FILE... | -]',
     options: [],
     examples: ['kubectl describe pod web-0 | @ explain', '@ explain kubelet.log events.txt'],
+  },
+  check: {
+    purpose: 'Say what would fail on this cluster if some manifests were applied',
+    operands: '[FILE|DIR|-]...',
+    options: IN_CLUSTER,
+    examples: ['@ check k8s/ -n shop', 'helm template web ./chart | @ check -'],
   },
   probe: {
     purpose: 'Find out why watches hang or die on the way to the API server',

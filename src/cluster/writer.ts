@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Write } from '../core/fixes/writes';
 import { kindInfo } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
+import type { PatchType } from '../core/model/action';
 import type { KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
 import { objectOf, type JsonObject } from '../core/util/json';
@@ -16,6 +18,8 @@ const PATCH_TYPES = {
   json: 'application/json-patch+json',
 };
 const REVIEWS = { group: 'authorization.k8s.io', plural: 'selfsubjectaccessreviews' };
+const MAX_RESENDS = 2;
+const MAX_PAUSE_MS = 5000;
 
 /** The only code that sends anything but GET, or has Helm do so. */
 export class Writer {
@@ -70,6 +74,20 @@ export class Writer {
     return this.request(write, {}, true);
   }
 
+  /** The same login on other connections, for a check's own reads and dry runs. */
+  sibling(): ApiClient {
+    return this.client.sibling();
+  }
+
+  /** A dry run of a manifest of any kind. The answer is whole and unmasked. */
+  tryCreate(kind: KindInfo, namespace: string | undefined, object: JsonObject): Promise<JsonObject> {
+    return this.tryOut('POST', resourcePath(kind, namespace), object, 'application/json');
+  }
+
+  tryPatch(kind: KindInfo, { namespace, name }: ObjectRef, patch: JsonObject, type: PatchType): Promise<JsonObject> {
+    return this.tryOut('PATCH', resourcePath(kind, namespace, name), patch, PATCH_TYPES[type]);
+  }
+
   /** Fails with 409 unless the object is still `seen`: that very version to patch, and that very object to delete. */
   commit(write: Write, seen: JsonObject | undefined): Promise<JsonObject> {
     return this.request(write, objectOf(seen?.metadata), false);
@@ -93,14 +111,34 @@ export class Writer {
     });
   }
 
+  /** It changes nothing, so it may reuse a connection, and be sent again if that was stale or the server was busy. */
+  private async tryOut(method: string, path: string, body: object, type: string): Promise<JsonObject> {
+    const url = withQuery(path, { dryRun: 'All', fieldManager: 'watchglass', fieldValidation: 'Strict' });
+    for (let resends = 0; ; resends++) {
+      try {
+        return await this.send(method, url, body, type, false);
+      } catch (error) {
+        const isPassing = error instanceof RequestError && (error.status === 429 || error.code === 'ECONNRESET');
+        if (!isPassing || resends === MAX_RESENDS) throw error;
+        await sleep(Math.min(error.retryAfterMs ?? 0, MAX_PAUSE_MS));
+      }
+    }
+  }
+
   /** On a new connection, since a write that fails on a stale one must not be sent again. */
-  private send(method: string, path: string, body: object, type = 'application/json'): Promise<JsonObject> {
+  private send(
+    method: string,
+    path: string,
+    body: object,
+    type = 'application/json',
+    ownConnection = true,
+  ): Promise<JsonObject> {
     const json = JSON.stringify(body);
     const headers = { 'content-type': type, 'content-length': `${Buffer.byteLength(json)}` };
     return this.client.json(path, {
       write: { method, body: json },
       headers,
-      ownConnection: true,
+      ownConnection,
       answerWithinMs: 35_000,
     });
   }

@@ -9,7 +9,7 @@ const PUBLIC_COMMANDS =
   showLogs explain explainClipboard copyAsMarkdown saveRecording fix addContext closeContext
   whatHappened filterLog groupRepeats ungroupRepeats pauseLog resumeLog logHistory nextLogError previousLogError
   toggleLogTimes toggleRawJson toggleLogMasking saveLog openShell debugContainer forwardPort attachDebugger trace traceFrom
-  restart scale deletePod openForward copyForward stopForward`.split(/\s+/);
+  restart scale deletePod openForward copyForward stopForward check`.split(/\s+/);
 
 export async function run(): Promise<void> {
   const extension = vscode.extensions.getExtension('watchglass.watchglass')!;

@@ -30,8 +30,19 @@ export interface Fix {
   commands?: readonly (readonly string[])[];
   /** Lines to copy into a proxy's or a client's configuration. */
   settings?: string;
-  /** An edit of the explained text: the first `find` within `origin` becomes `replace`. */
-  edit?: { origin: TextOrigin; find: string; replace: string };
+  /** An edit of the explained text, or of a checked manifest. */
+  edit?: TextEdit;
+  /** Where that takes more than one. */
+  furtherEdits?: readonly TextEdit[];
+  /** The word that it replaces in the field at fault, from which a check makes its edits. */
+  rename?: { from: string; to: string };
+}
+
+/** The first `find` within `origin` becomes `replace`. */
+export interface TextEdit {
+  origin: TextOrigin;
+  find: string;
+  replace: string;
 }
 
 export interface Finding {

@@ -7,11 +7,12 @@ import {
   isSeq,
   LineCounter,
   parseAllDocuments,
+  visit,
   type Document,
   type Node,
   type Tags,
+  type YAMLError,
 } from 'yaml';
-import { messageOf } from '../model/input-error';
 import type { FieldPath, TextRange } from '../model/origin';
 import { isObject, objectsOf, type JsonObject } from '../util/json';
 
@@ -60,11 +61,38 @@ export function readYaml(text: string): YamlFile {
       file.documents.push(
         ...(isList ? objectsOf(value.items).map((item, at) => below(item, ['items', at])) : [below(value, [])]),
       );
-    } catch (thrown) {
-      file.errors.push({ message: messageOf(thrown), range: rangeOf(error?.pos ?? document.range) });
+    } catch {
+      const alias = error ? undefined : unresolvedAlias(document);
+      const message = error
+        ? wordsFor(error)
+        : alias
+          ? 'An alias has no anchor; quote a value that starts with *'
+          : 'Its aliases or merges cannot be expanded';
+      file.errors.push({ message, range: rangeOf(error?.pos ?? alias?.range ?? document.range) });
     }
   }
   return file;
+}
+
+/** The library's other messages quote the text, which may be a Secret's. */
+function wordsFor({ code, message }: YAMLError): string {
+  const isFixed = /^(?:BAD_INDENT|BLOCK_AS_IMPLICIT_KEY|MISSING_CHAR|MULTILINE_IMPLICIT_KEY|TAB_AS_INDENT)$/.test(code);
+  if (isFixed) return message;
+  return code === 'BAD_DQ_ESCAPE'
+    ? 'Invalid escape sequence in double quotes'
+    : 'Unexpected characters; the value may need quotes';
+}
+
+function unresolvedAlias(document: Document): Node | undefined {
+  let found: Node | undefined;
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return undefined;
+      found = alias;
+      return visit.BREAK;
+    },
+  });
+  return found;
 }
 
 /** A date or `12:30` stays a string. */

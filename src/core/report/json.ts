@@ -1,4 +1,4 @@
-import type { Evidence, Finding, Report } from '../model/finding';
+import type { Evidence, Finding, Report, TextEdit } from '../model/finding';
 import type { TextOrigin } from '../model/origin';
 import type { ProbeRecord } from '../model/stream';
 import { probeJson } from './probe';
@@ -35,9 +35,10 @@ function findingJson(finding: Finding): Record<string, unknown> {
     causedBy,
     evidence: finding.evidence.map(evidenceJson),
     measured,
-    fixes: fixes.map(({ edit, actions: _actions, ...fix }) => ({
+    fixes: fixes.map(({ edit, furtherEdits, actions: _actions, rename: _rename, ...fix }) => ({
       ...fix,
-      edit: edit && { ...placeJson(edit.origin), find: edit.find, replace: edit.replace },
+      edit: edit && editJson(edit),
+      furtherEdits: furtherEdits?.map(editJson),
     })),
     pods: finding.pods.length > 0 ? finding.pods.map(({ name }) => name) : undefined,
     container,
@@ -51,6 +52,10 @@ function findingJson(finding: Finding): Record<string, unknown> {
 
 function evidenceJson({ text, origin }: Evidence): Record<string, unknown> {
   return { text, ...(origin?.type === 'text' && placeJson(origin)), observed: origin !== undefined };
+}
+
+function editJson({ origin, find, replace }: TextEdit): Record<string, unknown> {
+  return { ...placeJson(origin), find, replace };
 }
 
 function placeJson({ file, line, column, endLine, endColumn }: TextOrigin): Record<string, unknown> {

@@ -118,6 +118,30 @@ export function traceText(
   return printed(blocks, style);
 }
 
+export interface CheckReport extends Report {
+  /** Absent if the cluster could not be read. `namespace` is that of the objects which name none. */
+  checked?: { objects: number; context: string; namespace: string };
+}
+
+export function checkVerdict({ findings, gaps, checked }: CheckReport): string {
+  if (!checked) return findings[0]?.summary ?? 'Nothing was checked.';
+  const { objects, context, namespace } = checked;
+  const what = `${counted(objects, 'object')}, for context ${context} and namespace ${namespace}`;
+  if (findings.length > 0) return `${counted(chainsOf(findings).length, 'problem')} in ${what}.`;
+  return `No problem found in ${gaps.length > 0 ? 'what could be checked of ' : ''}${what}.`;
+}
+
+/** The same for a check of manifests. */
+export function checkText(world: World, report: CheckReport, style = PLAIN): string {
+  const { findings, gaps, checked } = report;
+  const blocks = [
+    ...findingBlocks(world, findings, style.shell),
+    ...(checked ? [[checkVerdict(report)]] : []),
+    ...(gaps.length > 0 ? [['Not checked:', ...gaps.map((gap) => `  ${gap}`)]] : []),
+  ];
+  return printed(blocks, style);
+}
+
 function printed(blocks: readonly Line[][], style: TextStyle): string {
   const print = (line: Line): string =>
     typeof line === 'string'

@@ -26,6 +26,8 @@ export interface Lab {
   serviceIp: string;
   kubectl(args: string[], options?: KubectlOptions): Promise<RunResult>;
   apply(...objects: object[]): Promise<void>;
+  /** For a test that wants to see what Helm is about to apply. */
+  beforeRelease?(namespace: string, objects: object[]): Promise<void>;
   get<T = any>(args: string[]): Promise<T>;
   /** Creates the namespace, and waits until pods can be created in it. */
   namespace(name: string): Promise<void>;

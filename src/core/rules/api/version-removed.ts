@@ -71,13 +71,17 @@ function tell(world: World, message: Message, api: RemovedApi & { isWholeVersion
   });
 }
 
-function fixesFor({ text }: Message, { kind, replacement }: RemovedApi): Fix[] {
+function fixesFor({ text }: Message, { apiVersion, kind, replacement }: RemovedApi): Fix[] {
   const upgrade = { title: 'Upgrade the chart or the program to a release that supports this cluster' };
   if (/current release manifest|from (?:current )?release manifest.{0,40}for delete/.test(text))
     return [{ title: 'Rewrite the stored release with Helm’s mapkubeapis plugin, then upgrade' }, upgrade];
   if (!text.includes('no matches for')) return [upgrade];
   const edit = replacement
-    ? { title: `Change the ${kind}’s apiVersion to ${replacement}`, detail: 'Some fields may have changed with it.' }
+    ? {
+        title: `Change the ${kind}’s apiVersion to ${replacement}`,
+        detail: 'Some fields may have changed with it.',
+        rename: { from: apiVersion, to: replacement },
+      }
     : { title: `Remove the ${kind}, or turn it off in the chart’s values` };
   return [edit, upgrade];
 }

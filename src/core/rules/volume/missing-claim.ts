@@ -54,7 +54,13 @@ function describe(
     fixes: [
       ...changes.fixes,
       ...(nearest && used
-        ? [{ title: `Use claim ${nearest}`, actions: patchSpec(editable(world, pod), { volumes }) }]
+        ? [
+            {
+              title: `Use claim ${nearest}`,
+              rename: { from: name, to: nearest },
+              actions: patchSpec(editable(world, pod), { volumes }),
+            },
+          ]
         : []),
       { title: isLeaving ? `Stop the pods that still use ${name}, then create it again` : `Create claim ${name}` },
     ],

@@ -103,7 +103,11 @@ function noClass(world: World, name: string, evidence: Evidence[]): Why {
     words: `storage class ${name} does not exist`,
     evidence: names.length > 0 ? [...evidence, { text }] : evidence,
     fixes: [
-      { title: `Give the claim ${nearest ? `class ${nearest}` : 'a class that exists'}`, detail: RECREATE },
+      {
+        title: `Give the claim ${nearest ? `class ${nearest}` : 'a class that exists'}`,
+        detail: RECREATE,
+        ...(nearest && { rename: { from: name, to: nearest } }),
+      },
       { title: `Create storage class ${name}` },
     ],
   };

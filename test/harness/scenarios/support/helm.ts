@@ -37,6 +37,7 @@ export class Release {
   }
 
   private async argsFor(objects: object[], flags: string[]) {
+    await this.stage.lab.beforeRelease?.(this.stage.namespace, objects);
     const chart = await mkdtemp(join(tmpdir(), 'chart-'));
     await mkdir(join(chart, 'templates'));
     await writeFile(join(chart, 'Chart.yaml'), `apiVersion: v2\nname: ${this.name}\nversion: 1.0.0\n`);
