@@ -25,7 +25,7 @@ export const node = (name: string, spec = {}, labels = {}) => ({
   status: { allocatable: { cpu: '2', memory: '4Gi', pods: '110' } },
 });
 export const withPods = (workload: any, ...nodes: string[]) => [
-  workload,
+  { ...workload, status: { updatedReplicas: nodes.length } },
   ...nodes.map((nodeName, index) => ({
     kind: 'Pod',
     metadata: {

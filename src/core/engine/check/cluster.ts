@@ -124,13 +124,13 @@ function withDefaults(object: JsonObject, { kind }: ObjectRef): JsonObject {
 }
 
 /** The Secrets that a controller writes for it. */
-function impliedBy({ ref, after }: Planned, facts: Facts | undefined): ObjectRef[] {
-  const annotations = Object.keys(objectOf(objectOf(after.metadata).annotations));
+function impliedBy({ ref, manifest: { value } }: Planned, facts: Facts | undefined): ObjectRef[] {
+  const annotations = Object.keys(objectOf(objectOf(value.metadata).annotations));
   const isIssued = annotations.some((name) => /^cert-manager\.io\/(?:cluster-)?issuer$|tls-acme$/.test(name));
-  const certified = pathsIn(isIssued ? after.spec : undefined)
+  const certified = pathsIn(isIssued ? value.spec : undefined)
     .filter((path) => path.at(-1) === 'secretName' || path.at(-3) === 'certificateRefs')
-    .map((path) => fieldAt(after.spec, path));
-  const served = annotationOf(after, annotations.find((name) => name.endsWith('/serving-cert-secret-name')) ?? '');
+    .map((path) => fieldAt(value.spec, path));
+  const served = annotationOf(value, annotations.find((name) => name.endsWith('/serving-cert-secret-name')) ?? '');
   return [
     ...((facts?.type === 'other' && facts.provides) || []),
     ...stringsOf([...certified, served || undefined]).map((name) => ({

@@ -115,13 +115,13 @@ function whileApplied(cluster: Cluster, pods: ReadonlyMap<Planned, PodFacts>, re
   const byOrigin = new Map<Origin | undefined, Prediction>();
   const messages = predictions.map((prediction, index): Message => {
     const { about, text, container, podOf } = prediction;
-    const pod = podOf && podToWait(cluster, pods, podOf);
+    const pod = podOf && podToWait(cluster, pods, podOf, about.hasNewPods);
     // Rules read only the last word about a pod, so each gets a pod of its own.
     if (pod) waiting.push({ ...pod, owner: podOf, ref: { ...pod.ref, name: `${pod.ref.name}/${index}` } });
     const origin: Origin = { type: 'field', object: about.ref, path: [index] };
     byOrigin.set(origin, prediction);
     return {
-      source: container ? 'status' : 'text',
+      source: 'text',
       text,
       container,
       origin,
@@ -158,11 +158,16 @@ function whileApplied(cluster: Cluster, pods: ReadonlyMap<Planned, PodFacts>, re
   return [...distinct.map(refusedOutright), ...named];
 }
 
-function podToWait(cluster: Cluster, pods: ReadonlyMap<Planned, PodFacts>, owner: ObjectRef): PodFacts | undefined {
+function podToWait(
+  cluster: Cluster,
+  pods: ReadonlyMap<Planned, PodFacts>,
+  owner: ObjectRef,
+  isNew: boolean,
+): PodFacts | undefined {
   const [planned, workload] = [cluster.inInput(owner), cluster.now.workload(owner)];
   if (planned) {
     const pod = pods.get(planned);
-    return pod && !planned.hasNewPods ? { ...pod, revisionHash: cluster.now.podsOf(owner)[0]?.revisionHash } : pod;
+    return pod && !isNew ? { ...pod, revisionHash: cluster.now.podsOf(owner)[0]?.revisionHash } : pod;
   }
   return workload && summarizePod(templateOf(workload), { ref: { ...owner, kind: 'Pod' } });
 }
@@ -201,11 +206,9 @@ function onceReady(cluster: Cluster, pods: ReadonlyMap<Planned, PodFacts>, reque
   const all = findingsOf(world, request);
   const before = new Set(all.length > 0 ? findingsOf(now, () => {}).map(({ id }) => id) : []);
   const kept = all.filter((finding) => {
-    const { id, subject, cause, evidence } = finding;
-    const isOwn =
-      !!cluster.inInput(subject) ||
-      (cause.startsWith('service.') &&
-        evidence.some(({ origin }) => origin?.type === 'field' && cluster.inInput(origin.object)));
+    const { id, subject, evidence } = finding;
+    const origin = evidence[0]?.origin;
+    const isOwn = cluster.inInput(subject) ?? (origin?.type === 'field' && cluster.inInput(origin.object));
     return (isOwn || !before.has(id)) && isCertain(cluster, finding);
   });
   return kept.flatMap((finding): Finding[] => {

@@ -155,7 +155,12 @@ function ofContainers(about: Planned, pod: PodFacts): Prediction[] {
       const text = `${capitalized(kind)} probe errored: strconv.Atoi: parsing "${port}": invalid syntax`;
       return { ...said, text, paths: fieldsWith(about.manifest.value, [...root, `${kind}Probe`], port) };
     });
-    return [...unnamed, ...(isRoot ? [{ ...said, text: "Error: container's runAsUser breaks non-root policy" }] : [])];
+    return [
+      ...unnamed,
+      ...(isRoot
+        ? [{ ...said, text: "CreateContainerConfigError: container's runAsUser breaks non-root policy" }]
+        : []),
+    ];
   });
 }
 

@@ -122,7 +122,8 @@ function hasPlaceholder(object: JsonObject): boolean {
     value !== null &&
     Object.entries(value).some(([key, item]) => has(key) || hasAsKey(item));
   // Many custom kinds hold templates for their own controller.
-  const isCustom = isCustomGroup(groupOf(stringOf(object.apiVersion) ?? ''));
+  const isCustom =
+    object.kind === 'CustomResourceDefinition' || isCustomGroup(groupOf(stringOf(object.apiVersion) ?? ''));
   return isCustom ? has(object.metadata) || has(object.apiVersion) || hasAsKey(object) : has(object);
 }
 

@@ -41,6 +41,9 @@ export class Quotas {
     for (const { ref, hard, used } of now.quotas) this.open(ref, { ...objectOf(cluster.raw(ref)?.spec), hard }, used);
     for (const { ref, after } of planned.filter((each) => each.ref.kind === 'ResourceQuota'))
       this.open(ref, objectOf(after.spec), now.quota(ref.namespace, ref.name)?.used ?? {});
+    // Pods that are leaving give their share back.
+    for (const pod of now.pods.filter((each) => each.deletedAt !== undefined && isCounted(each)))
+      this.charge(pod.ref.namespace, (resource) => podShare(pod, resource), -1);
   }
 
   /** The refusal that it would get. */

@@ -21,6 +21,7 @@ const RULINGS: readonly [words: RegExp, kind: RegExp][] = [
   [/ValidatingAdmissionPolicy/, /^ValidatingAdmissionPolicy|^Namespace$/],
   [/ webhook /, /WebhookConfiguration$|^(?:Cluster)?Policy(?:Exception)?$/],
 ];
+const ADMISSION_KINDS = /^LimitRange$|AdmissionPolicy|WebhookConfiguration$/;
 const MAX_NAMES = 3;
 const MAX_VALUE_LENGTH = 100;
 
@@ -36,6 +37,11 @@ export function serverPredictions(cluster: Cluster): Prediction[] {
       return doubt ? [] : [{ about, speaker: 'server', text: refusal.text, paths: path && [path] }];
     });
   });
+  for (const { ref, change } of cluster.planned) {
+    const isRule = ref.kind === 'Namespace' ? change === 'update' : change !== 'none' && ADMISSION_KINDS.test(ref.kind);
+    if (isRule && cluster.planned.some(({ pod }) => pod))
+      cluster.gaps.add(`The dry runs were judged without the change to ${nameOf(ref)}`);
+  }
   for (const [why, names] of untried) {
     const more = names.splice(MAX_NAMES).length;
     cluster.gaps.add(`No full dry run of ${listed(more > 0 ? [...names, `${more} more`] : names)}: ${why}`);

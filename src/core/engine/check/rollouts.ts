@@ -45,12 +45,18 @@ export function playRollouts(
   for (const about of planned)
     if (replicasOf(about.after) === 0) for (const pod of livePods(about)) release(pod, about);
 
-  const rollouts = [...future].map(([about, pod]) => {
+  const rollouts = [...future].map(([own, pod]) => {
+    const workload = runsToCompletion(own.ref) ? undefined : now.workload(own.ref);
+    // To apply a stuck rollout again leaves it stuck.
+    const about = workload && workload.updated < workload.desired ? { ...own, hasNewPods: true } : own;
     const live = runsToCompletion(about.ref) ? [] : livePods(about);
     // Old pods that are not ready go first, whatever the strategy.
-    for (const each of live) if (about.hasNewPods && !each.ready) release(each, about);
-    return rolloutOf(cluster, about, pod, about.hasNewPods ? live.filter(({ ready }) => ready) : live);
+    const stays = ({ ready, node }: PodFacts): boolean => (about.hasNewPods ? !!ready : !!node);
+    for (const each of live) if (!stays(each)) release(each, about);
+    return rolloutOf(cluster, about, pod, live.filter(stays));
   });
+  // A hook may have ended before the others start.
+  rollouts.sort((a, b) => Number(runsToCompletion(b.about.ref)) - Number(runsToCompletion(a.about.ref)));
 
   const addPod = (rollout: Rollout): boolean => {
     const { about, pod, old, updated, nodes } = rollout;

@@ -231,6 +231,13 @@ describe('room', () => {
     expect([result.said, result.gaps.length]).toEqual([[], gaps]);
   });
 
+  test('a rollout that is stuck stays so if it is applied again', () => {
+    const [stuck, ...old] = withPods(two, 'n1', 'n1');
+    const live = [{ ...stuck, status: {} }, ...old, full.at(-1)];
+    expect(check([two], { live }).said).toEqual(['error admission.quota Deployment/web @ resources:']);
+    expect(check([asking('500')], { live: withPods(asking('500'), '') }).said).toHaveLength(1);
+  });
+
   test('a slip of the unit is an edit', () => {
     expect(check([asking('500')]).edits).toEqual(['cpu: "500m"']);
   });
