@@ -31,7 +31,7 @@ const object = (apiVersion: string, kind: string, name: string, more: object = {
 const fromSecret = (name: string, key: string) => ({
   container: { env: [{ name: 'WORD', valueFrom: { secretKeyRef: { name, key } } }] },
 });
-const privileged = { container: { securityContext: { privileged: true } } };
+const onHost = { pod: { hostPID: true } };
 
 const LIVE = [
   deployment('web', { env: { WORD: 'a' }, container: { readinessProbe: HTTP_PROBE } }),
@@ -74,7 +74,7 @@ describe.concurrent('a check against a real API server', () => {
     await lab.kubectl(['apply', '-n', namespace, '-f', '-'], { input: yamlOf(...LIVE) });
     await waitFor(
       'Pod Security to know the label',
-      async () => (await checked([pod('p', privileged)])).said.length > 0,
+      async () => (await checked([pod('p', onHost)])).said.length > 0,
     );
   });
   afterAll(() => lab.deleteNamespace(namespace));
@@ -112,7 +112,7 @@ describe.concurrent('a check against a real API server', () => {
           ],
         },
       }),
-      deployment('agent', { ...privileged, pod: { serviceAccountName: 'absent' } }),
+      deployment('agent', { pod: { ...onHost.pod, serviceAccountName: 'absent' } }),
       deployment('urgent', { pod: { priorityClassName: 'absent' } }),
       deployment('keyed', fromSecret('login', 'wrod')),
       deployment('locked', fromSecret('logn', 'word')),
@@ -122,7 +122,7 @@ describe.concurrent('a check against a real API server', () => {
     ]);
     expect(said).toEqual([
       'error admission.missing-service-account Deployment/agent @ serviceAccountName: absent',
-      'error admission.pod-security Deployment/agent @ privileged: true',
+      'error admission.pod-security Deployment/agent @ hostPID: true',
       'error api.version-removed CronJob/old @ apiVersion: batch/v1beta1',
       'error apply.immutable-field Deployment/web @ selector:',
       'error apply.immutable-field Job/once @ template:',
