@@ -72,10 +72,7 @@ describe.concurrent('a check against a real API server', () => {
     const stage = await Stage.create(lab, namespace);
     await stage.kubectl('label', 'namespace', namespace, 'pod-security.kubernetes.io/enforce=baseline');
     await lab.kubectl(['apply', '-n', namespace, '-f', '-'], { input: yamlOf(...LIVE) });
-    await waitFor(
-      'Pod Security to know the label',
-      async () => (await checked([pod('p', onHost)])).said.length > 0,
-    );
+    await waitFor('Pod Security to know the label', async () => (await checked([pod('p', onHost)])).said.length > 0);
   });
   afterAll(() => lab.deleteNamespace(namespace));
 

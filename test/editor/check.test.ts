@@ -19,7 +19,7 @@ test('a check marks the field at fault, and its quick fix corrects it', { tags: 
   const workload = deployment('web', { container, pod: { serviceAccountName: 'reporter' } });
   write(stringify({ ...workload, metadata: { name: 'web', namespace } }), 'work/web.yaml');
   const editor = await openEditor({
-    vsix: await packagedVsix(),
+    vsix: packagedVsix(),
     kubeconfig: lab.kubeconfig,
     folder: join(folder, 'work'),
   });
