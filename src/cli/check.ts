@@ -18,7 +18,14 @@ export async function runCheck(request: Omit<CheckOptions, 'isTrusted'>, format:
   const { world, report, unread } = await checkOnce({ ...request, paths, isTrusted: true }, terminalLogins());
   if (format === 'json') printLine(inertJson(reportJson(report)));
   else if (format === 'markdown')
-    printLine(reportMarkdown(world, { namespace: report.checked?.namespace }, report, { calm: checkVerdict(report) }));
+    printLine(
+      reportMarkdown(
+        world,
+        { namespace: report.checked?.namespaces.length === 1 ? report.checked.namespaces[0] : undefined },
+        report,
+        { calm: checkVerdict(report) },
+      ),
+    );
   else printLine(checkText(world, report, styleFor(process.stdout)));
   if (report.findings.some(isProblem)) return EXIT.findings;
   if (!unread) return EXIT.clear;

@@ -45,11 +45,11 @@ describe.runIf(lab.hasNode).concurrent('a check before each change', () => {
 
   test.for(scenarios)('foresees the fault or says nothing untrue: $name', async (scenario, context) => {
     await setUp(scenario, context);
-    const said = [...(found.get(scenario.name) ?? [])];
+    // With no failed call to show, a fault may be only a warning.
+    const bare = (line: string) => line.replace(/^(?:→ )*\w+ /, '');
+    const said = [...(found.get(scenario.name) ?? [])].map(bare);
     const [root = ''] = scenario.findings;
-    const faults = scenario.findings.map((line) => line.replaceAll('→ ', ''));
-    context.expect(said.map((line) => line.replaceAll('→ ', '')).filter((line) => !faults.includes(line))).toEqual([]);
-    context.expect(said).toEqual(context.expect.arrayContaining(FORESEEN.test(root) ? [root] : []));
-    console.log(`RESULT ${scenario.name}: ${said.join('; ')}`);
+    context.expect(said.filter((line) => !scenario.findings.map(bare).includes(line))).toEqual([]);
+    context.expect(said).toEqual(context.expect.arrayContaining(FORESEEN.test(root) ? [bare(root)] : []));
   });
 });

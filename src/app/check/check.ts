@@ -81,9 +81,10 @@ export async function check(connection: ApiClient, options: CheckOptions): Promi
     const gaps = [
       ...new Set([...unread, ...input.gaps, ...rendered.notes, ...dryRuns.gaps, ...outcome.gaps, ...reader.gaps()]),
     ];
+    const namespaces = [...new Set(tried.flatMap(({ ref }) => ref.namespace ?? []))];
     return {
       world: new World({ ...NOTHING_OBSERVED, now: client.now(), context, kubeconfig }),
-      report: { findings: outcome.findings, gaps, checked: { objects: tried.length, context, namespace } },
+      report: { findings: outcome.findings, gaps, checked: { objects: tried.length, context, namespaces } },
       unread: unread[0] ?? dryRuns.failure ?? reader.failure,
     };
   } catch (error) {

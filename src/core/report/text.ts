@@ -119,14 +119,15 @@ export function traceText(
 }
 
 export interface CheckReport extends Report {
-  /** Absent if the cluster could not be read. `namespace` is that of the objects which name none. */
-  checked?: { objects: number; context: string; namespace: string };
+  /** Absent if the cluster could not be read. */
+  checked?: { objects: number; context: string; namespaces: readonly string[] };
 }
 
 export function checkVerdict({ findings, gaps, checked }: CheckReport): string {
   if (!checked) return findings[0]?.summary ?? 'Nothing was checked.';
-  const { objects, context, namespace } = checked;
-  const what = `${counted(objects, 'object')}, for context ${context} and namespace ${namespace}`;
+  const { objects, context, namespaces } = checked;
+  const where = namespaces.length === 1 ? `namespace ${namespaces[0]}` : counted(namespaces.length, 'namespace');
+  const what = `${counted(objects, 'object')}, for context ${context}${namespaces.length > 0 ? ` and ${where}` : ''}`;
   if (findings.length > 0) return `${counted(chainsOf(findings).length, 'problem')} in ${what}.`;
   return `No problem found in ${gaps.length > 0 ? 'what could be checked of ' : ''}${what}.`;
 }
