@@ -3,6 +3,7 @@ import * as check from './check/register';
 import * as documents from './documents/register';
 import { Sessions } from './engine/sessions';
 import * as fixes from './fixes/register';
+import * as frames from './frames/register';
 import * as logs from './logs/register';
 import * as output from './output/register';
 import { DiagnosisPanel } from './panel/panel';
@@ -33,6 +34,7 @@ const FEATURES = [
   share,
   workspace,
   check,
+  frames,
   walkthrough,
 ];
 

@@ -97,6 +97,8 @@ export interface TextPanelView extends ExplanationView {
 
 /** What the host knows of the user's side. */
 export interface Surroundings {
+  /** A folder is open, which may have the file of a stack frame. */
+  hasFolder?: boolean;
   shell: Shell;
   /** The diagnosed context may not be changed. */
   isReadOnly: boolean;
@@ -123,7 +125,7 @@ export interface Drawing {
 export type FromWebview =
   | { type: 'ready' }
   | { type: 'pong' }
-  | { type: 'openEvidence'; id: string }
+  | { type: 'openEvidence' | 'openFrame'; id: string }
   | { type: 'openSource' | 'editSource'; id: string }
   | { type: 'copyFix'; id: string }
   | { type: 'editText'; id: string }

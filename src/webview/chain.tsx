@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useId } from 'preact/hooks';
+import { useContext, useId } from 'preact/hooks';
 import { ownFrameIn } from '../core/model/stack-frame';
 import type { EvidenceView, FindingView } from '../protocol/finding';
 import { roleOfFirst } from '../protocol/role';
 import { send } from './host';
 import { StateIcon } from './icon';
+import { SurroundingsContext } from './surroundings';
 import { SourceRows } from './sources';
 
 interface ChainsProps {
@@ -91,7 +92,8 @@ export function Evidence({ evidence: { id, text, from, origin } }: { evidence: E
 
 /** A frame of the program's own code is a link to the workspace's file. */
 function WithFrame({ id, text, isOpenable }: { id: string; text: string; isOpenable: boolean }): JSX.Element {
-  const frame = isOpenable ? ownFrameIn(text) : undefined;
+  const { hasFolder } = useContext(SurroundingsContext);
+  const frame = isOpenable && hasFolder ? ownFrameIn(text) : undefined;
   if (!frame) return <>{text}</>;
   return (
     <>

@@ -6,6 +6,8 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { openEditor, packagedVsix, soon, type Editor } from '../harness/editor/editor';
 import { textEditorOf } from '../harness/editor/text-editor';
 import { attachLab } from '../harness/lab/lab';
+import { run } from '../harness/lab/system/run';
+import { waitFor } from '../harness/lab/wait';
 import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
 
 const folder = mkdtempSync(join(tmpdir(), 'wg-texts-'));
@@ -224,6 +226,36 @@ test('the setting narrows the marks or turns them off, and Explain still works',
   await explain();
   await expect.poll(text.gutter, soon).toHaveLength(4);
   setDecorations('all');
+});
+
+test('a real stack trace leads to its source line, from the log and from the panel', async () => {
+  const source = join(folder, 'src/price.js');
+  mkdirSync(join(folder, 'src'));
+  writeFileSync(source, `const cart = {};\n\nJSON.parse(cart.total);\n`);
+  const { stderr } = await run(process.execPath, [source], { check: false });
+  // As it would read from a container.
+  writeFileSync(join(folder, 'crash.log'), stderr.replaceAll(folder, '/app'));
+  const isAtFrame = () =>
+    editor.inHost(`{
+      const { document, selection } = vscode.window.activeTextEditor;
+      require('node:assert').deepEqual([document.uri.fsPath, selection.active.line], ['${source}', 2]);
+    }`);
+  const log = `vscode.Uri.file('${join(folder, 'crash.log')}')`;
+  await editor.inHost(`vscode.window.showTextDocument(${log})`);
+  const link = text.group
+    .locator('.view-line', { hasText: /at.Object/ })
+    .locator('.detected-link, .detected-link-active');
+  const follow = () => link.last().click({ modifiers: ['Control'], timeout: 10_000 });
+  await waitFor('the link to open', () =>
+    follow().then(() => waitFor('the file', () => isAtFrame().then(() => true), { timeoutMs: 10_000 })),
+  );
+  await expect.poll(isAtFrame, soon).toBeUndefined();
+
+  await editor.closeAllEditors();
+  await editor.inHost(`vscode.commands.executeCommand('watchglass.explain', ${log})`);
+  await panel().getByRole('button', { name: '/app/src/price.js:3' }).click();
+  await expect.poll(isAtFrame, soon).toBeUndefined();
+  await editor.screenshot('frame');
 });
 
 test('markup and command links in a log stay text', async () => {

@@ -1,4 +1,5 @@
 import { benchText } from '../bench/text';
+import { benchWorkspace } from '../bench/workspace';
 import { install } from '../harness/lab/tools/install';
 import { k9s } from '../harness/lab/tools/packages';
 import { runInNewLab } from './support/in-new-lab';
@@ -14,6 +15,8 @@ const benchmarks: Record<string, () => Promise<number>> = {
       .then(() => runInNewLab('control-plane', 'test/bench/scale.ts')),
   kinds: () => runInNewLab('control-plane', 'test/bench/kinds.ts'),
   text: benchText,
+  workspace: benchWorkspace,
+  check: () => runInNewLab('control-plane', 'test/bench/check.ts'),
   editor: () => prepareEditor().then(() => runInNewLab('control-plane', 'test/bench/editor.ts')),
   logs: () => prepareEditor().then(() => runInNewLab('full', 'test/bench/logs.ts')),
 };

@@ -99,7 +99,12 @@ export class Renderer {
 function reasonIn(stderr: string): string {
   const line = /^error: (.*)/im.exec(stderr)?.[1] ?? '';
   return clipped(
-    maskShapes(line.replace(/(?:map\[|\{|`|\\n|(?<=unknown anchor|invalid map key|illegal base64)).*/, '…')),
+    maskShapes(
+      line.replace(
+        /(?:map\[|\{|`|\\n|(?<=literal source|env source|unknown anchor|invalid map key|illegal base64)).*/,
+        '…',
+      ),
+    ),
     300,
   );
 }

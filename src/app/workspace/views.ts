@@ -5,6 +5,7 @@ import { checksumOf } from '../../core/util/checksum';
 import { counted } from '../../core/util/format';
 import { candidatesFor, type Candidate } from '../../core/workspace/candidates';
 import { resembles } from '../../core/workspace/comparison';
+import { valueAt } from '../../core/workspace/fields';
 import type { FileIndex } from '../../core/workspace/file-index';
 import { chainsOf } from '../../core/workspace/kustomizations';
 import { matchesIn, rangeOfFault } from '../../core/workspace/manifest-health';
@@ -78,7 +79,11 @@ function offered(
       const results = changes.map((change) => editFor(candidate, live, change));
       const edits = results.filter((each) => typeof each === 'object');
       // Half of a fix is none.
-      if (results.includes(undefined) || edits.some((one, at) => edits.slice(0, at).some((other) => clash(one, other))))
+      if (
+        results.includes(undefined) ||
+        emptiesAParent(edits) ||
+        edits.some((one, at) => edits.slice(0, at).some((other) => clash(one, other)))
+      )
         return { edits: [] };
       return {
         edits: edits.map(({ site: { declaration }, range, text, description }) => ({
@@ -113,7 +118,21 @@ function clash(one: SourceEdit, other: SourceEdit): boolean {
   return sharesLine && (!one.text || !other.text || one.range.column === other.range.column);
 }
 
+/** What is left would be null, which in a patch or a file of values also removes what lies beneath. */
+function emptiesAParent(edits: readonly SourceEdit[]): boolean {
+  const parents = edits.flatMap(({ text, site }) =>
+    text ? [] : [valueAt(site.declaration.document.value, site.path.slice(0, -1))],
+  );
+  return parents.some((parent) => parents.filter((each) => each === parent).length >= Object.keys(parent ?? {}).length);
+}
+
 function sharingNote(index: FileIndex, edits: readonly SourceEdit[]): string | undefined {
+  if (
+    edits.some(
+      ({ site: { declaration } }) => declaration.role === 'template' || /(?:^|\/)values\.ya?ml$/.test(declaration.file),
+    )
+  )
+    return 'Each release that uses this file gets it, unless its own values differ.';
   const overlays = Math.max(0, ...edits.map(({ site }) => chainsOf(index, site.declaration.file).length));
   return overlays > 1 ? `This base is shared by ${counted(overlays, 'overlay')}.` : undefined;
 }

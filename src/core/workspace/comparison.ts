@@ -66,6 +66,6 @@ export function scalarsIn({ value, keys, items }: Field): Scalar[] {
 }
 
 /** A pipeline sets the image and an autoscaler the replicas, so a file that differs in those may still be the source. */
-export function resembles({ conflicts }: Comparison): boolean {
-  return conflicts.every((key) => key === 'spec/replicas' || key.endsWith('/image'));
+export function resembles({ same, conflicts }: Comparison): boolean {
+  return same.length > 0 && conflicts.every((key) => key === 'spec/replicas' || key.endsWith('/image'));
 }

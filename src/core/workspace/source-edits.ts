@@ -34,6 +34,8 @@ export function editFor(
   if (rest.length > 0) {
     if (isTemplate) return undefined;
     if (value === undefined) return 'needless';
+    // Values that were not found set it, and would still override these.
+    if (site.declaration.role === 'values' && now !== undefined) return undefined;
     const [step, ...inner] = rest;
     // An item that the files lack cannot be made from one of its fields.
     if (typeof step === 'number' && (inner.length > 0 || now !== undefined)) return undefined;

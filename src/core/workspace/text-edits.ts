@@ -93,6 +93,8 @@ function hasEffect(
   path: FieldPath,
   value?: unknown,
 ): boolean {
+  // Only this item of a List is read again, and another may share its anchor.
+  if (/^kind: \w*List\b/m.test(declaration.text) && /[:-] +\*\w/.test(declaration.text)) return false;
   try {
     // Through JSON, so that the users of an anchor are no longer one object.
     const expected: unknown = JSON.parse(JSON.stringify(declaration.document.value));

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/model/input-error';
 import { isReadOnly } from '../../core/model/read-only';
+import { ownFrameIn } from '../../core/model/stack-frame';
+import type { FindingView } from '../../protocol/finding';
 import { toCopy, type FixView } from '../../protocol/fix';
 import type { Drawing, FromWebview, Surroundings, ToWebview } from '../../protocol/panel';
 import { OPEN_CAUSE } from '../cause-link';
@@ -106,6 +108,7 @@ export class Frame implements vscode.Disposable {
     this.content = this.panel && content;
     const surroundings: Surroundings = {
       shell: userShell(),
+      hasFolder: !!vscode.workspace.workspaceFolders?.length,
       isReadOnly: content.type === 'diagnosis' && isReadOnly(content.view.source, readOnlyPatterns()),
       sources: this.handlers.sources?.(),
     };
@@ -153,10 +156,13 @@ export class Frame implements vscode.Disposable {
         return fix?.canApply && vscode.commands.executeCommand('watchglass._previewFix', fix.id, this);
       }
       case 'openCause': {
-        const { content } = this;
-        const chains = content && content.type !== 'notice' && content.type !== 'timing' ? content.view.chains : [];
-        const cause = chains.flat().find(({ id }) => id === message.id)?.cause;
+        const cause = findingsIn(this.content).find(({ id }) => id === message.id)?.cause;
         return cause && vscode.commands.executeCommand(OPEN_CAUSE, cause);
+      }
+      case 'openFrame': {
+        const evidence = findingsIn(this.content).flatMap((finding) => finding.evidence);
+        const frame = ownFrameIn(evidence.find(({ id }) => id === message.id)?.text ?? '');
+        return frame && vscode.commands.executeCommand('watchglass._openFrame', frame);
       }
       case 'copyAsMarkdown':
       case 'saveRecording':
@@ -174,6 +180,10 @@ const PROBE_COMMANDS = {
   long: 'watchglass.probeStreamsLong',
   compare: 'watchglass.compareRoutes',
 };
+
+function findingsIn(content: ToWebview | undefined): FindingView[] {
+  return content && content.type !== 'notice' && content.type !== 'timing' ? content.view.chains.flat() : [];
+}
 
 export function fixesIn(content: ToWebview): FixView[] {
   if (content.type === 'notice') return [];

@@ -12,7 +12,7 @@ type Round = Lane[];
 const ROUNDS: Record<string, Round[]> = {
   api: [
     [
-      ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state', 'any-kind', 'dump'],
+      ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state', 'any-kind', 'dump', 'check'],
       ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing', 'refused-applies'],
       ['ingress-fix', 'permissions', 'sharing', 'rollout-status', 'namespaces', 'fixes-unconfirmed'],
       // Only this lane keeps a core busy.
@@ -42,7 +42,7 @@ const ROUNDS: Record<string, Round[]> = {
   soak: [[['scenarios']]],
   editor: [
     [
-      ['first-run', 'demo', 'text', 'host', 'timing'],
+      ['first-run', 'demo', 'text', 'host', 'timing', 'workspace', 'check'],
       ['rollout', 'fixes', 'login', 'pods'],
       ['access', 'logs', 'sharing', 'contexts'],
     ],

@@ -74,11 +74,14 @@ export class Cluster {
     return !this.inInput(ref) && isKnown() && !this.applied.object(ref) && !this.mayBeMade(ref);
   }
 
-  /** An operator or a Job of the input may create it, which is a gap and no fault. */
+  /** An operator, a Job or the holder of a role of the input may create it, which is a gap and no fault. */
   mayBeMade({ kind, namespace, name }: ObjectRef): boolean {
     const isNamed = (value: unknown): boolean => typeof value === 'string' && value.split(/[^\w.-]+/).includes(name);
     const maker = this.planned.find(({ ref, manifest: { value } }) => {
       if (ref.namespace && ref.namespace !== namespace) return false;
+      const grants = ({ verbs, resources }: JsonObject): boolean =>
+        stringsOf(verbs).includes('create') && stringsOf(resources).includes(`${kind.toLowerCase()}s`);
+      if (/^(?:Cluster)?Role$/.test(ref.kind)) return objectsOf(value.rules).some(grants);
       const isOperators =
         isCustomGroup(groupOf(stringOf(value.apiVersion) ?? '')) &&
         (ref.kind === 'HelmRelease' || !definitionOf(ref.kind)) &&

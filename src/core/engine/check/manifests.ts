@@ -74,7 +74,7 @@ function addText(input: Input, { file, text, isRendered }: InputText): void {
 }
 
 function hasTemplateLines(text: string): boolean {
-  return /^\s*(?:- )?(?:[\w./-]+: +\S*)?(?:\{\{|\{%|<%|%\{)/m.test(text);
+  return /^\s*(?:- )?(?:[\w./-]+: +[^\s"']*)?(?:\{\{|\{%|<%|%\{)/m.test(text);
 }
 
 function manifestOf(
@@ -103,7 +103,9 @@ function manifestOf(
 }
 
 function isMeantForCluster({ apiVersion, kind, metadata, $patch }: JsonObject): boolean {
-  if (typeof kind !== 'string' || $patch) return false;
+  if ($patch) return false;
+  if (typeof kind !== 'string')
+    return /^(?:[\w.-]+\/)?v\d\w*$/.test(stringOf(apiVersion) ?? '') && !!objectOf(metadata).name;
   if (objectOf(objectOf(metadata).annotations)['config.kubernetes.io/local-config']) return false;
   if (typeof apiVersion !== 'string') return !!definitionOf(kind) && isObject(metadata);
   return !LOCAL_GROUPS.test(groupOf(apiVersion)) && (metadata !== undefined || !!definitionOf(kind));
@@ -137,6 +139,7 @@ function faultOf({
   const { name, generateName, namespace } = objectOf(metadata);
   if (!API_VERSION.test(stringOf(apiVersion) ?? ''))
     return { text: 'The object needs an apiVersion such as v1 or apps/v1', path: ['apiVersion'] };
+  if (typeof kind !== 'string') return { text: 'The object needs a kind', path: ['apiVersion'] };
   if (!/^[^/%\s]*[^/%\s.]$/.test(stringOf(name) ?? (name === undefined && stringOf(generateName) ? 'x' : '')))
     return { text: 'The object needs a metadata.name that is a string, with no slash', path: ['metadata', 'name'] };
   if (!/^(?:[a-z\d](?:[a-z\d-]*[a-z\d])?)?$/.test(typeof namespace === 'string' ? namespace : namespace ? '?' : ''))

@@ -14,6 +14,7 @@ const TEMPLATE_PATHS = new Map<string, FieldPath>([
     (kind): [string, FieldPath] => [kind, TEMPLATE],
   ),
 ]);
+const NO_UID = '00000000-0000-0000-0000-000000000000';
 const NEW_REVISION = 'new';
 
 export function templatePathOf({ kind }: ObjectRef): FieldPath | undefined {
@@ -62,9 +63,22 @@ export function podOf(object: JsonObject, ref: ObjectRef): JsonObject | undefine
   return {
     apiVersion: 'v1',
     kind: 'Pod',
-    metadata: { generateName, namespace: ref.namespace, labels: labels ?? {}, annotations },
+    metadata: {
+      generateName,
+      namespace: ref.namespace,
+      labels: labels ?? {},
+      annotations,
+      ownerReferences: ownersOf(ref),
+    },
     spec: { ...spec, volumes },
   };
+}
+
+/** Some policies refuse a pod that has no controller. */
+function ownersOf({ kind, name }: ObjectRef): JsonObject[] | undefined {
+  const owner = { Deployment: 'ReplicaSet', Rollout: 'ReplicaSet', CronJob: 'Job' }[kind] ?? kind;
+  const apiVersion = { Job: 'batch/v1', ReplicationController: 'v1' }[owner] ?? 'apps/v1';
+  return kind === 'Pod' ? undefined : [{ apiVersion, kind: owner, name, uid: NO_UID, controller: true }];
 }
 
 /** Not yet placed. Its fields have the indexes of the template's, and the resources and placement that admission gave it. */

@@ -1,11 +1,11 @@
 // Plays the input's rollouts, pod by pod, against the quotas and the nodes, until each is done or stuck.
 import { isCurrentPod } from '../../analysis/current';
-import type { NodeFacts, PodFacts } from '../../model/facts';
+import type { NodeFacts, PodFacts, QuotaFacts } from '../../model/facts';
 import { counted } from '../../util/format';
 import { numberOf, objectOf, scalarOf, stringOf } from '../../util/json';
 import type { Cluster } from './cluster';
 import { nameOf, type Planned, type Prediction } from './planned';
-import { asRunning, replicasOf, runsToCompletion } from './pods';
+import { asRunning, claimTemplatesOf, replicasOf, runsToCompletion, templatePathOf } from './pods';
 import { isCounted, objectCost, podCost, Quotas } from './quotas';
 import { closedTo, hostPortsOf, Scheduler } from './scheduler';
 
@@ -44,6 +44,16 @@ export function playRollouts(
     now.podsOf(ref).filter((pod) => isCounted(pod) && isCurrentPod(now, pod));
   for (const about of planned)
     if (replicasOf(about.after) === 0) for (const pod of livePods(about)) release(pod, about);
+
+  for (const { ref, after, hasNewPods } of planned) {
+    if (replicasOf(after) === 0 && hasNewPods && templatePathOf(ref))
+      cluster.gaps.add(`Did not check the pods of ${nameOf(ref)}: it has no replicas`);
+    const limitsClaims = ({ ref: { namespace }, hard }: QuotaFacts): boolean =>
+      namespace === ref.namespace &&
+      Object.keys(hard).some((key) => /requests\.storage|persistentvolumeclaims/.test(key));
+    if (claimTemplatesOf(after, ref).length > 0 && cluster.applied.quotas.some(limitsClaims))
+      cluster.gaps.add(`Did not count the claims of ${nameOf(ref)} against the quota`);
+  }
 
   const rollouts = [...future].map(([own, pod]) => {
     const workload = runsToCompletion(own.ref) ? undefined : now.workload(own.ref);

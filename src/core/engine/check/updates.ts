@@ -1,5 +1,6 @@
 // How an object of the input would reach the cluster.
-import { isObject, objectOf, objectsOf, type JsonObject } from '../../util/json';
+import { isObject, objectOf, objectsOf, scalarOf, type JsonObject } from '../../util/json';
+import { parseMilli } from '../../util/quantity';
 import { annotationOf, pathsIn } from './planned';
 
 const SERVER_FIELDS = ['uid', 'resourceVersion', 'creationTimestamp', 'generation', 'managedFields', 'selfLink'];
@@ -25,6 +26,8 @@ export function isRecreated(object: JsonObject): boolean {
 
 /** A Secret, an object that wraps one, or one that SOPS has encrypted. */
 export function holdsSecret(value: unknown): boolean {
+  if (typeof value === 'string')
+    return /\bkind"?: *["']?Secret\b/.test(value) && /\b(?:data|stringData)"?:/.test(value);
   if (typeof value !== 'object' || value === null) return false;
   const { kind, data, stringData, sops } = objectOf(value);
   return !!sops || (kind === 'Secret' && !!(data ?? stringData)) || Object.values(value).some(holdsSecret);
@@ -80,5 +83,8 @@ export function contains(whole: unknown, part: unknown): boolean {
       ? whole.length === part.length && part.every((item, index) => contains(whole[index], item))
       : part.length === 0;
   if (isObject(part)) return Object.entries(part).every(([key, item]) => contains(objectOf(whole)[key], item));
-  return part === null || part === undefined || whole === part || (typeof part === 'number' && whole === `${part}`);
+  // The server drops what is false, zero or empty, and writes 0.5 CPUs as 500m.
+  if (part === null || part === undefined || whole === part || (whole === undefined && !part)) return true;
+  const amount = typeof part === 'number' && typeof whole === 'string' ? parseMilli(whole) : undefined;
+  return amount !== undefined && amount === parseMilli(`${scalarOf(part)}`);
 }

@@ -87,7 +87,7 @@ describe('what a pod names', () => {
       'no one, as nothing mounts it',
       [deployment('web', { pod: { volumes: [{ name: 'v', secret: { secretName: 'db-app' } }] } })],
     ],
-    ['no one, as there are no pods', [{ ...needsDb, spec: { ...needsDb.spec, replicas: 0 } }]],
+    ['no one, as there are no pods', [{ ...needsDb, spec: { ...needsDb.spec, replicas: 0 } }], 1],
   ])('a Secret is no fault if it comes from %s', ([, objects, gaps = 0]) => {
     const result = check(objects);
     expect([result.said, result.gaps.length]).toEqual([[], gaps]);
