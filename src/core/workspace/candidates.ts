@@ -164,6 +164,9 @@ function bestOf(candidates: readonly Candidate[]): Candidate[] {
 function isBetter(one: Candidate, other: Candidate): boolean {
   const missesOf = ({ conflicts, unset }: Candidate): Set<string> => new Set([...conflicts, ...unset]);
   const [ours, theirs] = [missesOf(one), missesOf(other)];
+  // The source's image is often ahead of the cluster's, as just after its edit.
+  const extra = [...theirs].filter((key) => !ours.has(key));
+  if (extra.length > 0 && extra.every((key) => key.endsWith('/image') && other.conflicts.includes(key))) return false;
   if (ours.size > theirs.size || one.same.length < other.same.length) return false;
   return (ours.size < theirs.size || one.same.length > other.same.length) && [...ours].every((key) => theirs.has(key));
 }
