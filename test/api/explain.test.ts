@@ -39,6 +39,7 @@ test('reads a pipe, and several files as one story', async () => {
   const { findings } = JSON.parse((await watchglass(['explain', '--json', ...files])).stdout);
   expect(findings[0].evidence).toMatchObject([
     { file: files[1], line: 3 },
+    { file: files[1], line: 7, text: '/src/rates.go:41 +0x1d' },
     { file: files[0], line: 3 },
   ]);
 });

@@ -17,7 +17,8 @@ export class SourceFiles {
 
   /** For each frame, the files that fit it best. */
   find(frames: readonly StackFrame[]): Promise<vscode.Uri[][]> {
-    if (performance.now() - this.since > KEPT_MS) [this.byName, this.since] = [new Map(), performance.now()];
+    if (performance.now() - this.since > KEPT_MS)
+      [this.byName, this.since] = [new Map<string, Promise<vscode.Uri[]>>(), performance.now()];
     const { byName } = this;
     const names = [...new Set(frames.map(fileNameOf))].filter((name) => PLAIN_NAME.test(name)).slice(-MAX_NAMES);
     const unknown = names.filter((name) => !byName.has(name));
