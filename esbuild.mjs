@@ -1,13 +1,19 @@
 // Writes dist/. With --dev, the bundles are left readable and have source maps.
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Names stay, for stack traces. `keepNames` would pay for that each time that a closure is made.
 const finish = process.argv.includes('--dev') ? { sourcemap: true } : { minifySyntax: true, minifyWhitespace: true };
 const common = { bundle: true, outdir: 'dist', write: false, metafile: true, logLevel: 'warning', ...finish };
-const define = { WATCHGLASS_LITERALS: JSON.stringify(await literalsOfPatterns()) };
-const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', define };
+const define = {
+  WATCHGLASS_LITERALS: JSON.stringify(await literalsOfPatterns()),
+  WATCHGLASS_VERSION: JSON.stringify(version),
+};
+const node = { ...common, platform: 'node', target: 'node20' };
+/** The programs that share the engine. Each `import()` in them starts a chunk, which loads only when it is reached. */
+const PROGRAMS = { cli: 'src/cli/main.ts', worker: 'src/worker/main.ts', login: 'src/worker/login.ts' };
 
 /** Loads the rules, and works out each pattern's literals once, so that no run has to. */
 async function literalsOfPatterns() {
@@ -57,22 +63,54 @@ function replaceFile(path, contents) {
   renameSync(partial, path);
 }
 
-const bundles = await Promise.all([
+/** The outputs that one of these programs can load. */
+function chunksOf({ outputs }, ...programs) {
+  const reached = new Set(Object.keys(outputs).filter((path) => programs.includes(outputs[path].entryPoint)));
+  for (const path of reached) for (const each of outputs[path].imports) if (!each.external) reached.add(each.path);
+  return reached;
+}
+
+/** Starts each chunk's name with who loads it (cli, ext or all), which .npmignore and .vscodeignore go by. */
+function chunkLabeller(metafile) {
+  const ofCli = chunksOf(metafile, PROGRAMS.cli);
+  const ofExtension = chunksOf(metafile, PROGRAMS.worker, PROGRAMS.login);
+  return (text) =>
+    text.replace(/\bany-([\w.-]+-[A-Z\d]{8}\.mjs)/g, (name, rest) => {
+      const path = `dist/chunks/${name}`;
+      return `${ofCli.has(path) ? (ofExtension.has(path) ? 'all' : 'cli') : 'ext'}-${rest}`;
+    });
+}
+
+function writePrograms({ outputFiles, metafile }) {
+  const label = chunkLabeller(metafile);
+  const chunks = new Map(outputFiles.map(({ path, text }) => [label(basename(path)), label(text)]));
+  for (const [name, text] of chunks) replaceFile(`dist/chunks/${name}`, text);
+  for (const [program, source] of Object.entries(PROGRAMS)) {
+    const [main] = Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === source);
+    // The package is CommonJS, as VS Code needs, and esbuild splits only ES modules.
+    replaceFile(`dist/${program}.js`, `#!/usr/bin/env node\nimport('./chunks/${label(basename(main))}');\n`);
+  }
+  for (const name of readdirSync('dist/chunks'))
+    if (/\.(?:mjs|map)$/.test(name) && !chunks.has(name)) rmSync(`dist/chunks/${name}`, { force: true });
+}
+
+const [programs, ...bundles] = await Promise.all([
   build({
     ...node,
-    entryPoints: {
-      extension: 'src/extension/main.ts',
-      worker: 'src/worker/main.ts',
-      login: 'src/worker/login.ts',
+    entryPoints: PROGRAMS,
+    format: 'esm',
+    splitting: true,
+    outdir: 'dist/chunks',
+    entryNames: 'any-[name]-[hash]',
+    chunkNames: 'any-[name]-[hash]',
+    outExtension: { '.js': '.mjs' },
+    // For the CommonJS packages in a chunk. Such a package, when it is loaded by `import()`, has only its `default`.
+    banner: {
+      js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
     },
-    plugins: [vscodeOnce],
+    define,
   }),
-  build({
-    ...node,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    banner: { js: '#!/usr/bin/env node' },
-    define: { ...define, WATCHGLASS_VERSION: JSON.stringify(version) },
-  }),
+  build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, format: 'cjs', plugins: [vscodeOnce] }),
   build({
     ...common,
     entryPoints: [
@@ -85,6 +123,7 @@ const bundles = await Promise.all([
     assetNames: '[name]',
   }),
 ]);
-mkdirSync('dist', { recursive: true });
+mkdirSync('dist/chunks', { recursive: true });
+writePrograms(programs);
 for (const { path, contents } of bundles.flatMap(({ outputFiles }) => outputFiles)) replaceFile(path, contents);
-replaceFile('dist/third-party-notices.txt', noticesFor(bundles));
+replaceFile('dist/third-party-notices.txt', noticesFor([programs, ...bundles]));

@@ -2,14 +2,13 @@ import { InputError, messageOf } from '../core/model/input-error';
 import { oneLine } from '../core/util/format';
 import { parseInvocation } from './arguments';
 import { EXIT } from './exit';
-import { runExplain } from './explain';
 import { flushOutput, printLine } from './output';
 import { usage } from './usage';
 
 /** Set by the build. */
 declare const WATCHGLASS_VERSION: string;
 
-/** A text needs no network code, and should not wait for it to load. */
+/** Each command is a chunk of the build, and waits for no other's code to load. */
 const clusterCommands = (): Promise<typeof import('./commands')> => import('./commands');
 
 async function run(args: string[]): Promise<number> {
@@ -18,7 +17,7 @@ async function run(args: string[]): Promise<number> {
     case 'diagnose':
       return (await clusterCommands()).runDiagnose(invocation.request, invocation.format);
     case 'explain':
-      return runExplain(invocation.files, invocation.format);
+      return (await import('./explain')).runExplain(invocation.files, invocation.format);
     case 'check':
       return (await import('./check')).runCheck(invocation.request, invocation.format);
     case 'probe':

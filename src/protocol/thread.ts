@@ -1,7 +1,7 @@
 import type { LoginSetup } from './login';
 import type { ProbeSpec } from './prober';
 
-/** The `workerData` of dist/worker.js: which job the thread has. One bundle serves them all, since each needs the engine. */
+/** The `workerData` of dist/worker.js: which job the thread has. */
 export type ThreadSetup<Port> =
   | { job: 'cluster'; login: LoginSetup<Port> }
   | { job: 'probe'; login: LoginSetup<Port>; spec: ProbeSpec }

@@ -1,42 +1,26 @@
 import { workerData, type MessagePort } from 'node:worker_threads';
-import { Explorer } from '../app/explorer';
-import { borrowLogins } from '../app/login/threads';
-import { TextService } from '../app/text/service';
-import { WorkspaceService } from '../app/workspace/service';
 import type { TextCalls } from '../protocol/text';
 import type { ThreadSetup } from '../protocol/thread';
-import type { WorkerCalls } from '../protocol/worker';
 import type { WorkspaceCalls } from '../protocol/workspace';
-import { runProbe } from './probe';
 import { post, serve } from './serve';
 
-const setup = workerData as ThreadSetup<MessagePort>;
-switch (setup.job) {
-  // On the extension host's main thread, VS Code's proxy layer replaces the HTTPS agent and drops the client certificate.
-  case 'cluster': {
-    const explorer = new Explorer(post, borrowLogins(setup.login));
-    const { pods } = explorer;
-    serve<WorkerCalls>(
-      explorer,
-      pods,
-      pods.terminals,
-      pods.forwards,
-      pods.traces,
-      explorer.checks,
-      explorer.liveObjects,
-    );
-    break;
+/** Each job loads only its own code. The host's first calls wait in the port meanwhile. */
+async function start(setup: ThreadSetup<MessagePort>): Promise<void> {
+  switch (setup.job) {
+    // On the extension host's main thread, VS Code's proxy layer replaces the HTTPS agent and drops the client certificate.
+    case 'cluster':
+      return (await import('./cluster')).serveCluster(setup.login);
+    // A long relist in the cluster's thread would look like a stall.
+    case 'probe':
+      return (await import('./probe')).runProbe(setup.spec, setup.login);
+    // Text needs no cluster, and a long scan must not look like a stalled watch.
+    case 'text':
+      return serve<TextCalls>(new (await import('../app/text/service')).TextService(post));
+    // One index serves every context, and reading thousands of files must hold up none.
+    case 'workspace':
+      return serve<WorkspaceCalls>(new (await import('../app/workspace/service')).WorkspaceService());
   }
-  // A long relist in the cluster's thread would look like a stall.
-  case 'probe':
-    runProbe(setup.spec, setup.login);
-    break;
-  // Text needs no cluster, and a long scan must not look like a stalled watch.
-  case 'text':
-    serve<TextCalls>(new TextService(post));
-    break;
-  // One index serves every context, and reading thousands of files must hold up none.
-  case 'workspace':
-    serve<WorkspaceCalls>(new WorkspaceService());
-    break;
 }
+
+// A failure is left unhandled, and so reaches the host as the thread's error.
+void start(workerData as ThreadSetup<MessagePort>);

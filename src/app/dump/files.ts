@@ -51,13 +51,13 @@ async function* inFolder(root: string, folder: string): AsyncGenerator<DumpFile>
 }
 
 async function* inZip(file: string): AsyncGenerator<DumpFile> {
-  const zip = await (await import('yauzl')).openPromise(file);
+  const zip = await (await import('yauzl')).default.openPromise(file);
   for await (const entry of zip.eachEntry())
     if (!entry.fileName.endsWith('/')) yield { path: entry.fileName, bytes: await zip.openReadStreamPromise(entry) };
 }
 
 async function* inTar(file: string): AsyncGenerator<DumpFile> {
-  const tar = (await import('tar-stream')).extract();
+  const tar = (await import('tar-stream')).default.extract();
   // An error of any stream reaches the loop.
   pipeline(
     [createReadStream(file), ...(/gz$/i.test(file) ? [createGunzip()] : []), tar as unknown as NodeJS.WritableStream],

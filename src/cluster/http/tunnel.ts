@@ -36,7 +36,7 @@ function overHttp(socket: Socket, proxy: URL, target: URL): Promise<void> {
 
 async function overSocks(socket: Socket, proxy: URL, target: URL): Promise<void> {
   // Few need it, and the others should not wait for it to load.
-  const { SocksClient } = await import('socks');
+  const { SocksClient } = (await import('socks')).default;
   const [userId, password] = accountIn(proxy) ?? [];
   if (socket.destroyed) throw socket.errored ?? new Error('it closed the connection');
   await SocksClient.createConnection({
