@@ -1,43 +1,19 @@
-import { parseArgs } from 'node:util';
 import type { CheckOptions } from '../app/check/check';
 import type { DiagnoseRequest } from '../app/diagnose';
 import type { StatusRequest } from '../app/rollout-status';
 import type { ProbeRequest } from '../app/stream-probe/probe';
 import type { OneTraceRequest } from '../app/trace/one-trace';
 import { kindSpelled } from '../core/kinds/index';
-import { InputError, messageOf } from '../core/model/input-error';
+import { InputError } from '../core/model/input-error';
 import { PROBE_SECONDS } from '../core/model/stream';
+import { CONNECTION_FLAGS, connectionOf } from './connection';
+import { parseFlags, type Flag, type Values } from './flags';
 import type { Format } from './format';
-import { COMMANDS, programName, type Command } from './usage';
+import { COMMANDS, wrongUsage, type Command } from './usage';
 import { parseDuration, parseNamespace, parseSince, parseTarget } from './values';
 
-const OPTIONS = {
-  namespace: { type: 'string', short: 'n' },
-  'all-namespaces': { type: 'boolean', short: 'A' },
-  recording: { type: 'string' },
-  save: { type: 'string' },
-  since: { type: 'string' },
-  duration: { type: 'string' },
-  compare: { type: 'string' },
-  timeout: { type: 'string' },
-  watch: { type: 'string' },
-  revision: { type: 'string' },
-  from: { type: 'string' },
-  image: { type: 'string' },
-  yes: { type: 'boolean' },
-  kubeconfig: { type: 'string' },
-  context: { type: 'string' },
-  json: { type: 'boolean' },
-  markdown: { type: 'boolean' },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean' },
-} as const;
-
-type Parsed = ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>>;
-type Values = Parsed['values'];
-
-const COMMON_FLAGS = ['namespace', 'kubeconfig', 'context', 'json', 'markdown'];
-const OWN_FLAGS: Record<Command, string[]> = {
+const COMMON_FLAGS: Flag[] = ['namespace', 'kubeconfig', 'context', 'json', 'markdown'];
+const OWN_FLAGS: Record<Command, Flag[]> = {
   diagnose: ['all-namespaces', 'recording', 'save', 'since'],
   explain: [],
   check: [],
@@ -59,7 +35,7 @@ export type Invocation =
   | { command: 'rollout status'; request: StatusRequest; format: Format };
 
 export function parseInvocation(args: string[]): Invocation {
-  const { values, positionals } = parseOptions(args);
+  const { values, positionals } = parseFlags(args);
   const wantsHelp = positionals[0] === 'help';
   const given = positionals.slice(wantsHelp ? 1 : 0);
   const operands = given.splice(given[0] === 'rollout' ? 2 : 1);
@@ -68,15 +44,13 @@ export function parseInvocation(args: string[]): Invocation {
   if (values.help || wantsHelp) return { command: 'help', topic: command };
   if (values.version || named === 'version') return { command: 'version' };
   if (!command) throw wrongUsage(named ? `Unknown command "${named}"` : 'No command given');
-  for (const [flag, value] of Object.entries(values)) {
-    if (![...COMMON_FLAGS, ...OWN_FLAGS[command]].includes(flag))
-      throw new InputError(`${command} does not take --${flag}`);
-    if (value === '') throw new InputError(`--${flag} needs a value`);
-  }
-  const { kubeconfig, context, json, markdown } = values;
+  const taken: string[] = [...COMMON_FLAGS, ...(command === 'explain' ? [] : CONNECTION_FLAGS), ...OWN_FLAGS[command]];
+  const foreign = Object.keys(values).find((flag) => !taken.includes(flag));
+  if (foreign) throw new InputError(`${command} does not take --${foreign}`);
+  const { json, markdown } = values;
   if (json && markdown) throw new InputError('Give --json or --markdown, not both');
   const format = json ? 'json' : markdown ? 'markdown' : 'text';
-  const common = { kubeconfig, context, namespace: parseNamespace(values.namespace) };
+  const common = { ...connectionOf(values), namespace: parseNamespace(values.namespace) };
   switch (command) {
     case 'diagnose':
       return {
@@ -95,22 +69,6 @@ export function parseInvocation(args: string[]): Invocation {
     case 'rollout status':
       return { command, format, request: { ...common, ...statusRequest(values, operands) } };
   }
-}
-
-function parseOptions(args: string[]): Parsed {
-  // kubectl's switches take an optional value, which Node's parser has no form for.
-  const spelledOut = args.map((arg) =>
-    arg.replace(/^(?:-w|--watch)(?:=(.*))?$/, (_, value = 'true') => `--watch=${String(value)}`),
-  );
-  try {
-    return parseArgs({ args: spelledOut, options: OPTIONS, allowPositionals: true });
-  } catch (error) {
-    throw wrongUsage(messageOf(error).replace(/\.\s[^]*/, ''));
-  }
-}
-
-function wrongUsage(what: string): InputError {
-  return new InputError(`${what}; try ${programName()} --help`);
 }
 
 function diagnoseRequest(
@@ -153,17 +111,16 @@ function traceRequest({ from, image }: Values, operands: string[]): OneTraceRequ
   return { target: isUrl ? first : objectIn(operands), from: from ? objectIn([from]) : undefined, image };
 }
 
-function statusRequest({ timeout = '0', watch = 'true', revision = '0' }: Values, operands: string[]): StatusRequest {
+function statusRequest({ timeout = '0', watch = true, revision = '0' }: Values, operands: string[]): StatusRequest {
   const { kind: spelling, name } = parseTarget(operands);
   const kind = kindSpelled(spelling)?.kind;
   if (!kind || !AWAITED_KINDS.includes(kind))
     throw new InputError(`Cannot wait for kind "${spelling}"; it takes ${AWAITED_KINDS.join(', ').toLowerCase()}`);
-  if (!/^(?:true|false|1|0)$/i.test(watch)) throw new InputError(`--watch takes true or false, not "${watch}"`);
   if (!/^\d+$/.test(revision)) throw new InputError(`--revision takes a number, not "${revision}"`);
   return {
     target: { kind, name },
     timeoutMs: parseDuration('timeout', timeout),
-    watch: /true|1/i.test(watch),
+    watch,
     revision: Number(revision),
   };
 }

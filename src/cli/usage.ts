@@ -1,3 +1,5 @@
+import { InputError } from '../core/model/input-error';
+
 export const COMMANDS = ['diagnose', 'explain', 'check', 'probe', 'trace', 'rollout status'] as const;
 export type Command = (typeof COMMANDS)[number];
 
@@ -12,6 +14,12 @@ const IN_CLUSTER = [
   "-n, --namespace NAME   the context's namespace by default",
   '    --context NAME     the current context by default',
   '    --kubeconfig FILE  KUBECONFIG or ~/.kube/config by default',
+];
+const CONNECTION = [
+  '-s, --server URL  --cluster NAME  --user NAME  --token TOKEN',
+  '--client-certificate FILE  --client-key FILE  --as USER  --as-group GROUP  --as-uid UID',
+  '--certificate-authority FILE  --tls-server-name NAME  --insecure-skip-tls-verify',
+  '--request-timeout TIME  -v LEVEL (from 6, each request goes to stderr)',
 ];
 const SAVE = '    --save FILE        also save a recording; gzipped if FILE ends in .gz';
 const FORMATS = [
@@ -91,6 +99,10 @@ export function programName(script = process.argv[1] ?? ''): string {
   return /kubectl-watchglass[^\\/]*$/.test(script) ? 'kubectl watchglass' : 'watchglass';
 }
 
+export function wrongUsage(what: string): InputError {
+  return new InputError(`${what}; try ${programName()} --help`);
+}
+
 export function usage(command?: Command, program = programName()): string {
   const sections = command ? commandSections(command) : overviewSections();
   return [...sections, section('Exit codes', EXIT_CODES)].join('\n\n').replaceAll('@', program);
@@ -118,6 +130,7 @@ function commandSections(command: Command): string[] {
     `${purpose}.`,
     section('Usage', [['@', command, operands, '[OPTIONS]'].filter(Boolean).join(' ')]),
     section('Options', [...options, ...FORMATS]),
+    ...(command === 'explain' ? [] : [section("Connection options, as kubectl's", CONNECTION)]),
     section('Examples', examples),
   ];
 }

@@ -18,9 +18,7 @@ export function parseSince(text: string | undefined): number | undefined {
   return ms;
 }
 
-export function parseNamespace(text: string | undefined): string | undefined {
-  // kubectl takes -n=shop too.
-  const namespace = text?.replace(/^=/, '');
+export function parseNamespace(namespace: string | undefined): string | undefined {
   if (namespace === undefined || isNamespaceName(namespace)) return namespace;
   throw new InputError(`"${namespace}" is not a namespace name`);
 }

@@ -323,4 +323,14 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('in a po
     expect(await refusalIn([kubectlPath(), 'get', 'pods'], env())).toEqual(expected());
     expect(await refusalIn([...cli, 'diagnose'], env())).toEqual(expected());
   });
+
+  test('--token wins over its account, and --server is not sent its token', async () => {
+    for (const command of [
+      [kubectlPath(), 'get', 'pods'],
+      [...cli, 'diagnose'],
+    ])
+      expect(await refusalIn([...command, `--token=${two.token}`], {})).toEqual([two.name, NAMESPACE]);
+    const elsewhere = [...cli, 'diagnose', '-s', lab.server, '--insecure-skip-tls-verify'];
+    expect(await refusalIn(elsewhere, {})).toEqual(['system:anonymous', NAMESPACE]);
+  });
 });

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
 import { parse } from 'yaml';
+import { connectionOf } from '../../src/cli/connection';
+import { parseFlags } from '../../src/cli/flags';
 import { resolveEndpoint } from '../../src/cluster/auth/kubeconfig';
 import { ApiClient } from '../../src/cluster/http/client';
 import type { Protocol } from '../../src/core/model/stream';
@@ -17,6 +19,8 @@ export interface Attempt {
   /** Added to the environment. It names the kubeconfig. */
   env: Record<string, string>;
   context?: string;
+  /** Connection flags, for both programs. */
+  flags?: string[];
 }
 
 /** The lab's server and authority, as a kubeconfig has them. */
@@ -43,10 +47,10 @@ export async function accountOf(lab: Lab, namespace: string, name: string) {
 }
 
 /** Our client, in that environment until the test ends. */
-export function clientFor({ env, context }: Attempt): ApiClient {
+export function clientFor({ env, context, flags = [] }: Attempt): ApiClient {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   onTestFinished(() => void vi.unstubAllEnvs());
-  const client = new ApiClient(resolveEndpoint({ context }));
+  const client = new ApiClient(resolveEndpoint({ ...connectionOf(parseFlags(flags).values), context }));
   onTestFinished(() => client.disconnect());
   return client;
 }
@@ -59,8 +63,8 @@ export async function userSeenOn(client: ApiClient, protocol: Protocol): Promise
   return user;
 }
 
-function askKubectl({ env, context }: Attempt) {
-  const args = ['auth', 'whoami', '-o', 'json', ...(context ? ['--context', context] : [])];
+function askKubectl({ env, context, flags = [] }: Attempt) {
+  const args = ['auth', 'whoami', '-o', 'json', ...flags, ...(context ? ['--context', context] : [])];
   return run(kubectlPath(), args, { env: { ...process.env, ...env }, check: false, timeoutMs: 60_000 });
 }
 

@@ -37,8 +37,11 @@ export async function probe(
 ): Promise<Diagnosis> {
   let clients: ApiClient[];
   try {
-    const contexts = [request.context, ...(request.compare === undefined ? [] : [request.compare])];
-    clients = contexts.map((context) => new ApiClient(resolveEndpoint({ ...request, context }, logins)));
+    // The second route keeps its own server and user.
+    const { kubeconfig, compare, overrides } = request;
+    const compared = { kubeconfig, context: compare, overrides: { requests: overrides?.requests } };
+    const choices = compare === undefined ? [request] : [request, compared];
+    clients = choices.map((choice) => new ApiClient(resolveEndpoint(choice, logins)));
   } catch (error) {
     if (!(error instanceof NoClusterError)) throw error;
     return diagnosisOf({ ...emptyRecording({}), clientErrors: [{ url: '', text: error.message }] });

@@ -26,7 +26,7 @@ export function clusterOf(entry: Entry<ClusterFields>, { editor, files }: HostEn
   const scheme = fields.server.includes('://') ? '' : 'http://';
   const server = parseUrl(scheme + fields.server);
   if (server?.protocol !== 'https:' && server?.protocol !== 'http:')
-    throw fault(`the server of cluster "${name}" is not an http or https URL`, 'server');
+    throw fault(`the server${name && ` of cluster "${name}"`} is not an http or https URL`, 'server');
 
   const authority = material && server.protocol === 'https:' ? files.readMaterial(material) : undefined;
   if (authority !== undefined && isInsecure)

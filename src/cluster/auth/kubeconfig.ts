@@ -8,6 +8,7 @@ import { LoginHost } from './host';
 import { absolutePath, isUntrusted, TRUST_ADVICE } from './host-environment';
 import { inClusterConfig } from './in-cluster';
 import { kubeFolder } from './kube-folder';
+import { overridden, overriddenCluster, overriddenName, type Overrides, type RequestOverrides } from './overrides';
 import { userOf, type User } from './user';
 
 /** No kubeconfig says which cluster to read. That is a finding, not a usage error. */
@@ -17,6 +18,7 @@ export interface ClusterChoice {
   /** A file named by the user, in place of KUBECONFIG. */
   kubeconfig?: string;
   context?: string;
+  overrides?: Overrides;
 }
 
 export interface ContextInfo {
@@ -28,6 +30,7 @@ export interface ContextInfo {
 
 /** One context, ready to be dialled. */
 export interface ResolvedContext {
+  /** Its name, with any overrides of its cluster or its user. */
   context: string;
   namespace: string;
   server: URL;
@@ -37,6 +40,7 @@ export interface ResolvedContext {
   leadingFile?: string;
   cluster: Cluster;
   user: User;
+  requests?: RequestOverrides;
   host: LoginHost;
 }
 
@@ -53,26 +57,29 @@ export function listContexts(kubeconfig: string | undefined, host: LoginHost): C
 }
 
 export function resolveEndpoint(choice: ClusterChoice, host = new LoginHost()): ResolvedContext {
-  const { contexts, clusters, users, currentContext, file } = loadMerged(choice.kubeconfig, host);
+  const { overrides = {} } = choice;
+  const hasServer = !!overrides.cluster?.server;
+  const { contexts, clusters, users, currentContext, file } = loadMerged(choice.kubeconfig, host, overrides);
   const name = choice.context ?? currentContext;
-  if (!name) throw new NoClusterError('The kubeconfig has no current context');
-  const context = named(contexts, name);
-  if (!context) {
-    const known = [...new Set(contexts.map((each) => each.name))].slice(0, 10);
-    throw new InputError(`The kubeconfig has no context "${name}"; it has: ${known.join(', ') || 'none'}`);
-  }
-  const { fields, fault } = context;
-  const written = named(clusters, fields.cluster);
-  if (!written) throw fault(`context "${name}" names cluster "${fields.cluster ?? ''}", which is not there`, 'cluster');
+  if (!name && !hasServer && !overrides.context?.cluster)
+    throw new NoClusterError('The kubeconfig has no current context');
+  const context = chosen(contexts, 'context', name);
+  const fields = context?.fields ?? {};
+  const ownCluster = chosen(clusters, 'cluster', overrides.context?.cluster) ?? named(clusters, fields.cluster);
+  if (context && !ownCluster && !hasServer)
+    throw context.fault(`context "${name}" names cluster "${fields.cluster ?? ''}", which is not there`, 'cluster');
+  const ownUser = chosen(users, 'user', overrides.context?.user) ?? named(users, fields.user);
+  const written = overriddenCluster(ownCluster, overrides.cluster);
   const cluster = clusterOf(written, host);
   return {
-    context: name,
+    context: overriddenName(name, cluster.server, overrides),
     namespace: fields.namespace || inClusterConfig(host.files)?.contexts[0]?.fields.namespace || 'default',
     server: cluster.server,
     kubeconfig: choice.kubeconfig && absolutePath(choice.kubeconfig, host),
     leadingFile: file,
     cluster,
-    user: userOf(named(users, fields.user), cluster, written.fields, host.files),
+    user: userOf(overridden(ownUser, overrides.user), cluster, written.fields, host.files),
+    requests: overrides.requests,
     host,
   };
 }
@@ -85,17 +92,22 @@ export function kubeconfigFiles(explicit: string | undefined, host: LoginHost): 
     : [join(kubeFolder(), 'config')];
 }
 
-/** By kubectl's rules: absent files are skipped, and with no context to use, a pod's own account is next. */
-function loadMerged(explicit: string | undefined, host: LoginHost): Config {
+/**
+ * By kubectl's rules: absent files are skipped, and with no context to use, a pod's own account is next. A server that
+ * the user gave needs no file, and is never sent the pod's token.
+ */
+function loadMerged(explicit: string | undefined, host: LoginHost, overrides: Overrides = {}): Config {
+  const hasServer = !!overrides.cluster?.server;
   const candidates = kubeconfigFiles(explicit, host);
   const files = candidates.filter((file) => existsSync(file));
   if (explicit && files.length === 0) throw new InputError(`Cannot read kubeconfig ${explicit}: no such file`);
   const untrusted = files.find((file) => isUntrusted(file, host));
   if (untrusted) throw new InputError(`Kubeconfig ${untrusted} can run programs, and ${TRUST_ADVICE}`);
   const configs = files.map((file) => readConfig(file, host.files));
-  const pod = configs.some(({ currentContext }) => currentContext) ? undefined : inClusterConfig(host.files);
-  if (pod) configs.push(pod);
-  if (configs.length === 0) throw new NoClusterError(`No kubeconfig found at ${candidates.join(' or ')}`);
+  const pod =
+    hasServer || configs.some(({ currentContext }) => currentContext) ? undefined : inClusterConfig(host.files);
+  if (pod) configs.push(overrides.user?.token ? { ...pod, users: [] } : pod);
+  if (configs.length === 0 && !hasServer) throw new NoClusterError(`No kubeconfig found at ${candidates.join(' or ')}`);
   const leading = configs.find(({ currentContext }) => currentContext);
   return {
     file: leading?.file,
@@ -109,4 +121,17 @@ function loadMerged(explicit: string | undefined, host: LoginHost): Config {
 /** The first of a name wins, whole. */
 function named<Fields>(entries: readonly Entry<Fields>[], name: string | null | undefined): Entry<Fields> | undefined {
   return entries.find((entry) => entry.name === (name ?? ''));
+}
+
+/** The entry that the user asked for by name, if they asked for one. */
+function chosen<Fields>(
+  entries: readonly Entry<Fields>[],
+  what: string,
+  name: string | undefined,
+): Entry<Fields> | undefined {
+  if (!name) return undefined;
+  const entry = named(entries, name);
+  if (entry) return entry;
+  const known = [...new Set(entries.map((each) => each.name))].slice(0, 10);
+  throw new InputError(`The kubeconfig has no ${what} "${name}"; it has: ${known.join(', ') || 'none'}`);
 }

@@ -20,13 +20,7 @@ export interface User {
   impersonation: Record<string, string[]>;
 }
 
-export function userOf(
-  entry: Entry<UserFields> | undefined,
-  cluster: Cluster,
-  written: ClusterFields,
-  files: LoginFiles,
-): User {
-  if (!entry) return { impersonation: {} };
+export function userOf(entry: Entry<UserFields>, cluster: Cluster, written: ClusterFields, files: LoginFiles): User {
   const impersonation = impersonationOf(entry);
   // As with kubectl, no credential is ever sent in the clear.
   if (cluster.server.protocol === 'http:') return { impersonation };
@@ -39,7 +33,7 @@ export function userOf(
   if (account && (token || tokenFile)) throw fault('a user has a token or a password, not both', 'username');
   if (exec && provider) throw fault('a user has exec or auth-provider, not both', 'exec');
   const [cert, key] = [materialOf(entry, 'client-certificate', files), materialOf(entry, 'client-key', files)];
-  if (cert && !key) throw fault('a client certificate needs client-key or client-key-data');
+  if (cert && !key) throw fault('a client certificate needs client-key or client-key-data', 'client-certificate');
   const certificate = cert && key && { cert, key };
 
   const user = { certificate, token, tokenFile, account, impersonation };
@@ -80,7 +74,8 @@ function impersonationOf({ fields, fault }: Entry<UserFields>): User['impersonat
     const encoded = (values ?? []).flatMap((value) => (value ? Buffer.from(value).toString('latin1') : []));
     return encoded.length > 0 ? [[`impersonate-${name}`, encoded] as const] : [];
   });
-  if (given.length > 0 && !fields.as) throw fault('as-uid, as-groups and as-user-extra need a user in "as"');
+  if (given.length > 0 && !fields.as)
+    throw fault('as-uid, as-groups and as-user-extra need a user in "as"', fields['as-uid'] ? 'as-uid' : 'as-groups');
   return Object.fromEntries(given);
 }
 

@@ -18,6 +18,8 @@ const UNPACKED_CHUNK_BYTES = 256 * 1024;
 export const ANSWER_WITHIN_MS = 15_000;
 /** The Date header has whole seconds, so less than this is noise. */
 const MIN_CLOCK_SKEW_MS = 3000;
+/** A shorter one would match the words of the error. */
+const MIN_MASKED_TOKEN_LENGTH = 6;
 
 interface Settings extends RequestSettings {
   /** In place of a plain request, as for a WebSocket's handshake. */
@@ -70,7 +72,7 @@ export class ApiClient {
   text(path: string, settings: RequestSettings = {}): Promise<string> {
     return this.inTurn(path, settings, async () => {
       const body = await this.open(path, { ...settings, skipsQueue: true });
-      return this.bodies.read(this.urlOf(path), body, settings.answerWithinMs ?? ANSWER_WITHIN_MS);
+      return this.bodies.read(this.urlOf(path), body, this.limitOf(settings));
     });
   }
 
@@ -116,11 +118,18 @@ export class ApiClient {
     if (status === 101) return Readable.from([]);
     if (status >= 200 && status < 300) return body;
     const pauseMs = retryAfterMs(headers['retry-after'], this.now());
-    const said = await readErrorBody(body);
+    const { token } = this.endpoint.user;
+    const whole = await readErrorBody(body);
+    // A gateway may quote the token that it refuses, which need not have a shape that is masked.
+    const said = token && token.length >= MIN_MASKED_TOKEN_LENGTH ? whole.replaceAll(token, '[redacted]') : whole;
     // The query of a login page may hold a secret.
     const target = status < 400 && headers.location?.replace(/[?#].*/s, '');
     const detail = target ? `a redirect, which is not followed, to ${target}` : said;
     throw RequestError.ofStatus(this.urlOf(path), status, detail, pauseMs);
+  }
+
+  private limitOf({ answerWithinMs }: RequestSettings): number {
+    return answerWithinMs ?? this.endpoint.requests?.answerWithinMs ?? ANSWER_WITHIN_MS;
   }
 
   private fullPath(path: string): string {
@@ -153,11 +162,21 @@ export class ApiClient {
       path: this.fullPath(path),
       headers: { ...HEADERS, ...login.headers, ...settings.headers },
     };
-    const timed = { ...settings, answerWithinMs: settings.answerWithinMs ?? ANSWER_WITHIN_MS };
+    const timed = { ...settings, answerWithinMs: this.limitOf(settings) };
     const send = settings.send ?? (settings.protocol === 'h2' ? getOverHttp2 : undefined);
-    const reply = await (send
+    const startedAt = performance.now();
+    const log = (outcome: string): void =>
+      this.endpoint.requests?.log?.(
+        `${settings.write?.method ?? 'GET'} ${this.endpoint.server.origin}${outgoing.path} ${outcome} in ${Math.round(performance.now() - startedAt)} ms`,
+      );
+    const sent = send
       ? send(outgoing, timed)
-      : requestOverHttp1({ ...outgoing, agent: this.connections.agentFor(transport, settings.ownConnection) }, timed));
+      : requestOverHttp1({ ...outgoing, agent: this.connections.agentFor(transport, settings.ownConnection) }, timed);
+    const reply = await sent.catch((error: unknown) => {
+      if (!settings.signal?.aborted) log(`failed (${RequestError.from('', error).message})`);
+      throw error;
+    });
+    log(`${reply.status}`);
     if (reply.status < 300) this.credentials.noteAccepted(login);
     return reply;
   }

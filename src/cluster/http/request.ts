@@ -44,7 +44,7 @@ export interface Reply {
 export const NO_ANSWER = 'ERR_NO_ANSWER';
 
 export function silenceError(ms: number): Error {
-  return codedError(`no answer within ${Math.round(ms / 1000)} s`, NO_ANSWER);
+  return codedError(`no answer within ${ms < 1000 ? `${Math.ceil(ms)} ms` : `${Math.round(ms / 1000)} s`}`, NO_ANSWER);
 }
 
 /** For a recording, which keeps an error's message and not its code. */

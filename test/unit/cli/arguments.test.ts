@@ -22,7 +22,7 @@ test.each([
   ['explain --json --markdown', 'Give --json or --markdown, not both'],
   ['diagnose deploy/web -A', 'needs its namespace'],
   ['diagnose -n ../x', 'not a namespace name'],
-  ['diagnose --context=', '--context needs a value'],
+  ['diagnose --save=', '--save needs a value'],
   ['diagnose --duration 5s', 'diagnose does not take --duration'],
   ['diagnose --since 30', '--since takes a time such as 90s or 5m, not "30"'],
   ['diagnose --since yesterday', '--since takes a time'],
