@@ -5,6 +5,13 @@
 const LINES = String.raw`
 postgres://app:«p@ss-1»@db/shop
 postgres://app:«a/b»@db/shop
+cannot reach postgres://app:«Sup3rS3c»…
+cannot reach redis://:«Sup3rS3c»... (truncated)
+waiting for http://db:5432...
+waiting for http://db:$PORT...
+POST https://node.example/v3/«9aa3d95b3bc440fa88ea12eaa4456161» failed
+GET https://shop.example/v1/orders/9aa3d95b3bc440fa88ea12eaa4456161 failed
+GET https://volumes.example/v3/9aa3d95b3bc440fa88ea12eaa4456161/volumes failed
 var dbPassword string = "«k2x9»"
 api_key: str = '«k2x9»'
 l_password VARCHAR2(30) := '«k2x9»';

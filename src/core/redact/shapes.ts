@@ -41,6 +41,10 @@ const SHAPES: readonly RegExp[] = [
   // The same in base64, as a kubeconfig or a Secret has it.
   /()(\bLS0tLS1CRUdJTi[\w+/]{0,30}(?:UklWQVRFIEtF|SVZBVEUgS0VZ|VkFURSBLRVk)[\w+/]{0,20000}={0,2})/g,
   URL_PASSWORD,
+  // The same, cut short before its `@`.
+  /([a-z]:\/\/[\w.-]{0,100}:)(?![\d$<{%])([^\s"'@/]{1,200}?)(?=(?:…|\.{3})(?![^\s"']{0,200}@))/g,
+  // An API key as the whole path below a version. An object's id has its kind before it.
+  /(https?:\/\/[\w.-]{1,253}\/v\d{1,2}\/)((?=[\w-]{0,100}\d)[\w-]{32,100})(?![\w/.-])/g,
   // Oracle's `user/password@host:port`.
   /((?:^|[\s="'])\w{1,64}\/)([^\s"'/]{4,200})(?=@(?:\/\/[\w.-]|(?!sha\d)[\w.-]{1,253}:\d{2,5}\b))/g,
   /((?:^|[\s=])[\w.-]{1,64}:)([^\s:/@]{1,200})(?=@(?!sha\d)[\w.-]{1,253}:\d{2,5}\b)/g,
