@@ -7,7 +7,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../../core/model/input-error';
 
 const ARCHIVE = /\.(?:zip|tar|tgz|tar\.gz)$/i;
-export const DUMP_LIMITS = { bytes: 8 * 2 ** 30, files: 200_000 };
+const DUMP_LIMITS = { bytes: 8 * 2 ** 30, files: 200_000 };
 
 export interface DumpFile {
   /** Within the dump, with forward slashes. */

@@ -85,7 +85,7 @@ export const config: EvidenceSource<'config'> = {
   isAskedLast: true,
 };
 
-export function configKey({ kind, workload }: Omit<Topic, 'type'>): string {
+function configKey({ kind, workload }: Omit<Topic, 'type'>): string {
   return `config/${kind}/${workload.namespace}/${workload.kind}/${workload.name}`;
 }
 

@@ -2,7 +2,7 @@
 import type { CauseId } from './cause';
 
 /** From first to last. A rule or a detection names its tier, and is otherwise in `workload`. */
-export const TIERS = [
+const TIERS = [
   // Nothing else can be trusted while the cluster cannot be read.
   'own-connection',
   'api-failure',

@@ -34,7 +34,7 @@ const EMBEDDED: readonly [kind: string, charts: FieldPath[], values: FieldPath][
 ];
 
 /** The innermost that the file is in. */
-export function chartAround(index: FileIndex, file: string): Chart | undefined {
+function chartAround(index: FileIndex, file: string): Chart | undefined {
   const charts = index.cached(chartsOf);
   for (let folder = folderOf(file); folder; folder = folderOf(folder))
     if (charts.has(folder)) return charts.get(folder);

@@ -12,7 +12,7 @@ const CONTROLLER_LAG_MS = 30_000;
 const LONGEST_UPGRADE_MS = 900_000;
 
 /** The revision that Helm was applying at that time. */
-export function revisionApplying(release: HelmRelease, time: number): HelmRevision | undefined {
+function revisionApplying(release: HelmRelease, time: number): HelmRevision | undefined {
   const revision = revisionAt(release, time);
   if (!revision) return undefined;
   const isEndKnown = revision.status !== 'superseded' && !isPending(revision);

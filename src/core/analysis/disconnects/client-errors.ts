@@ -50,7 +50,7 @@ const OF_LONG_CONNECTION = /GOAWAY|receive pong|keep-alive timed out/;
 const SCRAP_LINES = 60;
 /** The pod refused the forwarded port, and kubectl gave the session up. */
 export const FORWARD_FAILED = messagePattern(/an error occurred forwarding/);
-export const CALLS_CLUSTER = messagePattern(/UPGRADE FAILED|INSTALLATION FAILED/);
+const CALLS_CLUSTER = messagePattern(/UPGRADE FAILED|INSTALLATION FAILED/);
 
 export function clientDisconnects(world: World, traces: Traces): Disconnect[] {
   const frames = linesShowing(world, STREAM_READER);

@@ -103,7 +103,7 @@ function scalarOf(written: string): unknown {
 }
 
 /** Of brackets, in a value that starts with one. */
-export function nestingOf(text: string): number {
+function nestingOf(text: string): number {
   let depth = 0;
   let deepest = 0;
   if (text[0] !== '[' && text[0] !== '{') return 0;
