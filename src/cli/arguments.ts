@@ -1,6 +1,6 @@
 import type { CheckOptions } from '../app/check/check';
 import type { DiagnoseRequest } from '../app/diagnose';
-import type { StatusRequest } from '../app/rollout-status';
+import type { StatusRequest } from '../app/rollout-status/request';
 import type { ProbeRequest } from '../app/stream-probe/probe';
 import type { OneTraceRequest } from '../app/trace/one-trace';
 import { kindSpelled } from '../core/kinds/index';
@@ -9,6 +9,7 @@ import { PROBE_SECONDS } from '../core/model/stream';
 import { CONNECTION_FLAGS, connectionOf } from './connection';
 import { parseFlags, type Flag, type Values } from './flags';
 import type { Format } from './format';
+import { statusRequest } from './status-arguments';
 import { COMMANDS, wrongUsage, type Command } from './usage';
 import { parseDuration, parseNamespace, parseSince, parseTarget } from './values';
 
@@ -19,10 +20,18 @@ const OWN_FLAGS: Record<Command, Flag[]> = {
   check: [],
   probe: ['duration', 'compare', 'save'],
   trace: ['from', 'image', 'yes'],
-  'rollout status': ['timeout', 'watch', 'revision'],
+  'rollout status': [
+    'filename',
+    'recursive',
+    'kustomize',
+    'selector',
+    'timeout',
+    'watch',
+    'revision',
+    'fail-fast',
+    'fail-after',
+  ],
 };
-
-const AWAITED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 export type Invocation =
   | { command: 'help'; topic?: Command }
@@ -109,18 +118,4 @@ function traceRequest({ from, image }: Values, operands: string[]): OneTraceRequ
   const [head = ''] = first.split('/');
   const isUrl = operands.length === 1 && (head === first || (/[.:]/.test(head) && !kindSpelled(head)));
   return { target: isUrl ? first : objectIn(operands), from: from ? objectIn([from]) : undefined, image };
-}
-
-function statusRequest({ timeout = '0', watch = true, revision = '0' }: Values, operands: string[]): StatusRequest {
-  const { kind: spelling, name } = parseTarget(operands);
-  const kind = kindSpelled(spelling)?.kind;
-  if (!kind || !AWAITED_KINDS.includes(kind))
-    throw new InputError(`Cannot wait for kind "${spelling}"; it takes ${AWAITED_KINDS.join(', ').toLowerCase()}`);
-  if (!/^\d+$/.test(revision)) throw new InputError(`--revision takes a number, not "${revision}"`);
-  return {
-    target: { kind, name },
-    timeoutMs: parseDuration('timeout', timeout),
-    watch,
-    revision: Number(revision),
-  };
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { diagnose, type DiagnoseRequest, type DiagnoseResult } from '../app/diagnose';
 import { terminalLogins } from '../app/login/terminal';
-import { rolloutStatus, type StatusRequest } from '../app/rollout-status';
+import type { StatusRequest } from '../app/rollout-status/request';
+import { rolloutStatus, type Failure } from '../app/rollout-status/status';
 import { probe, type ProbeRequest } from '../app/stream-probe/probe';
 import { isProblem } from '../core/model/finding';
 import { messageOf } from '../core/model/input-error';
@@ -20,11 +21,6 @@ import { styleFor } from './style';
 
 /** A pipeline that has timed out must not wait much longer for the reason. */
 const DIAGNOSIS_WITHIN_MS = 6000;
-
-async function giveUp(): Promise<never> {
-  await sleep(DIAGNOSIS_WITHIN_MS, undefined, { ref: false });
-  throw new Error(`No diagnosis: the cluster could not be read within ${DIAGNOSIS_WITHIN_MS / 1000} s.`);
-}
 
 function render({ world, scope, report }: DiagnoseResult, format: Format, options?: MarkdownOptions): string {
   if (format === 'json') return inertJson(reportJson(report, world.observations.probes));
@@ -88,34 +84,66 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
   return EXIT.badInput;
 }
 
-/** As with kubectl, progress goes to stdout and the error to stderr. In the other formats, stdout holds only the report. */
+/** As with kubectl, progress goes to stdout and errors to stderr. In the other formats, stdout holds only the report. */
 export async function runStatus(request: StatusRequest, format: Format): Promise<number> {
   let lastLine = '';
-  const logins = terminalLogins();
-  const { error, isWorthDiagnosing, wasWatchLate, context, namespace } = await rolloutStatus(
-    request,
-    (line) => (format === 'text' ? printLine : console.error)(oneLine((lastLine = line))),
-    logins,
-  );
-  if (wasWatchLate)
-    console.error('watchglass: the watch held changes back, so they were polled for. Try watchglass probe.');
-  if (error) console.error(`error: ${oneLine(error)}`);
-  // The rollout's outcome stands, whatever becomes of the diagnosis.
-  const result = isWorthDiagnosing
-    ? await Promise.race([diagnose(request, {}, logins), giveUp()]).catch((failure: unknown) =>
-        console.error(oneLine(messageOf(failure))),
-      )
-    : undefined;
-  const calm = error && 'The rollout did not finish, and no cause was found.';
+  const onNote = (note: string): void => console.error(`watchglass: ${oneLine(note)}`);
+  const onLine = (line: string): void => (format === 'text' ? printLine : console.error)(oneLine((lastLine = line)));
+  const status = await rolloutStatus(request, { onLine, onNote }, terminalLogins());
+  const { failures, targets, context, namespace } = status;
+  const errors = [...new Set(failures.map(({ error }) => error))];
+  if (status.wasWatchLate) onNote('the watch held changes back, so they were polled for. Try watchglass probe.');
+  for (const error of errors) console.error(`error: ${oneLine(error)}`);
+  if (targets.length + errors.length === 0) console.error((lastLine = `No resources found in ${namespace} namespace.`));
+
+  const results = await diagnosesOf(failures);
+  const reported = results.map(({ error }) => error);
+  const others = errors.filter((error) => !reported.includes(error));
   if (format === 'text') {
-    if (result) console.error(`\n${reportText(result.world, result.scope, result.report, styleFor(process.stderr))}`);
-  } else if (result) printLine(render(result, format, { failure: error, calm }));
-  else if (format === 'json') printLine(inertJson(reportJson({ findings: [], gaps: error ? [error] : [] })));
+    const texts = results.map(({ world, scope, report }) => reportText(world, scope, report, styleFor(process.stderr)));
+    for (const text of new Set(texts)) console.error(`\n${text}`);
+  } else if (format === 'json') printLine(inertJson(statusJson(results, others)));
   else {
-    const world = new World({ ...NOTHING_OBSERVED, context, now: Date.now() });
-    const scope = { target: { ...request.target, namespace } };
-    const verdict = error ? `Error: ${error}` : capitalized(lastLine);
-    printLine(reportMarkdown(world, scope, { findings: [], gaps: [] }, { calm: verdict }));
+    const calm = 'The rollout did not finish, and no cause was found.';
+    const reports = results.map((result) => render(result, format, { failure: result.error, calm }));
+    if (results.length === 0 || others.length > 0) {
+      const world = new World({ ...NOTHING_OBSERVED, context, now: Date.now() });
+      const scope = targets.length === 1 ? { target: targets[0] } : { namespace };
+      const done = targets.length > 1 && request.watch ? `All ${targets.length} rollouts are complete` : lastLine;
+      const verdict = others.length > 0 ? `Error: ${others.join('; ')}` : capitalized(done);
+      reports.push(reportMarkdown(world, scope, { findings: [], gaps: [] }, { calm: verdict }));
+    }
+    printLine([...new Set(reports)].join('\n\n'));
   }
-  return error ? EXIT.findings : EXIT.clear;
+  return errors.length > 0 ? EXIT.findings : EXIT.clear;
+}
+
+/** The rollouts' outcome stands, whatever becomes of these. They share one time limit. */
+async function diagnosesOf(failures: readonly Failure[]): Promise<(DiagnoseResult & { error: string })[]> {
+  const results: (DiagnoseResult & { error: string })[] = [];
+  const limit = sleep(DIAGNOSIS_WITHIN_MS, undefined, { ref: false });
+  for (const { error, diagnose: diagnoseIt } of failures) {
+    if (!diagnoseIt) continue;
+    try {
+      const result = await Promise.race([diagnoseIt(), limit]);
+      if (result) results.push({ ...result, error });
+      else {
+        const what = results.length > 0 ? 'No further diagnosis' : 'No diagnosis';
+        console.error(`${what}: the cluster could not be read within ${DIAGNOSIS_WITHIN_MS / 1000} s.`);
+        break;
+      }
+    } catch (failure) {
+      console.error(oneLine(messageOf(failure)));
+    }
+  }
+  return results;
+}
+
+/** One report, with the first diagnosis's timeline. An error that has no diagnosis is a gap. */
+function statusJson(results: readonly DiagnoseResult[], errors: readonly string[]): object {
+  const reports = results.map(({ report }) => report);
+  const findings = new Map(reports.flatMap((report) => report.findings.map((each) => [each.id, each] as const)));
+  const gaps = new Set([...reports.flatMap((report) => report.gaps), ...errors]);
+  const merged = { ...reports[0], findings: [...findings.values()], gaps: [...gaps] };
+  return reportJson(merged, results[0]?.world.observations.probes);
 }

@@ -77,14 +77,19 @@ const HELP: Record<Command, Help> = {
   },
   'rollout status': {
     purpose: 'Wait for a rollout as kubectl does, without the hang behind a proxy',
-    operands: 'KIND/NAME',
+    operands: 'KIND/NAME... | KIND [NAME...] | -f FILE | -k DIR',
     options: [
       ...IN_CLUSTER,
-      '    --timeout TIME     give up waiting; never by default',
+      '-f, --filename FILE    those in a file, a folder or - for stdin; -R for its subfolders too',
+      '-k, --kustomize DIR    those in a kustomization, which kubectl renders',
+      '-l, --selector LABELS  only those with these labels',
+      '    --fail-fast        end at once on a cause that will not pass by itself',
+      '    --fail-after TIME  also on one that might, such as a missing image, once it has lasted this long',
+      '    --timeout TIME     give up waiting for each; never by default',
       "-w, --watch=false      print the rollout's status and do not wait",
       '    --revision N       fail if the Deployment is at another revision',
     ],
-    examples: ['@ rollout status deploy/web --timeout 5m', '@ rollout status sts/db --watch=false'],
+    examples: ['@ rollout status deploy/web --timeout 5m', '@ rollout status deploy,sts -l app=shop --fail-fast'],
   },
 };
 

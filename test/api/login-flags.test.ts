@@ -1,7 +1,10 @@
 // The connection flags, with kubectl as the oracle.
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
 import { join, relative } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { watchglass } from '../harness/cli';
 import { configOf, scratchFolder } from '../harness/kubeconfigs';
 import { attachLab } from '../harness/lab/lab';
@@ -120,4 +123,17 @@ test('every command takes them, and the token reaches no output and no recording
   expect(JSON.stringify([runs, replay, readFileSync(saved, 'utf8')])).not.toContain(two.token.slice(-20));
   // No kubeconfig has such a context, so the command cannot run on another cluster.
   expect(replay.stdout).toContain(`kubectl --context '${new URL(lab.server).host} (given token)'`);
+});
+
+test('a token that a gateway quotes is masked, and --request-timeout ends a request that it leaves open', async () => {
+  const gateway = createServer({ cert: ann.cert, key: ann.key }, ({ headers }, response) => {
+    if (headers.authorization) response.writeHead(401).end(`${headers.authorization.slice(7)} has expired`);
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => gateway.close().closeAllConnections());
+  await once(gateway, 'listening');
+  const server = `https://127.0.0.1:${(gateway.address() as AddressInfo).port}`;
+  const diagnose = (flag: string) =>
+    watchglass(['diagnose', '-s', server, '--insecure-skip-tls-verify', flag], NO_KUBECONFIG);
+  expect((await diagnose('--token=plainwords')).stdout).toContain('[redacted] has expired');
+  expect((await diagnose('--request-timeout=1')).stdout).toContain('no answer within 1 s');
 });

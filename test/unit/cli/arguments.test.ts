@@ -10,7 +10,7 @@ test.each([
   ['sts/web', 'StatefulSet'],
 ])('%s is spelled as kubectl takes it', (target, kind) => {
   expect(parse(`rollout status ${target} -n=shop`)).toMatchObject({
-    request: { target: { kind, name: 'web' }, namespace: 'shop' },
+    request: { named: [{ kind, name: 'web' }], namespace: 'shop' },
   });
 });
 
@@ -35,6 +35,18 @@ test.each([
   ['rollout undo deploy/web', 'Unknown command "rollout undo"'],
   ['rollout status job/x', 'Cannot wait for kind "job"'],
   ['rollout status deploy/web --watch=no', 'takes true or false'],
+  ['rollout status', 'takes KIND/NAME, a kind, -f or -k'],
+  ['rollout status deploy/a b', 'Expected one KIND/NAME'],
+  ['rollout status deploy/', 'Expected one KIND/NAME'],
+  ['rollout status deploy/a -f a.yaml', 'Give -f or a kind, not both'],
+  ['rollout status -k base -R', '-k cannot go with -f or -R'],
+  ['rollout status -f - -f -', 'only once'],
+  ['rollout status deploy --fail-after soon', '--fail-after takes a time'],
+  ['diagnose -n --token=secret', /^--namespace needs a value$/],
+  ['diagnose --tokn=secret', /^Unknown option '--tokn';/],
+  ['diagnose --insecure-skip-tls-verify=', 'takes true or false'],
+  ['diagnose -v loud', '-v takes a number'],
+  ['explain --token x', 'explain does not take --token'],
   ['diagnose --wat', "Unknown option '--wat'"],
 ])('"%s" is refused: %s', (line, message) => {
   expect(() => parse(line)).toThrow(message);
@@ -45,4 +57,14 @@ test('rollout status takes kubectl’s flags', () => {
     request: { watch: true, timeoutMs: 90_000, revision: 2 },
   });
   expect(parse('rollout status deploy/web -w=false')).toMatchObject({ request: { watch: false, timeoutMs: 0 } });
+});
+
+test('an empty name does not stand for every workload', () => {
+  expect(() => parseInvocation(['rollout', 'status', 'deploy', ''])).toThrow('A name is empty');
+});
+
+test('of a flag that is given twice the last wins, even if it is empty', () => {
+  expect(parse('-n a --context=x diagnose -nb --context=')).toMatchObject({
+    request: { namespace: 'b', context: undefined },
+  });
 });

@@ -8,11 +8,11 @@ test.each(COMMANDS)('each example and option in the help of %s is accepted', (co
   const help = usage(command, 'watchglass');
   const examples = [...help.split('Examples:')[1].matchAll(/watchglass (.*)/g)].map(([, line]) => line.split(' '));
   expect(new Set(examples.map((args) => parseInvocation(args).command))).toEqual(new Set([command]));
-  const target =
-    ({ 'rollout status': ['deploy/web'], trace: ['svc/db', '--from', 'deploy/web'] } as any)[command] ?? [];
+  const target = ({ 'rollout status': ['deploy'], trace: ['svc/db', '--from', 'deploy/web'] } as any)[command] ?? [];
   for (const [, flag, kind] of help.matchAll(/^ {2}(?:-\w, | {4})(--\S+)(?: ([A-Z]+))?/gm)) {
     const value = { TIME: '5s', N: '1', KIND: 'pod/web' }[kind] ?? (kind ? 'x' : []);
-    expect(parseInvocation([command.split(' '), target, flag, value].flat()).command).toBe(command);
+    const operands = /^--(?:filename|kustomize)$/.test(flag) ? [] : target;
+    expect(parseInvocation([command.split(' '), operands, flag, value].flat()).command).toBe(command);
   }
 });
 
