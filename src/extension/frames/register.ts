@@ -1,38 +1,31 @@
 import * as vscode from 'vscode';
-import { framesIn, type StackFrame } from '../../core/model/stack-frame';
+import type { StackFrame } from '../../core/model/stack-frame';
 import { pickOne } from '../ask';
 import { command } from '../engine/commands';
 import { inertLabel } from '../plain-text';
+import { lastFramesIn } from './scan';
 import { isInWorkspace, SourceFiles } from './source-files';
 
 const LOGS: vscode.DocumentSelector = [{ language: 'log' }, { pattern: '**/*.log.*' }, { scheme: 'untitled' }];
-/** Counted from the end, where a crash is. */
-const MAX_LINES = 20_000;
-const MAX_LINKS = 2000;
-const MAX_LINE_LENGTH = 20_000;
+
+type FrameLink = vscode.DocumentLink & { frame: StackFrame };
 
 /** Links from the frames of a stack trace to the workspace's files. */
 export function register(): vscode.Disposable[] {
   const files = new SourceFiles();
 
-  async function provideDocumentLinks(document: vscode.TextDocument): Promise<vscode.DocumentLink[]> {
+  async function provideDocumentLinks(
+    document: vscode.TextDocument,
+    token: vscode.CancellationToken,
+  ): Promise<FrameLink[]> {
     if (!vscode.workspace.workspaceFolders?.length) return [];
-    const found: { frame: StackFrame; range: vscode.Range }[] = [];
-    const first = Math.max(0, document.lineCount - MAX_LINES);
-    for (let line = document.lineCount - 1; line >= first && found.length < MAX_LINKS; line--) {
-      for (const frame of framesIn(document.lineAt(line).text.slice(0, MAX_LINE_LENGTH)))
-        found.push({ frame, range: new vscode.Range(line, frame.start, line, frame.end) });
-    }
-    const targets = await files.find(found.reverse().map(({ frame }) => frame));
-    return found.flatMap(({ frame, range }, index) => {
+    const found = await lastFramesIn(document, token);
+    const targets = await files.find(found.map(({ frame }) => frame));
+    return found.flatMap(({ frame, line }, index) => {
       const [only, another] = targets[index] ?? [];
       if (!only) return [];
-      const target = vscode.Uri.from({
-        scheme: 'command',
-        path: 'watchglass._openFrame',
-        query: encodeURIComponent(JSON.stringify([frame])),
-      });
-      return { range, target, tooltip: another ? 'Choose among the files of this name' : 'Open in the workspace' };
+      const range = new vscode.Range(line, frame.start, line, frame.end);
+      return { range, frame, tooltip: another ? 'Choose among the files of this name' : 'Open in the workspace' };
     });
   }
 
@@ -49,5 +42,15 @@ export function register(): vscode.Disposable[] {
     if (picked) await vscode.window.showTextDocument(picked.uri, options);
   }
 
-  return [vscode.languages.registerDocumentLinkProvider(LOGS, { provideDocumentLinks }), command('_openFrame', open)];
+  return [
+    vscode.languages.registerDocumentLinkProvider(LOGS, { provideDocumentLinks, resolveDocumentLink }),
+    command('_openFrame', open),
+  ];
+}
+
+/** Only on a click: to send thousands of targets would hold the main thread. */
+function resolveDocumentLink(link: FrameLink): FrameLink {
+  const query = encodeURIComponent(JSON.stringify([link.frame]));
+  link.target = vscode.Uri.from({ scheme: 'command', path: 'watchglass._openFrame', query });
+  return link;
 }

@@ -2,6 +2,8 @@ import { realpath } from 'node:fs/promises';
 import { sep } from 'node:path';
 import * as vscode from 'vscode';
 import { closestFiles, fileNameOf, type StackFrame } from '../../core/model/stack-frame';
+import { append } from '../../core/util/collections';
+import { visitInSlices } from './slices';
 
 /** A followed log asks again with each update. */
 const KEPT_MS = 30_000;
@@ -16,7 +18,7 @@ export class SourceFiles {
   private since = 0;
 
   /** For each frame, the files that fit it best. */
-  find(frames: readonly StackFrame[]): Promise<vscode.Uri[][]> {
+  async find(frames: readonly StackFrame[]): Promise<vscode.Uri[][]> {
     if (performance.now() - this.since > KEPT_MS)
       [this.byName, this.since] = [new Map<string, Promise<vscode.Uri[]>>(), performance.now()];
     const { byName } = this;
@@ -25,15 +27,27 @@ export class SourceFiles {
     if (unknown.length > 0) {
       const search = Promise.resolve(
         vscode.workspace.findFiles(`**/{${unknown.join()}}`, '**/{node_modules,.git}/**', MAX_FILES),
-      );
+      ).then((found) => byFileName(found));
       for (const name of unknown)
         byName.set(
           name,
-          search.then((found) => found.filter((uri) => fileNameOf(uri) === name)),
+          search.then((found) => found.get(name) ?? []),
         );
     }
-    return Promise.all(frames.map(async (frame) => closestFiles(frame, (await byName.get(fileNameOf(frame))) ?? [])));
+    const namesakes = await Promise.all(frames.map(async (frame) => (await byName.get(fileNameOf(frame))) ?? []));
+    // A log repeats its frames, and a name such as index.js may be that of thousands of files.
+    const byPath = new Map<string, vscode.Uri[]>();
+    await visitInSlices(frames.entries(), ([index, frame]) => {
+      if (!byPath.has(frame.path)) byPath.set(frame.path, closestFiles(frame, namesakes[index] ?? []));
+    });
+    return frames.map(({ path }) => byPath.get(path) ?? []);
   }
+}
+
+function byFileName(files: readonly vscode.Uri[]): Map<string, vscode.Uri[]> {
+  const byName = new Map<string, vscode.Uri[]>();
+  for (const uri of files) append(byName, fileNameOf(uri), uri);
+  return byName;
 }
 
 /** A link in the workspace may lead out of it. */
