@@ -12,19 +12,18 @@ const RULER_STEPS = 500;
 const { ClosedClosed } = vscode.DecorationRangeBehavior;
 const LEVELS = ['warning', 'error'] as const;
 
-/** The look of a log's lines: levels, colours, markers, and what an address stands for. */
-export class LogDecorations implements vscode.Disposable {
+class Looks implements vscode.Disposable {
   private readonly types: vscode.TextEditorDecorationType[] = [];
-  private readonly markers: Record<LogMarker['tone'], vscode.TextEditorDecorationType> = {
+  readonly markers: Record<LogMarker['tone'], vscode.TextEditorDecorationType> = {
     note: this.type(markerLook('descriptionForeground')),
-    warning: this.type(markerLook('editorWarning.foreground')),
+    warning: this.type(markerLook('watchglass.warningForeground')),
   };
-  private readonly addresses = {
+  readonly addresses = {
     calm: this.type({ after: hintLook('editorInlayHint.foreground') }),
     bad: this.type({ after: hintLook('errorForeground') }),
   };
-  private readonly colours = LOG_COLOURS.map((colour) => this.type({ color: themeColourOf(colour) }));
-  private readonly levels = LEVELS.map((level) => ({
+  readonly colours = LOG_COLOURS.map((colour) => this.type({ color: themeColourOf(colour) }));
+  readonly levels = LEVELS.map((level) => ({
     bit: LINE[level],
     tint: this.type({ isWholeLine: true, backgroundColor: new vscode.ThemeColor(`watchglass.${level}LineBackground`) }),
     ruler: this.type({
@@ -32,12 +31,27 @@ export class LogDecorations implements vscode.Disposable {
       overviewRulerLane: vscode.OverviewRulerLane.Left,
     }),
   }));
-  private readonly novelty = this.type({
+  readonly novelty = this.type({
     after: { ...hintLook('watchglass.errorForeground'), margin: '0 0 0 3ch', contentText: 'new in this revision' },
   });
 
+  dispose(): void {
+    for (const type of this.types) type.dispose();
+  }
+
+  private type(look: vscode.DecorationRenderOptions): vscode.TextEditorDecorationType {
+    const type = vscode.window.createTextEditorDecorationType({ ...look, rangeBehavior: ClosedClosed });
+    this.types.push(type);
+    return type;
+  }
+}
+
+/** The look of a log's lines: levels, colours, markers, and what an address stands for. */
+export class LogDecorations implements vscode.Disposable {
+  private made?: Looks;
+
   draw(editor: vscode.TextEditor, view: LogView): void {
-    for (const [tone, type] of Object.entries(this.markers)) {
+    for (const [tone, type] of Object.entries(this.looks.markers)) {
       const lines = view.markers.filter((marker) => marker.tone === tone);
       editor.setDecorations(
         type,
@@ -51,19 +65,19 @@ export class LogDecorations implements vscode.Disposable {
   drawNearby(editor: vscode.TextEditor, view: LogView): void {
     const { first, last } = nearby(editor);
     this.drawTints(editor, view.levels);
-    const coloured = this.colours.map((): vscode.Range[] => []);
+    const coloured = this.looks.colours.map((): vscode.Range[] => []);
     for (let index = 0; index < view.spans.length; index += 4) {
       const line = view.spans[index] ?? 0;
       if (line < first || line > last) continue;
       const [start = 0, end = 0, colour = 0] = view.spans.subarray(index + 1, index + 4);
       coloured[colour]?.push(new vscode.Range(line, start, line, end));
     }
-    this.colours.forEach((type, index) => editor.setDecorations(type, coloured[index] ?? []));
+    this.looks.colours.forEach((type, index) => editor.setDecorations(type, coloured[index] ?? []));
 
     const marked = new Set(view.marks.map(({ range }) => range.line - 1));
     const news = linesNear(editor, view.levels, (bits) => !!(bits & LINE.isNew && bits & LINE.level));
     editor.setDecorations(
-      this.novelty,
+      this.looks.novelty,
       news.filter((line) => !marked.has(line)).map((line) => editor.document.lineAt(line).range),
     );
 
@@ -79,12 +93,12 @@ export class LogDecorations implements vscode.Disposable {
         });
       }
     }
-    editor.setDecorations(this.addresses.calm, drawn.calm);
-    editor.setDecorations(this.addresses.bad, drawn.bad);
+    editor.setDecorations(this.looks.addresses.calm, drawn.calm);
+    editor.setDecorations(this.looks.addresses.bad, drawn.bad);
   }
 
   drawTints(editor: vscode.TextEditor, levels: Uint8Array): void {
-    for (const { bit, tint } of this.levels) {
+    for (const { bit, tint } of this.looks.levels) {
       const lines = linesNear(editor, levels, (bits) => (bits & bit) > 0);
       editor.setDecorations(tint, lines.map(startOf));
     }
@@ -93,7 +107,7 @@ export class LogDecorations implements vscode.Disposable {
   drawRuler(editor: vscode.TextEditor, levels: Uint8Array): void {
     const step = Math.ceil(editor.document.lineCount / RULER_STEPS);
     const end = decorationSetting() === 'all' ? Math.min(levels.length, editor.document.lineCount) : 0;
-    for (const { bit, ruler } of this.levels) {
+    for (const { bit, ruler } of this.looks.levels) {
       const ranges: vscode.Range[] = [];
       for (let line = 0; line < end; line++) {
         if (!((levels[line] ?? 0) & bit)) continue;
@@ -105,13 +119,12 @@ export class LogDecorations implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const type of this.types) type.dispose();
+    this.made?.dispose();
   }
 
-  private type(look: vscode.DecorationRenderOptions): vscode.TextEditorDecorationType {
-    const type = vscode.window.createTextEditorDecorationType({ ...look, rangeBehavior: ClosedClosed });
-    this.types.push(type);
-    return type;
+  /** Made for the first log, so that activation does not wait for them. */
+  private get looks(): Looks {
+    return (this.made ??= new Looks());
   }
 }
 

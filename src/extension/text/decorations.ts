@@ -26,11 +26,10 @@ type LookName = keyof typeof LOOKS;
 
 /** Gutter icons, notes at the lines' ends, and marks in the overview ruler. */
 export class Decorations implements vscode.Disposable {
-  private readonly types: [look: string, type: vscode.TextEditorDecorationType][];
+  /** Made for the first mark, so that activation does not wait for them. */
+  private types: [look: string, type: vscode.TextEditorDecorationType][] = [];
 
-  constructor(extensionUri: vscode.Uri) {
-    this.types = (Object.keys(LOOKS) as LookName[]).map((name) => [name, decorationTypeOf(name, extensionUri)]);
-  }
+  constructor(private readonly extensionUri: vscode.Uri) {}
 
   draw(uri: vscode.Uri, marked: MarkedLines | undefined): void {
     const editors = vscode.window.visibleTextEditors.filter(
@@ -38,6 +37,8 @@ export class Decorations implements vscode.Disposable {
     );
     if (editors.length === 0) return;
     const marks = marked ? placedMarks(marked) : [];
+    if (marks.length > 0 && this.types.length === 0)
+      this.types = (Object.keys(LOOKS) as LookName[]).map((name) => [name, decorationTypeOf(name, this.extensionUri)]);
     for (const [look, type] of this.types) {
       const options = marked
         ? marks.filter((each) => lookOf(each) === look).map((each) => optionsOf(marked, each))
