@@ -100,6 +100,10 @@ describe.skipIf(!lab.hasNode)('the workspace, in the packaged extension', () => 
     await sidebarOf(editor).open();
     await expect.poll(text.lenses, soon).toEqual([expect.stringMatching(/reporter.* · lab › sources › reports$/)]);
     await expect.poll(text.problemCount, soon).toBe(1);
+    expect(await (await text.quickFixes('serviceAccountName')).allInnerTexts()).toEqual([
+      expect.stringContaining('Show the cause and the fix: Deployment sources/reports in lab'),
+    ]);
+    await editor.page.keyboard.press('Escape');
     await text.clickLens('lab › sources › reports', () =>
       editor.page.getByRole('tab', { name: /Diagnosis/ }).isVisible(),
     );

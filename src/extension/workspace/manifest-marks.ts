@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { distinctRefs, fullName } from '../../core/model/ref';
+import { distinctRefs, fullName, type ObjectRef } from '../../core/model/ref';
 import { oneLine } from '../../core/util/format';
 import type { Annotations, Namesake } from '../../protocol/workspace';
 import { addressOf } from '../engine/address';
@@ -15,12 +15,12 @@ import type { IndexClient } from './index-client';
 const LOOKS_DECLARED = /\bapiVersion["']?:/;
 
 /** Lenses and diagnostics on the manifests in sight, from contexts that are open already. It keeps none open. */
-export class ManifestMarks implements vscode.CodeLensProvider, vscode.Disposable {
+export class ManifestMarks implements vscode.CodeLensProvider, vscode.CodeActionProvider, vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeCodeLenses = this.changes.event;
   private readonly diagnostics = vscode.languages.createDiagnosticCollection('watchglass-live');
   private readonly followed = new Map<Session, { key: string; namesakes: readonly Namesake[] }>();
-  private drawn = new Map<vscode.TextDocument, { key: string; lenses: vscode.CodeLens[] }>();
+  private drawn = new Map<vscode.TextDocument, { key: string; contexts: InContext[] }>();
   readonly update: () => void;
 
   constructor(
@@ -34,7 +34,22 @@ export class ManifestMarks implements vscode.CodeLensProvider, vscode.Disposable
   }
 
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    return this.drawn.get(document)?.lenses ?? [];
+    return this.drawn.get(document)?.contexts.flatMap(lensesOf) ?? [];
+  }
+
+  provideCodeActions(document: vscode.TextDocument, { start, end }: vscode.Range): vscode.CodeAction[] {
+    return (this.drawn.get(document)?.contexts ?? []).flatMap(({ diagnostics, context }) => {
+      const here = diagnostics.filter(({ range }) => {
+        const own = rangeOf(range);
+        return own.start.line <= end.line && own.end.line >= start.line;
+      });
+      return distinctRefs(here.map(({ object }) => object)).map((object) => {
+        const title = oneLine(`Show the cause and the fix: ${fullName(object)} in ${context.label}`);
+        const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
+        action.command = { title, ...diagnosing(context, object) };
+        return action;
+      });
+    });
   }
 
   onEvent(event: SessionEvent, session: Session): void {
@@ -96,7 +111,7 @@ export class ManifestMarks implements vscode.CodeLensProvider, vscode.Disposable
         if (last) this.drawn.set(document, last);
         continue;
       }
-      this.drawn.set(document, { key, lenses: contexts.flatMap(lensesOf) });
+      this.drawn.set(document, { key, contexts });
       this.diagnostics.set(document.uri, contexts.flatMap(diagnosticsOf));
     }
     for (const document of before.keys()) if (!this.drawn.has(document)) this.diagnostics.delete(document.uri);
@@ -113,10 +128,14 @@ function lensesOf({ lenses, context }: InContext): vscode.CodeLens[] {
     return new vscode.CodeLens(rangeOf(range), {
       title: `$(${healthIcon(health).id})\u00a0${inertLabel(isSure ? `${words} · ${place}` : `May be ${place}`)}`,
       tooltip: isSure ? 'Show diagnosis' : 'It has this name, and may come from another file. Show its diagnosis',
-      command: 'watchglass.diagnoseRollout',
-      arguments: [addressOf(context, object), { viewColumn: vscode.ViewColumn.Beside }],
+      ...diagnosing(context, object),
     });
   });
+}
+
+function diagnosing(context: InContext['context'], object: ObjectRef): Omit<vscode.Command, 'title'> {
+  const placement = { viewColumn: vscode.ViewColumn.Beside };
+  return { command: 'watchglass.diagnoseRollout', arguments: [addressOf(context, object), placement] };
 }
 
 function diagnosticsOf({ diagnostics, context }: InContext): vscode.Diagnostic[] {

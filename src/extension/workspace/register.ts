@@ -5,6 +5,8 @@ import { IndexClient } from './index-client';
 import { ManifestMarks } from './manifest-marks';
 import { PanelSources } from './panel-sources';
 
+const MANIFESTS = { scheme: 'file', pattern: '**/*.{yaml,yml}' };
+
 export function register(
   sessions: Sessions,
   context: vscode.ExtensionContext,
@@ -17,7 +19,10 @@ export function register(
     index,
     sources,
     marks,
-    vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/*.{yaml,yml}' }, marks),
+    vscode.languages.registerCodeLensProvider(MANIFESTS, marks),
+    vscode.languages.registerCodeActionsProvider(MANIFESTS, marks, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
     sessions.onEvent((event, session) => marks.onEvent(event, session)),
     sessions.onDidChange(marks.update),
     index.onDidChange(marks.update),
