@@ -7,7 +7,7 @@ const ICONS: Record<Health, [icon: string, colour?: string]> = {
   warning: ['warning', 'problemsWarningIcon.foreground'],
   unknown: ['question', 'disabledForeground'],
   progressing: ['sync', 'problemsInfoIcon.foreground'],
-  healthy: ['pass', 'testing.iconPassed'],
+  healthy: ['pass', 'charts.green'],
   idle: ['circle-large-outline', 'disabledForeground'],
 };
 

@@ -24,7 +24,7 @@ export interface UsageView {
 
 export interface PodActionView {
   /** After `watchglass.`. */
-  command: 'openShell' | 'debugContainer' | 'trace' | 'traceFrom' | 'forwardPort' | 'restart';
+  command: 'showLogs' | 'openShell' | 'debugContainer' | 'trace' | 'traceFrom' | 'forwardPort' | 'restart';
   title: string;
   object: ObjectRef;
 }

@@ -25,6 +25,12 @@ export interface Hover {
   cause?: CauseId;
 }
 
+/**
+ * What the commands in and on pods can do with an object. `enter` is a shell or a debug container, and `run` is what
+ * needs its own program up: a debugger, or a trace from it.
+ */
+export type Ability = 'enter' | 'run' | 'forward' | 'trace' | 'restart' | 'scale' | 'deletePod';
+
 export interface Row {
   /** Stays the same for as long as the object exists. */
   id: string;
@@ -53,6 +59,8 @@ export interface Row {
   route?: string;
   /** Its root cause has a next step. */
   hasFix?: boolean;
+  /** Absent unless the cluster is live. */
+  abilities?: Ability[];
   hover?: Hover;
   action?: NoticeAction;
 }
@@ -95,4 +103,5 @@ export interface RolloutChoice {
   /** Absent on what stands for several workloads. */
   health?: Health;
   description: string;
+  abilities: Ability[];
 }

@@ -6,6 +6,7 @@ import { Icon } from './icon';
 import { SurroundingsContext } from './surroundings';
 
 const ICONS: Record<PodActionView['command'], string> = {
+  showLogs: 'output',
   openShell: 'terminal',
   debugContainer: 'debug-console',
   trace: 'type-hierarchy-sub',
@@ -16,10 +17,11 @@ const ICONS: Record<PodActionView['command'], string> = {
 
 export function PodActions({ actions }: { actions: PodActionView[] }): JSX.Element | null {
   const { isReadOnly } = useContext(SurroundingsContext);
-  if (isReadOnly || actions.length === 0) return null;
+  const allowed = actions.filter(({ command }) => !isReadOnly || command === 'showLogs');
+  if (allowed.length === 0) return null;
   return (
     <div class="buttons pod-actions" role="group" aria-label={`Look into ${actions[0]?.object.name}`}>
-      {actions.map(({ command, title }) => (
+      {allowed.map(({ command, title }) => (
         <button key={command} class="link" onClick={() => send({ type: 'podAction', id: command })}>
           <Icon name={ICONS[command]} /> {title}
         </button>

@@ -130,7 +130,7 @@ test('Show Problems Only and Filter narrow the tree', async () => {
 
 test('a row copies its name, and opens its YAML read-only with secrets masked', async () => {
   const choose = (item: string) => editor.chooseFromMenu(sidebar.row('checkout'), item);
-  await choose('Copy Name');
+  await choose('Copy or Save > Copy Name');
   await expect.poll(() => editor.page.evaluate(() => navigator.clipboard.readText()), soon).toBe('checkout');
   await choose('Open YAML');
   const lines = editor.page.locator('.editor-instance .view-lines');
@@ -153,9 +153,7 @@ test('the keyboard reaches a row’s buttons and its menu', async () => {
   await page.getByRole('menuitem', { name: 'Open YAML' }).waitFor();
   await page.keyboard.press('Escape');
   await page.keyboard.press('Tab');
-  await expect
-    .poll(() => sidebar.row('thumbnails').locator(':focus').getAttribute('aria-label'), soon)
-    .toBe('Diagnose Rollout');
+  await expect.poll(() => sidebar.row('thumbnails').locator(':focus').getAttribute('aria-label'), soon).toBe('Fix…');
 });
 
 test('F8 goes to the mark in a text', async () => {

@@ -122,8 +122,8 @@ describe.skipIf(!lab.hasNode)('getting into a pod', () => {
   });
 
   test('Scale opens a preview, and changes nothing by itself', async () => {
-    await start('scale', 'Deployment', 'unready');
-    await editor.page.getByText('How many replicas of unready?').waitFor();
+    const question = editor.page.getByText('How many replicas of unready?');
+    await editor.chooseFromMenu(sidebar.row('unready'), 'Change > Scale…', () => question.isVisible());
     await editor.page.locator('.quick-input-box input').fill('0');
     await editor.page.keyboard.press('Enter');
     await expect

@@ -38,7 +38,9 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
   }
 
   const copyRow = (label: string) =>
-    copied(() => editor.chooseFromMenu(sidebar.row(label), 'Copy as Markdown', textEditorOf(editor).clipboard));
+    copied(() =>
+      editor.chooseFromMenu(sidebar.row(label), 'Copy or Save > Copy as Markdown', textEditorOf(editor).clipboard),
+    );
   const chooseFile = (name: string) => editor.chooseFile(join(folder, name));
 
   /** It shows the markup as it was written, and has made nothing of it. */
@@ -168,7 +170,7 @@ describe.skipIf(!lab.hasNode)('sharing, with secrets and markup in all that the 
     expect(recording.probes.map(({ durationSeconds }) => durationSeconds)).toContain(65);
     expect(recording.streams.length).toBeGreaterThan(0);
 
-    await editor.chooseFromMenu(sidebar.row('shared'), 'Save Recording');
+    await editor.chooseFromMenu(sidebar.row('shared'), 'Copy or Save > Save Recording');
     await chooseFile('namespace.json');
     await expect.poll(() => existsSync(join(folder, 'namespace.json')), soon).toBe(true);
     await editor.execute('notifications.clearAll');

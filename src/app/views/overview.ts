@@ -6,6 +6,7 @@ import { CLUSTER, refKey, type ObjectRef } from '../../core/model/ref';
 import { compareText } from '../../core/util/collections';
 import { oneLine } from '../../core/util/format';
 import type { RolloutChoice, Summary } from '../../protocol/tree';
+import { abilitiesOf } from './abilities';
 import type { Assessment } from './assessment';
 import { clockTime } from './clock';
 
@@ -20,6 +21,7 @@ export function rolloutChoices(assessment: Assessment): Required<RolloutChoice>[
       object,
       health: assessment.of(object).health,
       description: oneLine(assessment.of(object).words),
+      abilities: abilitiesOf(assessment.world, object),
     }))
     .sort(
       (a, b) =>
@@ -40,7 +42,11 @@ export function widerChoices(assessment: Assessment): RolloutChoice[] {
   const quiet = [...world.nodes, ...world.services]
     .map(({ ref }) => ref)
     .filter((ref) => assessment.reads(ref.namespace) && !assessment.of(ref).root);
-  return [CLUSTER, ...byName(namespaces), ...byName(quiet)].map((object) => ({ object, description: '' }));
+  return [CLUSTER, ...byName(namespaces), ...byName(quiet)].map((object) => ({
+    object,
+    description: '',
+    abilities: abilitiesOf(world, object),
+  }));
 }
 
 export function summaryOf(assessment: Assessment): Summary {

@@ -22,6 +22,7 @@ export function podActionViews(world: World, target: ObjectRef, root: Finding | 
   // A pod that has never run cannot be entered, and its healthy siblings are not the question.
   const canEnter = (world.pod(failing)?.containers ?? containers).some(hasRun);
   const offers: [PodActionView['command'], string, boolean][] = [
+    ['showLogs', 'Show Logs', canEnter && subject.kind !== 'Service'],
     ['openShell', 'Open Shell', canEnter],
     ['debugContainer', 'Debug Container', canEnter],
     ['traceFrom', 'Trace from Here', isCaller],

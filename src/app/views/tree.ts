@@ -4,6 +4,7 @@ import { CLUSTER, refKey, type ObjectRef } from '../../core/model/ref';
 import { compareText } from '../../core/util/collections';
 import { oneLine } from '../../core/util/format';
 import { ROOT_ID, type Row, type TreeFilter } from '../../protocol/tree';
+import { abilitiesOf } from './abilities';
 import type { Assessment, Standing } from './assessment';
 import { clockTime } from './clock';
 import { hoverOf } from './hover';
@@ -142,11 +143,13 @@ export class TreeView {
       label: oneLine(ref.name),
       children: this.assessment.world.pod(ref) || this.members(ref).length > 0 ? 'closed' : 'none',
       object: ref,
+      abilities: this.abilities(ref),
       hover: hoverOf(this.assessment, ref, standing),
     };
   }
 
   private containerRows(parentId: string, pod: PodFacts): Row[] {
+    const abilities = this.abilities(pod.ref);
     return pod.containers.map((container) => {
       const standing = this.assessment.ofContainer(pod, container);
       const role = container.role === 'app' ? '' : ` · ${container.role}`;
@@ -157,6 +160,7 @@ export class TreeView {
         label: oneLine(container.name),
         children: 'none',
         object: pod.ref,
+        abilities,
         hover: hoverOf(this.assessment, pod.ref, standing, container),
       };
     });
@@ -164,6 +168,11 @@ export class TreeView {
 
   private stated({ health, words, root }: Standing): Pick<Row, 'health' | 'description' | 'stale' | 'hasFix'> {
     return { health, description: oneLine(words), stale: this.isStale(), hasFix: !!root?.fixes.length };
+  }
+
+  private abilities(ref: ObjectRef): Row['abilities'] {
+    const { contact, world } = this.assessment;
+    return contact.state === 'live' ? abilitiesOf(world, ref) : undefined;
   }
 
   private isStale(): boolean {

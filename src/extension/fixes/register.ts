@@ -9,7 +9,7 @@ import type { Sessions } from '../engine/sessions';
 import type { DiagnosisPanel } from '../panel/panel';
 import { pickRollout } from '../panel/rollout-picker';
 import { HelmTerminal } from './helm-terminal';
-import { READ_ONLY_SETTING, readOnlyPatterns } from './settings';
+import { onReadOnlyChange, readOnlyPatterns } from './settings';
 import { UndoStore } from './undo-store';
 
 /** No command applies anything: each leads to a preview, and only its button does. */
@@ -38,14 +38,13 @@ export function register(
         else sessions.log.warn(text);
       }
     }),
-    vscode.workspace.onDidChangeConfiguration((event) => {
-      if (!event.affectsConfiguration(READ_ONLY_SETTING)) return;
-      panel.followed?.session.tell('recheckFix', readOnlyPatterns());
+    onReadOnlyChange((patterns) => {
+      panel.followed?.session.tell('recheckFix', patterns);
       panel.redraw();
     }),
     vscode.env.onDidChangeShell(() => panel.redraw()),
     command('fix', async (argument: CommandArgument) => {
-      const target = await pickRollout(sessions, argument, 'Fix', true);
+      const target = await pickRollout(sessions, argument, 'Fix', 'anything');
       if (!target) return;
       await panel.show(target);
       const [first] = await target.session.call('fixesOf', target.object);

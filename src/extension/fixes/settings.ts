@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { shellOf, type Shell } from '../../core/model/shell';
 
-export const READ_ONLY_SETTING = 'watchglass.readOnlyContexts';
+const READ_ONLY_SETTING = 'watchglass.readOnlyContexts';
 
 /**
  * In a remote window, `globalValue` is the remote machine's list if it has one. The user's own is then only in
@@ -17,6 +17,12 @@ export function readOnlyPatterns(): string[] {
     }))
     .flatMap((values) => SCOPES.flatMap((scope) => values[scope]))
     .flatMap((pattern) => (typeof pattern === 'string' ? pattern : pattern ? '*' : []));
+}
+
+export function onReadOnlyChange(listener: (patterns: string[]) => void): vscode.Disposable {
+  return vscode.workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration(READ_ONLY_SETTING)) listener(readOnlyPatterns());
+  });
 }
 
 export function userShell(): Shell {

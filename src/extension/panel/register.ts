@@ -11,12 +11,12 @@ export function register(sessions: Sessions, _: vscode.ExtensionContext, panel: 
   return [
     sessions.onEvent((event, session) => panel.onEvent(event, session)),
     command('diagnoseRollout', async (argument: CommandArgument, options?: Placement) => {
-      const target = await pickRollout(sessions, argument, 'Diagnose Rollout', true);
+      const target = await pickRollout(sessions, argument, 'Diagnose Rollout', 'anything');
       if (target)
         await panel.show(target, { viewColumn: options?.viewColumn, preserveFocus: options?.preserveFocus === true });
     }),
     command('whatHappened', async (argument: CommandArgument) => {
-      const target = await pickRollout(sessions, argument, 'What Happened?', true);
+      const target = await pickRollout(sessions, argument, 'What Happened?', 'anything');
       if (target) await panel.show(target, undefined, true);
     }),
   ];

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isUnhealthy } from '../../core/model/health';
-import type { RolloutChoice } from '../../protocol/tree';
+import type { Ability, RolloutChoice } from '../../protocol/tree';
 import { pickOne } from '../ask';
 import { locate, sessionIn, switchedError, type CommandArgument, type Located } from '../engine/address';
 import type { Session } from '../engine/session';
@@ -11,18 +11,21 @@ import { inertLabel } from '../plain-text';
 type Item = vscode.QuickPickItem & { located?: Located };
 type Choice = RolloutChoice & { session: Session };
 
+/** What a picker lists: rollouts and lone pods, all that can be diagnosed, or whatever has an ability. */
+export type Among = 'rollouts' | 'anything' | Ability;
+
 /** What the argument names. Else it asks, in the argument's context or in all that are open. */
 export async function pickRollout(
   sessions: Sessions,
   argument: CommandArgument,
   title: string,
-  andTheRest = false,
+  among: Among = 'rollouts',
 ): Promise<Located | undefined> {
   const located = locate(sessions, argument);
   if (located) return located;
   const offered = [sessionIn(sessions, argument) ?? sessions.all].flat();
   const ids = offered.map(({ id }) => id);
-  const items = choicesIn(offered, andTheRest).then((choices) => itemsOf(choices, sessions.all.length > 1));
+  const items = choicesIn(offered, among).then((choices) => itemsOf(choices, sessions.all.length > 1));
   const picked = await pickOne(items, {
     title,
     placeHolder: 'Search by name, namespace or cause',
@@ -33,18 +36,26 @@ export async function pickRollout(
 }
 
 /** A context that cannot be read says so in the sidebar, and does not hide the others. */
-async function choicesIn(sessions: readonly Session[], andTheRest: boolean): Promise<Choice[]> {
+async function choicesIn(sessions: readonly Session[], among: Among): Promise<Choice[]> {
   const results = await Promise.allSettled(
-    sessions.map(async (session) => (await session.call('rollouts', andTheRest)).map((each) => ({ ...each, session }))),
+    sessions.map(async (session) =>
+      (await session.call('rollouts', among !== 'rollouts')).map((each) => ({ ...each, session })),
+    ),
   );
   const choices = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   const failure = results.find((result) => result.status === 'rejected');
   if (failure && choices.length === 0) throw failure.reason;
-  return choices;
+  const fitting = choices.filter(
+    ({ abilities }) => among === 'rollouts' || among === 'anything' || abilities.includes(among),
+  );
+  if (fitting.length === 0)
+    throw new Error(
+      `There ${among === 'rollouts' ? 'are no rollouts' : 'is nothing that this can act on'} in the namespaces that Watchglass is reading.`,
+    );
+  return fitting;
 }
 
 function itemsOf(choices: readonly Choice[], namesContext: boolean): Item[] {
-  if (choices.length === 0) throw new Error('There are no rollouts in the namespaces that Watchglass is reading.');
   const group = (label: string, members: readonly Choice[]): Item[] =>
     members.length === 0
       ? []

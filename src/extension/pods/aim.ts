@@ -22,7 +22,7 @@ export async function pickContainer(
   title: string,
   options?: { container?: unknown },
 ): Promise<Aim | undefined> {
-  const located = await pickRollout(sessions, argument, title);
+  const located = await pickRollout(sessions, argument, title, 'enter');
   if (!located) return undefined;
   const { session, object } = located;
   const call = pinnedCalls(session);

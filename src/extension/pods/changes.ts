@@ -12,12 +12,12 @@ import { inertLabel, inertMessage } from '../plain-text';
 /** Restart, Scale and Delete Pod. Each only opens a preview. */
 export function registerChanges(sessions: Sessions, panel: DiagnosisPanel): vscode.Disposable[] {
   const previewing = (
-    name: string,
+    name: OwnAction['type'],
     title: string,
     actionFor: (located: Located) => Promise<OwnAction | undefined>,
   ): vscode.Disposable =>
     command(name, async (argument: CommandArgument) => {
-      const located = await pickRollout(sessions, argument, title);
+      const located = await pickRollout(sessions, argument, title, name);
       if (!located) return;
       const { session } = located;
       const call = pinnedCalls(session);

@@ -57,7 +57,7 @@ export function registerForwards(sessions: Sessions): vscode.Disposable[] {
       if (event.type === 'crashed' && bySession.has(session)) show(session, []);
     }),
     command('forwardPort', async (argument: CommandArgument, options?: Partial<Omit<ForwardRequest, 'target'>>) => {
-      const located = await pickRollout(sessions, argument, TITLE, true);
+      const located = await pickRollout(sessions, argument, TITLE, 'forward');
       if (!located) return;
       const { session, object: target } = located;
       const call = pinnedCalls(session);

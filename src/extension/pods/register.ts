@@ -1,6 +1,6 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Sessions } from '../engine/sessions';
-import { READ_ONLY_SETTING, readOnlyPatterns } from '../fixes/settings';
+import { onReadOnlyChange } from '../fixes/settings';
 import type { DiagnosisPanel } from '../panel/panel';
 import { registerChanges } from './changes';
 import { registerDebugger } from './debugger';
@@ -20,9 +20,8 @@ export function register(
     ...registerDebugger(sessions, workspaceState),
     ...registerTrace(sessions, extensionUri),
     ...registerChanges(sessions, panel),
-    vscode.workspace.onDidChangeConfiguration((event) => {
-      if (!event.affectsConfiguration(READ_ONLY_SETTING)) return;
-      for (const session of sessions.all) session.tell('leavePodsIfReadOnly', readOnlyPatterns());
+    onReadOnlyChange((patterns) => {
+      for (const session of sessions.all) session.tell('leavePodsIfReadOnly', patterns);
     }),
   ];
 }

@@ -9,7 +9,7 @@ import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
 import { readOnlyPatterns } from '../fixes/settings';
 import { Frame } from '../panel/frame';
-import { pickRollout } from '../panel/rollout-picker';
+import { pickRollout, type Among } from '../panel/rollout-picker';
 import { agrees, debugImage } from './aim';
 
 const TITLE = 'Trace a Request';
@@ -23,7 +23,7 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
     onMessage: async (message) => {
       const order = last;
       if (message.type !== 'traceAgain' || !order) return;
-      const from = message.asksFrom ? await pickObject(order.session, 'Trace from') : order.from;
+      const from = message.asksFrom ? await pickObject(order.session, 'Trace from', 'run') : order.from;
       if (from || !message.asksFrom) await trace({ ...order, from });
     },
     onClose: () => (last = undefined),
@@ -32,8 +32,8 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
     kept: () => undefined,
   });
 
-  async function pickObject(session: Session, title: string): Promise<ObjectRef | undefined> {
-    return (await pickRollout(sessions, addressOf(session), title))?.object;
+  async function pickObject(session: Session, title: string, among: Among): Promise<ObjectRef | undefined> {
+    return (await pickRollout(sessions, addressOf(session), title, among))?.object;
   }
 
   async function trace(order: Order): Promise<void> {
@@ -43,7 +43,8 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
       () => call('planTrace', { ...request, image: debugImage() }, readOnlyPatterns()),
     );
     if (consent && !(await agrees(consent, 'Run'))) return;
-    frame.open('Trace');
+    // A URL may hold a password.
+    frame.open(typeof request.target === 'string' ? 'Trace' : `Trace: ${request.target.name}`);
     last = order;
     frame.draw({ type: 'notice', text: 'Testing each hop…' });
     const content = await session.call('runTrace', id, readOnlyPatterns()).then(
@@ -57,9 +58,9 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
   async function askForTarget(session: Session): Promise<TraceRequest['target'] | undefined> {
     const url = await askForText({
       title: TITLE,
-      prompt: 'A URL, such as https://shop.example.com/cart or web:8080. Leave it empty to choose a workload',
+      prompt: 'A URL, such as https://shop.example.com/cart or web:8080. Leave it empty to choose from a list',
     });
-    return url?.trim() === '' ? pickObject(session, TITLE) : url;
+    return url?.trim() === '' ? pickObject(session, TITLE, 'trace') : url;
   }
 
   return [
@@ -77,7 +78,7 @@ export function registerTrace(sessions: Sessions, extensionUri: vscode.Uri): vsc
       if (target) await trace({ session, call, target });
     }),
     command('traceFrom', async (argument: CommandArgument) => {
-      const caller = await pickRollout(sessions, argument, 'Trace from');
+      const caller = await pickRollout(sessions, argument, 'Trace from', 'run');
       if (!caller) return;
       const { session, object: from } = caller;
       const call = pinnedCalls(session);

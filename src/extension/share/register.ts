@@ -20,7 +20,7 @@ export function register(sessions: Sessions): vscode.Disposable[] {
   async function copyAsMarkdown(argument: CommandArgument): Promise<void> {
     const from = argument ?? Frame.inSight();
     const given = shownIn(from);
-    const picked = given ? undefined : await pickRollout(sessions, from, 'Copy as Markdown', true);
+    const picked = given ? undefined : await pickRollout(sessions, from, 'Copy as Markdown', 'anything');
     const shown: Shown | undefined = picked ? { type: 'object', target: picked.object } : given;
     if (!shown) return;
     const session = picked?.session ?? sessionIn(sessions, from) ?? sessions.first;

@@ -20,13 +20,15 @@ export class SidebarProvider implements vscode.TreeDataProvider<TreeNode> {
     private readonly sessions: Sessions,
     private readonly rootId: string,
     private readonly prepare?: (session: Session) => Promise<void>,
+    private readonly isReadOnly?: (session: Session) => boolean,
   ) {
     this.adoptSessions();
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
     node.drawings = (node.drawings ?? 0) + 1;
-    const item = treeItemOf(node);
+    const session = this.treeOf(node.sessionId)?.session;
+    const item = treeItemOf(node, !!session && !!this.isReadOnly?.(session));
     const click = clickOn(node);
     if (!click) return item;
     // VS Code forgets a command's arguments when it redraws a row, so a click on a row that is changing would fail.
@@ -61,6 +63,10 @@ export class SidebarProvider implements vscode.TreeDataProvider<TreeNode> {
       (session) => this.treeOf(session.id) ?? new RowTree(session, this.rootId, this.prepare),
     );
     for (const tree of before) if (!this.trees.includes(tree)) tree.clear();
+    this.redraw();
+  }
+
+  redraw(): void {
     this.changed.fire(undefined);
   }
 

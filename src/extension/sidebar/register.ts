@@ -5,6 +5,7 @@ import { noteUserAction, onMention } from '../engine/attention';
 import { command } from '../engine/commands';
 import type { Session } from '../engine/session';
 import type { Sessions } from '../engine/sessions';
+import { ReadOnlyContexts } from '../fixes/read-only-contexts';
 import { inertMessage } from '../plain-text';
 import { SidebarProvider } from './provider';
 import type { TreeNode } from './row-tree';
@@ -15,7 +16,13 @@ const MENTION_MS = 120_000;
 export function register(sessions: Sessions): vscode.Disposable[] {
   let filter: TreeFilter = { text: '', problemsOnly: false };
   let mention: { text: string; expiry: NodeJS.Timeout } | undefined;
-  const tree = new SidebarProvider(sessions, ROOT_ID, (session) => session.call('setFilter', filter));
+  const readOnly = new ReadOnlyContexts(() => tree.redraw());
+  const tree: SidebarProvider = new SidebarProvider(
+    sessions,
+    ROOT_ID,
+    (session) => session.call('setFilter', filter),
+    (session) => readOnly.has(session),
+  );
   const streams = new SidebarProvider(sessions, STREAMS_ID);
   const view = vscode.window.createTreeView('watchglass.cluster', { treeDataProvider: tree });
   const streamsView = vscode.window.createTreeView('watchglass.streams', { treeDataProvider: streams });
@@ -60,6 +67,7 @@ export function register(sessions: Sessions): vscode.Disposable[] {
     tree,
     streams,
     streamsView,
+    readOnly,
     onMention(setMention),
     { dispose: () => clearTimeout(mention?.expiry) },
     view.onDidChangeVisibility(({ visible }) => visible && noteUserAction()),

@@ -5,6 +5,7 @@ import { causeLink, OPEN_CAUSE } from '../cause-link';
 import { addressOf } from '../engine/address';
 import { healthIcon } from '../health-icon';
 import { inertMarkdown } from '../plain-text';
+import { contextValueOf } from './context-value';
 import type { TreeNode } from './row-tree';
 
 /** Rows with this address are greyed by a file decoration: the only way to colour a tree label. */
@@ -19,11 +20,11 @@ const COLLAPSIBLE = {
   open: vscode.TreeItemCollapsibleState.Expanded,
 };
 
-export function treeItemOf({ row, sessionId, isOpenedLate }: TreeNode): vscode.TreeItem {
+export function treeItemOf({ row, sessionId, isOpenedLate }: TreeNode, isReadOnly: boolean): vscode.TreeItem {
   const item = new vscode.TreeItem(row.label, COLLAPSIBLE[row.children]);
   item.id = `${sessionId}${isOpenedLate ? '+' : ':'}${row.id}`;
   item.description = row.description;
-  item.contextValue = row.hasFix ? `${row.type}-with-fix` : row.type;
+  item.contextValue = contextValueOf(row, isReadOnly);
   item.iconPath = iconOf(row);
   item.tooltip = tooltipOf(row, sessionId);
   const state = row.stale ? 'out of date' : isDiagnosable(row) || row.type === 'stream' ? row.health : '';

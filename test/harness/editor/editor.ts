@@ -44,7 +44,10 @@ export interface Editor {
   reload(meanwhile?: () => void): Promise<void>;
   /** Chooses the first row of the open quick pick that shows this text. */
   pick(text: string | RegExp): Promise<void>;
-  /** Chooses an item of this element's context menu. VS Code loses a row that is redrawn meanwhile, which `hasWorked` tells. */
+  /**
+   * Chooses an item of this element's context menu, or `SUBMENU > ITEM`. VS Code loses a row that is redrawn
+   * meanwhile, which `hasWorked` tells.
+   */
   chooseFromMenu(element: Locator, item: string, hasWorked?: () => Promise<unknown>): Promise<void>;
   /** Answers the open or save dialog that is about to show. */
   chooseFile(path: string): Promise<void>;
@@ -145,15 +148,18 @@ async function runCommand(page: Page, companion: Companion, title: string): Prom
 }
 
 async function chooseFromMenu(page: Page, element: Locator, name: string, hasWorked?: () => Promise<unknown>) {
-  const item = page.getByRole('menuitem', { name });
+  const steps = name.split(' > ');
   let tries = 0;
   await waitFor(`the menu's ${name} to act`, async () => {
-    if (tries++ > 0) await page.keyboard.press('Escape');
+    if (tries++ > 0) for (const _ of steps) await page.keyboard.press('Escape');
     await element.click({ button: 'right' });
-    // A menu ignores clicks for its first moments, but not keys.
-    await item.hover({ timeout: 10_000 });
-    await item.and(page.locator(':focus')).waitFor({ timeout: 10_000 });
-    await page.keyboard.press('Enter');
+    for (const step of steps) {
+      const item = page.getByRole('menuitem', { name: step }).last();
+      // A menu ignores clicks for its first moments, but not keys.
+      await item.hover({ timeout: 10_000 });
+      await item.and(page.locator(':focus')).waitFor({ timeout: 10_000 });
+      await page.keyboard.press('Enter');
+    }
     return !hasWorked || waitFor(name, hasWorked, { timeoutMs: 15_000 });
   });
 }
