@@ -5,9 +5,11 @@ import { openEditor, packagedVsix, type Editor } from '../../harness/editor/edit
 import { sidebarOf } from '../../harness/editor/sidebar';
 import { attachLab } from '../../harness/lab/lab';
 import { checkout } from '../../harness/lab/system/paths';
+import { deployment, service } from '../../harness/manifests';
 import { soundNginx } from '../../harness/routes';
 import { playIncidents } from '../../harness/scenarios/play';
 import { awaitFindings } from '../../harness/scenarios/support/scenario';
+import { Stage } from '../../harness/scenarios/support/stage';
 import { tokenKubeconfig } from '../../harness/lab/routes';
 import { runToEnd } from './shutdown';
 
@@ -50,6 +52,18 @@ async function photographIncident(editor: Editor): Promise<void> {
     .getByRole('button', { name: /^Apply to/, disabled: false })
     .waitFor();
   await save(editor, 'preview');
+  await editor.closeAllEditors();
+  await misrouteService();
+  await editor.execute('watchglass.trace', { kind: 'Service', namespace: 'shop', name: 'gateway' });
+  await editor.webview().locator('.hops > .failed').waitFor();
+  await save(editor, 'trace');
+}
+
+/** No incident of the demo fails at a Service's port. */
+async function misrouteService(): Promise<void> {
+  const stage = new Stage(attachLab(), 'shop');
+  await stage.apply(service('gateway', 8081));
+  await stage.rollOut(deployment('gateway', { container: { ports: [{ containerPort: 8080 }] } }));
 }
 
 async function photographProbe(editor: Editor): Promise<void> {
