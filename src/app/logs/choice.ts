@@ -4,7 +4,7 @@ import { currentPods } from '../../core/analysis/rollouts/revisions';
 import type { ContainerFacts, PodFacts } from '../../core/model/facts';
 import type { Finding } from '../../core/model/finding';
 import { compareText } from '../../core/util/collections';
-import type { World } from '../../core/world/world';
+import { podsOfTarget } from '../../core/world/target-pods';
 import type { LogTarget } from '../../protocol/logs';
 import type { Assessment } from '../views/assessment';
 
@@ -32,7 +32,7 @@ export function membersOf(assessment: Assessment, target: LogTarget): Member[] {
   const { world } = assessment;
   const workload = world.workload(target.object);
   const newest = new Set(workload ? currentPods(world, workload) : []);
-  return podsOf(world, target)
+  return podsOfTarget(world, target.object)
     .flatMap((pod) => {
       const ofPod = assessment.of(pod.ref).root;
       const isCurrent = isCurrentPod(world, pod);
@@ -66,12 +66,6 @@ export function chosenOf(members: readonly Member[], hasStream: (member: Member)
   return members
     .toSorted((a, b) => a.rank - b.rank || Number(hasStream(b)) - Number(hasStream(a)))
     .slice(0, MAX_STREAMS);
-}
-
-function podsOf(world: World, { object }: LogTarget): readonly PodFacts[] {
-  if (object.kind === 'Pod') return [world.pod(object) ?? []].flat();
-  if (object.kind === 'CronJob') return world.jobsOf(object).flatMap((job) => world.podsOf(job.ref));
-  return world.podsOf(object);
 }
 
 /** A StatefulSet's or a DaemonSet's is that of its youngest pod. */

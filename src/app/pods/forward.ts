@@ -6,10 +6,9 @@ import { failureIn } from '../../cluster/pod-streams/pod-streams';
 import { targetPortIn } from '../../core/analysis/request-path/layout';
 import type { PodFacts } from '../../core/model/facts';
 import { InputError, messageOf } from '../../core/model/input-error';
-import { fullName, type ObjectRef } from '../../core/model/ref';
+import { fullName } from '../../core/model/ref';
 import { oneLine } from '../../core/util/format';
-import { podsBehind } from '../../core/world/address';
-import type { World } from '../../core/world/world';
+import { podsOfTarget } from '../../core/world/target-pods';
 import type { ForwardRequest, ForwardView } from '../../protocol/pods';
 import type { Assessment } from '../views/assessment';
 import type { PodPorts } from './access';
@@ -92,7 +91,7 @@ export class Forward {
     const { target, port } = this.view;
     if (!assessment.reads(target.namespace)) return this.last ? [this.last] : [];
     const servicePort = world.service(target)?.ports.find((each) => each.port === port && each.protocol === 'TCP');
-    const running = podsOf(world, target).filter((pod) => pod.phase === 'Running' && pod.deletedAt === undefined);
+    const running = podsOfTarget(world, target).filter((pod) => pod.phase === 'Running' && pod.deletedAt === undefined);
     const isLast = ({ uid }: PodFacts): number => Number(uid === this.last?.pod.uid);
     return (running.some(({ ready }) => ready) ? running.filter(({ ready }) => ready) : running)
       .sort((a, b) => isLast(b) - isLast(a))
@@ -112,9 +111,4 @@ export class Forward {
     const before = JSON.stringify(this.view);
     if (JSON.stringify(Object.assign(this.view, change)) !== before) this.onChange();
   }
-}
-
-export function podsOf(world: World, target: ObjectRef): readonly PodFacts[] {
-  if (target.kind === 'Service') return podsBehind(world, target);
-  return target.kind === 'Pod' ? [world.pod(target) ?? []].flat() : world.podsOf(target);
 }

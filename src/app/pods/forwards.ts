@@ -4,10 +4,11 @@ import { InputError } from '../../core/model/input-error';
 import { fullName, sameRef, type ObjectRef } from '../../core/model/ref';
 import { stringOf } from '../../core/util/json';
 import { podsBehind } from '../../core/world/address';
+import { podsOfTarget } from '../../core/world/target-pods';
 import type { DebugTarget, ForwardCalls, ForwardRequest, ForwardView } from '../../protocol/pods';
 import { accessTo, requirePermissions, toOpen, type PodAccess, type PodPorts } from './access';
 import { containerOf } from './choice';
-import { Forward, podsOf } from './forward';
+import { Forward } from './forward';
 
 /** The ports that are forwarded to one cluster. */
 export class Forwards implements ForwardCalls {
@@ -19,7 +20,7 @@ export class Forwards implements ForwardCalls {
   /** A workload's own, and then those of the Services in front of it, which have no row while they are healthy. */
   async portsOf(target: ObjectRef): Promise<{ target: ObjectRef; port: number; name?: string }[]> {
     const { world } = await this.ports.loaded();
-    const [pod] = target.kind === 'Service' ? [] : podsOf(world, target);
+    const [pod] = target.kind === 'Service' ? [] : podsOfTarget(world, target);
     const services = world.services.filter(
       ({ ref }) =>
         sameRef(ref, target) || (pod && pod.ref.namespace === ref.namespace && podsBehind(world, ref).includes(pod)),
@@ -43,7 +44,7 @@ export class Forwards implements ForwardCalls {
     const { world } = await this.ports.loaded();
     if (world.service(target)?.ports.every((each) => each.port !== port || each.protocol !== 'TCP'))
       throw new InputError(`${fullName(target)} has no TCP port ${port}.`);
-    const [pod] = podsOf(world, target);
+    const [pod] = podsOfTarget(world, target);
     if (!pod) throw new InputError(`${fullName(target)} has no pod.`);
     await requirePermissions(access.writer, pod.ref, toOpen('portforward'));
     const forward = new Forward({ target, port, localPort: localPort ?? 0 }, this.ports, () => this.publish());

@@ -13,11 +13,11 @@ import { InputError, messageOf } from '../../core/model/input-error';
 import { fullName, sameRef, type ObjectRef } from '../../core/model/ref';
 import { counted } from '../../core/util/format';
 import { serviceNamed } from '../../core/world/address';
+import { podsOfTarget } from '../../core/world/target-pods';
 import type { World } from '../../core/world/world';
 import type { Consent, TraceRequest } from '../../protocol/pods';
 import { requirePermissions, toOpen, whereWords, type PodAccess } from '../pods/access';
 import { planEphemeral } from '../pods/debugging';
-import { podsOf } from '../pods/forward';
 import { FromApiServer } from './from-api-server';
 import { FromPod } from './from-pod';
 import { PathReader } from './read';
@@ -115,7 +115,7 @@ interface Caller {
 }
 
 function callerIn(world: World, ref: ObjectRef): Caller {
-  const callers = podsOf(world, ref).flatMap((pod) => {
+  const callers = podsOfTarget(world, ref).flatMap((pod) => {
     const running = pod.containers.filter(({ state }) => state?.type === 'running');
     const container = running.find(({ role }) => role === 'app') ?? running[0];
     return container && pod.deletedAt === undefined ? { pod, container: container.name } : [];

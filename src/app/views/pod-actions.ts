@@ -2,10 +2,10 @@
 import { canTake } from '../../core/fixes/own-actions';
 import type { Finding } from '../../core/model/finding';
 import type { ObjectRef } from '../../core/model/ref';
+import { podsOfTarget } from '../../core/world/target-pods';
 import type { World } from '../../core/world/world';
 import type { PodActionView } from '../../protocol/panel';
 import { hasRun } from '../pods/choice';
-import { podsOf } from '../pods/forward';
 
 const OF_TRAFFIC = /^(?:service|route|network|mesh|probe)\.|^container\.listens-on-loopback/;
 const OF_CALLS = /^container\.dependency-unreachable|^network\.(?:dns|policy-blocks|service-proxy-down)/;
@@ -15,7 +15,7 @@ export function podActionViews(world: World, target: ObjectRef, root: Finding | 
   const subject = root?.subject ?? target;
   const [failing] = root?.pods ?? [];
   const facts = world.object(subject);
-  const containers = podsOf(world, subject).flatMap((pod) => pod.containers);
+  const containers = podsOfTarget(world, subject).flatMap((pod) => pod.containers);
   const isRunning = containers.some(({ state }) => state?.type === 'running');
   const isRoute = !!facts && (facts.type === 'service' || 'route' in facts);
   const isCaller = !!root && OF_CALLS.test(root.cause) && isRunning;

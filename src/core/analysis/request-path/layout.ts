@@ -4,6 +4,7 @@ import type { PodFacts, ServiceFacts, ServicePort } from '../../model/facts';
 import { InputError } from '../../model/input-error';
 import { fullName, refKey, sameRef, type ObjectRef } from '../../model/ref';
 import { podsBehind, resolveAddress, serviceNamed, workloadsSelected } from '../../world/address';
+import { podsOfTarget } from '../../world/target-pods';
 import type { World } from '../../world/world';
 import { deadEnd, isSidePort, showsPort } from '../calls/served-ports';
 import { isSameFamily } from '../ip-ranges';
@@ -99,7 +100,7 @@ function pathsOfService(world: World, service: ServiceFacts): RequestPath[] {
 }
 
 function pathsOfPods(world: World, ref: ObjectRef): RequestPath[] {
-  const pods = (ref.kind === 'Pod' ? [world.pod(ref) ?? []].flat() : world.podsOf(ref)).filter(isUp);
+  const pods = podsOfTarget(world, ref).filter(isUp);
   if (pods.length === 0 && !world.object(ref)) throw new InputError(`Found no ${fullName(ref)}`);
   const ofTemplate = (service: ServiceFacts): boolean =>
     workloadsSelected(world, service.ref).some((workload) => sameRef(workload.ref, ref));
