@@ -5,10 +5,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { QUOTA_REFUSAL, routineLog } from '../harness/logs';
-import { watchMainThread } from './main-thread';
+import { BUSY_UNDER_MS, watchMainThread } from './main-thread';
 
 const MARKED_WITHIN_MS = 1000;
-const HELD_UNDER_MS = 50;
 const PATIENCE_MS = 60_000;
 /** For VS Code's own work on a new window or document, which is not ours to measure. */
 const SETTLE_MS = 5000;
@@ -58,7 +57,7 @@ async function measure(folder: string, megabytes: number) {
     `${megabytes} MB: marked ${shown.markedMs} ms after it is shown and ${edited.markedMs} ms after an edit; ` +
       `the host's main thread is held for ${shown.heldMs} and ${edited.heldMs} ms at most (${shown.busyMs} and ${edited.busyMs} ms on a core)`,
   );
-  return { markedMs: shown.markedMs, heldMs: Math.max(shown.heldMs, edited.heldMs) };
+  return { markedMs: shown.markedMs, busyMs: Math.max(shown.busyMs, edited.busyMs) };
 }
 
 export async function run(): Promise<void> {
@@ -71,7 +70,7 @@ export async function run(): Promise<void> {
     // The first one also pays for the start of the worker.
     const usual = await measure(folder, 5);
     const largest = await measure(folder, 49);
-    if (usual.markedMs > MARKED_WITHIN_MS || Math.max(usual.heldMs, largest.heldMs) >= HELD_UNDER_MS)
+    if (usual.markedMs > MARKED_WITHIN_MS || Math.max(usual.busyMs, largest.busyMs) >= BUSY_UNDER_MS)
       throw new Error('A target was missed.');
   } finally {
     rmSync(folder, { recursive: true, force: true });

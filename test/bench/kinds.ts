@@ -5,7 +5,7 @@ import { attachLab } from '../harness/lab/lab';
 import { checkout } from '../harness/lab/system/paths';
 import { placeOf, startLargeCluster } from '../harness/large-cluster';
 import { runToEnd } from '../scripts/support/shutdown';
-import { commandLines, measureProcess, median } from './scale-processes';
+import { commandLines, measureProcess, median, OF_KUBECTL } from './scale-processes';
 
 const RUNS = 5;
 const PODS = 10_000;
@@ -37,8 +37,8 @@ async function main(): Promise<number> {
     if (output.includes('Not read:')) throw new Error(`Not every kind was read: ${output}`);
     console.log(`one namespace, with every kind: ${await seconds('-n', namespace)} s`);
     const figures: [string, number, number][] = [
-      ['diagnose -A, of kubectl’s time', watchglass.seconds / kubectl.seconds, 0.7],
-      ['diagnose -A, of kubectl’s memory', watchglass.mebibytes / kubectl.mebibytes, 0.45],
+      ['diagnose -A, of kubectl’s time', watchglass.seconds / kubectl.seconds, OF_KUBECTL.time],
+      ['diagnose -A, of kubectl’s memory', watchglass.mebibytes / kubectl.mebibytes, OF_KUBECTL.memory],
       ['one rollout, s', await seconds(`deploy/${name}`, '-n', namespace), 1],
     ];
     for (const [figure, value, limit] of figures)

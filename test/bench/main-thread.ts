@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
 
+/** For `busyMs`. The whole wait also counts the time in which other programs had every core. */
+export const BUSY_UNDER_MS = 50;
+
 /** The longest wait between two turns of the event loop, and the most that the thread itself ran in one. */
 export function watchMainThread() {
   const ranMs = () => parseInt(readFileSync('/proc/thread-self/schedstat', 'utf8')) / 1e6;

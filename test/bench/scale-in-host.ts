@@ -1,9 +1,8 @@
 // Runs inside the extension host.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { watchMainThread } from './main-thread';
+import { BUSY_UNDER_MS, watchMainThread } from './main-thread';
 
-const HELD_UNDER_MS = 50;
 /** For VS Code's own work on a new window, which is not ours to measure. */
 const SETTLE_MS = 10_000;
 const MEASURE_MS = 30_000;
@@ -15,10 +14,10 @@ export async function run(): Promise<void> {
   await vscode.commands.executeCommand('watchglass.diagnoseRollout', { kind: 'Cluster', name: 'cluster' });
   await sleep(MEASURE_MS);
   const { heldMs, busyMs } = longestHold();
-  const isMet = heldMs < HELD_UNDER_MS;
+  const isMet = busyMs < BUSY_UNDER_MS;
   console.log(
     `${isMet ? 'met   ' : 'MISSED'} while the cluster loads and changes, ` +
-      `the host's main thread is held for ${heldMs} ms at most (${busyMs} ms on a core)`,
+      `the host's main thread is held for ${busyMs} ms on a core (under ${BUSY_UNDER_MS}), and waits ${heldMs} ms at most`,
   );
   if (!isMet) throw new Error('A target was missed.');
 }

@@ -12,6 +12,8 @@ import { programPath } from '../harness/lab/tools/install';
 import { k9s, kubernetes } from '../harness/lab/tools/packages';
 import { waitFor } from '../harness/lab/wait';
 
+/** The targets of `diagnose -A`. */
+export const OF_KUBECTL = { time: 0.5, memory: 0.35 };
 const K9S_IDLE_MS = 20_000;
 
 export const median = (values: number[]) => Number(values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(2));

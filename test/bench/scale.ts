@@ -1,4 +1,5 @@
 // `npm run bench -- scale`: 10,000 and 50,000 pods on a real API server, beside kubectl and k9s.
+// With WATCHGLASS_BENCH_QUICK=1, it leaves out k9s and the 50,000 pods.
 import { statSync } from 'node:fs';
 import { openEditor } from '../harness/editor/editor';
 import { runHostTests } from '../harness/editor/host';
@@ -7,10 +8,13 @@ import { attachLab } from '../harness/lab/lab';
 import { waitFor } from '../harness/lab/wait';
 import { startLargeCluster, type LargeCluster, type Shape } from '../harness/large-cluster';
 import { runToEnd } from '../scripts/support/shutdown';
-import { commandLines, measureK9s, median } from './scale-processes';
+import { commandLines, measureK9s, median, OF_KUBECTL } from './scale-processes';
 import { measureSidebar, startChurn } from './scale-sidebar';
 
 const RUNS = 5;
+const IS_QUICK = !!process.env.WATCHGLASS_BENCH_QUICK;
+/** The rules run about once a minute, so a whole number of minutes counts them fairly. */
+const IDLE_SECONDS = 120;
 /** A list draws only the rows that are in sight. */
 const TALL = { width: 1400, height: 1600 };
 const verdicts: boolean[] = [];
@@ -41,18 +45,29 @@ async function activationMs() {
   }
 }
 
+async function fiveTimesThePods(small: { seconds: number; heap: number }) {
+  await on({ pods: 50_000 }, async (cluster) => {
+    const { lab } = cluster;
+    const { watchglass } = await commandLines(lab, 50_000, 1);
+    const { firstRowsMs, loadedMs, heapMebibytes } = await measureSidebar(cluster, { idleSeconds: 0, churnSeconds: 0 });
+    console.log('sidebar', { firstRowsMs, loadedMs, heapMebibytes });
+    report('five times the pods, times the time', watchglass.seconds / small.seconds, 6);
+    report('five times the pods, times the heap', heapMebibytes / small.heap, 6);
+  });
+}
+
 async function main(): Promise<number> {
   const small = await on({ pods: 10_000 }, async (cluster) => {
     const { lab } = cluster;
     const { watchglass, kubectl } = await commandLines(lab, 10_000, RUNS);
-    report('diagnose -A, of kubectl’s time', watchglass.seconds / kubectl.seconds, 0.7);
-    report('diagnose -A, of kubectl’s memory', watchglass.mebibytes / kubectl.mebibytes, 0.45);
-    console.log('k9s', await measureK9s(lab.kubeconfig));
-    const sidebar = await measureSidebar(cluster, { idleSeconds: 90, churnSeconds: 30 });
+    report('diagnose -A, of kubectl’s time', watchglass.seconds / kubectl.seconds, OF_KUBECTL.time);
+    report('diagnose -A, of kubectl’s memory', watchglass.mebibytes / kubectl.mebibytes, OF_KUBECTL.memory);
+    if (!IS_QUICK) console.log('k9s', await measureK9s(lab.kubeconfig));
+    const sidebar = await measureSidebar(cluster, { idleSeconds: IDLE_SECONDS, churnSeconds: 30 });
     console.log('sidebar', sidebar);
     report('first rows, ms', sidebar.firstRowsMs, 1000);
     report('a change reaches its row, ms at p95', sidebar.p95Ms, 500);
-    report('idle, % of a core', sidebar.idlePercent, 1);
+    report('idle, % of a core', sidebar.idlePercent, 0.5);
     const churn = startChurn(cluster, 50);
     const inHost = runHostTests({ testsPath: 'test/bench/scale-in-host.ts', kubeconfig: lab.kubeconfig });
     verdicts.push(
@@ -64,14 +79,7 @@ async function main(): Promise<number> {
     await churn.stop();
     return { ...watchglass, heap: sidebar.heapMebibytes };
   });
-  await on({ pods: 50_000 }, async (cluster) => {
-    const { lab } = cluster;
-    const { watchglass } = await commandLines(lab, 50_000, 1);
-    const { firstRowsMs, loadedMs, heapMebibytes } = await measureSidebar(cluster, { idleSeconds: 0, churnSeconds: 0 });
-    console.log('sidebar', { firstRowsMs, loadedMs, heapMebibytes });
-    report('five times the pods, times the time', watchglass.seconds / small.seconds, 6);
-    report('five times the pods, times the heap', heapMebibytes / small.heap, 6);
-  });
+  if (!IS_QUICK) await fiveTimesThePods(small);
   const activations = [await activationMs(), await activationMs(), await activationMs()];
   console.table(activations);
   report('activation, ms', median(activations.map(({ watchglass }) => watchglass)), 100);

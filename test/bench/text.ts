@@ -1,4 +1,5 @@
-// `npm run bench -- text`: `watchglass explain` on large logs beside ripgrep, and on input that it must turn away.
+// `npm run bench -- text`: `watchglass explain` on a paste beside Node's own start, on large logs beside ripgrep, and on
+// input that it must turn away.
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -17,17 +18,21 @@ import { writeSampleLog } from './sample-log';
 const MB = 1_000_000;
 const RUNS = 3;
 const MAX_TIMES_PEER = 8;
+const PASTE_RUNS = 21;
+const MAX_TIMES_NODE = 2;
+const CLI = join(checkout, 'dist/cli.js');
 const PEAK_MEMORY = `data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))`;
 
 function timed(program: string, args: string[]) {
+  // Node 20 reads those certificates at every start, which would make it a slower peer.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const start = performance.now();
-  const { stdout, stderr, status } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 64 * MB });
+  const { stdout, stderr, status } = spawnSync(program, args, { env, encoding: 'utf8', maxBuffer: 64 * MB });
   const mebibytes = Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024;
   return { seconds: (performance.now() - start) / 1000, mebibytes, status, said: stdout + stderr };
 }
 
-const explain = (file: string) =>
-  timed(process.execPath, ['--import', PEAK_MEMORY, join(checkout, 'dist/cli.js'), 'explain', file]);
+const explain = (file: string) => timed(process.execPath, ['--import', PEAK_MEMORY, CLI, 'explain', file]);
 const median = <T extends { seconds: number }>(runs: T[]) =>
   runs.sort((a, b) => a.seconds - b.seconds)[runs.length >> 1];
 
@@ -73,6 +78,17 @@ export async function benchText(): Promise<number> {
     console.log(`${isMet ? 'met   ' : 'MISSED'} ${text}`);
   };
   try {
+    const paste = file('paste.txt', `${routineLog(2000)}${QUOTA_REFUSAL}\n`);
+    const starts = Array.from({ length: PASTE_RUNS }, () => [
+      timed(process.execPath, ['-e', '0']),
+      timed(process.execPath, [CLI, 'explain', paste]),
+    ]);
+    const [node, small] = [0, 1].map((side) => median(starts.map((pair) => pair[side])));
+    report(
+      small.seconds <= MAX_TIMES_NODE * node.seconds && small.said.includes('admission.quota'),
+      `A 2 KB paste: ${small.seconds.toFixed(3)} s, ${(small.seconds / node.seconds).toFixed(1)} times the ${node.seconds.toFixed(3)} s of node -e 0 (at most ${MAX_TIMES_NODE})`,
+    );
+
     writeSampleLog(file('100.log'), 100 * MB);
     const cues = [...new Set(allPatterns().flatMap(literalsOf))].filter(({ length }) => length >= 10);
     const phrases = Array.from({ length: 150 }, (_, index) => cues[Math.floor((index * cues.length) / 150)]);
