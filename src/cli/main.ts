@@ -14,8 +14,11 @@ const clusterCommands = (): Promise<typeof import('./commands')> => import('./co
 async function run(args: string[]): Promise<number> {
   const invocation = parseInvocation(args);
   switch (invocation.command) {
-    case 'diagnose':
-      return (await clusterCommands()).runDiagnose(invocation.request, invocation.format);
+    case 'diagnose': {
+      const { runDiagnose } = await clusterCommands();
+      (await import('./compiler')).compileForShortRun();
+      return runDiagnose(invocation.request, invocation.format);
+    }
     case 'explain':
       return (await import('./explain')).runExplain(invocation.files, invocation.format);
     case 'check':

@@ -18,6 +18,7 @@ import type { Evidence, Finding } from '../model/finding';
 import { HOP_LABELS, type Hop } from '../model/hop';
 import { refKey, sameRef } from '../model/ref';
 import { hopWords } from '../report/hops';
+import { onceForEachWorld } from '../world/once';
 import type { World } from '../world/world';
 import { Diagnosis } from './diagnose';
 
@@ -25,6 +26,8 @@ export interface TestedPath {
   path: RequestPath;
   results: PathResults;
 }
+
+const findingsOfRules = onceForEachWorld((world) => new Diagnosis(world).findings);
 
 export function judgePaths(
   world: World,
@@ -75,7 +78,7 @@ function findingOf(world: World, fault: Fault, hop: Hop): Finding {
   const isNamed = (finding: Finding): boolean =>
     !!named?.causes.includes(finding.cause) &&
     finding.evidence.some(({ origin }) => origin?.type === 'field' && sameRef(origin.object, named.cites));
-  const byRule = named && new Diagnosis(world).findings.find(isNamed);
+  const byRule = named && findingsOfRules(world).find(isNamed);
   if (byRule) return { ...byRule, severity: 'error', causedBy: null };
   const fix = retarget ? setServicePort(retarget.service, retarget.index, 'targetPort', retarget.port) : fault.fix;
   return {

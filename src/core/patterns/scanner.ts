@@ -1,5 +1,12 @@
 const encoder = new TextEncoder();
 
+/** A phrase that is being added, and the state that its letters so far lead to. */
+interface Walk<T> {
+  phrase: string;
+  value: T;
+  state: number;
+}
+
 /**
  * Finds which of many phrases a text holds, ignoring case, in one pass (Aho and Corasick's automaton). A regular
  * expression of as many alternatives is some twenty times slower.
@@ -12,19 +19,19 @@ export class Scanner<T> {
   private readonly longest: number;
   /** By a state's offset and a column: the next state's offset, negated if a phrase ends there. */
   private readonly table: Int32Array;
-  private readonly ends: T[][] = [[]];
+  private readonly ends: (readonly T[] | undefined)[] = [undefined];
 
   constructor(phrases: readonly (readonly [phrase: string, value: T])[]) {
-    const alphabet = [...new Set(phrases.flatMap(([phrase]) => phrase.split('')))];
+    const alphabet = [...new Set(phrases.map(([phrase]) => phrase).join(''))];
     alphabet.forEach((letter, index) => {
       this.columns[letter.charCodeAt(0)] = this.columns[letter.toUpperCase().charCodeAt(0)] = index + 1;
     });
     this.width = alphabet.length + 1;
     this.longest = Math.max(0, ...phrases.map(([phrase]) => phrase.length));
-    const table = new Int32Array(this.width * phrases.reduce((sum, [phrase]) => sum + phrase.length, 1));
-    for (const [phrase, value] of phrases) this.insert(table, phrase, value);
-    this.table = table.subarray(0, this.width * this.ends.length);
-    this.addFallbacks();
+    // Untouched pages of it cost no memory.
+    this.table = new Int32Array(this.width * phrases.reduce((sum, [phrase]) => sum + phrase.length, 1));
+    const walks = phrases.map(([phrase, value]) => ({ phrase, value, state: 0 }));
+    for (let depth = 0; depth < this.longest; depth++) this.addStates(walks, depth);
   }
 
   scan(text: string): T[] | undefined {
@@ -65,31 +72,26 @@ export class Scanner<T> {
     return found;
   }
 
-  private insert(table: Int32Array, phrase: string, value: T): void {
-    let state = 0;
-    for (let index = 0; index < phrase.length; index++) {
-      const cell = state + (this.columns[phrase.charCodeAt(index)] ?? 0);
-      state = table[cell] ||= (this.ends.push([]) - 1) * this.width;
-    }
-    this.ends[state / this.width]?.push(value);
-  }
-
-  /** Breadth first, so that the shorter suffix on which a state falls back is already complete. */
-  private addFallbacks(): void {
-    const { table, width, ends } = this;
-    const queue: [state: number, fallback: number][] = [[0, 0]];
-    for (const [state, fallback] of queue) {
-      if (state !== fallback) ends[state / width]?.push(...(ends[fallback / width] ?? []));
-      for (let column = 0; column < width; column++) {
-        const next = table[state + column];
-        const inherited = state === 0 ? 0 : (table[fallback + column] ?? 0);
-        if (next) queue.push([next, inherited]);
-        else table[state + column] = inherited;
+  /**
+   * Takes each phrase one letter further. A new state starts as a copy of its fallback, which is where that letter led
+   * until now: a shorter suffix, whose row is complete once this depth is.
+   */
+  private addStates(walks: readonly Walk<T>[], depth: number): void {
+    const { table, width, ends, columns } = this;
+    const firstNew = ends.length * width;
+    const fallbacks: number[] = [];
+    for (const walk of walks) {
+      if (depth >= walk.phrase.length) continue;
+      const cell = walk.state + (columns[walk.phrase.charCodeAt(depth)] ?? 0);
+      let state = Math.abs(table[cell] as number);
+      if (state < firstNew) {
+        fallbacks.push(state);
+        state = (ends.push(ends[state / width]) - 1) * width;
       }
+      if (depth === walk.phrase.length - 1) ends[state / width] = [walk.value, ...(ends[state / width] ?? [])];
+      table[cell] = ends[state / width] ? -state : state;
+      walk.state = state;
     }
-    for (let cell = 0; cell < table.length; cell++) {
-      const next = table[cell] as number;
-      if (ends[next / width]?.length) table[cell] = -next;
-    }
+    fallbacks.forEach((fallback, index) => table.copyWithin(firstNew + index * width, fallback, fallback + width));
   }
 }

@@ -227,8 +227,8 @@ export class Redactor {
     if (Array.isArray(value)) {
       if (depth > MAX_DEPTH) value.length = 0;
       value.forEach((item: unknown, index) => {
-        if (typeof item === 'string') value[index] = withoutLogin(item);
-        else this.walk(item, namespace, depth + 1);
+        if (typeof item !== 'string') this.walk(item, namespace, depth + 1);
+        else if (hasLogin(item)) value[index] = maskShapes(item);
       });
     } else if (isObject(value)) {
       for (const key in value) {
@@ -247,7 +247,7 @@ export class Redactor {
         const isFromProgram = 'exitCode' in parent || PROGRAM_EVENTS.test(stringOf(parent.reason) ?? '');
         parent[key] = isFromProgram ? this.programText(value, namespace) : this.clusterText(value, namespace);
       } else if (isSecretField(key) && isSecretSetting(key, value)) parent[key] = this.setting(value, namespace);
-      else if (key !== 'containerID') parent[key] = withoutLogin(value);
+      else if (key !== 'containerID' && hasLogin(value)) parent[key] = maskShapes(value);
     } else if (key === 'value' && typeof value === 'number' && isSecretName(stringOf(parent.name) ?? '')) {
       // Only a paste has a number here.
       parent[key] = this.named(stringOf(parent.name) ?? '', String(value), namespace);
@@ -350,9 +350,8 @@ function isVariable(key: string, value: unknown): value is string {
 }
 
 /** Any other field may be a URL with a login, a mount option, or a config file. */
-function withoutLogin(text: string): string {
-  const mayHoldLogin = text.includes('=') || text.includes('://') || text.includes(': ');
-  return mayHoldLogin && hasShapes(text) ? maskShapes(text) : text;
+function hasLogin(text: string): boolean {
+  return /=|:(?: |\/\/)/.test(text) && hasShapes(text);
 }
 
 function secretValues({ data, stringData }: JsonObject): string[] {

@@ -47,8 +47,8 @@ export function scalarOf(value: unknown): string | undefined {
 }
 
 export function scalarsOf(value: unknown): Readonly<Record<string, string>> {
-  const entries = Object.entries(objectOf(value)).map(([key, item]) => [key, scalarOf(item) ?? '0'] as const);
-  return Object.fromEntries(entries);
+  if (!isObject(value)) return EMPTY as Record<string, never>;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scalarOf(item) ?? '0'] as const));
 }
 
 export function timeOf(value: unknown): number | undefined {
