@@ -1,15 +1,15 @@
 // What can be done to an object, so that menus and pickers offer nothing that would be refused.
 import { canTake } from '../../core/fixes/own-actions';
 import type { ObjectRef } from '../../core/model/ref';
+import { podsOfTarget } from '../../core/world/target-pods';
 import type { World } from '../../core/world/world';
 import type { Ability } from '../../protocol/tree';
 import { hasRun } from '../pods/choice';
-import { podsOf } from '../pods/forward';
 
 /** None comes and goes with a crash loop, in which a pod's phase stays Running. */
 export function abilitiesOf(world: World, ref: ObjectRef): Ability[] {
   if (ref.kind === 'Service') return ['forward', 'trace'];
-  const pods = podsOf(world, ref);
+  const pods = podsOfTarget(world, ref);
   const facts = world.object(ref);
   const isRunning = pods.some(({ phase }) => phase === 'Running');
   const isBatch = ref.kind === 'Job' || ref.kind === 'CronJob';
