@@ -6,7 +6,8 @@ import { network, readDescription, type LabDescription } from '../harness/lab/de
 import { spawnInLab } from '../harness/lab/host/enter';
 import { stateDirOf, sweepDeadLabs } from '../harness/lab/host/state';
 import { kubeletSysctls } from '../harness/lab/inside/seal';
-import { ownHierarchies } from '../harness/lab/system/cgroups';
+import { isCgroupV2, ownHierarchies } from '../harness/lab/system/cgroups';
+import { parentForLabs } from '../harness/lab/system/cgroups-v2';
 import { checkout } from '../harness/lab/system/paths';
 import { exitCode, run } from '../harness/lab/system/run';
 import { waitFor } from '../harness/lab/wait';
@@ -74,8 +75,12 @@ function processes(): string[] {
 /** The cgroups next to the labs', where a kubelet that got out would put its pods. */
 function cgroups(): string[] {
   return ownHierarchies()
-    .flatMap(({ folder }) => readdirSync(folder).map((name) => join(folder, name)))
-    .filter((path) => !path.includes('/watchglass-'));
+    .map(({ folder }) => (isCgroupV2() ? parentForLabs(folder) : folder))
+    .flatMap((folder) =>
+      readdirSync(folder)
+        .filter((name) => !name.startsWith('watchglass-'))
+        .map((name) => join(folder, name)),
+    );
 }
 
 function hostState() {
@@ -83,7 +88,7 @@ function hostState() {
 }
 
 function remains(lab: LabDescription): string[] {
-  return [lab.stateDir, lab.tempDir, ...lab.cgroups, lab.commandsCgroup ?? []]
+  return [lab.stateDir, lab.tempDir, ...lab.cgroups, lab.commandsCgroup ?? [], lab.outerCgroup ?? []]
     .flat()
     .filter((path) => existsSync(path));
 }
@@ -115,7 +120,7 @@ test('a lab with a running pod has no way out, a command gets its own share of t
   const before = { state: hostState(), processes: processes() };
   const { owner, ended, lab } = await startGuest([], runPod);
   for (const name of [/kubelet/, /sleep/]) expect(processes().join()).toMatch(name);
-  expect(remains(lab)).toHaveLength(3 + ownHierarchies().length);
+  expect(remains(lab)).toHaveLength(isCgroupV2() ? 5 : 3 + ownHierarchies().length);
 
   await expectNoRouteOut(lab);
   expect(hostState()).toEqual(before.state);

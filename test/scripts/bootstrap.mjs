@@ -1,6 +1,6 @@
 // The entry of `npm start`, `npm test` and `npm run lab`. It runs on a fresh clone, so it imports only Node itself.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -34,6 +34,13 @@ if (!commands.includes(command)) fail(`Usage: node test/scripts/bootstrap.mjs ${
 const oldestNode = readJson('package.json').engines.node.replace('>=', '');
 if (process.versions.node.localeCompare(oldestNode, 'en', { numeric: true }) < 0) {
   fail(`Watchglass needs Node ${oldestNode} or later, and this is ${process.versions.node}.`);
+}
+
+// After a run under sudo, the checkout's owner must still be able to replace what it wrote.
+const owner = statSync(checkout);
+if (process.getuid?.() === 0 && process.env.SUDO_UID === String(owner.uid)) {
+  const words = ['-R', '--from=0', `${owner.uid}:${owner.gid}`, 'dist', 'node_modules', 'test-output'];
+  process.on('exit', () => spawnSync('chown', words, { cwd: checkout }));
 }
 
 if (!dependenciesAreCurrent()) {

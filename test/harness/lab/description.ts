@@ -6,17 +6,25 @@ export type LabMode = 'full' | 'control-plane';
 /** `root` and `user` labs have namespaces of their own. A `loopback` lab shares the host's network. */
 export type Isolation = 'root' | 'user' | 'loopback';
 
+export interface LabCgroups {
+  /** The cluster's, one in each hierarchy. The node sees nothing above them. */
+  cgroups: string[];
+  /** A CPU cgroup beside the cluster's, for the commands that are run in the lab. */
+  commandsCgroup?: string;
+  /** Under cgroup v2, the parent of those two, which gives them their controllers. */
+  outerCgroup?: string;
+  /** Under cgroup v2, where the cluster's own processes are: its cgroup may hold none, as the pods are below it. */
+  serversCgroup?: string;
+}
+
 /** All that other processes need to use a lab or to clear it away. It is kept in the lab's state folder. */
-export interface LabDescription {
+export interface LabDescription extends LabCgroups {
   name: string;
   mode: LabMode;
   isolation: Isolation;
   stateDir: string;
   /** TMPDIR inside the lab. It is apart from the state because sockets need short paths. */
   tempDir: string;
-  cgroups: string[];
-  /** A CPU cgroup beside the cluster's, for the commands that are run in the lab. */
-  commandsCgroup?: string;
   ports: { api: number; etcd: number; etcdPeer: number };
   /** A process in the lab's namespaces. */
   pid?: number;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { cachedCodeServer, newPassword } from '../../harness/editor/code-server';
 import { labObstacles } from '../../harness/lab/host/machine';
+import { sudoPrefix } from '../../harness/lab/host/sudo';
 import { typescriptCommand } from '../../harness/lab/system/paths';
 import { waitFor } from '../../harness/lab/wait';
 import { packageInto } from './npm';
@@ -31,7 +32,8 @@ export async function showLab(name: string): Promise<number> {
   const door = createServer((client) => pipeline(client, connect(socket), client, () => {})).listen(0, '127.0.0.1');
   await once(door, 'listening');
   console.log(`\nOpen http://127.0.0.1:${(door.address() as AddressInfo).port}/\nPassword: ${password}`);
-  console.log(`From another terminal: npm run lab -- exec --name ${name} -- kubectl get pods -A`);
+  const asRoot = process.env.SUDO_USER ? `${sudoPrefix()} ` : '';
+  console.log(`From another terminal: ${asRoot}npm run lab -- exec --name ${name} -- kubectl get pods -A`);
   console.log('Press Ctrl-C to end the lab.');
   return ended;
 }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type LabDescription, type LabMode, readDescription, stateFiles } from '../description';
-import { createCgroup, joining, ownHierarchies } from '../system/cgroups';
+import { joining } from '../system/cgroups';
 import { tryLock } from '../system/lock';
 import { typescriptCommand } from '../system/paths';
 import { freePorts } from '../system/ports';
@@ -13,6 +13,7 @@ import { exitCode } from '../system/run';
 import { install } from '../tools/install';
 import { labBundles } from '../tools/packages';
 import { waitFor } from '../wait';
+import { createCgroups, describeCgroups } from './cgroups';
 import { reaper } from './enter';
 import { labEnvironment } from './environment';
 import { bestIsolation, labObstacles, unshareOptions } from './machine';
@@ -57,9 +58,7 @@ export async function startLab({ name, mode, persistent = false, signal }: Start
     // Recorded before they exist, so that a sweep finds them whenever this process dies.
     saveDescription(lab);
     for (const folder of [lab.tempDir, files.home, files.logs]) mkdirSync(folder, { mode: 0o700 });
-    // Tests poll while they wait for the cluster, so the cluster goes first.
-    for (const folder of lab.cgroups) createCgroup(folder, 4);
-    if (lab.commandsCgroup) createCgroup(lab.commandsCgroup, 2);
+    await createCgroups(lab);
     child = spawnInit(lab, lock, persistent);
     ended = exitCode(child).catch(() => {});
     lab.pid = child.pid;
@@ -84,17 +83,13 @@ async function describeLab(name: string, mode: LabMode): Promise<LabDescription>
   const isolation = bestIsolation();
   const id = randomBytes(4).toString('hex');
   const [api = 6443, etcd = 2379, etcdPeer = 2380] = isolation === 'loopback' ? await freePorts(3) : [];
-  // Below the caller's own cgroups, so that pods count against the caller's limits.
-  const hierarchies = mode === 'full' ? ownHierarchies() : [];
-  const cpu = hierarchies.find(({ controllers }) => controllers.split(',').includes('cpu'));
   return {
     name,
     mode,
     isolation,
     stateDir: stateDirOf(name),
     tempDir: join(tmpdir(), `wg-${id}`),
-    cgroups: hierarchies.map(({ folder }) => join(folder, `watchglass-${name}-${id}`)),
-    commandsCgroup: cpu && join(cpu.folder, `watchglass-${name}-${id}-commands`),
+    ...(mode === 'full' ? describeCgroups(`watchglass-${name}-${id}`) : { cgroups: [] }),
     ports: { api, etcd, etcdPeer },
   };
 }
@@ -105,8 +100,7 @@ function spawnInit(lab: LabDescription, lock: number, persistent: boolean): Chil
     lab.isolation === 'loopback'
       ? // With no PID namespace, the process group stands in for one.
         ['sh', '-c', '"$@"; kill -s KILL 0', 'watchglass-lab', ...init]
-      : // A cgroup namespace is rooted where its creator is, so the cgroups are joined first.
-        [...joining(lab.cgroups), 'unshare', ...unshareOptions[lab.isolation], '--cgroup', ...reaper, ...init];
+      : [...inNamespaces(lab, unshareOptions[lab.isolation]), ...reaper, ...init];
   const log = openSync(join(stateFiles(lab.stateDir).logs, 'init.log'), 'a');
   const child = spawn(program, args, {
     cwd: lab.stateDir,
@@ -117,6 +111,14 @@ function spawnInit(lab: LabDescription, lock: number, persistent: boolean): Chil
   });
   closeSync(log);
   return child;
+}
+
+/** A cgroup namespace is rooted where its creator is, so the cluster's cgroups are joined first. */
+function inNamespaces({ cgroups, serversCgroup }: LabDescription, options: string[]): string[] {
+  const unshare = serversCgroup
+    ? ['unshare', '--cgroup', ...joining([serversCgroup]), 'unshare', ...options]
+    : ['unshare', ...options, '--cgroup'];
+  return [...joining(cgroups), ...unshare];
 }
 
 /** A lab that an earlier command started. */

@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import type { Isolation, LabMode } from '../description';
 import { hiddenFolders } from '../inside/seal';
-import { ownHierarchies } from '../system/cgroups';
 import { cacheDir, checkout, findOnPath } from '../system/paths';
 import { installObstacle } from '../tools/install';
 import { labBundles } from '../tools/packages';
+import { cgroupObstacle } from './cgroups';
+import { commandAsRoot } from './sudo';
 
 /** The options of `unshare` that give a process a PID namespace, which ends when `unshare` does. */
 export const ownProcesses = ['--pid', '--fork', '--kill-child', '--mount-proc'];
@@ -37,20 +38,16 @@ export function labObstacles(mode: LabMode): string[] {
   return [...new Set(obstacles.filter((obstacle) => obstacle !== undefined))];
 }
 
-function nodeObstacles(): string[] {
+function nodeObstacles(): (string | undefined)[] {
   const obstacles = [];
   if (process.getuid?.() !== 0) {
-    obstacles.push('Running pods needs root. Run this as root, best in a virtual machine.');
+    obstacles.push(`Running pods needs root. Type this, best in a virtual machine: ${commandAsRoot()}`);
   } else if (bestIsolation() !== 'root') {
     obstacles.push('Even root may not create namespaces here. Use a virtual machine or a privileged container.');
   }
-  if (!ownHierarchies().some(({ controllers }) => controllers.split(',').includes('memory'))) {
-    obstacles.push(
-      'Running pods needs cgroup v1; cgroup v2 is NOT SUPPORTED. Boot a virtual machine with systemd.unified_cgroup_hierarchy=0.',
-    );
-  }
+  obstacles.push(cgroupObstacle());
   if (!existsSync('/proc/sys/net/bridge')) {
-    obstacles.push('Pods reach Services through the br_netfilter module. Load it: modprobe br_netfilter.');
+    obstacles.push('Pods reach Services through the br_netfilter module. Load it: sudo modprobe br_netfilter');
   }
   for (const path of [checkout, cacheDir, realpathSync(process.execPath)]) {
     const hidden = hiddenFolders.find((folder) => path.startsWith(`${folder}/`));

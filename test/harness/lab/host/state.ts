@@ -2,10 +2,10 @@ import { closeSync, existsSync, mkdirSync, readdirSync, renameSync, writeFileSyn
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type LabDescription, readDescription, stateFiles } from '../description';
-import { emptyCgroup, removeCgroup } from '../system/cgroups';
 import { tryLock } from '../system/lock';
 import { cacheDir } from '../system/paths';
 import { waitFor } from '../wait';
+import { removeCgroups } from './cgroups';
 
 // A lab is alive exactly as long as its state folder is locked.
 const labsDir = join(cacheDir, 'labs');
@@ -41,17 +41,9 @@ export async function removeState(stateDir: string, lock: number): Promise<void>
   const everything = { recursive: true, force: true, maxRetries: 5 };
   try {
     if (existsSync(stateFiles(stateDir).description)) {
-      const { cgroups, commandsCgroup, tempDir } = readDescription(stateDir);
-      await waitFor(`the processes of ${stateDir} to end`, () => {
-        cgroups.forEach(removeCgroup);
-        if (commandsCgroup) {
-          // A command belongs to whoever ran it, and may outlive the lab.
-          emptyCgroup(commandsCgroup);
-          removeCgroup(commandsCgroup);
-        }
-        return true;
-      });
-      await rm(tempDir, everything);
+      const lab = readDescription(stateDir);
+      await removeCgroups(lab);
+      await rm(lab.tempDir, everything);
     }
     await rm(stateDir, everything);
   } finally {

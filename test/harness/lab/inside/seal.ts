@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { network } from '../description';
-import { ownHierarchies } from '../system/cgroups';
+import { cgroupRoot, isCgroupV2, ownHierarchies } from '../system/cgroups';
 import { run } from '../system/run';
 
 /** The kubelet, containerd and CNI write to fixed paths in these, so the node gets empty ones of its own. */
@@ -49,15 +49,20 @@ export async function sealNode(): Promise<void> {
 /** Mounted from inside the cgroup namespace, each hierarchy shows only the lab's own subtree. */
 async function mountOwnCgroups(): Promise<void> {
   const hierarchies = ownHierarchies();
-  const root = '/sys/fs/cgroup';
+  const isV2 = isCgroupV2();
   // Left mounted underneath, the host's hierarchies would still be listed, and runc takes the first it finds.
-  await run('umount', ['--no-mtab', '--lazy', root]);
-  await mount('-t', 'tmpfs', '-o', 'mode=755', 'lab', root);
+  await run('umount', ['--no-mtab', '--lazy', cgroupRoot]);
+  if (isV2) {
+    await mount('-t', 'cgroup2', 'cgroup2', cgroupRoot);
+    return;
+  }
+  await mount('-t', 'tmpfs', '-o', 'mode=755', 'lab', cgroupRoot);
   for (const { controllers } of hierarchies) {
     const name = controllers.replace('name=', '');
-    mkdirSync(join(root, name));
-    await mount('-t', 'cgroup', '-o', name === controllers ? name : `none,${controllers}`, 'cgroup', join(root, name));
-    if (name.includes(',')) for (const alias of name.split(',')) symlinkSync(name, join(root, alias));
+    const folder = join(cgroupRoot, name);
+    mkdirSync(folder);
+    await mount('-t', 'cgroup', '-o', name === controllers ? name : `none,${controllers}`, 'cgroup', folder);
+    if (name.includes(',')) for (const alias of name.split(',')) symlinkSync(name, join(cgroupRoot, alias));
   }
 }
 

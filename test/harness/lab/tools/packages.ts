@@ -75,6 +75,9 @@ export const forwardProxies: DebianBundle = {
   programs: { tinyproxy: 'usr/bin/tinyproxy', microsocks: 'usr/bin/microsocks' },
 };
 
+/** For the workspaces of editor tests, and the editor's own Git extension. */
+export const git: DebianBundle = { name: 'git', suite: 'bookworm', debian: ['git'], programs: { git: 'usr/bin/git' } };
+
 /** The two word their errors differently. */
 export const helm3: CondaBundle = { name: 'helm3', conda: ['kubernetes-helm=3.19.0'] };
 export const helm4: CondaBundle = { name: 'helm4', conda: ['kubernetes-helm=4.2.0'] };
@@ -91,8 +94,8 @@ export const codeServer: CondaBundle = { name: 'code-server', conda: [`code-serv
 
 /** What each kind of lab has on its PATH. */
 export const labBundles = {
-  'control-plane': [kubernetes, etcd, networkTools, routeTools, forwardProxies, helm3, helm4],
-  full: [kubernetes, etcd, networkTools, routeTools, forwardProxies, helm3, helm4, containerTools],
+  'control-plane': [kubernetes, etcd, networkTools, routeTools, forwardProxies, helm3, helm4, git],
+  full: [kubernetes, etcd, networkTools, routeTools, forwardProxies, helm3, helm4, git, containerTools],
 } satisfies Record<string, Bundle[]>;
 
 export const chromiumPackages = ['chromium', 'fonts-dejavu-core', 'fonts-liberation'];
