@@ -76,11 +76,9 @@ function processes(): string[] {
 function cgroups(): string[] {
   return ownHierarchies()
     .map(({ folder }) => (isCgroupV2() ? parentForLabs(folder) : folder))
-    .flatMap((folder) =>
-      readdirSync(folder)
-        .filter((name) => !name.startsWith('watchglass-'))
-        .map((name) => join(folder, name)),
-    );
+    .flatMap((folder) => readdirSync(folder, { withFileTypes: true }))
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('watchglass-'))
+    .map((entry) => join(entry.parentPath, entry.name));
 }
 
 function hostState() {

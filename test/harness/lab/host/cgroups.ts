@@ -2,7 +2,13 @@ import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { LabCgroups } from '../description';
 import { cgroupRoot, createCgroup, isCgroupV2, moveProcesses, ownHierarchies, removeCgroup } from '../system/cgroups';
-import { createWithControllers, missingControllers, parentForLabs, restoreAbove } from '../system/cgroups-v2';
+import {
+  createWithControllers,
+  hasUnmovableProcess,
+  missingControllers,
+  parentForLabs,
+  restoreAbove,
+} from '../system/cgroups-v2';
 import { waitFor } from '../wait';
 
 /** Tests poll while they wait for the cluster, so the cluster goes first. */
@@ -21,6 +27,9 @@ export function cgroupObstacle(): string | undefined {
   }
   if (ownHierarchies().some(({ folder }) => isReadOnly(folder))) {
     return `Running pods needs new cgroups, and ${cgroupRoot} is read-only. Start the container with --privileged, or use a virtual machine.`;
+  }
+  if (isCgroupV2() && hasUnmovableProcess()) {
+    return `Running pods needs the processes in ${cgroupRoot} moved, and one is outside this PID namespace. Run this from outside that namespace, or use a virtual machine.`;
   }
   return undefined;
 }

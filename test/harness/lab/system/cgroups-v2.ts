@@ -6,8 +6,8 @@ import { waitFor } from '../wait';
 import { cgroupRoot, createCgroup, moveProcesses } from './cgroups';
 import { tryLock } from './lock';
 
-/** What the kubelet and runc cannot do without. */
-const CONTROLLERS = ['cpu', 'memory', 'pids'];
+/** Those whose files the kubelet and runc write. */
+const CONTROLLERS = ['cpu', 'cpuset', 'memory', 'pids'];
 
 /**
  * A child cgroup with this prefix lists the controllers that labs enabled in its parent, and holds the parent's
@@ -19,6 +19,11 @@ const MARKER = 'watchglass-enabled.';
 export function missingControllers(file: string): string[] {
   const listed = readFileSync(file, 'utf8').split(/\s/);
   return CONTROLLERS.filter((name) => !listed.includes(name));
+}
+
+/** Whether the top cgroup would have to be emptied, and holds a process of another PID namespace, which reads as 0. */
+export function hasUnmovableProcess(): boolean {
+  return !isMachineRoot(cgroupRoot) && /^0$/m.test(readFileSync(join(cgroupRoot, 'cgroup.procs'), 'utf8'));
 }
 
 /** Beside the caller's cgroup, which holds processes. Below it if it is the top one, as in a container. */
@@ -48,13 +53,14 @@ export function restoreAbove(folder: string): Promise<void> {
   });
 }
 
+const isMachineRoot = (folder: string) => !existsSync(join(folder, 'cgroup.type'));
+
 function enableMissing(folder: string): true {
   const missing = missingControllers(join(folder, 'cgroup.subtree_control'));
   if (missing.length === 0) return true;
   const marker = join(folder, MARKER + missing.join('.'));
   mkdirSync(marker, { recursive: true });
-  const isMachineRoot = !existsSync(join(folder, 'cgroup.type'));
-  if (!isMachineRoot) moveProcesses(folder, marker);
+  if (!isMachineRoot(folder)) moveProcesses(folder, marker);
   switchControllers(folder, '+', missing);
   return true;
 }
