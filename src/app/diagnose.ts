@@ -17,6 +17,7 @@ import type { Report } from '../core/model/finding';
 import { InputError } from '../core/model/input-error';
 import type { KindInfo } from '../core/model/kinds';
 import type { ObjectRef } from '../core/model/ref';
+import type { Redactor } from '../core/redact/redactor';
 import { namespacePresence, type NamespacePresence } from '../core/world/namespaces';
 import type { Scope } from '../core/world/scope';
 import { World } from '../core/world/world';
@@ -36,6 +37,8 @@ export interface DiagnoseRequest extends ClusterChoice {
   save?: string;
   /** Also report the faults that ended within this time. */
   sinceMs?: number;
+  /** For a caller that goes on to mask text of the same cluster. */
+  redactor?: Redactor;
 }
 
 export interface DiagnoseResult {
@@ -97,6 +100,7 @@ async function fromCluster(
     const scope = scopeIn(request.namespace ?? (isEverywhere ? undefined : endpoint.namespace), request, kind);
     const snapshot = await takeSnapshot(client, scope, {
       isForSaving: request.save !== undefined,
+      redactor: request.redactor,
       targetKind: kind,
       discovery: kind && isCustomKind(kind.kind) ? discovery : undefined,
       onProgress,

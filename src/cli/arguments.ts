@@ -3,15 +3,15 @@ import type { DiagnoseRequest } from '../app/diagnose';
 import type { StatusRequest } from '../app/rollout-status/request';
 import type { ProbeRequest } from '../app/stream-probe/probe';
 import type { OneTraceRequest } from '../app/trace/one-trace';
+import { parseNamespace, parseProbeSeconds, parseSince, parseTarget } from '../app/values';
 import { kindSpelled } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
-import { PROBE_SECONDS } from '../core/model/stream';
 import { CONNECTION_FLAGS, connectionOf } from './connection';
 import { parseFlags, type Flag, type Values } from './flags';
 import type { Format } from './format';
+import type { McpRequest } from './mcp';
 import { statusRequest } from './status-arguments';
 import { COMMANDS, wrongUsage, type Command } from './usage';
-import { parseDuration, parseNamespace, parseSince, parseTarget } from './values';
 
 const COMMON_FLAGS: Flag[] = ['namespace', 'kubeconfig', 'context', 'json', 'markdown'];
 const OWN_FLAGS: Record<Command, Flag[]> = {
@@ -20,6 +20,7 @@ const OWN_FLAGS: Record<Command, Flag[]> = {
   check: [],
   probe: ['duration', 'compare', 'save'],
   trace: ['from', 'image', 'yes'],
+  mcp: [],
   'rollout status': [
     'filename',
     'recursive',
@@ -36,6 +37,7 @@ const OWN_FLAGS: Record<Command, Flag[]> = {
 export type Invocation =
   | { command: 'help'; topic?: Command }
   | { command: 'version' }
+  | { command: 'mcp'; request: McpRequest }
   | { command: 'diagnose'; request: DiagnoseRequest; format: Format }
   | { command: 'explain'; files: string[]; format: Format }
   | { command: 'check'; request: Omit<CheckOptions, 'isTrusted'>; format: Format }
@@ -65,8 +67,11 @@ export function parseInvocation(args: string[]): Invocation {
       return {
         command,
         format,
-        request: { ...common, ...diagnoseRequest(values, operands), sinceMs: parseSince(values.since) },
+        request: { ...common, ...diagnoseRequest(values, operands), sinceMs: parseSince('--since', values.since) },
       };
+    case 'mcp':
+      if (operands.length > 0 || format !== 'text') throw wrongUsage('mcp takes only -n and the connection flags');
+      return { command, request: common };
     case 'explain':
       return { command, format, files: operands };
     case 'check':
@@ -98,11 +103,7 @@ function diagnoseRequest(
 
 function probeRequest({ duration, compare, save }: Values, operands: string[]): ProbeRequest {
   if (operands.length > 0) throw new InputError(`probe takes no name, and was given "${operands.join(' ')}"`);
-  const { least, usual, most } = PROBE_SECONDS;
-  const durationSeconds = duration === undefined ? usual : Math.ceil(parseDuration('duration', duration) / 1000);
-  if (durationSeconds < least || durationSeconds > most)
-    throw new InputError(`--duration must be from ${least}s to ${most / 60}m`);
-  return { durationSeconds, compare, save };
+  return { durationSeconds: parseProbeSeconds('--duration', duration), compare, save };
 }
 
 function traceRequest({ from, image }: Values, operands: string[]): OneTraceRequest {

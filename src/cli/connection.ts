@@ -1,9 +1,9 @@
 // kubectl's connection flags, for every command that contacts a cluster.
 import type { DiagnoseRequest } from '../app/diagnose';
+import { parseDuration } from '../app/values';
 import { InputError } from '../core/model/input-error';
 import { oneLine } from '../core/util/format';
 import type { Flag, Values } from './flags';
-import { parseDuration } from './values';
 
 /** The level from which kubectl logs its requests. */
 const REQUESTS_LEVEL = 6;
@@ -54,7 +54,7 @@ export function connectionOf(values: Values): Connection {
       },
       requests: {
         // Here kubectl takes a bare number, as seconds.
-        answerWithinMs: parseDuration('request-timeout', timeout.replace(/^\d+$/, '$&s')) || undefined,
+        answerWithinMs: parseDuration('--request-timeout', timeout.replace(/^\d+$/, '$&s')) || undefined,
         log: Number(level) >= REQUESTS_LEVEL ? (line) => console.error(oneLine(line)) : undefined,
       },
     },

@@ -29,6 +29,8 @@ async function run(args: string[]): Promise<number> {
       return (await import('./trace')).runTrace(invocation.request, invocation.format, invocation.isAgreed);
     case 'rollout status':
       return (await clusterCommands()).runStatus(invocation.request, invocation.format);
+    case 'mcp':
+      return (await import('./mcp')).runMcp(invocation.request, WATCHGLASS_VERSION);
     default:
       printLine(invocation.command === 'help' ? usage(invocation.topic) : WATCHGLASS_VERSION);
       return EXIT.clear;

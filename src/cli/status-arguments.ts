@@ -4,18 +4,18 @@ import { kindSpelled } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
 import type { Values } from './flags';
 import { wrongUsage } from './usage';
-import { parseDuration, parseTarget } from './values';
+import { parseDuration, parseTarget } from '../app/values';
 
 export function statusRequest(values: Values, operands: string[]): StatusRequest {
   const { timeout = '0', watch = true, revision = '0', 'fail-after': failAfter } = values;
   if (!/^\d+$/.test(revision)) throw new InputError(`--revision takes a number, not "${revision}"`);
   return {
     ...selectionOf(values, operands),
-    timeoutMs: parseDuration('timeout', timeout),
+    timeoutMs: parseDuration('--timeout', timeout),
     watch,
     revision: Number(revision),
     failFast: values['fail-fast'] || failAfter !== undefined,
-    failAfterMs: failAfter === undefined ? undefined : parseDuration('fail-after', failAfter),
+    failAfterMs: failAfter === undefined ? undefined : parseDuration('--fail-after', failAfter),
   };
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../core/model/input-error';
 
-export const COMMANDS = ['diagnose', 'explain', 'check', 'probe', 'trace', 'rollout status'] as const;
+export const COMMANDS = ['diagnose', 'explain', 'check', 'probe', 'trace', 'rollout status', 'mcp'] as const;
 export type Command = (typeof COMMANDS)[number];
 
 interface Help {
@@ -10,10 +10,11 @@ interface Help {
   examples: string[];
 }
 
+const KUBECONFIG = '    --kubeconfig FILE  KUBECONFIG or ~/.kube/config by default';
 const IN_CLUSTER = [
   "-n, --namespace NAME   the context's namespace by default",
   '    --context NAME     the current context by default',
-  '    --kubeconfig FILE  KUBECONFIG or ~/.kube/config by default',
+  KUBECONFIG,
 ];
 const CONNECTION = [
   '-s, --server URL  --cluster NAME  --user NAME  --token TOKEN',
@@ -91,6 +92,16 @@ const HELP: Record<Command, Help> = {
     ],
     examples: ['@ rollout status deploy/web --timeout 5m', '@ rollout status deploy,sts -l app=shop --fail-fast'],
   },
+  mcp: {
+    purpose: 'Serve read-only tools to a coding agent, by MCP on stdin and stdout',
+    operands: '',
+    options: [
+      "-n, --namespace NAME   the calls' default",
+      '    --context NAME     the only context that calls may use; any by default',
+      KUBECONFIG,
+    ],
+    examples: ['@ mcp --context staging'],
+  },
 };
 
 const EXIT_CODES = [
@@ -134,7 +145,7 @@ function commandSections(command: Command): string[] {
   return [
     `${purpose}.`,
     section('Usage', [['@', command, operands, '[OPTIONS]'].filter(Boolean).join(' ')]),
-    section('Options', [...options, ...FORMATS]),
+    section('Options', [...options, ...(command === 'mcp' ? [] : FORMATS)]),
     ...(command === 'explain' ? [] : [section("Connection options, as kubectl's", CONNECTION)]),
     section('Examples', examples),
   ];

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import * as agent from './agent/register';
 import * as check from './check/register';
 import * as documents from './documents/register';
 import { Sessions } from './engine/sessions';
@@ -35,6 +36,7 @@ const FEATURES = [
   workspace,
   check,
   frames,
+  agent,
   walkthrough,
 ];
 

@@ -13,6 +13,8 @@ async function start(setup: ThreadSetup<MessagePort>): Promise<void> {
     // A long relist in the cluster's thread would look like a stall.
     case 'probe':
       return (await import('./probe')).runProbe(setup.spec, setup.login);
+    case 'agent':
+      return (await import('./agent')).serveAgent(setup.login);
     // Text needs no cluster, and a long scan must not look like a stalled watch.
     case 'text':
       return serve<TextCalls>(new (await import('../app/text/service')).TextService(post));

@@ -135,6 +135,19 @@ test('without background watching, only what is on screen keeps its watches', as
   await expect.poll(spoken, soon).toContain('later, Deployment, idle');
 });
 
+test('an agent’s tools read the open contexts, and no other', async () => {
+  const invoke = (tool: string, input: object, expected: string) =>
+    editor.inHost(`vscode.lm.invokeTool('watchglass_${tool}', { input: ${JSON.stringify(input)} })
+      .then(({ content }) => content[0].value, ({ message }) => 'Thrown: ' + message)
+      .then((text) => { if (!/${expected}/.test(text)) throw new Error(text); })`);
+  const west = { target: 'deploy/web', context: 'west-cluster' };
+  await expect(invoke('diagnose', west, '^Root cause: admission.quota')).resolves.toBeUndefined();
+  await invoke('diagnose', {}, 'Context east-cluster');
+  await invoke('logs', west, '^There are no logs[^]*Quota none');
+  await invoke('explain', { text: 'x509: certificate signed by unknown authority' }, '^Root cause: api.tls');
+  await invoke('diagnose', { context: 'north-cluster' }, '^Thrown: [^]*only context east-cluster and west-cluster');
+});
+
 test('both are there again after a reload', { tags: 'slow' }, async () => {
   await editor.reload();
   await expect.poll(spoken, soon).toMatch(/^east-cluster, cluster[^]*west-cluster, cluster[^]*quota full/);

@@ -13,6 +13,7 @@ const benchmarks: Record<string, () => Promise<number>> = {
     prepareEditor()
       .then(() => install([k9s]))
       .then(() => runInNewLab('control-plane', 'test/bench/scale.ts')),
+  agents: () => runInNewLab('full', 'test/bench/agents.ts'),
   kinds: () => runInNewLab('control-plane', 'test/bench/kinds.ts'),
   text: benchText,
   workspace: benchWorkspace,

@@ -80,7 +80,7 @@ export async function findSources({ paths, unsaved = {} }: SourceOptions): Promi
   return sources;
 }
 
-function packageIn(folder: string): Package | undefined {
+export function packageIn(folder: string): Package | undefined {
   const file = ['Chart.yaml', ...KUSTOMIZATIONS].map((name) => join(folder, name)).find(existsSync);
   return file ? { tool: file.endsWith('Chart.yaml') ? 'helm' : 'kubectl', file } : undefined;
 }

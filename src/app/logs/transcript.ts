@@ -29,6 +29,8 @@ export class Transcript {
   readonly writers = new Writers();
   readonly novelty = new Novelty();
   readonly live = new KeptLines();
+  /** Sees each line once it has its level, before any is dropped. */
+  onRead?: (entry: LineEntry) => void;
   /** What there was at the pause. */
   private still?: KeptLines;
   /** Not yet masked or looked at. Most lines of a flood are dropped before they are shown, so that work waits. */
@@ -167,6 +169,7 @@ export class Transcript {
       entry.pattern = patternKey(writer.container, entry.text, entry.level);
       writer.last = entry;
       this.novelty.note(entry);
+      this.onRead?.(entry);
     });
   }
 }

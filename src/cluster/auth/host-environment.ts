@@ -28,7 +28,7 @@ export function isUntrusted(path: string, { editor }: HostEnvironment): boolean 
   return editor.folders.some((folder) => holds(folder, path) && !holds(folder, homedir()));
 }
 
-function isInside(folder: string, path: string): boolean {
+export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

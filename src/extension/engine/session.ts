@@ -181,7 +181,7 @@ export class Session implements vscode.Disposable {
   /** A prober gets its credentials from the cluster worker, which this starts. */
   proberOptions(spec: ProbeSpec): WorkerOptions {
     this.client();
-    return this.login.workerOptions(spec);
+    return this.login.workerOptions({ job: 'probe', spec });
   }
 
   /** The worker first takes away what it has added to the cluster. */
@@ -221,7 +221,7 @@ export class Session implements vscode.Disposable {
       this.ports.workerFile,
       (event) => this.onEvent(event),
       (error) => this.onCrash(error),
-      this.login.workerOptions(),
+      this.login.workerOptions({ job: 'cluster' }),
     ));
   }
 

@@ -2,8 +2,7 @@ import { MessageChannel, type MessagePort, type WorkerOptions } from 'node:worke
 import * as vscode from 'vscode';
 import type { EditorSettings } from '../../core/model/login';
 import type { Borrowing, LoginSetup, SettingsChange } from '../../protocol/login';
-import type { ProbeSpec } from '../../protocol/prober';
-import type { ThreadSetup } from '../../protocol/thread';
+import type { ClusterJob, ThreadSetup } from '../../protocol/thread';
 import { LoginWorker } from './login-worker';
 
 /** Gives a context's threads what the editor knows about logging in, and a way to the login worker. */
@@ -27,14 +26,13 @@ export class LoginLink implements vscode.Disposable {
     LoginLink.worker.showWaits();
   }
 
-  /** For a new thread: a probe's, or else the cluster's. */
-  workerOptions(spec?: ProbeSpec): WorkerOptions {
+  workerOptions(job: ClusterJob): WorkerOptions {
     const { port1, port2 } = new MessageChannel();
     this.ports.add(port1);
     port1.on('message', (borrowing: Borrowing<MessagePort>) => LoginLink.worker.lend(borrowing));
     port1.on('close', () => this.ports.delete(port1));
     const login: LoginSetup<MessagePort> = { editor: editorSettings(), port: port2 };
-    const workerData: ThreadSetup<MessagePort> = spec ? { job: 'probe', login, spec } : { job: 'cluster', login };
+    const workerData: ThreadSetup<MessagePort> = { ...job, login };
     return { workerData, transferList: [port2] };
   }
 

@@ -34,7 +34,7 @@ const ROUNDS: Record<string, Round[]> = {
   ],
   e2e: [
     [
-      ['scenarios', 'placement', 'targets', 'shells'],
+      ['scenarios', 'placement', 'targets', 'shells', 'mcp'],
       ['logs', 'rolling-update', 'add-ons', 'trace'],
       ['secrets', 'start-up', 'chains', 'seal', 'pod-network', 'forwards'],
     ],
