@@ -106,7 +106,7 @@ describe.concurrent('the MCP server', () => {
     expect((await pinned.call('diagnose', { context: 'other' })).text).toContain('only context viewer');
     const { items } = await stage.get('pods', '-l', 'app=ledger');
     const { text } = await pinned.call('logs', { target: `pod/${items[0].metadata.name}` });
-    expect(text).toMatch(/1 log could not be read\.\n[^]*Not read: ledger-.*pods\/log/);
+    expect(text).toMatch(/^No verdict on the logs. 1 log could not be read\.\n[^]*Not read: ledger-.*pods\/log/);
   });
 
   test('ends when its input does', async () => {

@@ -4,22 +4,26 @@ import { TAIL_LINES } from '../../core/evidence/logs';
 import type { LogLine } from '../../core/logs/cursor';
 import { InputError } from '../../core/model/input-error';
 import { LINE } from '../../core/model/log-style';
+import { saidInFields } from '../../core/patterns/log-pattern';
 import { keyMasker } from '../../core/redact/keys';
 import { utcTime } from '../../core/report/timeline';
-import { clippedInside, counted } from '../../core/util/format';
+import { clipped, clippedInside, counted } from '../../core/util/format';
 import { DEFAULT_LOG_OPTIONS } from '../../protocol/logs';
 import type { Member } from '../logs/choice';
 import { standsAlone, type LineEntry, type Writer } from '../logs/entries';
 import { lineFilter } from '../logs/filter';
 import type { Group } from '../logs/selection';
-import { shownLine } from '../logs/shown-line';
+import { plain, shownLine } from '../logs/shown-line';
 import { Transcript, type Redact } from '../logs/transcript';
 import { nameOf } from '../logs/wording';
 import { tagsOf } from '../logs/writers';
 import { fitting } from './answer';
 
 const MAX_LINE = 400;
-const MAX_FRAMES = 4;
+/** Of a stack trace. Java's deciding frames come first, and Python's last. A filter asks for more. */
+const FRAMES = { first: 2, last: 4, filtered: 12, kept: 200 };
+/** In place of the middle of a stack trace. */
+export const SKIPPED = '    …';
 const MAX_ROUTINE = 8;
 /** Lines around the one that says why a run failed. */
 const ENDING = { before: 8, after: 12, room: 1600, most: 2 };
@@ -35,6 +39,7 @@ export interface Digest {
   blocks: string[];
   lines: number;
   /** Distinct ones, of those that passed the filter. */
+  patterns: number;
   errors: number;
   warnings: number;
   leftOut: { failures: number; problems: number; routine: number };
@@ -76,37 +81,41 @@ export class LogDigest {
     if (note?.tone === 'warning') throw new InputError(note.text);
     const news = transcript.novelty.newPatterns().all;
     const all = (transcript.live.selection?.rows(news) ?? []).filter((row) => row.type === 'group');
-    const groups = this.filter ? this.stillPassing(all) : all;
+    const groups = this.filter ? this.stillPassing([...all, ...this.passingFrames()]) : all;
     const endings = this.filter ? [] : this.endings();
     const shownEndings = endings.slice(0, ENDING.most);
     const quoted = new Set(shownEndings.flatMap(({ entries }) => entries.map(({ pattern }) => pattern)));
     const others = groups.filter(({ last }) => !quoted.has(last.pattern));
-    const problems = others.filter(({ last }) => last.level);
-    // What a program said last shows what it is waiting for.
-    const routine = others
-      .filter(({ last }) => !last.level)
-      .sort((a, b) => b.last.order - a.last.order || b.last.id - a.last.id);
+    const weight = ({ last }: Group): number => (last.level & LINE.level) * 2 + Number(isNew(last));
+    const isNew = ({ level, pattern }: LineEntry): boolean => level > 0 && news.has(pattern);
+    const byTime = (a: Group, b: Group): number => a.last.order - b.last.order || a.last.id - b.last.id;
+    // What a program said last shows why it fails, or what it is waiting for.
+    const wanted = others.sort((a, b) => weight(b) - weight(a) || byTime(b, a));
+    const problems = wanted.filter(({ last }) => last.level).length;
     const tags = tagsOf([...this.runs.keys()]);
     const print = (group: Group): string => this.groupText(group, news, tags.get(group.last.writer), now);
     room -= shownEndings.reduce((sum, { text }) => sum + text.length + 1, 0);
-    const shown = fitting([...problems, ...routine.slice(0, this.filter ? undefined : MAX_ROUTINE)].map(print), room);
-    const shownRoutine = shown.splice(problems.length).reverse();
+    const offered = wanted.slice(0, this.filter ? undefined : problems + MAX_ROUTINE);
+    const shown = offered.slice(0, fitting(offered.map(print), room).length);
+    const shownRoutine = shown.splice(problems);
+    const printed = (some: Group[]): string[] => some.sort((a, b) => weight(b) - weight(a) || byTime(a, b)).map(print);
     const under = (title: string, texts: string[]): string[] =>
       texts.length > 0 ? [[title, ...texts].join('\n')] : [];
     const countOf = (level: number): number => groups.filter(({ last }) => (last.level & LINE.level) === level).length;
     return {
       blocks: [
         ...shownEndings.map(({ text }) => text),
-        ...under('Errors, then warnings; the latest of each pattern (UTC):', shown),
-        ...under('Other lines; the latest of each pattern (UTC):', shownRoutine),
+        ...under('Errors, then warnings; the latest of each pattern (UTC):', printed(shown)),
+        ...under('Other lines; the latest of each pattern (UTC):', printed(shownRoutine)),
       ],
       lines: this.lines,
+      patterns: groups.length,
       errors: countOf(LINE.error),
       warnings: countOf(LINE.warning),
       leftOut: {
         failures: endings.length - shownEndings.length,
-        problems: problems.length - shown.length,
-        routine: routine.length - shownRoutine.length,
+        problems: problems - shown.length,
+        routine: wanted.length - problems - shownRoutine.length,
       },
     };
   }
@@ -117,13 +126,27 @@ export class LogDigest {
     if (run?.failure && run.tail.push(entry) > TAIL_LINES) run.tail.shift();
     const frames = standsAlone(entry) ? [] : (this.latest.get(entry.writer) ?? []);
     if (standsAlone(entry)) this.frames.set(entry, frames);
-    else if (frames.length < MAX_FRAMES && entry.text.trim()) frames.push(entry);
+    else if (entry.text.trim() && frames.push(entry) > FRAMES.kept) frames.splice(FRAMES.kept / 2, 1);
     this.latest.set(entry.writer, frames);
+  }
+
+  /** Lines of stack traces that pass the filter although their error does not. */
+  private passingFrames(): Group[] {
+    const passing = new Set(this.transcript.live.passing.all());
+    const groups = new Map<number, Group>();
+    for (const last of passing) {
+      if (last.type !== 'line' || standsAlone(last) || (last.head && passing.has(last.head))) continue;
+      const { first = last, count = 0 } = groups.get(last.pattern) ?? {};
+      groups.set(last.pattern, { type: 'group', first, last, count: count + 1 });
+    }
+    return [...groups.values()];
   }
 
   /** A match in a secret that was learned later would let a filter spell it out. */
   private stillPassing(groups: readonly Group[]): Group[] {
-    const entries = groups.map(({ last }) => this.masked([last])[0] ?? last);
+    const entries = groups.flatMap(({ last }) =>
+      this.masked([last]).map((each) => ({ ...each, head: last.head && this.masked([last.head])[0] })),
+    );
     const passing = new Set(lineFilter({ text: this.filter }, DEFAULT_LOG_OPTIONS)(entries).map(({ id }) => id));
     return groups.filter(({ last }) => passing.has(last.id));
   }
@@ -134,7 +157,7 @@ export class LogDigest {
     for (const { member, failure, tail } of this.runs.values()) {
       if (!failure) continue;
       const at = fatalLine(tail.map(({ text }) => text))?.index ?? tail.length - 1;
-      const key = `${member.container.name} ${tail[at]?.pattern}`;
+      const key = `${member.container.name} ${failure.replace(/ after .*/, '')} ${tail[at]?.pattern}`;
       if (endings.has(key)) continue;
       const from = Math.max(0, at - ENDING.before);
       const texts = this.textsOf(tail.slice(from, at + ENDING.after));
@@ -155,7 +178,8 @@ export class LogDigest {
   }
 
   private groupText({ first, last, count }: Group, news: Set<number>, tag: string | undefined, now: number): string {
-    const [said = '', ...frames] = this.textsOf([last, ...(this.frames.get(last) ?? [])]);
+    const entries = last.head && !standsAlone(last) ? [last.head, last] : [last, ...(this.frames.get(last) ?? [])];
+    const [said = '', ...frames] = this.textsOf(entries);
     const since = count > 1 && first.time ? ` since ${utcTime(first.time, now)}` : '';
     const head = [
       last.time && utcTime(last.time, now),
@@ -163,7 +187,7 @@ export class LogDigest {
       news.has(last.pattern) && 'NEW',
       tag && `[${tag}]`,
     ];
-    return [`  ${[...head.filter(Boolean), said.trimStart()].join(' ')}`, ...frames].join('\n');
+    return [`  ${[...head.filter(Boolean), said.trimStart()].join(' ')}`, ...this.abridged(frames)].join('\n');
   }
 
   /** A secret may have become known since the lines came. */
@@ -175,7 +199,19 @@ export class LogDigest {
   private textsOf(entries: readonly LineEntry[]): string[] {
     return this.masked(entries).map((entry) => {
       const { text, below } = shownLine(entry, DEFAULT_LOG_OPTIONS);
-      return [text, ...below.slice(0, MAX_FRAMES)].map((line) => `  ${clippedInside(line, MAX_LINE)}`).join('\n');
+      const lines = [text, ...this.abridged(below)].map((line) => `  ${clippedInside(line, MAX_LINE)}`);
+      // A line of many fields may have its error in the part that is clipped.
+      const said = text.length > MAX_LINE ? clipped(saidInFields(entry.text), MAX_LINE) : '';
+      return (said && !lines[0]?.includes(said) ? lines.toSpliced(1, 0, `    ${plain(said)}`) : lines).join('\n');
     });
+  }
+
+  private abridged(trace: readonly string[]): string[] {
+    const [first, last] = this.filter ? [FRAMES.filtered, FRAMES.filtered] : [FRAMES.first, FRAMES.last];
+    const isKept = (at: number): boolean =>
+      at < first ||
+      at >= trace.length - last ||
+      trace.slice(at - 1, at + 1).some((line) => /^\s*Caused by: /.test(line));
+    return trace.flatMap((line, at) => (isKept(at) ? line : isKept(at - 1) ? SKIPPED : []));
   }
 }

@@ -20,7 +20,7 @@ import { recordedSource } from '../recorded-source';
 import { emptyRecording } from '../snapshot';
 import { Assessment } from '../views/assessment';
 import { MAX_DATA, type Answer } from './answer';
-import { LogDigest, type Digest } from './log-digest';
+import { LogDigest, SKIPPED, type Digest } from './log-digest';
 import { reportAnswer } from './report';
 
 /** Shared by all runs. */
@@ -42,6 +42,7 @@ interface Run {
 }
 
 export async function logsAnswer(request: LogsRequest, logins: LoginHost, signal: AbortSignal): Promise<Answer> {
+  if (!request.target) throw new InputError('A namespace has no log. Name a workload or a pod');
   // The diagnosis teaches it the secrets in the pods' specs.
   const redactor = new Redactor();
   const { world, scope, report } = await diagnose({ ...request, sinceMs: undefined, redactor }, {}, logins);
@@ -85,9 +86,12 @@ export async function logsAnswer(request: LogsRequest, logins: LoginHost, signal
   const found = digest.finish(MAX_DATA - [head, ...remarks].join('\n').length - 200, now);
   const cause = root ? `Root cause: ${root.cause} (${root.certainty}); diagnose has its fix. ` : '';
   const unread = failures.length > 0 ? ` ${counted(failures.length, 'log')} could not be read.` : '';
-  const matching = request.filter ? ' that pass the filter' : '';
+  const amount = `Read ${counted(found.lines, 'line')} of ${counted(chosen.length, 'container')}`;
+  const seen = request.filter
+    ? `${amount}; ${counted(found.patterns, 'pattern')} passed the filter.`
+    : `${amount}, with ${counted(found.errors, 'distinct error')} and ${counted(found.warnings, 'warning')}.`;
   return {
-    lead: `${cause}Read ${counted(found.lines, 'line')} of ${counted(chosen.length, 'container')}, with ${counted(found.errors, 'distinct error')} and ${counted(found.warnings, 'warning')}${matching}.${unread}`,
+    lead: cause + (found.lines === 0 && unread ? 'No verdict on the logs.' : seen) + unread,
     data: [head, ...found.blocks, ...remarks].join('\n'),
     notes: [
       ...leftOut(found),
@@ -160,10 +164,11 @@ async function read(
   }
 }
 
-function leftOut({ leftOut: { failures, problems, routine } }: Digest): string[] {
+function leftOut({ blocks, leftOut: { failures, problems, routine } }: Digest): string[] {
   const parts = [
     ...(failures > 0 ? [`the ends of ${counted(failures, 'more failed run')}`] : []),
     ...(problems > 0 ? [`${problems} more patterns of errors and warnings`] : []),
+    ...(blocks.some((block) => block.includes(`${SKIPPED}\n`)) ? ['the middle of long stack traces'] : []),
     ...(routine > 0 ? [counted(routine, 'other pattern')] : []),
   ];
   return parts.length > 0 ? [`Left out: ${listed(parts)}. Ask with filter, since, container or one pod.`] : [];

@@ -34,9 +34,10 @@ export function reportAnswer(report: Report, { print, narrower, calm, isIncomple
   const rest = chains.slice(inFull).flatMap(([root]) => root ?? []);
   const named = fitting(rest.map(rootLine), ROOM_FOR_REST);
   const moreGaps = report.gaps.length - gaps.length;
+  const unread = gaps.length > 0 ? ' Part of it could not be read or checked, so this is no all-clear.' : '';
   const unnamed = named.length < rest.length ? `, of which ${named.length} are named` : '';
   return {
-    lead: leadOf(chains) ?? (isIncomplete ? 'No verdict: not all of it could be read.' : calm),
+    lead: leadOf(chains) ?? (isIncomplete ? 'No verdict: not all of it could be read.' : calm + unread),
     data: [printFirst(inFull), ...(named.length > 0 ? ['', 'Also:', ...named] : [])].join('\n'),
     notes: [
       ...(rest.length > 0 ? [`Left out: ${counted(rest.length, 'more finding')}${unnamed}. ${narrower}`] : []),

@@ -7,7 +7,7 @@ import { isInside } from '../../cluster/auth/host-environment';
 import { fieldAt, pathsIn } from '../../core/engine/check/planned';
 import { InputError } from '../../core/model/input-error';
 import { readYaml } from '../../core/parse/manifests';
-import { findSources, packageIn, type Package } from '../check/sources';
+import { findSources, KUSTOMIZATIONS, type Package } from '../check/sources';
 
 /** The fields of a kustomization from which Kustomize loads a file, a folder or a URL. */
 const LOADED = [
@@ -51,8 +51,9 @@ export class WorkingFolders {
       // An entry with fields of its own is a patch itself.
       if (typeof entry !== 'string' || !LOADED.some((each) => each.test(field)) || /^\w+: .*\n/m.test(entry)) continue;
       const named = resolve(folder, path.includes('files') ? entry.replace(/^[^=]*=/, '') : entry);
-      const base = packageIn(await realpath(await this.requireInside(named, `An entry of ${path[0]} in ${file}`)));
-      if (base) await this.requirePackage(base);
+      const base = await realpath(await this.requireInside(named, `${entry}, which ${file} names,`));
+      for (const each of KUSTOMIZATIONS.map((name) => join(base, name)).filter(existsSync))
+        await this.requirePackage({ tool, file: each });
     }
   }
 
@@ -76,7 +77,7 @@ export class WorkingFolders {
       throw new InputError('There is no working folder, or it holds the home folder, so no file is read. Give text');
     const found = target && projects.some((folder) => isInside(folder, target)) && (await stat(target));
     if (!found || !(found.isFile() || found.isDirectory()))
-      throw new InputError(`${name} is not in the working folder. Give its content as text`);
+      throw new InputError(`${name} does not exist, or is outside the working folder`);
     return path;
   }
 

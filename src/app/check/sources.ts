@@ -27,7 +27,7 @@ export interface Sources {
   gaps: string[];
 }
 
-const KUSTOMIZATIONS = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const KUSTOMIZATIONS = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const MAX_FILES = 5000;
 const MAX_CHARACTERS = 32 * 2 ** 20;
 /** How far above a file its chart or its kustomization may be. */
@@ -80,7 +80,7 @@ export async function findSources({ paths, unsaved = {} }: SourceOptions): Promi
   return sources;
 }
 
-export function packageIn(folder: string): Package | undefined {
+function packageIn(folder: string): Package | undefined {
   const file = ['Chart.yaml', ...KUSTOMIZATIONS].map((name) => join(folder, name)).find(existsSync);
   return file ? { tool: file.endsWith('Chart.yaml') ? 'helm' : 'kubectl', file } : undefined;
 }

@@ -21,9 +21,14 @@ export function printedVariable(line: string): Variable | undefined {
 const NAME_ALONE = /(?:\bname"?: ["']?([\w.-]{1,200})["']?,?|\["([\w.-]{1,200})"(?::[\w:"\\]{1,100})?\]=>)\s*$/;
 const VALUE_ALONE = /(\bvalue"?: |string\(\d+\) )(["']?)(.{1,2000}?)(\2,?\s*)$/;
 
+const YAML_KEY = /^\s{0,100}(?:- )?([\w.-]{1,80}):(?: [|>]-?)?$/;
+const LONE_WORD = /^ {1,100}[^\s:]{4,}$/;
+
 /** YAML, indented JSON and PHP's `var_dump` give a value on the line after its name. */
 export function maskValueLines(lines: readonly string[]): string[] {
   return lines.map((line, index) => {
+    const [, folded] = (LONE_WORD.test(line) && YAML_KEY.exec(lines[index - 1] ?? '')) || [];
+    if (folded && isSecretSetting(folded, line.trim())) return line.replace(/\S+/, MASK);
     const [, field, key] = (/value|string\(/.test(line) && NAME_ALONE.exec(lines[index - 1] ?? '')) || [];
     const name = field ?? key;
     if (!name) return line;

@@ -86,6 +86,7 @@ test.for([
   ['diagnose', { since: 'yesterday' }, 'since takes a time'],
   ['diagnose', { target: 7 }, 'target must be a string'],
   ['logs', { target: '' }, 'logs needs target'],
+  ['logs', { target: 'ns/shop' }, 'Name a workload or a pod'],
   ['explain', {}, 'either path or text'],
   ['check', { path: '.', text: MAP }, 'either path or text'],
   ['probe', { duration: '2h' }, 'duration must be from'],
@@ -119,6 +120,9 @@ describe('files', () => {
     'work/remote/kustomization.yaml': kustomization('patches: [{path: "http://127.0.0.1:1/p.yaml"}]'),
     'work/inline/kustomization.yaml': kustomization('resources: [../base]\ntransformers: [plugin.yaml]'),
     'work/inline/plugin.yaml': 'apiVersion: builtin\nkind: PatchTransformer\npath: http://127.0.0.1:1/p.yaml\n',
+    'work/both/Chart.yaml': 'name: a',
+    'work/both/kustomization.yaml': kustomization('resources: [../../outside/base]'),
+    'work/via-both/kustomization.yaml': kustomization('resources: [../both]'),
     'work/merged/kustomization.yaml': kustomization('<<: {resources: [../../outside/base]}'),
     'work/cased/kustomization.yaml': kustomization('Resources: [../../outside/base]'),
   });
@@ -132,12 +136,23 @@ describe('files', () => {
 
   test.for(['../outside/log.txt', join(folder, 'work-too/log.txt'), 'link.txt', '..', '-', 'absent.txt'])(
     '%s is not explained',
-    async (path) => expect(await call('explain', { path })).toEqual(refusal('is not in the working folder')),
+    async (path) => expect(await call('explain', { path })).toEqual(refusal('is outside the working folder')),
   );
 
-  test.for(['plain', 'chart', 'chart/templates/a.yaml', 'up', 'via', 'remote', 'inline', 'merged', 'cased', '.'])(
-    '%s leads outside, and is not checked',
-    async (path) => expect(await call('check', { path })).toEqual(refusal('working folder')),
+  test.for([
+    'plain',
+    'chart',
+    'chart/templates/a.yaml',
+    'up',
+    'via',
+    'via-both',
+    'remote',
+    'inline',
+    'merged',
+    'cased',
+    '.',
+  ])('%s leads outside, and is not checked', async (path) =>
+    expect(await call('check', { path })).toEqual(refusal('working folder')),
   );
 
   test.for(['plain/map.yaml', 'overlay'])('%s stays inside, and gets as far as the cluster', async (path) => {

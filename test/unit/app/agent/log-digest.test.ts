@@ -72,3 +72,40 @@ test('a secret that is named after it was printed is masked', () => {
   expect(digestOf([[member('web-1'), log]]).text).toMatch(/cannot use \[redacted/);
   expect(digestOf([[member('web-1'), log]], 'plum-O').text).toBe('');
 });
+
+const frames = Array.from({ length: 12 }, (_, index) => `  File "m${index}.py", line 1, in f`);
+const traceback = ['Traceback (most recent call last):', ...frames, "KeyError: 'sku'"];
+
+test('a long stack trace keeps its ends and its causes', () => {
+  const java = ['java.lang.RuntimeException: wrapped', ...frames, 'Caused by: java.io.IOException: disk', ...frames];
+  const log = [
+    ...traceback,
+    JSON.stringify({ level: 'error', msg: 'python', exc_info: traceback.join('\n').replace('sku', 'price') }),
+    JSON.stringify({ level: 'error', msg: 'java', stack_trace: java.join('\n') }),
+  ];
+  const { text } = digestOf([[member('web-1'), log]]);
+  expect(text).toMatch(/m0\.py[^]*…\n[^]*m11\.py.*\n.*KeyError: 'sku'[^]*KeyError: 'price'[^]*IOException: disk/);
+  expect(text).not.toContain('m5.py');
+});
+
+test('a filter finds a frame, and gives it with its error', () => {
+  const { text, patterns } = digestOf([[member('web-1'), traceback]], 'm5.py');
+  expect([patterns, text]).toEqual([1, expect.stringMatching(/Traceback.*\n.*m5\.py/)]);
+});
+
+test('a kill is told from an exit after the same line', () => {
+  const ends = ['exited with code 1 after 2 s', 'exited with code 137 (OOMKilled) after 9 s'];
+  const { text } = digestOf(ends.map((end, index) => [member(`web-${index}`), ['INFO loading'], end]));
+  expect(text).toMatch(/code 1 [^]*OOMKilled/);
+});
+
+test('the latest error outlasts many earlier ones, and a long line keeps its error', () => {
+  const errors = Array.from({ length: 400 }, (_, index) => `ERROR module ${word(index + 700)}x is broken`);
+  const long = { level: 'error', msg: 'failed', a: 'x '.repeat(300), error: 'database is gone', b: 'y '.repeat(300) };
+  expect(digestOf([[member('web-1'), [...errors, JSON.stringify(long)]]]).text).toContain('database is gone');
+});
+
+test('a secret on the line below its key is masked, and a setting is not', () => {
+  const log = ['ERROR bad config', '  password: >-', '    hunter2hunter2', '  host:', '    db.internal'];
+  expect(digestOf([[member('web-1'), log]]).text).toMatch(/password: >-\n +\[redacted\]\n.*\n +db\.internal/);
+});
