@@ -130,10 +130,10 @@ test('a forward serves every request through Restart, Scale and Delete Pod, each
   await carryOut(
     { type: 'deletePod', target: ref(`Pod/${served()[1].trim()}`) },
     /delete pod web-/,
-    /No fault shows now/,
+    /Watching that it stays so/,
   );
   await expect.poll(served, soon).toHaveLength(3);
-  await carryOut({ type: 'scale', target, replicas: 2 }, /--replicas=2$/, /No fault shows now/);
+  await carryOut({ type: 'scale', target, replicas: 2 }, /--replicas=2$/, /Watching that it stays so/);
   done.abort();
   await asking;
   expect(served()).toEqual(Array.from({ length: 3 }, () => expect.stringMatching(/^web-/)));

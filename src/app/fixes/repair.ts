@@ -112,7 +112,7 @@ export class Repair {
     const hasChanged = latest.state !== this.progress.state;
     if (heldMs >= (HOLD_MS[latest.state] ?? 0)) this.progress = latest;
     else if (latest.state === 'recovered' && hasChanged)
-      this.progress = { state: 'waiting', text: 'No fault shows now. Watching that it stays so.' };
+      this.progress = { state: 'waiting', text: `${latest.text} Watching that it stays so.` };
     else if (this.progress.state === 'recovered' && hasChanged)
       this.progress = { state: 'applied', text: 'A fault shows again.' };
     if (isOutcome && heldMs > FOLLOWED_MS)

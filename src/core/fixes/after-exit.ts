@@ -8,8 +8,8 @@ type Step = readonly [wording: RegExp, title: string, unnamed: string, detail: s
 const STEPS: readonly Step[] = [
   [
     wordingPattern([
-      ['Python', /KeyError: '([A-Z][A-Z\d_]+)'/, "KeyError: 'DATABASE_URL'"],
-      ['Ruby', /key not found: "([A-Z][A-Z\d_]+)"/, 'key not found: "DATABASE_URL" (KeyError)'],
+      ['Python', /KeyError: '([A-Z][A-Z\d]*_[A-Z\d_]+)'/, "KeyError: 'DATABASE_URL'"],
+      ['Ruby', /key not found: "([A-Z][A-Z\d]*_[A-Z\d_]+)"/, 'key not found: "DATABASE_URL" (KeyError)'],
       ['Spring', /Could not resolve placeholder '([\w.-]+)'/, "Could not resolve placeholder 'db.url' in value"],
       ['a shell', /(\w+): (?:unbound variable|parameter (?:null or )?not set)/, 'sh: DB_HOST: parameter not set'],
       [
@@ -23,6 +23,12 @@ const STEPS: readonly Step[] = [
     'Set % in the container’s env',
     'the missing variable',
     'If it comes from a ConfigMap or a Secret, check the key’s name there.',
+  ],
+  [
+    wordingPattern([['Python, Ruby', /(?:KeyError: '|key not found: ")([A-Z][A-Z\d]+)['"]/, "KeyError: 'PORT'"]]),
+    'If % is a variable, set it in the container’s env',
+    '',
+    'It may also be a key in the program’s own data. The last frame of the stack trace shows which.',
   ],
   [
     wordingPattern([

@@ -25,7 +25,11 @@ export function fixFor(world: World, action: OwnAction): Required<Pick<Fix, 'tit
   if (!canTake(action.type, target))
     throw new InputError(`This is for the kinds ${listed(KINDS[action.type])}, and not for ${fullName(target)}.`);
   if (action.type === 'restart')
-    return { title: `Restart ${target.name}`, actions: [{ type: 'restart', target, at: world.now ?? 0 }] };
+    return {
+      title: `Restart ${target.name}`,
+      detail: 'Its pods are replaced. Undo replaces them once more.',
+      actions: [{ type: 'restart', target, at: world.now ?? 0 }],
+    };
   if (action.type === 'deletePod')
     return { title: `Delete pod ${target.name}`, actions: [{ type: 'delete', target, uid: world.pod(target)?.uid }] };
   const { replicas } = action;

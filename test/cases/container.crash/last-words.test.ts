@@ -57,6 +57,7 @@ test('a log is tied to no pod where two workloads crash', () => {
 
 test.each([
   ["KeyError: 'LEDGER_URL'", 'Set LEDGER_URL in the container’s env'],
+  ["KeyError: 'EUR'", 'If EUR is a variable, set it in the container’s env'],
   ["Error: Cannot find module 'ledger'", 'Add ledger to the image'],
   ['Error: unknown flag: --wokers', 'Remove or correct --wokers in the container’s arguments'],
   ['panic: open /etc/till.yaml: no such file or directory', 'Mount /etc/till.yaml or add it to the image'],
