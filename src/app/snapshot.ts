@@ -202,10 +202,10 @@ class SnapshotReader {
   }
 
   private diagnose(): Diagnosis {
-    const { kubeconfig } = this.client.endpoint;
+    const { kubeconfig, flags } = this.client.endpoint;
     this.recording.unread = this.customGaps();
     const observations = this.secondPass.observations(observationsOf(this.recording, this.facts));
-    return new Diagnosis(new World({ ...observations, kubeconfig }));
+    return new Diagnosis(new World({ ...observations, kubeconfig, flags }));
   }
 
   private customGaps(): string[] {

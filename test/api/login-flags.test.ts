@@ -9,7 +9,15 @@ import { watchglass } from '../harness/cli';
 import { configOf, scratchFolder } from '../harness/kubeconfigs';
 import { attachLab } from '../harness/lab/lab';
 import { authorityPath } from '../harness/lab/routes/certificate';
-import { accountOf, certificateOf, expectRefusalLikeKubectl, labCluster, sameUserAsKubectl } from '../harness/logins';
+import { run } from '../harness/lab/system/run';
+import {
+  accountOf,
+  certificateOf,
+  expectRefusalLikeKubectl,
+  kubectlPath,
+  labCluster,
+  sameUserAsKubectl,
+} from '../harness/logins';
 import { deployment } from '../harness/manifests';
 
 const NS = 'login-flags';
@@ -121,6 +129,11 @@ test('every command takes them, and the token reaches no output and no recording
   for (const { stderr } of runs) expect(stderr).toMatch(new RegExp(`^GET ${lab.server}/\\S+/${NS}/\\S+ 200 in`, 'm'));
   const replay = await watchglass(['diagnose', '--recording', saved]);
   expect(JSON.stringify([runs, replay, readFileSync(saved, 'utf8')])).not.toContain(two.token.slice(-20));
+  const [, suggested] = /kubectl (--server=.* rollout resume .*)/.exec(runs[0].stdout)!;
+  const resume = (line: string) =>
+    run(kubectlPath(), line.split(' '), { env: { ...process.env, ...NO_KUBECONFIG }, check: false });
+  expect((await resume(suggested)).stderr).toContain('You must be logged in');
+  expect((await resume(suggested.replace('YOUR_TOKEN', two.token))).stdout).toContain('web resumed');
   // No kubeconfig has such a context, so the command cannot run on another cluster.
   expect(replay.stdout).toContain(`kubectl --context '${new URL(lab.server).host} (given token)'`);
 });

@@ -61,13 +61,14 @@ export class ClusterReader {
   }
 
   state(): ClusterState {
-    const { context, kubeconfig } = this.client.endpoint;
+    const { context, kubeconfig, flags } = this.client.endpoint;
     const objects = [...this.objects.values()].map((each) => this.redactor.objectWithoutCopies(each));
     const { coverage, answers } = this;
     return {
       now: this.client.now(),
       context,
       kubeconfig,
+      flags,
       objects,
       coverage,
       answers,

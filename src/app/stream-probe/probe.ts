@@ -7,6 +7,7 @@ import { writeRecording } from '../../cluster/recording/recording-file';
 import type { Recording } from '../../cluster/recording/recording-format';
 import { Diagnosis } from '../../core/engine/diagnose';
 import { topicKey } from '../../core/evidence/sources';
+import type { Place } from '../../core/fixes/command';
 import { PODS } from '../../core/kinds/pod';
 import { InputError } from '../../core/model/input-error';
 import { Redactor } from '../../core/redact/redactor';
@@ -75,7 +76,7 @@ export async function probe(
     for (const client of clients) client.disconnect();
   }
   if (request.save) await writeRecording(request.save, soFar());
-  return diagnosisOf(soFar(), first?.kubeconfig);
+  return diagnosisOf(soFar(), first);
 }
 
 type LookedUp = Pick<Recording, 'objects' | 'unanswered'>;
@@ -91,6 +92,6 @@ async function lookUp(client: ApiClient, diagnosis: Diagnosis, into: LookedUp): 
   await Promise.all(reads);
 }
 
-function diagnosisOf(recording: Recording, kubeconfig?: string): Diagnosis {
-  return new Diagnosis(new World({ ...observationsOf(recording), kubeconfig }));
+function diagnosisOf(recording: Recording, { kubeconfig, flags }: Place = {}): Diagnosis {
+  return new Diagnosis(new World({ ...observationsOf(recording), kubeconfig, flags }));
 }

@@ -38,9 +38,9 @@ export class PathReader {
   ) {}
 
   get world(): World {
-    const { context, kubeconfig } = this.client.endpoint;
+    const { context, kubeconfig, flags } = this.client.endpoint;
     const [facts, coverage] = [[...this.facts], [...this.coverage]];
-    return new World({ ...NOTHING_OBSERVED, now: this.client.now(), context, kubeconfig, facts, coverage });
+    return new World({ ...NOTHING_OBSERVED, now: this.client.now(), context, kubeconfig, flags, facts, coverage });
   }
 
   get gaps(): string[] {

@@ -8,7 +8,14 @@ import { LoginHost } from './host';
 import { absolutePath, isUntrusted, TRUST_ADVICE } from './host-environment';
 import { inClusterConfig } from './in-cluster';
 import { kubeFolder } from './kube-folder';
-import { overridden, overriddenCluster, overriddenName, type Overrides, type RequestOverrides } from './overrides';
+import {
+  flagsOf,
+  overridden,
+  overriddenCluster,
+  overriddenName,
+  type Overrides,
+  type RequestOverrides,
+} from './overrides';
 import { userOf, type User } from './user';
 
 /** No kubeconfig says which cluster to read. That is a finding, not a usage error. */
@@ -36,6 +43,8 @@ export interface ResolvedContext {
   server: URL;
   /** The file that the user named, if any. */
   kubeconfig?: string;
+  /** For commands, where the context's name is not enough. They hold no secret. */
+  flags?: readonly string[];
   /** The file that names the current context. */
   leadingFile?: string;
   cluster: Cluster;
@@ -76,6 +85,7 @@ export function resolveEndpoint(choice: ClusterChoice, host = new LoginHost()): 
     namespace: fields.namespace || inClusterConfig(host.files)?.contexts[0]?.fields.namespace || 'default',
     server: cluster.server,
     kubeconfig: choice.kubeconfig && absolutePath(choice.kubeconfig, host),
+    flags: flagsOf(name, overrides),
     leadingFile: file,
     cluster,
     user: userOf(overridden(ownUser, overrides.user), cluster, written.fields, host.files),

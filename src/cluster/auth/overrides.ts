@@ -66,6 +66,24 @@ export function overriddenName(name: string | undefined, server: URL, { context,
   return `${name || server.host}${changes.length > 0 ? ` (${changes.join(', ')})` : ''}`;
 }
 
+/**
+ * The flags with which kubectl reaches the same cluster as the same user, if any was overridden. A secret is replaced by
+ * a word that the server refuses: without its flag, the command would run as the kubeconfig's user.
+ */
+export function flagsOf(name: string | undefined, { context, cluster, user }: Overrides): string[] | undefined {
+  const shown = {
+    ...context,
+    ...cluster,
+    ...user,
+    server: cluster?.server?.replace(/^(\w+:\/\/)?[^/]*@/, '$1USER:PASSWORD@'),
+    token: user?.token && 'YOUR_TOKEN',
+  };
+  const flags = setFields(shown).flatMap(([field, value]) =>
+    [value].flat().map((each) => `--${field === 'as-groups' ? 'as-group' : field}=${each}`),
+  );
+  return flags.length > 0 ? [...(name ? [`--context=${name}`] : []), ...flags] : undefined;
+}
+
 /** A field that is empty or false is not set, so an unset variable in a script changes nothing. */
 function setFields(given: object): [field: string, value: string | true | string[]][] {
   return Object.entries(given as Record<string, string | boolean | string[] | undefined>).flatMap(([field, value]) => {

@@ -8,11 +8,28 @@ import { shellLine } from '../model/shell';
 export interface Place {
   context?: string;
   kubeconfig?: string;
+  flags?: readonly string[];
   isText?: boolean;
 }
 
 /** A masked secret would be written back as its mask, and a terminal obeys control characters. */
 const UNFIT = /^$|\[redacted(?:-\d+)?\]|[\p{Cc}\u2028-\u202e\u2066-\u2069]/u;
+
+const HELM_FLAGS: Partial<Record<string, string>> = {
+  '--context': '--kube-context',
+  '--server': '--kube-apiserver',
+  '--certificate-authority': '--kube-ca-file',
+  '--insecure-skip-tls-verify': '--kube-insecure-skip-tls-verify',
+  '--tls-server-name': '--kube-tls-server-name',
+  '--token': '--kube-token',
+  '--as': '--kube-as-user',
+  '--as-group': '--kube-as-group',
+};
+
+/** kubectl's flags for that cluster and user. */
+export function placeFlags({ context, kubeconfig, flags }: Place): string[] {
+  return [...(flags ?? flagsOf({ '--context': context })), ...flagsOf({ '--kubeconfig': kubeconfig })];
+}
 
 /** Gives a rule's fix its commands. It keeps its actions only if Watchglass itself may carry them out. */
 export function withCommands({ actions, ...fix }: Fix, place: Place): Fix {
@@ -32,10 +49,10 @@ export function commandsOf({ command, commands = [] }: Fix): readonly (readonly 
 }
 
 /** Names the context and the namespace, so that a pasted command cannot hit another cluster. */
-function commandOf(action: Action, { context, kubeconfig }: Place): string[] {
+function commandOf(action: Action, place: Place): string[] {
   const { kind, name, namespace } = action.target;
-  if (action.type === 'helmRollback') return helmCommand(wordsOf(action), namespace, { context, kubeconfig });
-  const flags = flagsOf({ '--context': context, '--kubeconfig': kubeconfig, '-n': namespace });
+  if (action.type === 'helmRollback') return helmCommand(wordsOf(action), namespace, place);
+  const flags = [...placeFlags(place), ...flagsOf({ '-n': namespace })];
   // kubectl takes no flag before a plugin's name.
   if (action.type === 'rollBack' && kind === 'Rollout')
     return ['kubectl', 'argo', 'rollouts', 'undo', name, `--to-revision=${action.revision}`, ...flags];
@@ -49,12 +66,10 @@ export function helmLine(words: readonly string[], namespace: string | undefined
   return isSafe ? shellLine(argv) : undefined;
 }
 
-function helmCommand(
-  words: readonly string[],
-  namespace: string | undefined,
-  { context, kubeconfig }: Place,
-): string[] {
-  return ['helm', ...words, ...flagsOf({ '-n': namespace, '--kube-context': context, '--kubeconfig': kubeconfig })];
+/** A flag that Helm lacks is kept, so that Helm refuses the command and does not run it as another user. */
+function helmCommand(words: readonly string[], namespace: string | undefined, place: Place): string[] {
+  const flags = placeFlags(place).map((word) => word.replace(/^--[\w-]+/, (flag) => HELM_FLAGS[flag] ?? flag));
+  return ['helm', ...words, ...flagsOf({ '-n': namespace }), ...flags];
 }
 
 function flagsOf(values: Record<string, string | undefined>): string[] {

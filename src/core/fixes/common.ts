@@ -10,6 +10,7 @@ import type { Fix } from '../model/finding';
 import type { ObjectRef } from '../model/ref';
 import { shellLine } from '../model/shell';
 import type { World } from '../world/world';
+import { placeFlags } from './command';
 import { helmRollback, helmRollbackByHand } from './helm-rollback';
 import { revertInSource } from './source-revision';
 
@@ -24,8 +25,7 @@ export function deletePods({ namespace }: ObjectRef, names: readonly string[], f
 
 /** For a fault that no rule can name. It fixes nothing, so it is a line to copy and no `command`. */
 export function readEvents(world: World, { namespace }: Partial<ObjectRef> = {}): Fix {
-  const { context, kubeconfig } = world.observations;
-  const place = [...(context ? ['--context', context] : []), ...(kubeconfig ? ['--kubeconfig', kubeconfig] : [])];
+  const place = placeFlags(world.observations);
   const words = ['get', 'events', '--field-selector=type=Warning', '--sort-by=.lastTimestamp'];
   return {
     title: 'Read the warnings among the events',

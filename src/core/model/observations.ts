@@ -41,6 +41,8 @@ export interface Observations {
   context?: string;
   /** The file that the user named, if any: contexts of one name abound in other files. */
   kubeconfig?: string;
+  /** The user's connection flags, as `--flag=value`, which commands give in place of `context`. Never recorded. */
+  flags?: readonly string[];
   facts: readonly Facts[];
   /** Messages that belong to no object's status or event, such as a client's errors. */
   messages: readonly Message[];

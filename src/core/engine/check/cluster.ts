@@ -10,7 +10,10 @@ import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../..
 import { World } from '../../world/world';
 import { annotationOf, fieldAt, pathsIn, type Planned } from './planned';
 
-export interface ClusterState extends Pick<Observations, 'now' | 'context' | 'kubeconfig' | 'coverage' | 'answers'> {
+export interface ClusterState extends Pick<
+  Observations,
+  'now' | 'context' | 'kubeconfig' | 'flags' | 'coverage' | 'answers'
+> {
   /** Masked. */
   objects: readonly JsonObject[];
   /** What adds nodes, or may. */
