@@ -13,7 +13,7 @@ const ROUNDS: Record<string, Round[]> = {
   api: [
     [
       ['probe', 'probe-servers', 'probe-old-server', 'explain-streams', 'rollout-state', 'any-kind', 'dump', 'check'],
-      ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing', 'refused-applies'],
+      ['faults', 'frozen-server', 'watch-loop', 'passive', 'many-failing', 'refused-applies', 'login-flags'],
       ['ingress-fix', 'permissions', 'sharing', 'rollout-status', 'namespaces', 'fixes-unconfirmed'],
       // Only this lane keeps a core busy.
       [
@@ -35,7 +35,7 @@ const ROUNDS: Record<string, Round[]> = {
   e2e: [
     [
       ['scenarios', 'placement', 'targets', 'shells', 'mcp'],
-      ['logs', 'rolling-update', 'add-ons', 'trace'],
+      ['logs', 'rolling-update', 'add-ons', 'trace', 'fail-fast'],
       ['secrets', 'start-up', 'chains', 'seal', 'pod-network', 'forwards'],
     ],
   ],
