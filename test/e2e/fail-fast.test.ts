@@ -35,16 +35,20 @@ test.concurrent.for([
   expect(outline(JSON.parse(stdout).findings)[0]).toBe(`error ${cause} ${target}`);
 });
 
-test.concurrent('it ends on a later rollout’s fault, and --fail-after on one that might pass', async ({ expect }) => {
+test.concurrent('it ends on a later rollout’s fault, and on a missing tag after its grace', async ({ expect }) => {
   const unpushed = deployment('unpushed', { container: { image: `${lab.registry}/app:9` } });
   await stage.apply(unpushed, deployment('later', BAD_NAME));
   const later = await watchglass(status('deploy', 'unpushed', 'later'));
   expect([later.code, later.stderr]).toEqual([1, expect.stringMatching(/error: \w+\/later will not roll out/)]);
-  const { code, stderr } = await watchglass(status('deploy/unpushed', '--fail-after=2s'));
-  expect([code, stderr]).toEqual([
-    1,
-    expect.stringMatching(/may yet pass[^]*still failing after 2 s: image not found/),
-  ]);
+  const ends = await Promise.all(
+    [[], ['--fail-after=2s']].map((flags) => watchglass(status('deploy/unpushed', ...flags))),
+  );
+  expect(ends.map(({ code, stderr }) => [code, stderr])).toEqual(
+    [15, 2].map((seconds) => [
+      1,
+      expect.stringMatching(`may yet pass[^]*still failing after ${seconds} s: image not found`),
+    ]),
+  );
 });
 
 test.concurrent('it waits for a Secret and then a dependency, beside its old revision’s fault', async ({ expect }) => {
@@ -56,7 +60,7 @@ test.concurrent('it waits for a Secret and then a dependency, beside its old rev
   const container = { envFrom: [{ secretRef: { name: 'late' } }], readinessProbe: HTTP_PROBE };
   await stage.apply(deployment('mended', { run, container }));
 
-  const child = spawn(process.execPath, ['dist/cli.js', ...status('deploy/mended')]);
+  const child = spawn(process.execPath, ['dist/cli.js', ...status('deploy/mended', '--fail-after=90s')]);
   const ended = once(child, 'close');
   let stderr = '';
   child.stderr.on('data', (data) => (stderr += data));

@@ -5,13 +5,13 @@ import type { ApiClient } from '../../cluster/http/client';
 import { isUnfinished } from '../../core/analysis/rollouts/state';
 import { PODS } from '../../core/kinds/pod';
 import { summarize } from '../../core/kinds/summarize';
-import type { Finding } from '../../core/model/finding';
 import { messageOf } from '../../core/model/input-error';
 import { requirementsOf, requirementText } from '../../core/model/label-selector';
 import { slashName } from '../../core/model/ref';
+import { duration } from '../../core/util/format';
 import { objectOf, objectsOf, type JsonObject } from '../../core/util/json';
 import type { DiagnoseResult } from '../diagnose';
-import { obstaclesIn } from './lasting';
+import { obstaclesIn, type Obstacle } from './lasting';
 import { fetchWorkload, type Target } from './targets';
 
 const LOOK_EVERY_MS = 1000;
@@ -22,10 +22,8 @@ const PAUSE_PER_WORK = 2;
 const MAX_PAUSE_MS = 15_000;
 const STARTING = /^(?:ContainerCreating|PodInitializing)$/;
 
-export interface Stop {
+export interface Stop extends Obstacle {
   target: Target;
-  finding: Finding;
-  isLasting: boolean;
   diagnosis: DiagnoseResult;
 }
 
@@ -93,29 +91,19 @@ export class FailFast {
       tracked.failures = '';
       return undefined;
     }
-    const obstacles = obstaclesIn({ world, workload, object, podObjects }, report.findings);
-    const lasting = obstacles.find(({ isLasting }) => isLasting);
-    if (lasting) return { ...lasting, target, diagnosis };
-    const findings = obstacles.map(({ finding }) => finding);
-    const overdue = this.overdueAmong(findings, tracked, workload.template);
-    if (overdue) return { finding: overdue, isLasting: false, target, diagnosis };
-    for (const { brief, cause } of findings)
-      this.note(
-        `${slashName(target)}: ${brief} [${cause}]. That may yet pass, so the wait goes on.`,
-        cause + target.name,
-      );
+    const { failAfterMs } = this.options;
+    const obstacles = obstaclesIn({ world, workload, object, podObjects }, report.findings).map((each) => ({
+      ...each,
+      graceMs: each.graceMs && (failAfterMs ?? each.graceMs),
+    }));
+    const overdue = overdueAmong(obstacles, tracked, workload.template);
+    if (overdue) return { ...overdue, target, diagnosis };
+    for (const { finding, graceMs } of obstacles) {
+      const wait = `the wait goes on${graceMs < Infinity ? ` for ${duration(graceMs / 1000)}` : ''}`;
+      const text = `${slashName(target)}: ${finding.brief} [${finding.cause}]. That may yet pass, so ${wait}.`;
+      this.note(text, `${finding.cause} ${target.name} ${graceMs}`);
+    }
     return undefined;
-  }
-
-  /** Each template gets the whole of `failAfterMs`. */
-  private overdueAmong(findings: readonly Finding[], tracked: Tracked, template: string): Finding | undefined {
-    const { failAfterMs = Infinity } = this.options;
-    const now = performance.now();
-    const keyOf = ({ id }: Finding): string => id + template;
-    const seenAt = (finding: Finding): number => tracked.seenAt.get(keyOf(finding)) ?? now;
-    tracked.seenAt = new Map(findings.map((finding) => [keyOf(finding), seenAt(finding)]));
-    tracked.dueAt = Math.min(tracked.dueAt, ...findings.map((finding) => seenAt(finding) + failAfterMs));
-    return findings.find((finding) => now - seenAt(finding) >= failAfterMs);
   }
 
   private async unfinished(target: Target): Promise<JsonObject | undefined> {
@@ -135,6 +123,16 @@ export class FailFast {
     if (!this.notes.has(key)) this.options.onNote(text);
     this.notes.add(key);
   }
+}
+
+/** Each template gets the whole of a grace, and so does a fault that was excused until now. */
+function overdueAmong(obstacles: readonly Obstacle[], tracked: Tracked, template: string): Obstacle | undefined {
+  const now = performance.now();
+  const keyOf = ({ finding, graceMs }: Obstacle): string => `${finding.id} ${graceMs} ${template}`;
+  const seenAt = (each: Obstacle): number => tracked.seenAt.get(keyOf(each)) ?? now;
+  tracked.seenAt = new Map(obstacles.map((each) => [keyOf(each), seenAt(each)]));
+  tracked.dueAt = Math.min(tracked.dueAt, ...obstacles.map((each) => seenAt(each) + each.graceMs));
+  return obstacles.find((each) => now >= seenAt(each) + each.graceMs);
 }
 
 /** Changes whenever a container fails anew. */

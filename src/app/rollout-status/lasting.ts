@@ -1,6 +1,4 @@
-// Which faults will not pass by themselves: those that follow from the pod's spec and an image that cannot change.
-// Whatever depends on anything else may be mended while we wait, by a push, an operator, an autoscaler or a dependency
-// that starts. So a cause is not lasting unless it is listed here.
+// Which faults end a wait, and when. Those that follow from the pod's spec and an image that cannot change do so at once.
 import { MALFORMED } from '../../core/analysis/pulls/registry-errors';
 import { hasSameSpec } from '../../core/analysis/rollouts/changes';
 import type { CauseId } from '../../core/model/cause';
@@ -9,6 +7,7 @@ import type { Finding } from '../../core/model/finding';
 import { sameRef } from '../../core/model/ref';
 import { objectOf, objectsOf, stringOf, stringsOf, type JsonObject } from '../../core/util/json';
 import type { World } from '../../core/world/world';
+import { graceMsOf } from './grace';
 
 /** A container that a finding is about. `spec` is the pod's own, after admission. */
 interface Failing {
@@ -47,7 +46,8 @@ export interface RolloutView {
 
 export interface Obstacle {
   finding: Finding;
-  isLasting: boolean;
+  /** How long it must last to end the wait: from 0, if nothing can mend it, to infinity. */
+  graceMs: number;
 }
 
 /** The confirmed errors of the revision that is being rolled out. */
@@ -63,7 +63,11 @@ export function obstaclesIn(view: RolloutView, findings: readonly Finding[]): Ob
     const failing = pods.filter((pod) => finding.pods.some((ref) => sameRef(ref, pod.ref)));
     const isRefused = cause.startsWith('admission.') && finding.pods.length === 0 && pods.length === 0;
     if (cause.startsWith('rollout.') || (failing.length === 0 && !isRefused)) return [];
-    return { finding, isLasting: mayLast && failing.some((pod) => lastsIn(view, pod, finding)) };
+    if (!mayLast) return { finding, graceMs: Infinity };
+    const isLasting = failing.some((pod) => lastsIn(view, pod, finding));
+    // An effect passes when its cause does.
+    const graceMs = finding.causedBy ? Infinity : graceMsOf(view.world, workload, cause);
+    return { finding, graceMs: isLasting ? 0 : graceMs };
   });
 }
 

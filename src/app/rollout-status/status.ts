@@ -78,7 +78,7 @@ async function waitForAll(
       .run(pending, ended.signal)
       .then((stop) => {
         if (!stop) return;
-        result.failures.push({ error: wordsFor(stop, failAfterMs), diagnose: () => Promise.resolve(stop.diagnosis) });
+        result.failures.push({ error: wordsFor(stop), diagnose: () => Promise.resolve(stop.diagnosis) });
         ended.abort();
       });
   }
@@ -96,7 +96,7 @@ async function waitForAll(
   return result;
 }
 
-function wordsFor({ target, finding, isLasting }: Stop, failAfterMs = 0): string {
-  const verdict = isLasting ? 'will not roll out' : `is still failing after ${duration(failAfterMs / 1000)}`;
+function wordsFor({ target, finding, graceMs }: Stop): string {
+  const verdict = graceMs > 0 ? `is still failing after ${duration(graceMs / 1000)}` : 'will not roll out';
   return `${slashName(target)} ${verdict}: ${finding.brief} [${finding.cause}]`;
 }

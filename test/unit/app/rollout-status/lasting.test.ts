@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { obstaclesIn } from '../../../../src/app/rollout-status/lasting';
 import {
+  ago,
   crashLooping,
   deployment,
   diagnose,
@@ -50,7 +51,8 @@ function judge(objects: any[], more?: Parameters<typeof diagnose>[1]) {
   const obstacles = obstaclesIn({ world, workload, object: first, podObjects }, findings);
   return {
     found: findings.map(({ cause }) => cause as string),
-    obstacles: obstacles.map(({ finding, isLasting }) => `${finding.cause} ${isLasting ? 'lasts' : 'may pass'}`),
+    obstacles: obstacles.map(({ finding, graceMs }) => `${finding.cause} ${graceMs === 0 ? 'lasts' : 'may pass'}`),
+    graces: obstacles.map(({ graceMs }) => graceMs / 1000),
   };
 }
 
@@ -149,11 +151,47 @@ describe('a fault that is not the new revision’s is no obstacle', () => {
     ['a StatefulSet’s old pod', statefulSet('api-1')],
     ['a DaemonSet’s old pod', daemonSet('1')],
   ])('%s', (_, objects) => {
-    expect(judge(objects)).toEqual({ found: expect.arrayContaining(['image.not-found']), obstacles: [] });
+    expect(judge(objects)).toEqual({ found: expect.arrayContaining(['image.not-found']), obstacles: [], graces: [] });
   });
 
   test('their new pods’ fault is', () => {
     for (const objects of [statefulSet('api-2'), daemonSet('2')])
       expect(judge(objects).obstacles).toEqual(['image.not-found lasts']);
+  });
+});
+
+describe('a fault that takes a person gets the time of a race', () => {
+  const noSecret = failing(waiting('CreateContainerConfigError', 'secret "db" not found'));
+  const crashing = failing(crashLooping(exited(1)));
+  const saying = (line: string) => ({ answers: [logOf('p', line)] });
+  const migration = object('Job', 'migrate', {}, { active: 1 });
+  const database = object('StatefulSet', 'db', { replicas: 1 }, { replicas: 1, readyReplicas: 0 });
+  const custom = (seconds: number) => ({
+    ...object('Postgres', 'db', {}, {}, { creationTimestamp: ago(seconds) }),
+    apiVersion: 'operator.example/v1',
+  });
+
+  test.each<[string, number, any[], string?]>([
+    ['a tag that the registry lacks', 15, failing(NO_TAG)],
+    ['the same, beside a Ready pod of its revision', Infinity, [...failing(NO_TAG), pod('q', running())]],
+    ['a missing Secret', 30, noSecret],
+    ['the same, beside a running Job', Infinity, [...noSecret, migration]],
+    ['the same, beside an operator’s new object', Infinity, [...noSecret, custom(20)]],
+    ['the same, beside an old one', 30, [...noSecret, custom(4000)]],
+    ['a crash', 60, crashing, 'FATAL bad number of workers'],
+    ['a crash while another workload starts', Infinity, [...crashing, database], 'FATAL no database'],
+    ['a crash while a Job runs', Infinity, [...crashing, migration], 'FATAL no such table'],
+  ])('%s: %d s', (_, seconds, objects, line) => {
+    expect(judge(objects, line ? saying(line) : undefined).graces).toEqual([seconds]);
+  });
+
+  test('a dependency that refuses, and a pod with no node, get all the time', () => {
+    const refused = judge(crashing, saying('FATAL: dial tcp 10.9.0.1:5432: connect: connection refused'));
+    const waits = judge([
+      revised(),
+      replicaSet(2, 0),
+      unscheduled('p', '0/1 nodes are available: 1 Insufficient cpu.'),
+    ]);
+    for (const { graces } of [refused, waits]) expect([...new Set(graces)]).toEqual([Infinity]);
   });
 });
