@@ -44,6 +44,7 @@ async function measure(scenario: FiledScenario, stage: Stage, mcp: Awaited<Retur
   return {
     ours: text.length,
     leads: text.startsWith(`Root cause: ${cause} `),
+    lead: text.split('\n')[0],
     theirs: outputs.join('').length,
     calls: outputs.length,
     needed,
@@ -65,7 +66,7 @@ async function main(): Promise<number> {
         const row = await measure(scenario, stage, mcp);
         rows.push(row);
         console.log(
-          `${scenario.name}: ${row.ours} against ${row.theirs}${row.leads ? '' : ', WITHOUT the cause first'}`,
+          `${scenario.name}: ${row.ours} against ${row.theirs}${row.leads ? '' : `, but it leads with "${row.lead}"`}`,
         );
       } catch (error) {
         console.log(`${scenario.name}: not measured. ${String(error).split('\n')[0]}`);
