@@ -53,11 +53,15 @@ export function parseInvocation(args: string[]): Invocation {
   const named = given.join(' ');
   const command = COMMANDS.find((each) => each === named);
   if (values.help || wantsHelp) return { command: 'help', topic: command };
-  if (values.version || named === 'version') return { command: 'version' };
+  // Beside a name it is a slip for --revision, and must not pass for a finished rollout.
+  if ((values.version && operands.length === 0 && !values.filename && !values.kustomize) || named === 'version')
+    return { command: 'version' };
   if (!command) throw wrongUsage(named ? `Unknown command "${named}"` : 'No command given');
   const taken: string[] = [...COMMON_FLAGS, ...(command === 'explain' ? [] : CONNECTION_FLAGS), ...OWN_FLAGS[command]];
   const foreign = Object.keys(values).find((flag) => !taken.includes(flag));
   if (foreign) throw new InputError(`${command} does not take --${foreign}`);
+  const unused = values.recording && CONNECTION_FLAGS.find((flag) => flag in values);
+  if (unused) throw new InputError(`A recording is read with no cluster, so it takes no --${unused}`);
   const { json, markdown } = values;
   if (json && markdown) throw new InputError('Give --json or --markdown, not both');
   const format = json ? 'json' : markdown ? 'markdown' : 'text';

@@ -23,8 +23,9 @@ export const CONNECTION_FLAGS: Flag[] = [
   'as-group',
   'request-timeout',
   'v',
-  // Nothing is cached on disk, so it has no effect.
+  // These change no result, and have no effect.
   'cache-dir',
+  'disable-compression',
 ];
 
 /** To be spread into the request of any command. */

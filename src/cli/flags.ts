@@ -51,6 +51,7 @@ const OPTIONS = {
   'as-group': { ...TEXT_OR_EMPTY, multiple: true },
   'request-timeout': TEXT_OR_EMPTY,
   'cache-dir': TEXT_OR_EMPTY,
+  'disable-compression': SWITCH,
   v: { ...TEXT, short: 'v' },
   json: SWITCH,
   markdown: SWITCH,
@@ -93,4 +94,10 @@ function parseSwitch(name: string, value = 'true'): boolean {
   if (/^(?:t|true|1)$/i.test(value)) return true;
   if (/^(?:f|false|0)$/i.test(value)) return false;
   throw new InputError(`--${name} takes true or false, not "${value}"`);
+}
+
+/** An error quotes the word at fault, and after a slip in quoting that holds the token. */
+export function withoutToken(text: string, args: readonly string[]): string {
+  const tokens = [...args.join(' ').matchAll(/--token[= ]+(?:Bearer +)?(\S{4,})/g)];
+  return tokens.reduce((masked, [, token = '']) => masked.replaceAll(token, '[redacted]'), text);
 }

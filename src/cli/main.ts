@@ -2,6 +2,7 @@ import { InputError, messageOf } from '../core/model/input-error';
 import { oneLine } from '../core/util/format';
 import { parseInvocation } from './arguments';
 import { EXIT } from './exit';
+import { withoutToken } from './flags';
 import { flushOutput, printLine } from './output';
 import { usage } from './usage';
 
@@ -38,7 +39,8 @@ async function run(args: string[]): Promise<number> {
 }
 
 function fail(error: unknown): number {
-  console.error(`watchglass: ${error instanceof InputError ? '' : 'internal error: '}${oneLine(messageOf(error))}`);
+  const message = oneLine(withoutToken(messageOf(error), process.argv));
+  console.error(`watchglass: ${error instanceof InputError ? '' : 'internal error: '}${message}`);
   return EXIT.badInput;
 }
 

@@ -1,20 +1,22 @@
 // The arguments of `rollout status`, which are kubectl's.
 import { AWAITED_KINDS, type Selection, type StatusRequest } from '../app/rollout-status/request';
+import { parseDuration, parseTarget } from '../app/values';
 import { kindSpelled } from '../core/kinds/index';
 import { InputError } from '../core/model/input-error';
 import type { Values } from './flags';
 import { wrongUsage } from './usage';
-import { parseDuration, parseTarget } from '../app/values';
 
 export function statusRequest(values: Values, operands: string[]): StatusRequest {
   const { timeout = '0', watch = true, revision = '0', 'fail-after': failAfter } = values;
   if (!/^\d+$/.test(revision)) throw new InputError(`--revision takes a number, not "${revision}"`);
+  const failFast = values['fail-fast'] || failAfter !== undefined;
+  if (failFast && !watch) throw new InputError('--watch=false does not wait, so it cannot fail fast');
   return {
     ...selectionOf(values, operands),
     timeoutMs: parseDuration('--timeout', timeout),
     watch,
     revision: Number(revision),
-    failFast: values['fail-fast'] || failAfter !== undefined,
+    failFast,
     failAfterMs: failAfter === undefined ? undefined : parseDuration('--fail-after', failAfter),
   };
 }

@@ -6,7 +6,7 @@ import type { InputText } from '../../core/engine/check/manifests';
 import { fieldAt, pathsIn } from '../../core/engine/check/planned';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { readYaml } from '../../core/parse/manifests';
-import { textOf, textOfFile } from '../text/file-text';
+import { textOf, textOfFile, wholeText } from '../text/file-text';
 
 export interface SourceOptions {
   /** Files and folders, or `-`. */
@@ -29,7 +29,6 @@ export interface Sources {
 
 export const KUSTOMIZATIONS = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const MAX_FILES = 5000;
-const MAX_CHARACTERS = 32 * 2 ** 20;
 /** How far above a file its chart or its kustomization may be. */
 const MAX_LEVELS = 4;
 
@@ -53,7 +52,7 @@ export async function findSources({ paths, unsaved = {} }: SourceOptions): Promi
   };
   for (const path of new Set(paths)) {
     if (path === '-')
-      sources.texts.push({ file: 'stdin', text: await whole(textOf(process.stdin, 'The input'), 'The input') });
+      sources.texts.push({ file: 'stdin', text: await wholeText(textOf(process.stdin, 'The input'), 'The input') });
     else if (Object.hasOwn(unsaved, path) && !existsSync(path))
       sources.texts.push({ file: path, text: unsaved[path] ?? '' });
     else {
@@ -71,7 +70,7 @@ export async function findSources({ paths, unsaved = {} }: SourceOptions): Promi
   sources.packages = packages.filter(({ file }) => !named.has(resolve(dirname(file))));
   for (const file of [...files].filter((each) => !named.has(resolve(each)))) {
     try {
-      sources.texts.push({ file, text: unsaved[file] ?? (await whole(textOfFile(file), file)) });
+      sources.texts.push({ file, text: unsaved[file] ?? (await wholeText(textOfFile(file), file)) });
     } catch (error) {
       if (!(error instanceof InputError) || paths.includes(file)) throw error;
       sources.gaps.push(error.message);
@@ -103,18 +102,11 @@ async function packageAbove(path: string, isFolder: boolean): Promise<Package | 
 
 /** Whatever in a kustomization may be a path. */
 async function namedBy({ tool, file }: Package): Promise<string[]> {
-  const text = tool === 'kubectl' ? await whole(textOfFile(file), file).catch(() => '') : '';
+  const text = tool === 'kubectl' ? await wholeText(textOfFile(file), file).catch(() => '') : '';
   const value = readYaml(text).documents[0]?.value;
   const paths = pathsIn(value).flatMap((path) => {
     const item = fieldAt(value, path);
     return typeof item === 'string' ? resolve(dirname(file), item) : [];
   });
   return paths.filter((path) => path !== resolve(dirname(file)));
-}
-
-async function whole(chunks: AsyncIterable<string>, name: string): Promise<string> {
-  let text = '';
-  for await (const chunk of chunks)
-    if ((text += chunk).length > MAX_CHARACTERS) throw new InputError(`${name} is over ${MAX_CHARACTERS / 2 ** 20} MB`);
-  return text;
 }

@@ -3,7 +3,7 @@
 import { isUnfinished, rolloutState } from '../../core/analysis/rollouts/state';
 import { isCustomKind } from '../../core/kinds/served';
 import type { CauseId } from '../../core/model/cause';
-import type { WorkloadFacts } from '../../core/model/facts';
+import type { ContainerFacts, WorkloadFacts } from '../../core/model/facts';
 import type { World } from '../../core/world/world';
 
 /** An operator is taken to be setting up an object that is younger than this. */
@@ -52,8 +52,7 @@ const GRACES: readonly Grace[] = [
       'probe.wrong-protocol',
     ],
     isAtWork: (world, workload) =>
-      mayBeCreating(world, workload) ||
-      neighbours(world, workload).some((each) => each.kind !== 'Job' && isUnfinished(each)),
+      mayBeCreating(world, workload) || neighbours(world, workload).some((each) => isStarting(world, each)),
   },
 ];
 
@@ -72,6 +71,17 @@ function mayBeCreating(world: World, workload: WorkloadFacts): boolean {
         isCustomKind(ref.kind) &&
         (world.secondsSince(createdAt) ?? Infinity) < NEW_OBJECT_SECONDS,
     )
+  );
+}
+
+/** Two workloads that fail must not excuse each other. */
+function isStarting(world: World, workload: WorkloadFacts): boolean {
+  const fails = ({ state, restarts, ready }: ContainerFacts): boolean =>
+    !ready && (restarts > 0 || (state?.type === 'waiting' && /Err|BackOff|Invalid/.test(state.reason ?? '')));
+  return (
+    isUnfinished(workload) &&
+    !['failed', 'deadline-exceeded'].includes(rolloutState(workload).type) &&
+    !world.podsOf(workload.ref).some(({ containers }) => containers.some(fails))
   );
 }
 

@@ -8,9 +8,7 @@ import { InputError, messageOf } from '../../core/model/input-error';
 import { readYaml } from '../../core/parse/manifests';
 import { objectOf, stringOf, type JsonObject } from '../../core/util/json';
 import { Renderer } from '../check/render';
-import { textOf, textOfFile } from '../text/file-text';
-
-const MAX_CHARACTERS = 32 * 2 ** 20;
+import { textOf, textOfFile, wholeText } from '../text/file-text';
 
 export interface Manifest {
   apiVersion: string;
@@ -23,10 +21,11 @@ export interface Manifest {
 export async function readFiles(paths: readonly string[], isRecursive: boolean): Promise<InputText[]> {
   const texts: InputText[] = [];
   for (const path of paths) {
-    if (path === '-') texts.push({ file: 'stdin', text: await whole(textOf(process.stdin, 'The input'), 'The input') });
+    if (path === '-')
+      texts.push({ file: 'stdin', text: await wholeText(textOf(process.stdin, 'The input'), 'The input') });
     else
       for (const file of await filesAt(path, isRecursive))
-        texts.push({ file, text: await whole(textOfFile(file), file) });
+        texts.push({ file, text: await wholeText(textOfFile(file), file) });
   }
   if (texts.length === 0) throw new InputError(`Found no .json, .yaml or .yml file in ${paths.join(' or ')}`);
   return texts;
@@ -51,6 +50,8 @@ export function manifestsIn({ file, text }: InputText): (Manifest | { error: str
     const [apiVersion, kind, name] = [document.value.apiVersion, document.value.kind, metadata.name].map(stringOf);
     if (!apiVersion || !kind || !name)
       return [{ error: `${file}, line ${line}: an object needs an apiVersion, a kind and a name` }];
+    if (typeof (metadata.namespace ?? '') !== 'string')
+      return [{ error: `${file}, line ${line}: the namespace is not a string; put it in quotes` }];
     return [{ apiVersion, kind, name, namespace: stringOf(metadata.namespace), labels: objectOf(metadata.labels) }];
   });
   if (broken) return [...manifests, { error: `${file}, line ${broken.range.line}: ${broken.message}` }];
@@ -78,11 +79,4 @@ async function filesAt(path: string, isRecursive: boolean): Promise<string[]> {
     else if (/\.(?:json|ya?ml)$/.test(entry.name)) files.push(join(path, entry.name));
   }
   return files;
-}
-
-async function whole(chunks: AsyncIterable<string>, name: string): Promise<string> {
-  let text = '';
-  for await (const chunk of chunks)
-    if ((text += chunk).length > MAX_CHARACTERS) throw new InputError(`${name} is over ${MAX_CHARACTERS / 2 ** 20} MB`);
-  return text;
 }

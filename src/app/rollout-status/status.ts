@@ -72,8 +72,8 @@ async function waitForAll(
   const result: StatusResult = { failures: [], targets, wasWatchLate: false };
   const pending = new Set(targets);
   const ended = new AbortController();
-  const { failFast, failAfterMs, watch } = request;
-  if (failFast && watch) {
+  const { failFast, failAfterMs } = request;
+  if (failFast) {
     void new FailFast(client, { failAfterMs, diagnose: diagnoseOne, onNote })
       .run(pending, ended.signal)
       .then((stop) => {

@@ -6,6 +6,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../../core/model/input-error';
 import { ByteDecoder } from './decoder';
 
+const MAX_CHARACTERS = 32 * 2 ** 20;
 /** Read as text, a whole cluster would be one line, and its first warning the verdict. */
 const RECORDING = /^\s*\{\s*"format":\s*"watchglass-recording"/;
 
@@ -41,4 +42,12 @@ export async function* textOf(stream: AsyncIterable<Uint8Array>, name: string): 
     yield text;
   }
   yield decoder.end();
+}
+
+/** For a file of manifests. */
+export async function wholeText(chunks: AsyncIterable<string>, name: string): Promise<string> {
+  let text = '';
+  for await (const chunk of chunks)
+    if ((text += chunk).length > MAX_CHARACTERS) throw new InputError(`${name} is over ${MAX_CHARACTERS / 2 ** 20} MB`);
+  return text;
 }

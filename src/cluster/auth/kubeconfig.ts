@@ -104,7 +104,7 @@ export function kubeconfigFiles(explicit: string | undefined, host: LoginHost): 
 
 /**
  * By kubectl's rules: absent files are skipped, and with no context to use, a pod's own account is next. A server that
- * the user gave needs no file, and is never sent the pod's token.
+ * the user gave needs no file. A cluster or a user of their choice is never paired with the pod's.
  */
 function loadMerged(explicit: string | undefined, host: LoginHost, overrides: Overrides = {}): Config {
   const hasServer = !!overrides.cluster?.server;
@@ -114,8 +114,9 @@ function loadMerged(explicit: string | undefined, host: LoginHost, overrides: Ov
   const untrusted = files.find((file) => isUntrusted(file, host));
   if (untrusted) throw new InputError(`Kubeconfig ${untrusted} can run programs, and ${TRUST_ADVICE}`);
   const configs = files.map((file) => readConfig(file, host.files));
+  const isChosen = hasServer || !!(overrides.context?.cluster ?? overrides.context?.user);
   const pod =
-    hasServer || configs.some(({ currentContext }) => currentContext) ? undefined : inClusterConfig(host.files);
+    isChosen || configs.some(({ currentContext }) => currentContext) ? undefined : inClusterConfig(host.files);
   if (pod) configs.push(overrides.user?.token ? { ...pod, users: [] } : pod);
   if (configs.length === 0 && !hasServer) throw new NoClusterError(`No kubeconfig found at ${candidates.join(' or ')}`);
   const leading = configs.find(({ currentContext }) => currentContext);

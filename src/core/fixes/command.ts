@@ -31,6 +31,11 @@ export function placeFlags({ context, kubeconfig, flags }: Place): string[] {
   return [...(flags ?? flagsOf({ '--context': context })), ...flagsOf({ '--kubeconfig': kubeconfig })];
 }
 
+/** A command within a fix's words, for the same cluster and user. */
+export function kubectlLine(place: Place, namespace: string | undefined, words: string): string {
+  return `${shellLine(['kubectl', ...placeFlags(place), ...(namespace ? ['-n', namespace] : [])])} ${words}`;
+}
+
 /** Gives a rule's fix its commands. It keeps its actions only if Watchglass itself may carry them out. */
 export function withCommands({ actions, ...fix }: Fix, place: Place): Fix {
   if (!actions?.length || !actions.every((action) => isFit(action, place))) return fix;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseInvocation } from '../../../src/cli/arguments';
+import { withoutToken } from '../../../src/cli/flags';
 
 const parse = (line: string) => parseInvocation(line.split(' ').filter(Boolean));
 
@@ -47,6 +48,9 @@ test.each([
   ['diagnose --insecure-skip-tls-verify=', 'takes true or false'],
   ['diagnose -v loud', '-v takes a number'],
   ['explain --token x', 'explain does not take --token'],
+  ['rollout status deploy/web --version', 'does not take --version'],
+  ['rollout status deploy/web --fail-fast -w=false', 'cannot fail fast'],
+  ['diagnose --recording a.json --as ann', 'takes no --as'],
   ['diagnose --wat', "Unknown option '--wat'"],
 ])('"%s" is refused: %s', (line, message) => {
   expect(() => parse(line)).toThrow(message);
@@ -68,3 +72,12 @@ test('of a flag that is given twice the last wins, even if it is empty', () => {
     request: { namespace: 'b', context: undefined },
   });
 });
+
+test.each([[['--token sesame']], [['--token', 'Bearer', 'sesame']], [['--token=', 'sesame']]])(
+  'a slip in quoting %j does not print the token',
+  (words) => {
+    const args = ['rollout', 'status', 'deploy/web', ...words];
+    expect(() => parseInvocation(args)).toThrow('sesame');
+    expect(withoutToken('not "sesame"', args)).toBe('not "[redacted]"');
+  },
+);

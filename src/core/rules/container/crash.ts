@@ -8,6 +8,7 @@ import { ownFrameEvidence } from '../../analysis/own-frame';
 import { stepThatBrought } from '../../analysis/rollouts/revisions';
 import { isNamedIn, quotedChange, suspectOf } from '../../analysis/rollouts/suspect-change';
 import { stepAfter } from '../../fixes/after-exit';
+import { kubectlLine } from '../../fixes/command';
 import { rollBack } from '../../fixes/common';
 import type { Detection, RequestEvidence } from '../../model/detection';
 import type { Change, Evidence, Fix } from '../../model/finding';
@@ -88,7 +89,7 @@ function describeCrash(world: World, request: RequestEvidence, run: FailedRun): 
     toSettle: said ? undefined : whatNext(run, lines),
     since: failingSince(world, run),
     measured: exitCode === undefined ? undefined : { exitCode },
-    fixes: [...rollBack(world, step), nextStep(run, said && quoted, suspect, step?.changes ?? [])],
+    fixes: [...rollBack(world, step), nextStep(world, run, said && quoted, suspect, step?.changes ?? [])],
   };
 }
 
@@ -115,7 +116,13 @@ function whatNext({ pod, container, isFinal }: FailedRun, lines: readonly string
   return `Read the failed run's log: kubectl logs ${pod.ref.name}${container.name && ` -c ${container.name}`}${previous}`;
 }
 
-function nextStep(run: FailedRun, words: string | undefined, suspect: Change | undefined, all: readonly Change[]): Fix {
+function nextStep(
+  world: World,
+  run: FailedRun,
+  words: string | undefined,
+  suspect: Change | undefined,
+  all: readonly Change[],
+): Fix {
   const step = stepAfter(words ?? '') ?? STEPS_BY_CODE[run.exitCode ?? 1];
   if (suspect) return { title: `Correct ${suspect.label}`, detail: step && `${step.title}. ${step.detail}` };
   if (step) return step;
@@ -130,6 +137,10 @@ function nextStep(run: FailedRun, words: string | undefined, suspect: Change | u
   const container = run.container.name || 'CONTAINER';
   return {
     title: 'Read the failed run’s log, or run its command by hand in a copy of the pod',
-    detail: `kubectl ${namespace ? `-n ${namespace} ` : ''}debug ${name === UNNAMED ? 'POD' : name} -it --copy-to=debug --container=${container} -- sh`,
+    detail: kubectlLine(
+      world.observations,
+      namespace,
+      `debug ${name === UNNAMED ? 'POD' : name} -it --copy-to=debug --container=${container} -- sh`,
+    ),
   };
 }

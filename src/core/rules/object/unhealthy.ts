@@ -1,5 +1,6 @@
 import { messageEvidence, quote } from '../../analysis/evidence';
 import { healthEvidence, isStarting, recentWarnings } from '../../analysis/object-health';
+import { kubectlLine } from '../../fixes/command';
 import { runsPods } from '../../kinds/index';
 import type { Detection } from '../../model/detection';
 import type { Message, ObjectHealth, OtherFacts } from '../../model/facts';
@@ -55,7 +56,7 @@ function byStatus(world: World, facts: OtherFacts): Detection | undefined {
     onlyAsEffect: state !== 'failing' && severity === 'info' && !world.isExcerpt,
     asEffect: state === 'failing' ? undefined : { severity: 'warning' },
     reliesOn: nearDependenciesOf(world, ref),
-    fixes: nextSteps(facts.ref, !!why),
+    fixes: nextSteps(world, facts.ref, !!why),
   };
 }
 
@@ -86,7 +87,7 @@ function byEvents(world: World): Detection[] {
       evidence: [messageEvidence(message)],
       since: message.firstAt,
       isFallback: true,
-      fixes: nextSteps(subject, true),
+      fixes: nextSteps(world, subject, true),
     };
   });
 }
@@ -104,10 +105,10 @@ function nameOf({ kind, name }: ObjectRef): string {
   return name === UNNAMED ? `The ${bare === ANY_KIND ? 'object' : bare}` : `${bare} ${name}`;
 }
 
-function nextSteps(ref: ObjectRef, hasReason: boolean): Fix[] {
+function nextSteps(world: World, ref: ObjectRef, hasReason: boolean): Fix[] {
   const isNamed = ref.name !== UNNAMED && ref.kind !== ANY_KIND;
   const describe = isNamed
-    ? `kubectl ${ref.namespace ? `-n ${ref.namespace} ` : ''}describe ${slashName(ref)}`
+    ? kubectlLine(world.observations, ref.namespace, `describe ${slashName(ref)}`)
     : 'kubectl describe';
   const log = {
     title: `Search the log of ${ref.group ? `the ${ref.group}` : 'its'} controller for ${ref.name === UNNAMED ? 'its name' : ref.name}`,

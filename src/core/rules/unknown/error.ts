@@ -5,6 +5,7 @@ import { looseOutputs } from '../../analysis/loose-outputs';
 import { recentWarnings } from '../../analysis/object-health';
 import { isUnfinished } from '../../analysis/rollouts/state';
 import { stepAfter } from '../../fixes/after-exit';
+import { kubectlLine } from '../../fixes/command';
 import { polarityOf } from '../../kinds/conventions/words';
 import { runsPods } from '../../kinds/index';
 import type { Detection } from '../../model/detection';
@@ -81,7 +82,7 @@ function ofEvents(world: World): Detection[] {
     const { subject, reason, text, firstAt } = newest;
     const fix = {
       title: `Read the log of the component that reports ${reason}`,
-      detail: `The event’s From column names it: ${describeCommand(subject)}`,
+      detail: `The event’s From column names it: ${describeCommand(world, subject)}`,
     };
     return {
       ...describe(subject, nameOf(subject), `${reason}: ${gist(quote(text))}`, [messageEvidence(newest)], fix),
@@ -119,7 +120,7 @@ function ofConditions(world: World): Detection[] {
     if (!condition || (world.hasClock && facts.type !== 'node' && isNew(world, condition))) return [];
     const { holds, reason, message, path } = condition;
     const text = `${type} is ${holds ? 'True' : 'False'}${reason ? ` (${reason})` : ''}: ${message}`;
-    const fix = { title: `Read the log of the component that sets ${type}`, detail: describeCommand(facts.ref) };
+    const fix = { title: `Read the log of the component that sets ${type}`, detail: describeCommand(world, facts.ref) };
     return describe(facts.ref, nameOf(facts.ref), gist(quote(text)), [fieldEvidence(facts, path, text)], fix);
   });
 }
@@ -142,9 +143,9 @@ function nameOf(ref: ObjectRef | undefined): string {
   return ref.name === UNNAMED ? `The ${ref.kind}` : `${ref.kind} ${ref.name}`;
 }
 
-function describeCommand(ref: ObjectRef | undefined): string {
+function describeCommand(world: World, ref: ObjectRef | undefined): string {
   if (!ref || ref.name === UNNAMED) return 'kubectl describe';
-  return `kubectl ${ref.namespace ? `-n ${ref.namespace} ` : ''}describe ${slashName(ref)}`;
+  return kubectlLine(world.observations, ref.namespace, `describe ${slashName(ref)}`);
 }
 
 function describe(

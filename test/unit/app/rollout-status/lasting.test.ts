@@ -180,6 +180,12 @@ describe('a fault that takes a person gets the time of a race', () => {
     ['the same, beside an old one', 30, [...noSecret, custom(4000)]],
     ['a crash', 60, crashing, 'FATAL bad number of workers'],
     ['a crash while another workload starts', Infinity, [...crashing, database], 'FATAL no database'],
+    [
+      'a crash beside another that crashes',
+      60,
+      [...crashing, database, pod('db-0', crashLooping(exited(1)), { meta: ownedBy('StatefulSet', 'db') })],
+      'FATAL no database',
+    ],
     ['a crash while a Job runs', Infinity, [...crashing, migration], 'FATAL no such table'],
   ])('%s: %d s', (_, seconds, objects, line) => {
     expect(judge(objects, line ? saying(line) : undefined).graces).toEqual([seconds]);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { flagsOf } from '../../../../src/cluster/auth/overrides';
-import { helmLine, withCommands } from '../../../../src/core/fixes/command';
+import { helmLine, kubectlLine, withCommands } from '../../../../src/core/fixes/command';
 import { withoutKubeconfig, withoutKubeconfigFlag } from '../../../../src/core/report/markdown-paths';
 
 const flags = flagsOf('prod', {
@@ -17,6 +17,7 @@ test('a command is for the cluster and the user that were diagnosed, and holds n
   expect(withoutKubeconfig(command).join(' ')).toBe(
     'kubectl --context=prod --server=https://USER:PASSWORD@other:6443 --certificate-authority=ca.crt --token=YOUR_TOKEN --as=bo --as-group=a --as-group=b -n shop rollout resume deployment/web',
   );
+  expect(kubectlLine(place, 'shop', 'describe pod/a')).toMatch(/--server=.* --as=bo .*-n shop describe pod\/a$/);
   expect(withoutKubeconfigFlag(helmLine(['history', 'web'], 'shop', place)!)).toBe(
     'helm history web -n shop --kube-context=prod --kube-apiserver=https://USER:PASSWORD@other:6443 --kube-ca-file=ca.crt --kube-token=YOUR_TOKEN --kube-as-user=bo --kube-as-group=a --kube-as-group=b',
   );
