@@ -324,7 +324,7 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('in a po
     expect(await refusalIn([...cli, 'diagnose'], env())).toEqual(expected());
   });
 
-  test('--token wins over its account, and --server is not sent its token', async () => {
+  test('--token wins over its account, and neither --server nor --cluster is sent its token', async () => {
     for (const command of [
       [kubectlPath(), 'get', 'pods'],
       [...cli, 'diagnose'],
@@ -332,5 +332,8 @@ describe.skipIf(readDescription(lab.stateDir).isolation === 'loopback')('in a po
       expect(await refusalIn([...command, `--token=${two.token}`], {})).toEqual([two.name, NAMESPACE]);
     const elsewhere = [...cli, 'diagnose', '-s', lab.server, '--insecure-skip-tls-verify'];
     expect(await refusalIn(elsewhere, {})).toEqual(['system:anonymous', NAMESPACE]);
+    const clusters = [{ name: 'other', cluster: { server: lab.server, 'insecure-skip-tls-verify': true } }];
+    const { env } = listed(write(JSON.stringify({ apiVersion: 'v1', kind: 'Config', clusters })));
+    expect(await refusalIn([...cli, 'diagnose', '--cluster=other'], env)).toEqual(['system:anonymous', NAMESPACE]);
   });
 });
