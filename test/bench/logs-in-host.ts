@@ -47,7 +47,8 @@ export async function run(): Promise<void> {
   const read = topLine();
   // Longer than the buffer lasts.
   await sleep(10_000);
-  if (topLine() !== read) throw new Error('The lines that were being read did not stay.');
+  if (topLine() !== read)
+    throw new Error(`The lines that were being read did not stay: the editor is ${fromEnd()} lines from the end.`);
   const held = document.version;
   await vscode.commands.executeCommand('cursorBottom');
   await vscode.commands.executeCommand('editorScroll', { to: 'down', by: 'page', value: 20 });

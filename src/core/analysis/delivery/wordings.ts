@@ -110,7 +110,7 @@ const SYNC = messagePattern([
     /(?:timeout waiting for|due to stalled resources): \[[A-Z]/,
     "timeout waiting for: [Deployment/shop/till status: 'InProgress']",
   ],
-  ['Flux', /\w\/\S{1,320} dry-run failed/, 'Service/shop/till dry-run failed (Invalid)'],
+  ['Flux', /(?<![\w./:-])[\w.:-]{1,253}\/[\w./:-]{1,320} dry-run failed/, 'Service/shop/till dry-run failed (Invalid)'],
   ['Flux', /Reconciliation failed after \S{1,30}, next try in/, 'Reconciliation failed after 1.2s, next try in 10m0s'],
 ]);
 
