@@ -16,6 +16,8 @@ interface Place extends Sight {
   /** The new last line, if the latest change dropped lines. */
   shrunkTo?: number;
   revealedAt: number;
+  /** Where the user went from the end, since the latest change. */
+  leftFor?: Sight;
   /** How many updates in a row have found the end out of sight. */
   missed: number;
   /** Before a change of the text. */
@@ -63,7 +65,7 @@ export class Scrolling {
       const { start, end } = editor.document.lineAt(last).range;
       editor.selection = new vscode.Selection(end, end);
       place.missed = before && before.bottom < before.view.lineIds.length - 2 ? place.missed + 1 : 0;
-      if (place.missed < MAX_MISSED) return void scrollTo(editor, last, 'bottom');
+      if (place.missed < MAX_MISSED) return void scrollToEnd(editor, place);
       return editor.revealRange(new vscode.Range(start, start));
     }
     if (!before) return;
@@ -87,7 +89,12 @@ export class Scrolling {
     const isOurs = performance.now() - place.revealedAt < REVEAL_LANDS_MS;
     if (bottom >= last && top > place.top && !isHeld && !isOurs) place.followsEnd = true;
     // The view also moves up when lines are dropped, but then the end stays in sight.
-    if (top < place.top && bottom < (place.shrunkTo ?? Infinity)) place.followsEnd = false;
+    if (place.followsEnd && top < place.top && bottom < (place.shrunkTo ?? Infinity)) {
+      place.followsEnd = false;
+      place.leftFor = { top, bottom };
+      // A change that is on its way must keep these lines in sight, and not the end.
+      if (place.before) place.before = { ...place.before, top, bottom };
+    }
     Object.assign(place, { top, bottom });
   }
 
@@ -109,6 +116,14 @@ export class Scrolling {
     this.places.set(editor.viewColumn, place);
     return place;
   }
+}
+
+/** The user may scroll away while the command is on its way, and is then put back. */
+async function scrollToEnd(editor: vscode.TextEditor, place: Place): Promise<void> {
+  place.leftFor = undefined;
+  await scrollTo(editor, editor.document.lineCount - 1, 'bottom');
+  const { leftFor, followsEnd } = place as Place;
+  if (leftFor && !followsEnd) await scrollTo(editor, middleOf(leftFor), 'center');
 }
 
 /** `revealRange` also scrolls back to the left. The command does not, but it goes to whichever editor is active. */
