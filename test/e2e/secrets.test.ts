@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { callTool } from '../../src/app/agent/call';
 import { Explorer } from '../../src/app/explorer';
 import { TextService } from '../../src/app/text/service';
 import { CLUSTER } from '../../src/core/model/ref';
@@ -57,6 +58,18 @@ test.each([[], ['--json'], ['--markdown']])(
     expect(recording).toContain('@queue.invalid/orders');
   },
 );
+
+test.for([['diagnose'], ['logs'], ['logs', '/./']])('an agent’s %s shows no secret (%#)', async ([tool, filter]) => {
+  const input = { target: 'deploy/leaky', namespace, ...(filter && { filter }) };
+  const answer = async () => (await callTool({ tool, input }, { folders: [], isTrusted: false })).text;
+  // The node may drop a run's log between two requests.
+  const text = await waitFor(`${tool} to quote the log`, async () => {
+    const said = await answer();
+    return FATAL.test(said) && !said.includes('Not read') && said;
+  });
+  expect(text).not.toContain('\x1b');
+  assertNoSecret(text);
+});
 
 /** All that the editor can be sent about the workload. */
 async function everything(spec: SourceSpec) {

@@ -10,11 +10,13 @@ import { isOfStreams, isProblem } from '../../core/model/finding';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { fullName } from '../../core/model/ref';
 import { Redactor } from '../../core/redact/redactor';
+import { maskUnaccounted, shownBy, takesSecrets } from '../../core/redact/unaccounted';
 import { reportText } from '../../core/report/text';
 import { clipped, counted, listed } from '../../core/util/format';
 import type { World } from '../../core/world/world';
 import { diagnose, type DiagnoseRequest } from '../diagnose';
 import { MAX_STREAMS, membersOf, newestRevisionOf, type Member } from '../logs/choice';
+import type { Redact } from '../logs/transcript';
 import { emptyNotes, exitWords, nameOf, noMembersNote } from '../logs/wording';
 import { recordedSource } from '../recorded-source';
 import { emptyRecording } from '../snapshot';
@@ -62,7 +64,11 @@ export async function logsAnswer(request: LogsRequest, logins: LoginHost, signal
     return { lead: 'There are no logs.', data: noMembersNote(assessment, target).text };
   }
   const chosen = chosenOf(members);
-  const digest = new LogDigest((lines) => redactor.lines(lines, namespace), request.filter, newestRevisionOf(members));
+  const digest = new LogDigest(
+    maskerFor(chosen, redactor, world, namespace),
+    request.filter,
+    newestRevisionOf(members),
+  );
   const client = request.recording ? undefined : new ApiClient(resolveEndpoint(request, logins));
   const now = world.now ?? Date.now();
   const runs = chosen.flatMap(runsOf);
@@ -103,6 +109,17 @@ export async function logsAnswer(request: LogsRequest, logins: LoginHost, signal
         : []),
       ...(request.recording ? ['A recording holds only the lines that its diagnosis read, with no times.'] : []),
     ],
+  };
+}
+
+/** Unlike a live log, an answer is shared, so it is masked as a report's excerpts are. */
+function maskerFor(members: readonly Member[], redactor: Redactor, world: World, namespace?: string): Redact {
+  const { facts } = world.observations;
+  const isSafe = members.every(({ pod, container }) => takesSecrets(facts, pod.ref, container.name) === false);
+  const shown = isSafe ? '' : shownBy(facts, namespace);
+  return (lines) => {
+    const masked = redactor.lines(lines, namespace).map((line) => redactor.lineWithoutSecrets(line, namespace));
+    return isSafe ? masked : maskUnaccounted(masked, () => shown);
   };
 }
 
