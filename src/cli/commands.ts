@@ -9,7 +9,7 @@ import { messageOf } from '../core/model/input-error';
 import { NOTHING_OBSERVED } from '../core/model/observations';
 import { reportJson } from '../core/report/json';
 import { reportMarkdown, type MarkdownOptions } from '../core/report/markdown';
-import { cleanBill, isComplete } from '../core/report/probe';
+import { areAllClean } from '../core/report/probe';
 import { reportText } from '../core/report/text';
 import { capitalized, inertJson, oneLine } from '../core/util/format';
 import { World } from '../core/world/world';
@@ -78,8 +78,7 @@ export async function runProbe(request: ProbeRequest, format: Format): Promise<n
   );
   const { world, findings } = diagnosis;
   const code = print({ world, scope: {}, report: diagnosis.report({}) }, format);
-  if (code !== EXIT.clear || world.observations.probes.every((each) => isComplete(each) && cleanBill(each, findings)))
-    return code;
+  if (code !== EXIT.clear || areAllClean(world.observations.probes, findings)) return code;
   console.error(`watchglass: the probe ended before it had tested an age of ${request.durationSeconds} s`);
   return EXIT.badInput;
 }

@@ -7,7 +7,7 @@ import { isProblem } from '../../core/model/finding';
 import { InputError, messageOf } from '../../core/model/input-error';
 import { isReadOnly } from '../../core/model/read-only';
 import { maskShapes } from '../../core/redact/shapes';
-import { cleanBill, isComplete } from '../../core/report/probe';
+import { areAllClean } from '../../core/report/probe';
 import { checkText, checkVerdict, explanationText, reportText } from '../../core/report/text';
 import { clipped, listed } from '../../core/util/format';
 import type { World } from '../../core/world/world';
@@ -133,7 +133,7 @@ async function probeTool(call: Call): Promise<Answer> {
     print: (part) => reportText(world, {}, part),
     calm: `No fault in watches of up to ${durationSeconds} s.`,
     narrower: 'The command watchglass probe prints them all.',
-    isIncomplete: !world.observations.probes.every((each) => isComplete(each) && cleanBill(each, findings)),
+    isIncomplete: !areAllClean(world.observations.probes, findings),
   });
   const longer = `Left out: timeouts over ${durationSeconds} s. Pass duration: 65s finds most proxies', and 16m a cloud load balancer's.`;
   return { ...answer, notes: [...notes, ...(call.input.duration ? [] : [longer])] };

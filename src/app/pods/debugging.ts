@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '../../cluster/http/errors';
 import { before } from '../../cluster/pause';
 import { failureIn, type ContainerRef } from '../../cluster/pod-streams/pod-streams';
+import { HARD_WAIT } from '../../core/analysis/rollouts/blockers';
 import { claimsOf, DEBUG_SECONDS, ephemeralContainer, sleepingCopy, statusIn } from '../../core/fixes/debug-pods';
 import type { Write } from '../../core/fixes/writes';
 import { InputError, messageOf } from '../../core/model/input-error';
@@ -16,7 +17,6 @@ import { refusal } from '../fixes/plan';
 import { requirePermissions, toOpen, whereWords, type PodAccess } from './access';
 
 const POLL_MS = 300;
-const NOT_STARTING = /Err|BackOff|Invalid/;
 const LIFETIMES = { debug: DEBUG_SECONDS, trace: 120 };
 
 export interface Starting {
@@ -158,7 +158,7 @@ async function untilRunning(access: PodAccess, place: ContainerRef, { signal, sa
       [reason, message].flatMap((each) => stringOf(each) ?? []).join(': '),
       place.pod.namespace,
     );
-    if (terminated || hasEnded || NOT_STARTING.test(stringOf(reason) ?? ''))
+    if (terminated || hasEnded || HARD_WAIT.test(stringOf(reason) ?? ''))
       throw new InputError(`Container ${place.container} did not start: ${why || 'an init container failed'}`);
     if (why !== said) say(`Waiting for ${place.container}: ${(said = why)}`);
   }

@@ -1,5 +1,6 @@
 // Faults that take a person to mend, unless the rollout has only overtaken something: a push, an operator, a migration.
 // Each gets the time that such a race takes, and all the time while something in the namespace is seen to be at work.
+import { HARD_WAIT } from '../../core/analysis/rollouts/blockers';
 import { isUnfinished, rolloutState } from '../../core/analysis/rollouts/state';
 import { isCustomKind } from '../../core/kinds/served';
 import type { CauseId } from '../../core/model/cause';
@@ -77,7 +78,7 @@ function mayBeCreating(world: World, workload: WorkloadFacts): boolean {
 /** Two workloads that fail must not excuse each other. */
 function isStarting(world: World, workload: WorkloadFacts): boolean {
   const fails = ({ state, restarts, ready }: ContainerFacts): boolean =>
-    !ready && (restarts > 0 || (state?.type === 'waiting' && /Err|BackOff|Invalid/.test(state.reason ?? '')));
+    !ready && (restarts > 0 || (state?.type === 'waiting' && HARD_WAIT.test(state.reason ?? '')));
   return (
     isUnfinished(workload) &&
     !['failed', 'deadline-exceeded'].includes(rolloutState(workload).type) &&

@@ -51,6 +51,11 @@ export function cleanBill(probe: ProbeRecord, findings: readonly Finding[]): str
   return `${probe.state === 'cancelled' ? 'Stopped early' : 'Incomplete'}: ${proven}. ${untested}.`;
 }
 
+/** Every route was tested for the whole duration, and has no fault. */
+export function areAllClean(probes: readonly ProbeRecord[], findings: readonly Finding[]): boolean {
+  return probes.every((probe) => isComplete(probe) && cleanBill(probe, findings));
+}
+
 /** It has ended, and its streams reached the age that it set out to test. */
 export function isComplete(probe: ProbeRecord): boolean {
   return probe.state !== 'running' && healthyUpToSeconds(setOf(probe)) >= probe.durationSeconds;

@@ -7,7 +7,7 @@ import { isSettingUp, scaleUpFor } from '../new-nodes';
 const PATIENCE_SECONDS = 30;
 /** A Deployment's default deadline, for the kinds that have none. */
 const DEFAULT_DEADLINE_SECONDS = 600;
-const HARD_WAIT = /Err|BackOff|Invalid/;
+export const HARD_WAIT = /Err|BackOff|Invalid/;
 const SET_UP_FAILURE = /^Failed(?:Mount|AttachVolume|CreatePodSandBox)$/;
 
 /** What Kubernetes itself says is keeping a pod from starting, whether or not a rule knows the cause. */
